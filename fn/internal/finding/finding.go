@@ -1,0 +1,97 @@
+// Package finding describes what a run has to tell its user.
+package finding
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Resource identifies the object that a finding is about.
+type Resource struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace"`
+	Name       string `json:"name"`
+}
+
+func (r Resource) String() string {
+	if r.Name == "" {
+		return r.Kind
+	}
+	return r.Kind + "/" + r.Name
+}
+
+// Finding is one message with its place. Its JSON form is the format of --report.
+type Finding struct {
+	Severity  Severity `json:"severity"`
+	Code      Code     `json:"code"`
+	Message   string   `json:"message"`
+	Resource  Resource `json:"resource"`
+	Component string   `json:"component"`
+	Field     string   `json:"field"`
+	File      string   `json:"file"`
+	Line      int      `json:"line"`
+}
+
+// New returns a finding with the severity of its code and no place yet.
+func New(code Code, format string, args ...any) Finding {
+	return Finding{Severity: code.Severity(), Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// String is the finding's line on standard error.
+func (f Finding) String() string {
+	parts := []string{string(f.Severity)}
+	switch {
+	case f.File != "" && f.Line > 0:
+		parts = append(parts, f.File+":"+strconv.Itoa(f.Line))
+	case f.File != "":
+		parts = append(parts, f.File)
+	}
+	if subject := f.Resource.String(); f.Component != "" {
+		parts = append(parts, subject+" ("+f.Component+")")
+	} else if subject != "" {
+		parts = append(parts, subject)
+	}
+	return Printable(strings.Join(append(parts, f.Message), ": ")) + " [" + string(f.Code) + "]"
+}
+
+// Printable escapes control characters, so that a user's text can neither break a line nor steer a terminal.
+func Printable(text string) string {
+	if !strings.ContainsFunc(text, unprintable) {
+		return text
+	}
+	var escaped strings.Builder
+	for _, r := range text {
+		if unprintable(r) {
+			escaped.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
+
+func unprintable(r rune) bool { return !unicode.IsGraphic(r) }
+
+// The exit codes of a run.
+const (
+	ExitDone     = 0
+	ExitFailed   = 1
+	ExitBadInput = 2
+)
+
+// ExitCode is the exit code that these findings earn. Under strict, a warning fails the run.
+func ExitCode(findings []Finding, strict bool) int {
+	code := ExitDone
+	for i := range findings {
+		switch f := &findings[i]; {
+		case f.Code == InvalidConfig || f.Code == InvalidInput || f.Code == Limit:
+			return ExitBadInput
+		case f.Severity == Error || strict && f.Severity == Warning:
+			code = ExitFailed
+		}
+	}
+	return code
+}

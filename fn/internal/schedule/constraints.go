@@ -1,0 +1,69 @@
+package schedule
+
+import (
+	"regexp"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Constraints are the seven fields that a config can set, spelled as in a PodSpec.
+type Constraints struct {
+	// NodeSelector lists labels that a node must have.
+	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
+	// Tolerations are appended to the pod's own.
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+	// Affinity is merged with the pod's own. Required node affinity is intersected.
+	Affinity *corev1.Affinity `json:"affinity,omitempty"`
+	// TopologySpreadConstraints are appended. One without a labelSelector gets the workload's.
+	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
+	// PriorityClassName is the pod's priority class.
+	PriorityClassName string `json:"priorityClassName,omitempty"`
+	// SchedulerName is the scheduler that places the pod.
+	SchedulerName string `json:"schedulerName,omitempty"`
+	// RuntimeClassName is the pod's runtime class.
+	RuntimeClassName string `json:"runtimeClassName,omitempty"`
+}
+
+// Removal takes a workload's own entries away. "*" is every key.
+type Removal struct {
+	// NodeLabels are label keys to take from nodeSelector and node affinity.
+	NodeLabels []string `json:"nodeLabels,omitempty"`
+	// Tolerations are the keys of tolerations to take.
+	Tolerations []string `json:"tolerations,omitempty"`
+	// TopologySpreadConstraints are the topology keys of spread constraints to take.
+	TopologySpreadConstraints []string `json:"topologySpreadConstraints,omitempty"`
+	// Fields are whole fields to take: nodeName, priorityClassName, schedulerName, runtimeClassName, podAffinity or podAntiAffinity.
+	Fields []string `json:"fields,omitempty"`
+}
+
+// Layer is what the top level of a config, or one rule, asks for.
+type Layer struct {
+	Constraints Constraints
+	Defaults    Constraints
+	Remove      Removal
+}
+
+// Policy says which side of a conflict gives way.
+type Policy string
+
+// The values of onConflict.
+const (
+	Override Policy = "override"
+	Keep     Policy = "keep"
+	Fail     Policy = "fail"
+)
+
+// Migration moves a label or taint to another key. With neither Values nor Pattern it is a rename.
+type Migration struct {
+	From, To string
+	Values   map[string]string
+	// Pattern is anchored to the whole value.
+	Pattern     *regexp.Regexp
+	Replacement string
+}
+
+// Migrations are all that a config enables. No To is another's From.
+type Migrations struct {
+	Labels []Migration
+	Taints []Migration
+}

@@ -1,0 +1,101 @@
+package yamltree
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Step is a key of a mapping or, if InList, an index of a sequence.
+type Step struct {
+	Key    string
+	Index  int
+	InList bool
+}
+
+// Path leads from a node to one below it.
+type Path []Step
+
+// Child returns the path extended by keys.
+func (p Path) Child(keys ...string) Path {
+	child := append(make(Path, 0, len(p)+len(keys)), p...)
+	for _, key := range keys {
+		child = append(child, Step{Key: key})
+	}
+	return child
+}
+
+// Item returns the path extended by an index.
+func (p Path) Item(index int) Path {
+	return append(slices.Clip(p), Step{Index: index, InList: true})
+}
+
+// String spells the path as Kubernetes does: spec.tolerations[0].key, spec.nodeSelector[example.com/pool].
+func (p Path) String() string {
+	var text strings.Builder
+	for i, step := range p {
+		switch {
+		case step.InList:
+			text.WriteString("[" + strconv.Itoa(step.Index) + "]")
+		case step.Key == "" || strings.ContainsAny(step.Key, ".[]/ "):
+			text.WriteString("[" + step.Key + "]")
+		case i > 0:
+			text.WriteString("." + step.Key)
+		default:
+			text.WriteString(step.Key)
+		}
+	}
+	return text.String()
+}
+
+// At returns the node at the path, or nil.
+func (n *Node) At(path Path) *Node {
+	for _, step := range path {
+		if items := n.Items(); step.InList && step.Index < len(items) {
+			n = items[step.Index]
+		} else if step.InList {
+			return nil
+		} else {
+			n = n.Get(step.Key)
+		}
+	}
+	return n
+}
+
+// With returns the tree with value at the path, making missing mappings on the way.
+// A nil value deletes a key. Indexes in the path must exist.
+func (n *Node) With(path Path, value *Node) *Node {
+	if len(path) == 0 {
+		return value
+	}
+	old := n.At(path[:1])
+	child := old.With(path[1:], value)
+	switch {
+	case child == old:
+		return n
+	case path[0].InList:
+		items := slices.Clone(n.Content)
+		items[path[0].Index] = child
+		return n.WithItems(items)
+	default:
+		return n.Set(path[0].Key, child)
+	}
+}
+
+// WithItems returns the sequence with each item replaced by the one at the same index.
+func (n *Node) WithItems(items []*Node) *Node {
+	return &Node{Kind: Sequence, Start: n.Start, End: n.End, Content: items}
+}
+
+// Prune returns the tree without the key at the path, and without the parents that this empties.
+// The first keep steps of the path stay in any case.
+func (n *Node) Prune(path Path, keep int) *Node {
+	if n.At(path) == nil {
+		return n
+	}
+	n = n.With(path, nil)
+	if parent := path[:len(path)-1]; len(parent) > keep && n.At(parent).IsEmpty() {
+		return n.Prune(parent, keep)
+	}
+	return n
+}
