@@ -1,0 +1,208 @@
+package yamltree
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+// converter turns kyaml's nodes into ours, in the order of the text.
+type converter struct {
+	document *Document
+	text     string
+	// line, column and offset are one position. kyaml counts characters, not bytes.
+	line, column, offset int
+	// end is the offset after the last token converted.
+	end int
+
+	anchors map[*yaml.Node]anchored
+	// size counts nodes as if aliases were expanded, and deepest is the greatest depth seen so.
+	size, deepest int
+	depth         int
+	// aliased counts the nodes from aliases in this item of a top-level list, and allAliased in the document.
+	aliased, allAliased int
+	err                 *ParseError
+}
+
+type anchored struct {
+	node         *Node
+	size, height int
+}
+
+// maxAliasedInDocument bounds a list, each of whose items may have MaxAliasedNodes.
+const maxAliasedInDocument = 100 * MaxAliasedNodes
+
+// convert reads a node. If that is left out in the text, it stands after the given indicator.
+func (c *converter) convert(source *yaml.Node, indicator byte) *Node {
+	if c.err != nil {
+		return &Node{}
+	}
+	if source.Kind == yaml.AliasNode {
+		return c.alias(source)
+	}
+	size, deepest := c.size, c.deepest
+	c.size, c.deepest = size+1, c.depth
+
+	n := &Node{Value: source.Value}
+	if isOmitted(source) {
+		if next := SkipBlank(c.text, c.end); next < len(c.text) && c.text[next] == indicator {
+			c.end = next + 1
+		}
+		n.Start = int32(c.end)
+	} else if body := c.properties(source, n); source.Kind == yaml.ScalarNode {
+		c.scalar(source, n, body)
+	} else {
+		c.collection(source, n, body)
+	}
+	n.End = int32(c.end)
+
+	if source.Anchor != "" {
+		c.document.Anchors = true
+		c.anchors[source] = anchored{node: n, size: c.size - size, height: c.deepest - c.depth}
+	}
+	c.deepest = max(c.deepest, deepest)
+	return n
+}
+
+func isOmitted(source *yaml.Node) bool {
+	return source.Kind == yaml.ScalarNode && source.Value == "" && source.Style == 0 && source.Anchor == ""
+}
+
+// seek moves to a node's position and returns its offset.
+func (c *converter) seek(source *yaml.Node) int {
+	line, column := source.Line-1, source.Column-1
+	if line < c.line || line == c.line && column < c.column {
+		c.line, c.column, c.offset = 0, 0, 0
+	}
+	for (c.line < line || c.column < column) && c.offset < len(c.text) {
+		r, size := utf8.DecodeRuneInString(c.text[c.offset:])
+		c.offset += size
+		c.column++
+		if r == '\n' || r == 0x85 || r == 0x2028 || r == 0x2029 || r == '\r' && !strings.HasPrefix(c.text[c.offset:], "\n") {
+			c.line, c.column = c.line+1, 0
+		}
+	}
+	return c.offset
+}
+
+// properties reads a node's anchor and tag, and returns the offset of what follows them.
+func (c *converter) properties(source *yaml.Node, n *Node) int {
+	body := c.seek(source)
+	n.Start, c.end = int32(body), body
+	markup := Markup{Anchor: source.Anchor}
+	if source.Style&yaml.TaggedStyle != 0 {
+		markup.Tag = source.Tag
+	}
+	// What follows the properties of a block mapping may be those of its first key.
+	anchor, tag := markup.Anchor != "", markup.Tag != "" || source.Kind != yaml.MappingNode
+	for body < len(c.text) && (anchor && c.text[body] == '&' || tag && c.text[body] == '!') {
+		anchor, tag = anchor && c.text[body] != '&', tag && c.text[body] != '!'
+		c.end = propertyEnd(c.text, body)
+		body = SkipBlank(c.text, c.end)
+	}
+	if body != int(n.Start) {
+		markup.Body = int32(body)
+		n.Markup = &markup
+	}
+	return body
+}
+
+func (c *converter) scalar(source *yaml.Node, n *Node, body int) {
+	switch {
+	case source.Style&yaml.SingleQuotedStyle != 0:
+		n.Style = SingleQuoted
+	case source.Style&yaml.DoubleQuotedStyle != 0:
+		n.Style = DoubleQuoted
+	case source.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+		n.Style, c.end = Block, blockScalarEnd(c.text, body, n.Value)
+		return
+	case n.Value != "":
+		c.end = textEnd(c.text, body, n.Value)
+		return
+	default:
+		if n.Markup != nil {
+			n.Markup.Body = int32(c.end)
+		}
+		return
+	}
+	if body < len(c.text) {
+		c.end = max(body, quotedEnd(c.text, body))
+	}
+}
+
+func (c *converter) collection(source *yaml.Node, n *Node, body int) {
+	if c.depth++; c.depth > MaxDepth {
+		c.err = tooDeep(body)
+	}
+	c.deepest = c.depth
+	n.Kind, n.Style, c.end = Sequence, Block, body
+	if source.Kind == yaml.MappingNode {
+		n.Kind = Mapping
+	}
+	// A single pair in a flow sequence, as in [a: b], has no braces.
+	bracketed := source.Style&yaml.FlowStyle != 0 && body < len(c.text) && (c.text[body] == '{' || n.Kind == Sequence) &&
+		(len(source.Content) == 0 || c.seek(source.Content[0]) > body)
+	if source.Style&yaml.FlowStyle != 0 {
+		n.Style = Flow
+	}
+	if bracketed {
+		c.end++
+	}
+	n.Content = make([]*Node, len(source.Content))
+	for i, child := range source.Content {
+		switch {
+		case n.Kind == Sequence:
+			if c.depth == 2 {
+				c.aliased = 0
+			}
+			n.Content[i] = c.convert(child, '-')
+		case i%2 == 0:
+			n.Content[i] = c.convert(child, '?')
+			c.document.ComplexKeys = c.document.ComplexKeys || n.Content[i].Kind != Scalar
+		default:
+			n.Content[i] = c.convert(child, ':')
+		}
+	}
+	if bracketed {
+		c.closeBracket()
+	}
+	c.depth--
+	if n.Kind == Mapping && c.err == nil {
+		c.err = expandMerges(n)
+	}
+}
+
+func (c *converter) closeBracket() {
+	for c.end = SkipBlank(c.text, c.end); c.end < len(c.text); c.end = SkipBlank(c.text, c.end) {
+		if c.end++; c.text[c.end-1] == '}' || c.text[c.end-1] == ']' {
+			return
+		}
+	}
+}
+
+func (c *converter) alias(source *yaml.Node) *Node {
+	start := c.seek(source)
+	target, complete := c.anchors[source.Alias]
+	if !complete {
+		c.err = &ParseError{Offset: start, Message: fmt.Sprintf("the alias *%s is part of what it refers to", source.Value)}
+		return &Node{}
+	}
+	c.size, c.aliased, c.allAliased = c.size+target.size, c.aliased+target.size, c.allAliased+target.size
+	c.deepest = max(c.deepest, c.depth+target.height)
+	switch {
+	case c.aliased > MaxAliasedNodes || c.allAliased > maxAliasedInDocument:
+		c.err = &ParseError{Offset: start, Limit: true, Message: fmt.Sprintf("aliases expand to more than the limit of %d nodes", MaxAliasedNodes)}
+	case c.deepest > MaxDepth:
+		c.err = tooDeep(start)
+	}
+	c.end = min(start+1+len(source.Value), len(c.text))
+	n := *target.node
+	n.Start, n.End = int32(start), int32(c.end)
+	n.Markup = &Markup{Alias: target.node, Body: n.Start}
+	if target.node.Markup != nil {
+		n.Markup.Tag = target.node.Markup.Tag
+	}
+	return &n
+}

@@ -1,0 +1,92 @@
+package yamltree
+
+import "hash/maphash"
+
+// Equal reports whether two nodes hold the same data. The order of keys does not count.
+func Equal(a, b *Node) bool {
+	switch {
+	case a == b:
+		return true
+	case a == nil || b == nil || a.Kind != b.Kind:
+		return false
+	case a.Kind == Scalar:
+		if a.Value == b.Value {
+			return a.Style == b.Style && a.Markup == b.Markup || a.Type() == b.Type()
+		}
+		return a.Type() == Null && b.Type() == Null
+	case a.Kind == Mapping && !sameKeys(a, b):
+		return equalByKey(a, b)
+	case len(a.Content) != len(b.Content):
+		return false
+	}
+	for i := range a.Content {
+		if !Equal(a.Content[i], b.Content[i]) {
+			// The difference may be in a duplicate that a later key hides.
+			return a.Kind == Mapping && a.Count(a.Content[i&^1].Value) > 1 && equalByKey(a, b)
+		}
+	}
+	return true
+}
+
+func sameKeys(a, b *Node) bool {
+	if len(a.Content) != len(b.Content) {
+		return false
+	}
+	for i := 0; i < len(a.Content); i += 2 {
+		if a.Content[i].Value != b.Content[i].Value {
+			return false
+		}
+	}
+	return true
+}
+
+// smallMapping is the length of Content up to which a search is quicker than an index.
+const smallMapping = 64
+
+func equalByKey(a, b *Node) bool {
+	inA, inB := a.Lookup(), b.Lookup()
+	for key := range b.Entries() {
+		if inA(key.Value) == nil {
+			return false
+		}
+	}
+	for key, value := range a.Entries() {
+		if inA(key.Value) == value && !Equal(value, inB(key.Value)) {
+			return false
+		}
+	}
+	return true
+}
+
+// Lookup returns a Get for one key that stays quick however large the mapping is.
+func (n *Node) Lookup() func(key string) *Node {
+	if n == nil || len(n.Content) <= smallMapping {
+		return func(key string) *Node { return n.Get(key) }
+	}
+	index := n.Index()
+	return func(key string) *Node { return index[key] }
+}
+
+var hashSeed = maphash.MakeSeed()
+
+// Hash is the same for nodes that are Equal, within one process.
+func Hash(n *Node) uint64 {
+	const mix = 0x9e3779b97f4a7c15
+	switch {
+	case n.IsNull():
+		return 0
+	case n.Kind == Scalar:
+		return maphash.String(hashSeed, n.Value)
+	}
+	hash := uint64(n.Kind)
+	for _, item := range n.Items() {
+		hash = hash*mix + Hash(item)
+	}
+	get := n.Lookup()
+	for key, value := range n.Entries() {
+		if get(key.Value) == value {
+			hash += (maphash.String(hashSeed, key.Value) | 1) * (Hash(value) + mix)
+		}
+	}
+	return hash
+}

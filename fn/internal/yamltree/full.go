@@ -1,0 +1,89 @@
+package yamltree
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"sort"
+	"strconv"
+	"strings"
+	"sync"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+var errTrailingText = errors.New("text follows the end of the document; put --- between documents")
+
+func parseFully(text string) (*Document, error) {
+	readable := withoutDirectives(text)
+	root, err := readWithKyaml(readable)
+	if err != nil {
+		return nil, locate(readable, err)
+	}
+	document := &Document{Text: text}
+	if root == nil {
+		return document, nil
+	}
+	c := converter{document: document, text: text, anchors: map[*yaml.Node]anchored{}}
+	if document.Root = c.convert(root, 0); c.err != nil {
+		return nil, c.err
+	}
+	return document, nil
+}
+
+// withoutDirectives turns the directives that kyaml refuses, such as %YAML 1.2, into comments.
+func withoutDirectives(text string) string {
+	for pos := SkipBlank(text, 0); strings.HasPrefix(text[pos:], "%"); pos = SkipBlank(text, NextLine(text, pos)) {
+		if !strings.HasPrefix(text[pos:], "%TAG") {
+			text = text[:pos] + "#" + text[pos+1:]
+		}
+	}
+	return text
+}
+
+func readWithKyaml(text string) (*yaml.Node, error) {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	var document, next yaml.Node
+	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if err := decoder.Decode(&next); err == nil {
+		return nil, errTrailingText
+	} else if !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return document.Content[0], nil
+}
+
+var errorPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^yaml: (?:line (\d+): )?`) })
+
+// maxSearchedText bounds the cost of locate, which parses the text about twenty times.
+const maxSearchedText = 1 << 20
+
+// locate finds the line of a fault. kyaml often names the line where the enclosing mapping began, or none,
+// so the answer is the first line that is enough to bring the same error.
+func locate(text string, err error) *ParseError {
+	fault := &ParseError{Message: err.Error()}
+	if match := errorPrefix().FindStringSubmatch(fault.Message); match != nil {
+		fault.Message = fault.Message[len(match[0]):]
+		line, _ := strconv.Atoi(match[1]) // No number is line 0.
+		for range line - 1 {
+			fault.Offset = NextLine(text, fault.Offset)
+		}
+	}
+	if strings.Contains(fault.Message, "exceeded max depth") {
+		return tooDeep(fault.Offset)
+	}
+	if len(text) <= maxSearchedText {
+		fault.Offset = LineStart(text, sort.Search(len(text), func(offset int) bool {
+			_, prefixErr := readWithKyaml(text[:NextLine(text, offset)])
+			return prefixErr != nil && prefixErr.Error() == err.Error()
+		}))
+	}
+	if indentation := text[fault.Offset:SkipSpaces(text, fault.Offset)]; strings.Contains(indentation, "\t") {
+		fault.Message += "; indent with spaces, not tabs"
+	}
+	return fault
+}

@@ -1,0 +1,62 @@
+package yamltree
+
+import "fmt"
+
+// Limits that keep time and memory in step with the input.
+const (
+	MaxDepth        = 200
+	MaxAliasedNodes = 100_000
+)
+
+// Document is one parsed document.
+type Document struct {
+	// Text is what the nodes' offsets refer to.
+	Text string
+	// Root is nil if the document is empty.
+	Root *Node
+	JSON bool
+	// Anchors is set if any node has one.
+	Anchors bool
+	// ComplexKeys is set if any key is a collection, which is how YAML reads {{ an.expression }}.
+	ComplexKeys bool
+}
+
+// ParseError is a fault in a document's text.
+type ParseError struct {
+	Offset  int
+	Message string
+	// Limit is set if the text is valid, but beyond a limit.
+	Limit bool
+}
+
+func (e *ParseError) Error() string { return e.Message }
+
+func tooDeep(offset int) *ParseError {
+	return &ParseError{Offset: offset, Limit: true, Message: fmt.Sprintf("nested deeper than the limit of %d levels", MaxDepth)}
+}
+
+// Parse reads one document, with its markers and directives if it has any. The error is a *ParseError.
+//
+// kyaml decides what is valid YAML. JSON, and the plain block style that nearly all manifests keep to,
+// are recognised first by a scanner that is many times faster and gives the same tree.
+func Parse(text string) (*Document, error) {
+	if document, ok := parseQuickly(text); ok {
+		return document, nil
+	}
+	return parseFully(text)
+}
+
+// SkipBlank returns the offset of the next token at or after offset, past spaces, line ends and comments.
+func SkipBlank(text string, offset int) int {
+	for offset < len(text) {
+		switch text[offset] {
+		case ' ', '\t', '\r', '\n':
+			offset++
+		case '#':
+			offset = LineEnd(text, offset)
+		default:
+			return offset
+		}
+	}
+	return offset
+}

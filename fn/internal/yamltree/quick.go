@@ -1,0 +1,255 @@
+package yamltree
+
+import (
+	"encoding/json"
+	"strings"
+	"unicode/utf8"
+)
+
+// maxKeyLength is below the 1024 characters after which YAML no longer sees a key.
+const maxKeyLength = 1000
+
+// scanner reads a subset of YAML: no anchors, tags, tabs, explicit keys, or flow collections over
+// several lines. Each method returns nil for anything else, valid or not, and kyaml takes over.
+type scanner struct {
+	text string
+	pos  int
+	// column is that of the token at pos, when it is the first of its line or follows a dash. It is -1 at the end.
+	column int
+	depth  int
+	json   bool
+
+	// Nodes and their Content are cut from slabs, as allocation is most of the cost of parsing.
+	nodes   []Node
+	content []*Node
+	pending []*Node
+}
+
+func parseQuickly(text string) (*Document, bool) {
+	s := &scanner{text: text, pending: make([]*Node, 0, 64)}
+	if s.pos = SkipBlank(text, 0); Column(text, s.pos) == 0 && strings.HasPrefix(text[s.pos:], "---") && BlankAt(text, s.pos+3) {
+		s.pos += 3
+	}
+	if body := SkipBlank(text, s.pos); body < len(text) && text[body] == '{' && json.Valid([]byte(text[body:])) {
+		s.pos, s.json = body, true
+		root := s.flow()
+		return &Document{Text: text, Root: root, JSON: true}, root != nil
+	}
+	if !ordinary(text) {
+		return nil, false
+	}
+	if s.pos == 0 || text[s.pos-1] != '-' || !s.endLine() {
+		if s.pos > 0 && text[s.pos-1] == '-' {
+			return nil, false
+		}
+		s.pos = 0
+		s.nextToken()
+	}
+	if s.column < 0 {
+		return nil, false
+	}
+	root := s.collection()
+	return &Document{Text: text, Root: root}, root != nil && s.pos == len(text)
+}
+
+// ordinary reports whether text is free of tabs, control characters and Unicode's own line breaks.
+func ordinary(text string) bool {
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c-' ' < 0x7f-' ', c == '\n':
+		case c == '\r' && i+1 < len(text) && text[i+1] == '\n':
+		case c < utf8.RuneSelf:
+			return false
+		default:
+			r, size := utf8.DecodeRuneInString(text[i:])
+			if r < 0xa0 || r == 0x2028 || r == 0x2029 || r == 0xfeff || r >= utf8.RuneError && r <= 0xffff {
+				return false
+			}
+			i += size - 1
+		}
+	}
+	return true
+}
+
+func (s *scanner) node(kind Kind, style Style, start, end int) *Node {
+	if len(s.nodes) == 0 {
+		s.nodes = make([]Node, s.slabSize())
+	}
+	n := &s.nodes[0]
+	s.nodes = s.nodes[1:]
+	n.Kind, n.Style, n.Start, n.End = kind, style, int32(start), int32(end)
+	return n
+}
+
+func (s *scanner) slabSize() int { return min((len(s.text)-s.pos)/24+8, 512) }
+
+// closeCollection moves the children that are pending from index first into a new node.
+func (s *scanner) closeCollection(kind Kind, style Style, start, end, first int) *Node {
+	n := s.node(kind, style, start, end)
+	count := len(s.pending) - first
+	if len(s.content) < count {
+		s.content = make([]*Node, count+s.slabSize())
+	}
+	n.Content, s.content = s.content[:count:count], s.content[count:]
+	copy(n.Content, s.pending[first:])
+	s.pending = s.pending[:first]
+	return n
+}
+
+func (s *scanner) peek() byte {
+	if s.pos < len(s.text) {
+		return s.text[s.pos]
+	}
+	return '\n'
+}
+
+func (s *scanner) skipSpaces() {
+	pos := s.pos
+	for pos < len(s.text) && s.text[pos] == ' ' {
+		pos++
+	}
+	s.pos = pos
+}
+
+// nextToken moves from the start of a line to the next token. A document marker counts as the end.
+func (s *scanner) nextToken() {
+	for s.pos < len(s.text) {
+		line := s.pos
+		s.skipSpaces()
+		if c := s.peek(); c == '\n' || c == '\r' || c == '#' {
+			s.pos = NextLine(s.text, s.pos)
+			continue
+		}
+		if s.column = s.pos - line; s.column > 0 || !IsMarker(s.text[s.pos:]) {
+			return
+		}
+		break
+	}
+	s.column = -1
+}
+
+// endLine moves to the next token, if only spaces and a comment are left on this line.
+func (s *scanner) endLine() bool {
+	s.skipSpaces()
+	switch c := s.peek(); {
+	case c == '\n':
+		s.pos = min(s.pos+1, len(s.text))
+	case c == '\r', c == '#' && s.text[s.pos-1] == ' ':
+		s.pos = NextLine(s.text, s.pos)
+	default:
+		return false
+	}
+	s.nextToken()
+	return true
+}
+
+func (s *scanner) atDash() bool { return s.peek() == '-' && BlankAt(s.text, s.pos+1) }
+
+// collection reads the block mapping or sequence at pos.
+func (s *scanner) collection() *Node {
+	if s.atDash() {
+		return s.sequence()
+	}
+	if key := s.key(); key != nil {
+		return s.mapping(key)
+	}
+	return nil
+}
+
+// mapping reads a block mapping whose first key has been read.
+func (s *scanner) mapping(key *Node) *Node {
+	if s.depth++; s.depth > MaxDepth {
+		return nil
+	}
+	column, start, first := s.column, int(key.Start), len(s.pending)
+	for ; key != nil; key = s.key() {
+		value := s.value(column, true)
+		if value == nil || s.column > column {
+			return nil
+		}
+		s.pending = append(s.pending, key, value)
+		if s.column < column {
+			s.depth--
+			return s.closeCollection(Mapping, Block, start, int(value.End), first)
+		}
+	}
+	return nil
+}
+
+func (s *scanner) sequence() *Node {
+	if s.depth++; s.depth > MaxDepth {
+		return nil
+	}
+	column, start, first := s.column, s.pos, len(s.pending)
+	for {
+		s.pos++
+		item := s.value(column, false)
+		if item == nil || s.column > column {
+			return nil
+		}
+		s.pending = append(s.pending, item)
+		if s.column < column || !s.atDash() {
+			s.depth--
+			return s.closeCollection(Sequence, Block, start, int(item.End), first)
+		}
+	}
+}
+
+// value reads what follows the colon or dash of a collection at the given column, and moves to the next token.
+func (s *scanner) value(column int, afterKey bool) *Node {
+	indicatorEnd := s.pos
+	ownLine := s.endLine()
+	switch {
+	case ownLine && afterKey && s.column == column && s.atDash():
+		return s.sequence()
+	case ownLine && s.column <= column:
+		return s.node(Scalar, Plain, indicatorEnd, indicatorEnd)
+	case !ownLine && afterKey:
+		return s.leaf(column)
+	case !ownLine:
+		s.column = column + 1 + s.pos - indicatorEnd
+	}
+	if s.atDash() {
+		return s.sequence()
+	}
+	if key := s.key(); key != nil {
+		return s.mapping(key)
+	}
+	return s.leaf(column)
+}
+
+// key reads a key and its colon. It leaves pos alone if there is none.
+func (s *scanner) key() *Node {
+	start := s.pos
+	var key *Node
+	if c := s.peek(); c == '"' || c == '\'' {
+		key = s.quoted(true)
+	} else if s.atPlain() {
+		key = s.plainLine()
+	}
+	if key == nil || s.peek() != ':' || !BlankAt(s.text, s.pos+1) || s.pos-start > maxKeyLength || key.Value == "<<" {
+		s.pos = start
+		return nil
+	}
+	s.pos++
+	return key
+}
+
+// leaf reads a scalar or a flow collection below the given column, and moves to the next token.
+func (s *scanner) leaf(column int) *Node {
+	var n *Node
+	switch c := s.peek(); {
+	case c == '|' || c == '>':
+		return s.blockScalar(column)
+	case c == '"' || c == '\'':
+		n = s.quoted(false)
+	case c == '{' || c == '[':
+		n = s.flow()
+	case s.atPlain():
+		return s.plain(column)
+	}
+	if n == nil || !s.endLine() {
+		return nil
+	}
+	return n
+}
