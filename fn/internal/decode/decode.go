@@ -1,0 +1,212 @@
+// Package decode fills Go values from YAML nodes by their json tags, as the API server would read them.
+// Unlike encoding/json it reports every fault at once, each with its path and position.
+package decode
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// Mode says what to do with input that Kubernetes would read, but probably not as its author meant.
+type Mode uint8
+
+const (
+	// Lenient ignores unknown fields and takes the last of two equal keys. For the target and
+	// its direct fields, {} and [] also count as the empty string, as charts often print them.
+	Lenient Mode = iota
+	// Strict reports unknown fields, duplicate keys and keys that are no strings.
+	Strict
+)
+
+// Fault is one value that does not fit its type.
+type Fault struct {
+	// Path leads from the decoded node to the value.
+	Path yamltree.Path
+	// Node gives the position.
+	Node *yamltree.Node
+	// Message says what is wrong and what to do. It does not repeat Path.
+	Message string
+}
+
+// Into fills what target points to, which must be zero. A value with a fault stays zero and keeps
+// its place in a list, and the rest is still decoded.
+//
+// Absent and null are the zero value, and so are {} and [] for any collection or struct. A pointer
+// to a struct given as {} is not nil, as "labelSelector: {}" differs from no selector.
+// A *yamltree.Node takes the node as it is.
+func Into(node *yamltree.Node, target any, mode Mode) []Fault {
+	pointer := reflect.ValueOf(target)
+	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
+		return []Fault{{Node: node, Message: fmt.Sprintf("cannot be decoded into %T, which points to nothing", target)}}
+	}
+	if node.IsNull() {
+		return nil
+	}
+	d := decoder{mode: mode, rootIsStruct: pointer.Elem().Kind() == reflect.Struct, path: make(yamltree.Path, 0, 8)}
+	d.value(node, pointer.Elem())
+	return d.faults
+}
+
+type decoder struct {
+	mode         Mode
+	rootIsStruct bool
+	path         yamltree.Path
+	faults       []Fault
+}
+
+func (d *decoder) fault(node *yamltree.Node, format string, args ...any) {
+	d.faults = append(d.faults, Fault{Path: slices.Clone(d.path), Node: node, Message: fmt.Sprintf(format, args...)})
+}
+
+func (d *decoder) enter(step yamltree.Step) { d.path = append(d.path, step) }
+
+func (d *decoder) leave() { d.path = d.path[:len(d.path)-1] }
+
+// value reports whether node gave the target a value, which decides whether a pointer to it is set.
+func (d *decoder) value(node *yamltree.Node, target reflect.Value) bool {
+	if node.IsNull() {
+		return false
+	}
+	switch target.Kind() {
+	case reflect.Pointer:
+		return d.pointer(node, target)
+	case reflect.Struct:
+		return d.expect(node, yamltree.Map) && d.structure(node, target)
+	case reflect.Map:
+		return d.expect(node, yamltree.Map) && d.mapping(node, target)
+	case reflect.Slice:
+		return d.expect(node, yamltree.List) && d.list(node, target)
+	case reflect.String:
+		return d.text(node, target)
+	case reflect.Bool:
+		return d.boolean(node, target)
+	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
+		return d.integer(node, target)
+	default:
+		d.fault(node, "cannot be decoded into %s", target.Type())
+		return false
+	}
+}
+
+func (d *decoder) pointer(node *yamltree.Node, target reflect.Value) bool {
+	if target.Type() == reflect.TypeFor[*yamltree.Node]() {
+		target.Set(reflect.ValueOf(node))
+		return true
+	}
+	pointer := reflect.New(target.Type().Elem())
+	if !d.value(node, pointer.Elem()) {
+		return false
+	}
+	target.Set(pointer)
+	return true
+}
+
+// expect reports whether node is the wanted collection. An empty one of the other sort is no fault.
+func (d *decoder) expect(node *yamltree.Node, want yamltree.Type) bool {
+	if node.Type() == want {
+		return true
+	}
+	switch {
+	case node.IsEmpty():
+	case want == yamltree.List && node.IsMapping():
+		d.fault(node, `must be a list, but is a mapping; start each item with "- "`)
+	default:
+		d.mismatch(node, want)
+	}
+	return false
+}
+
+func (d *decoder) list(node *yamltree.Node, target reflect.Value) bool {
+	if len(node.Content) == 0 {
+		return false
+	}
+	target.Grow(len(node.Content))
+	target.SetLen(len(node.Content))
+	for i, item := range node.Content {
+		d.enter(yamltree.Step{Index: i, InList: true})
+		d.value(item, target.Index(i))
+		d.leave()
+	}
+	return true
+}
+
+func (d *decoder) structure(node *yamltree.Node, target reflect.Value) bool {
+	fields := fieldsOf(target.Type())
+	d.entries(node, func(key, value *yamltree.Node) {
+		if index, known := fields.indexes[key.Value]; known {
+			d.value(value, target.FieldByIndex(index))
+		} else if d.mode == Strict {
+			d.fault(key, "unknown field; %s", Suggest(key.Value, fields.names))
+		}
+	})
+	return true
+}
+
+func (d *decoder) mapping(node *yamltree.Node, target reflect.Value) bool {
+	if len(node.Content) == 0 {
+		return false
+	}
+	mapType := target.Type()
+	if mapType.Key().Kind() != reflect.String {
+		d.fault(node, "cannot be decoded into %s", mapType)
+		return false
+	}
+	target.Set(reflect.MakeMapWithSize(mapType, len(node.Content)/2))
+	name, element := reflect.New(mapType.Key()).Elem(), reflect.New(mapType.Elem()).Elem()
+	d.entries(node, func(key, value *yamltree.Node) {
+		if keyType := key.Type(); key.Kind != yamltree.Scalar {
+			d.fault(key, "a key must be a string, but is %s", keyType)
+			return
+		} else if d.mode == Strict && keyType != yamltree.Text {
+			d.fault(key, "a key must be a string, but YAML reads %s as %s; quote it: %q", key.Value, keyType, key.Value)
+		}
+		name.SetString(key.Value)
+		element.SetZero()
+		d.value(value, element)
+		target.SetMapIndex(name, element)
+	})
+	return true
+}
+
+// entries visits the last entry of each key, with the key on the path.
+func (d *decoder) entries(node *yamltree.Node, visit func(key, value *yamltree.Node)) {
+	last := lastEntries(node.Content)
+	for i := 0; i < len(node.Content); i += 2 {
+		key := node.Content[i]
+		d.enter(yamltree.Step{Key: key.Value})
+		if last == nil || last[key.Value] == i {
+			visit(key, node.Content[i+1])
+		} else if d.mode == Strict {
+			d.fault(node.Content[last[key.Value]], "is given twice; keep one")
+		}
+		d.leave()
+	}
+}
+
+// lastEntries gives the last index of each key. It is nil for a small mapping without duplicates,
+// which is nearly every one.
+func lastEntries(content []*yamltree.Node) map[string]int {
+	const small = 32
+	if len(content) <= small && distinctKeys(content) {
+		return nil
+	}
+	last := make(map[string]int, len(content)/2)
+	for i := 0; i < len(content); i += 2 {
+		last[content[i].Value] = i
+	}
+	return last
+}
+
+func distinctKeys(content []*yamltree.Node) bool {
+	for i := 2; i < len(content); i += 2 {
+		for j := 0; j < i; j += 2 {
+			if content[i].Value == content[j].Value {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,73 @@
+package decode
+
+import (
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+func (d *decoder) text(node *yamltree.Node, target reflect.Value) bool {
+	switch nodeType := node.Type(); {
+	case nodeType == yamltree.Text:
+		target.SetString(node.Value)
+		return true
+	case node.Kind == yamltree.Scalar:
+		d.fault(node, "must be a string, but YAML reads %s as %s; quote it: %q", node.Value, nodeType, node.Value)
+	case d.mode == Lenient && node.IsEmpty() && len(d.path) == 0:
+	case d.mode == Lenient && node.IsEmpty() && len(d.path) == 1 && d.rootIsStruct:
+	default:
+		d.mismatch(node, yamltree.Text)
+	}
+	return false
+}
+
+func (d *decoder) boolean(node *yamltree.Node, target reflect.Value) bool {
+	if node.Type() != yamltree.Boolean {
+		d.fault(node, "must be true or false, without quotes, but is %s", describe(node))
+		return false
+	}
+	target.SetBool(node.Bool())
+	return true
+}
+
+func (d *decoder) integer(node *yamltree.Node, target reflect.Value) bool {
+	number, whole := node.Int()
+	inRange := true
+	if node.Type() == yamltree.Float {
+		// Kubernetes turns YAML into JSON first, and that spells 30.0 as 30.
+		float, err := strconv.ParseFloat(strings.ReplaceAll(node.Value, "_", ""), 64)
+		whole = err == nil && float == math.Trunc(float)
+		number, inRange = int64(float), math.Abs(float) < math.MaxInt64
+	}
+	switch {
+	case !whole && node.Type() == yamltree.Text:
+		d.fault(node, "must be a whole number, without quotes, but is %s", describe(node))
+	case !whole:
+		d.mismatch(node, yamltree.Integer)
+	case !inRange || target.OverflowInt(number):
+		d.fault(node, "%s is out of range for a whole number of %d bits", node.Value, target.Type().Bits())
+	default:
+		target.SetInt(number)
+		return true
+	}
+	return false
+}
+
+func (d *decoder) mismatch(node *yamltree.Node, want yamltree.Type) {
+	d.fault(node, "must be %s, but is %s", want, describe(node))
+}
+
+func describe(node *yamltree.Node) string {
+	const longest = 60
+	switch {
+	case node.Kind != yamltree.Scalar || len(node.Value) > longest:
+		return string(node.Type())
+	case node.Type() == yamltree.Text:
+		return "the string " + strconv.Quote(node.Value)
+	default:
+		return node.Value
+	}
+}
