@@ -27,25 +27,17 @@ type scanner struct {
 
 func parseQuickly(text string) (*Document, bool) {
 	s := &scanner{text: text, pending: make([]*Node, 0, 64)}
-	if s.pos = SkipBlank(text, 0); Column(text, s.pos) == 0 && strings.HasPrefix(text[s.pos:], "---") && BlankAt(text, s.pos+3) {
-		s.pos += 3
+	s.nextToken()
+	marked := s.column < 0 && strings.HasPrefix(text[s.pos:], "---")
+	if marked {
+		s.pos += len("---")
 	}
-	if body := SkipBlank(text, s.pos); body < len(text) && text[body] == '{' && json.Valid([]byte(text[body:])) {
+	if body := SkipBlank(text, s.pos); strings.HasPrefix(text[body:], "{") && json.Valid([]byte(text[body:])) {
 		s.pos, s.json = body, true
 		root := s.flow()
 		return &Document{Text: text, Root: root, JSON: true}, root != nil
 	}
-	if !ordinary(text) {
-		return nil, false
-	}
-	if s.pos == 0 || text[s.pos-1] != '-' || !s.endLine() {
-		if s.pos > 0 && text[s.pos-1] == '-' {
-			return nil, false
-		}
-		s.pos = 0
-		s.nextToken()
-	}
-	if s.column < 0 {
+	if marked && !s.endLine() || s.column < 0 || !ordinary(text) {
 		return nil, false
 	}
 	root := s.collection()

@@ -1,0 +1,75 @@
+package yamledit
+
+import (
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// spliceFlow adds and deletes the members of a bracketed collection, at least one of which stays.
+func (e *editor) spliceFlow(collection *yamltree.Node, members []member, appended []addition) {
+	writer := e.flowWriterFor(collection, members)
+	last := 0
+	for i, m := range members {
+		if !m.stays() {
+			e.deleteFlowMember(m)
+			continue
+		}
+		if last = i; len(m.before) > 0 {
+			e.splice(m.start, m.start, writer.members(m.before)+writer.separator())
+		}
+	}
+
+	m := members[last]
+	comma := e.commaAfter(m)
+	needsComma := e.commaAfter(members[len(members)-1]) > 0 // The collection has a trailing one.
+	after := max(m.end, comma+1)
+	if len(appended) > 0 && writer.onePerLine && e.endsLine(after) {
+		// The new members get lines of their own, so that a comment stays with its member.
+		if comma == 0 {
+			e.splice(m.end, m.end, ",")
+		}
+		text := writer.indent + writer.members(appended)
+		if needsComma {
+			text += ","
+		}
+		line := yamltree.NextLine(e.text, after)
+		e.splice(line, line, text+writer.newline)
+		return
+	}
+	if len(appended) > 0 {
+		e.splice(m.end, m.end, writer.separator()+writer.members(appended))
+	}
+	if comma > 0 && !needsComma {
+		if !e.endsLine(after) {
+			after = yamltree.SkipSpaces(e.text, after)
+		}
+		e.splice(comma, after, "")
+	}
+}
+
+// commaAfter is the offset of the comma that follows a member, or 0.
+func (e *editor) commaAfter(m member) int {
+	if next := yamltree.SkipBlank(e.text, m.end); strings.HasPrefix(e.text[next:], ",") {
+		return next
+	}
+	return 0
+}
+
+// endsLine reports whether only spaces and a comment follow offset on its line.
+func (e *editor) endsLine(offset int) bool {
+	next := yamltree.SkipSpaces(e.text, offset)
+	return yamltree.BlankAt(e.text, next) || e.text[next] == '#'
+}
+
+func (e *editor) deleteFlowMember(m member) {
+	comma := e.commaAfter(m)
+	start, end := m.start, max(m.end, comma+1)
+	switch {
+	case e.startsLine(start) && e.endsLine(end):
+		start, end = yamltree.LineStart(e.text, start), yamltree.NextLine(e.text, end)
+	case comma > 0 && !e.endsLine(end):
+		end = yamltree.SkipSpaces(e.text, end)
+	}
+	e.splice(start, end, "")
+}

@@ -1,0 +1,129 @@
+package yamledit
+
+import "github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+
+// member is an entry of a mapping or an item of a sequence, as written, and what is to become of it.
+type member struct {
+	// key is nil in a sequence.
+	key, value *yamltree.Node
+	// start is the offset of its first token, which may be "-" or "?".
+	start, indicatorEnd, end int
+
+	// want is nil if it is to be deleted.
+	wantKey, want *yamltree.Node
+	// before are the new members that go in front of it.
+	before []addition
+}
+
+type addition struct{ key, value *yamltree.Node }
+
+func (m member) stays() bool     { return m.want != nil }
+func (m member) disturbed() bool { return !m.stays() || len(m.before) > 0 }
+
+func (e *editor) members(collection *yamltree.Node) []member {
+	written, flow := collection.Written(), collection.Style == yamltree.Flow
+	members := make([]member, 0, len(written)/2+1)
+	next := collection.Body()
+	for i := 0; i < len(written); i++ {
+		m := member{start: yamltree.SkipBlank(e.text, next)}
+		if flow { // Past the bracket or comma.
+			m.start = yamltree.SkipBlank(e.text, min(m.start+1, len(e.text)))
+		}
+		if collection.Kind == yamltree.Mapping {
+			m.key = written[i]
+			i++
+			if colon := yamltree.SkipBlank(e.text, int(m.key.End)); colon < int(written[i].End) && e.text[colon] == ':' {
+				m.indicatorEnd = colon + 1
+			}
+		} else if !flow {
+			m.indicatorEnd = m.start + 1
+		}
+		m.value, m.end = written[i], int(written[i].End)
+		members, next = append(members, m), m.end
+	}
+	return members
+}
+
+// planMapping decides each member's fate, and returns the entries to add at the end.
+func planMapping(old, want *yamltree.Node, members []member) []addition {
+	wanted, had := want.Lookup(), old.Lookup()
+	last, merges := make(map[string]*member, len(members)), false
+	for i := range members {
+		m := &members[i]
+		if m.key.IsMergeKey() || wanted(m.key.Value) != nil { // This keeps the duplicates of a key that stays.
+			m.wantKey, m.want = m.key, m.value
+		}
+		if m.key.IsMergeKey() {
+			merges = true
+		} else {
+			last[m.key.Value] = m
+		}
+	}
+	inherits := merges && keepMerges(members, wanted)
+
+	var pending []addition
+	for key, value := range want.Entries() {
+		m, wantKey := last[key.Value], key
+		if m != nil {
+			wantKey = m.key
+		} else if key.Markup != nil && key.Markup.Renames != "" && wanted(key.Markup.Renames) == nil {
+			m = last[key.Markup.Renames]
+		}
+		switch {
+		case wanted(key.Value) != value:
+		case m == nil && inherits && yamltree.Equal(had(key.Value), value):
+		case m == nil:
+			pending = append(pending, addition{key, value})
+		case m.indicatorEnd == 0 && !value.IsNull(): // A key without a colon is written anew.
+			m.want, pending = nil, append(pending, addition{key, value})
+		default:
+			m.wantKey, m.want = wantKey, value
+			// Some parsers let "<<" overwrite the keys before it, so beside one, new keys go last.
+			if !merges {
+				m.before, pending = pending, nil
+			}
+		}
+	}
+	return pending
+}
+
+// keepMerges deletes the "<<" members if they would bring back a key that must go, and reports whether they stay.
+func keepMerges(members []member, wanted func(string) *yamltree.Node) bool {
+	keep := true
+	for _, m := range members {
+		if !m.key.IsMergeKey() {
+			continue
+		}
+		for _, source := range append([]*yamltree.Node{m.value}, m.value.Items()...) {
+			for key := range source.Entries() {
+				keep = keep && wanted(key.Value) != nil
+			}
+		}
+	}
+	for i := range members {
+		if !keep && members[i].key.IsMergeKey() {
+			members[i].want = nil
+		}
+	}
+	return keep
+}
+
+// planSequence decides each member's fate, and returns the items to add at the end.
+func planSequence(old, want *yamltree.Node, members []member) []addition {
+	if want.Start == old.Start && want.End == old.End && len(want.Content) == len(members) { // Made by WithItems.
+		for i := range members {
+			members[i].want = want.Content[i]
+		}
+		return nil
+	}
+	var pending []addition
+	for j, i := range yamltree.Align(old.Content, want.Content) {
+		item := want.Content[j]
+		if i < 0 || item.Kind != yamltree.Scalar && yamltree.Likeness(old.Content[i], item) == 0 && !yamltree.Equal(old.Content[i], item) {
+			pending = append(pending, addition{value: item})
+			continue
+		}
+		members[i].want, members[i].before, pending = item, pending, nil
+	}
+	return pending
+}

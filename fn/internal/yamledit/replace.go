@@ -1,0 +1,62 @@
+package yamledit
+
+import (
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// replace writes want in the place of old.
+func (e *editor) replace(old, want *yamltree.Node, at slot) {
+	e.forget(old)
+	start, end := int(old.Start), int(old.End)
+	space := ""
+	if start == at.indicatorEnd && start > 0 && (start == end || !e.document.JSON) {
+		space = " "
+	}
+	switch {
+	case old.Kind == yamltree.Scalar && want.Kind == yamltree.Scalar && start < end && old.Style != yamltree.Block && old.Type() == yamltree.Text:
+		e.splice(start, end, space+scalar(want, old.Style, e.document.JSON))
+	case at.parent == nil:
+		e.splice(start, end, e.flowWriterFor(old, nil).value(want, ""))
+	case at.parent.Style == yamltree.Flow:
+		writer := e.flowWriterFor(at.parent, e.members(at.parent)[:1])
+		e.splice(start, end, space+writer.value(want, writer.indent))
+	case at.indicatorEnd == 0: // A key.
+		e.splice(start, end, Inline(want))
+	default:
+		e.replaceInBlock(old, want, at)
+	}
+}
+
+func (e *editor) replaceInBlock(old, want *yamltree.Node, at slot) {
+	start, end := int(old.Start), int(old.End)
+	column := yamltree.Column(e.text, at.parent.Body())
+	writer := e.blockWriterFor(at.parent, at.indicatorEnd)
+	if old.Style == yamltree.Flow && len(old.Written()) > 0 {
+		writer.flowItems = true
+	}
+	if at.parent.Kind == yamltree.Sequence {
+		e.splice(at.indicatorEnd, end, strings.TrimPrefix(writer.item(want, column), "-"))
+		return
+	}
+
+	nextLine := yamltree.NextLine(e.text, at.indicatorEnd)
+	clearEnd := at.indicatorEnd
+	switch {
+	case start < nextLine:
+		clearEnd, nextLine = end, yamltree.NextLine(e.text, end)
+	case old.Style != yamltree.Block && !yamltree.BlankAt(e.text, yamltree.SkipSpaces(e.text, end)):
+		e.splice(start, yamltree.SkipSpaces(e.text, end), "") // Its comment stays.
+	default:
+		e.splice(yamltree.LineStart(e.text, start), yamltree.NextLine(e.text, end), "")
+	}
+	if len(want.Content) == 0 || old.Style == yamltree.Flow && len(old.Written()) > 0 {
+		e.splice(at.indicatorEnd, clearEnd, " "+writer.inline(want))
+		return
+	}
+	if clearEnd > at.indicatorEnd {
+		e.splice(at.indicatorEnd, clearEnd, "")
+	}
+	e.splice(nextLine, nextLine, writer.nested(want, column)+writer.newline)
+}

@@ -1,0 +1,174 @@
+// Package yamledit works out the fewest bytes to change so that a document holds other data.
+package yamledit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// Splice replaces the bytes from Start up to End with Text.
+type Splice struct {
+	Start, End int
+	Text       string
+}
+
+// Apply returns text with the splices made. They must be sorted and must not overlap.
+func Apply(text string, splices []Splice) string {
+	size := len(text)
+	for _, splice := range splices {
+		size += len(splice.Text)
+	}
+	var result strings.Builder
+	result.Grow(size)
+	done := 0
+	for _, splice := range splices {
+		result.WriteString(text[done:max(done, splice.Start)])
+		result.WriteString(splice.Text)
+		done = max(done, splice.End)
+	}
+	result.WriteString(text[done:])
+	return result.String()
+}
+
+// Rewrite returns the sorted splices that make the document hold want. New text follows the style of its
+// neighbours, and newline ends its lines where they have none. New keys go where want has them.
+//
+// The splices hold no copy of the document's text, so they also fit a text of the same layout.
+func Rewrite(document *yamltree.Document, want *yamltree.Node, newline string) []Splice {
+	e := &editor{document: document, text: document.Text, newline: newline}
+	unterminated := !strings.HasSuffix(e.text, "\n")
+	if unterminated {
+		e.text += newline
+	}
+	e.edit(document.Root, want, slot{})
+	slices.SortStableFunc(e.splices, func(a, b Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	if unterminated {
+		e.dropFinalNewline()
+	}
+	return e.splices
+}
+
+type editor struct {
+	document *yamltree.Document
+	// text always ends with a line end, so that each line can be treated alike.
+	text    string
+	newline string
+	splices []Splice
+	// anchors holds the new data of each anchored node that was edited, and nil for one that is gone.
+	anchors map[*yamltree.Node]*yamltree.Node
+	// needsFinalNewline is set when a block scalar has become the last thing in the text.
+	needsFinalNewline bool
+	rootLayout        *layout
+}
+
+// slot is the place of a value in its collection.
+type slot struct {
+	parent *yamltree.Node
+	// indicatorEnd is the offset after the value's colon or dash, or 0 if it has none.
+	indicatorEnd int
+}
+
+func (e *editor) splice(start, end int, text string) {
+	e.splices = append(e.splices, Splice{start, end, text})
+}
+
+// edit goes through the text in order, so it meets each anchor before its aliases.
+func (e *editor) edit(old, want *yamltree.Node, at slot) {
+	same := yamltree.Equal(old, want)
+	if current, edited := e.anchors[old.Alias()]; edited {
+		same = yamltree.Equal(current, want)
+	}
+	switch {
+	case same && (len(e.anchors) == 0 || len(old.Written()) == 0):
+	case old.Kind == want.Kind && len(old.Written()) > 0 && (same || len(want.Content) > 0) && e.editCollection(old, want, at):
+		if !same && old.Anchor() != "" {
+			e.setAnchor(old, want)
+		}
+	default:
+		e.replace(old, want, at)
+	}
+}
+
+// editCollection reports false, having done nothing, if the collection is better written anew.
+func (e *editor) editCollection(old, want *yamltree.Node, at slot) bool {
+	if old.Style == yamltree.Flow && old.Written()[0].Start == int32(old.Body()) {
+		return false // A pair without braces, as in [a: b].
+	}
+	members := e.members(old)
+	var appended []addition
+	if old.Kind == yamltree.Mapping {
+		appended = planMapping(old, want, members)
+	} else {
+		appended = planSequence(old, want, members)
+	}
+	if !slices.ContainsFunc(members, member.stays) && (old.Style == yamltree.Flow || !e.startsLine(members[0].start)) {
+		return false
+	}
+	for _, m := range members {
+		if !m.stays() {
+			e.forget(m.key)
+			e.forget(m.value)
+			continue
+		}
+		if m.key != nil {
+			e.edit(m.key, m.wantKey, slot{parent: old})
+		}
+		e.edit(m.value, m.want, slot{parent: old, indicatorEnd: m.indicatorEnd})
+	}
+	if len(appended) == 0 && !slices.ContainsFunc(members, member.disturbed) {
+		return true
+	}
+	if old.Style == yamltree.Flow {
+		e.spliceFlow(old, members, appended)
+	} else {
+		e.spliceBlock(old, members, appended, at)
+	}
+	return true
+}
+
+func (e *editor) setAnchor(anchored, value *yamltree.Node) {
+	if e.anchors == nil {
+		e.anchors = map[*yamltree.Node]*yamltree.Node{}
+	}
+	e.anchors[anchored] = value
+}
+
+// forget notes that the anchors in n are gone, so that their aliases get written out.
+func (e *editor) forget(n *yamltree.Node) {
+	if n == nil || !e.document.Anchors {
+		return
+	}
+	if n.Anchor() != "" {
+		e.setAnchor(n, nil)
+	}
+	for _, child := range n.Written() {
+		e.forget(child)
+	}
+}
+
+// dropFinalNewline fits the splices to the text as it was before Rewrite ended its last line.
+func (e *editor) dropFinalNewline() {
+	end := len(e.document.Text)
+	tail := Splice{Start: len(e.text), End: end}
+	kept := len(e.splices)
+	for kept > 0 && e.splices[kept-1].End == tail.Start {
+		kept--
+		tail.Start, tail.Text = e.splices[kept].Start, e.splices[kept].Text+tail.Text
+	}
+	switch {
+	case kept == len(e.splices):
+		return
+	case tail.Start > end:
+		tail.Start, tail.Text = end, e.newline+trimNewline(tail.Text)
+	case tail.Text != "":
+		tail.Text = trimNewline(tail.Text)
+	case !e.needsFinalNewline:
+		tail.Start = len(trimNewline(e.text[:tail.Start]))
+	}
+	e.splices = append(e.splices[:kept], tail)
+}
+
+func trimNewline(text string) string { return strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r") }

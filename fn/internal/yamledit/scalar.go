@@ -1,0 +1,83 @@
+package yamledit
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// scalar writes n on one line, in the given style if that keeps its meaning.
+func scalar(n *yamltree.Node, style yamltree.Style, asJSON bool) string {
+	switch kind := n.Type(); {
+	case kind == yamltree.Null:
+		return "null"
+	case asJSON:
+		return jsonScalar(n)
+	case kind != yamltree.Text:
+		return n.Value
+	case n.Markup != nil && strings.HasPrefix(n.Markup.Tag, "!") && n.Markup.Tag != "!!str":
+		return n.Markup.Tag + " " + doubleQuoted(n.Value)
+	case style == yamltree.Plain && isPlainSafe(n.Value):
+		return n.Value
+	case (style == yamltree.SingleQuoted || strings.Contains(n.Value, `"`)) && !strings.ContainsFunc(n.Value, needsEscape):
+		return "'" + strings.ReplaceAll(n.Value, "'", "''") + "'"
+	default:
+		return doubleQuoted(n.Value)
+	}
+}
+
+func jsonScalar(n *yamltree.Node) string {
+	if number, whole := n.Int(); whole {
+		return strconv.FormatInt(number, 10)
+	}
+	switch kind := n.Type(); {
+	case kind == yamltree.Boolean:
+		return strconv.FormatBool(n.Bool())
+	case kind == yamltree.Float && json.Valid([]byte(n.Value)):
+		return n.Value
+	default:
+		return doubleQuoted(n.Value)
+	}
+}
+
+// isPlainSafe reports whether text is a string without quotes, in every context and to every YAML version.
+// Text that starts with a digit is not, as the versions differ on what is a number or a date.
+func isPlainSafe(text string) bool {
+	for i := range len(text) {
+		c := text[i]
+		if letter := c|0x20 >= 'a' && c|0x20 <= 'z'; !letter && (i == 0 || strings.IndexByte("0123456789._/-", c) < 0) {
+			return false
+		}
+	}
+	return (&yamltree.Node{Value: text}).Type() == yamltree.Text
+}
+
+func needsEscape(r rune) bool {
+	return unicode.IsControl(r) || r == 0x2028 || r == 0x2029 || r == 0xfeff || r == 0xfffe || r == 0xffff
+}
+
+// doubleQuoted uses only the escapes that JSON and YAML share.
+func doubleQuoted(text string) string {
+	var quoted strings.Builder
+	quoted.Grow(len(text) + 2)
+	quoted.WriteByte('"')
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			quoted.WriteByte('\\')
+			quoted.WriteRune(r)
+		case r == '\n':
+			quoted.WriteString(`\n`)
+		case needsEscape(r):
+			fmt.Fprintf(&quoted, `\u%04x`, r)
+		default:
+			quoted.WriteRune(r)
+		}
+	}
+	quoted.WriteByte('"')
+	return quoted.String()
+}
