@@ -17,7 +17,7 @@ type Entry struct {
 	Pods []Pod `json:"pods"`
 }
 
-// Pod is one place with scheduling fields. Where two lead to the same object, the first counts.
+// Pod is one place with scheduling fields. Where two of one component lead to the same object, the first counts.
 type Pod struct {
 	// Component is what selectors and findings call this pod. Under "*" the default is the map key.
 	Component string `json:"component,omitempty"`
@@ -29,6 +29,8 @@ type Pod struct {
 	Seed *yamltree.Node `json:"seed,omitempty"`
 	// Implied holds the fields, spelled as in a PodSpec, that the operator applies while they are empty.
 	Implied *yamltree.Node `json:"implied,omitempty"`
+	// Inherits is the path, from the resource's root, of a wider level whose fields apply while they are empty here.
+	Inherits string `json:"inherits,omitempty"`
 	// Fields are the constraints that the place takes. The default is all seven.
 	Fields []string `json:"fields,omitempty"`
 	// Moved gives the path, from the pod's object, of each field that has another name or place.
@@ -39,6 +41,8 @@ type Pod struct {
 	Partial bool `json:"partial,omitempty"`
 	// Exclusive gives, for a field, the path from the resource's root of a wider level that forbids it here while set.
 	Exclusive map[string]string `json:"exclusive,omitempty"`
+	// Blocked gives, for a field, a path from the resource's root that makes it unsafe to edit here while set.
+	Blocked map[string]string `json:"blocked,omitempty"`
 	// Unless gives paths from the resource's root with values. While one matches, there is no pod here.
 	Unless map[string]string `json:"unless,omitempty"`
 	// FeatureFlags names, for a field, the operator's flag that must be on for it.

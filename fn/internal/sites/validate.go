@@ -1,0 +1,217 @@
+package sites
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+var (
+	// entryFieldNames are the names that an entry may give a constraint.
+	entryFieldNames = []string{
+		"nodeSelector", "tolerations", "affinity", "nodeAffinity", "podAffinity", "podAntiAffinity",
+		"topologySpreadConstraints", "priorityClassName", "schedulerName", "runtimeClassName",
+	}
+	affinityPartNames = []string{"nodeAffinity", "podAffinity", "podAntiAffinity"}
+)
+
+// Validate returns every fault of the entry, each below path.
+func (e *Entry) Validate(path *field.Path) field.ErrorList {
+	var faults field.ErrorList
+	if e.Group != "" && len(validation.IsDNS1123Subdomain(e.Group)) > 0 {
+		faults = append(faults, field.Invalid(path.Child("group"), e.Group, "must be an API group without a version, such as example.com"))
+	}
+	if e.Kind == "" {
+		faults = append(faults, field.Required(path.Child("kind"), "name the kind"))
+	} else if len(validation.IsDNS1035Label(strings.ToLower(e.Kind))) > 0 {
+		faults = append(faults, field.Invalid(path.Child("kind"), e.Kind, "must be the exact name of one kind, such as Cluster"))
+	}
+	for i, version := range e.Versions {
+		if len(validation.IsDNS1035Label(version)) > 0 {
+			faults = append(faults, field.Invalid(path.Child("versions").Index(i), version, "must be a version without its group, such as v1"))
+		}
+	}
+	for i := range e.Pods {
+		faults = append(faults, e.Pods[i].validate(path.Child("pods").Index(i))...)
+	}
+	return faults
+}
+
+func (p *Pod) validate(path *field.Path) field.ErrorList {
+	faults := slices.Concat(
+		validatePattern(path.Child("path"), p.Path),
+		p.validateSeed(path.Child("seed")),
+		p.validateImplied(path.Child("implied")),
+		p.validateFields(path.Child("fields")),
+		p.validateByField(path.Child("moved"), p.Moved, validateKeys),
+		p.validatePlaces(path.Child("moved")),
+		p.validateByField(path.Child("exclusive"), p.Exclusive, validateKeys),
+		p.validateByField(path.Child("blocked"), p.Blocked, validatePattern),
+		p.validateByField(path.Child("featureFlags"), p.FeatureFlags, validateFlag),
+	)
+	for _, optional := range []struct{ name, value string }{
+		{"create", p.Create}, {"inherits", p.Inherits}, {"labels", p.Labels}, {"selector", p.Selector},
+	} {
+		if optional.value != "" {
+			faults = append(faults, validateKeys(path.Child(optional.name), optional.value)...)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(p.Unless)) {
+		faults = append(faults, validateKeys(path.Child("unless").Key(key), key)...)
+	}
+	return faults
+}
+
+func (p *Pod) validateSeed(path *field.Path) field.ErrorList {
+	switch {
+	case p.Seed.IsEmpty():
+		return nil
+	case !p.Seed.IsMapping():
+		return field.ErrorList{field.TypeInvalid(path, field.OmitValueType{}, "must be a mapping, but is "+string(p.Seed.Type()))}
+	case p.Create == "":
+		return field.ErrorList{field.Forbidden(path, "a seed is written when create is made; add create, or remove the seed")}
+	}
+	var faults field.ErrorList
+	for key := range p.Seed.Entries() {
+		if slices.Contains(entryFieldNames, key.Value) {
+			faults = append(faults, field.Forbidden(path.Child(key.Value), "the edit would overwrite it; move it to implied"))
+		}
+	}
+	return faults
+}
+
+func (p *Pod) validateImplied(path *field.Path) field.ErrorList {
+	var faults field.ErrorList
+	for _, fault := range decode.Into(p.Implied, &schedule.Constraints{}, decode.Strict) {
+		faults = append(faults, field.Invalid(fieldPathBelow(path, fault.Path), field.OmitValueType{}, fault.Message))
+	}
+	for key := range p.Implied.Entries() {
+		if slices.Contains(entryFieldNames, key.Value) && !p.lists(key.Value) {
+			faults = append(faults, notListed(path.Child(key.Value)))
+		}
+	}
+	return faults
+}
+
+func fieldPathBelow(path *field.Path, steps yamltree.Path) *field.Path {
+	for _, step := range steps {
+		switch {
+		case step.InList:
+			path = path.Index(step.Index)
+		case strings.ContainsAny(step.Key, "./"):
+			path = path.Key(step.Key)
+		default:
+			path = path.Child(step.Key)
+		}
+	}
+	return path
+}
+
+func (p *Pod) validateFields(path *field.Path) field.ErrorList {
+	var faults field.ErrorList
+	for i, name := range p.Fields {
+		switch {
+		case !slices.Contains(entryFieldNames, name):
+			faults = append(faults, unknownField(path.Index(i), name))
+		case slices.Contains(p.Fields[:i], name):
+			faults = append(faults, field.Duplicate(path.Index(i), name))
+		case slices.Contains(affinityPartNames, name) && slices.Contains(p.Fields, "affinity"):
+			faults = append(faults, field.Invalid(path.Index(i), name, "is a part of affinity; list either that or its parts"))
+		}
+	}
+	return faults
+}
+
+// validateByField checks a map from constraints' names to values.
+func (p *Pod) validateByField(path *field.Path, values map[string]string, check func(*field.Path, string) field.ErrorList) field.ErrorList {
+	var faults field.ErrorList
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		switch {
+		case !slices.Contains(entryFieldNames, name):
+			faults = append(faults, unknownField(path.Key(name), name))
+		case !p.lists(name):
+			faults = append(faults, notListed(path.Key(name)))
+		}
+		faults = append(faults, check(path.Key(name), values[name])...)
+	}
+	return faults
+}
+
+// validatePlaces refuses a field that is moved onto another, since the two would overwrite each other.
+func (p *Pod) validatePlaces(path *field.Path) field.ErrorList {
+	var faults field.ErrorList
+	for _, name := range slices.Sorted(maps.Keys(p.Moved)) {
+		for _, other := range entryFieldNames {
+			place, moved := p.Moved[other]
+			if !moved && !slices.Contains(affinityPartNames, other) {
+				place = other
+			}
+			if other != name && place != "" && place == p.Moved[name] && p.lists(other) {
+				faults = append(faults, field.Invalid(path.Key(name), place, "is also the place of "+other))
+			}
+		}
+	}
+	return faults
+}
+
+// lists reports whether Fields covers the name, or for affinity any part of it.
+func (p *Pod) lists(name string) bool {
+	return len(p.Fields) == 0 || slices.ContainsFunc(p.Fields, func(listed string) bool {
+		return listed == name ||
+			listed == "affinity" && slices.Contains(affinityPartNames, name) ||
+			name == "affinity" && slices.Contains(affinityPartNames, listed)
+	})
+}
+
+func unknownField(path *field.Path, name string) *field.Error {
+	return field.Invalid(path, name, "unknown field; "+decode.Suggest(name, entryFieldNames))
+}
+
+func notListed(path *field.Path) *field.Error {
+	return field.Forbidden(path, "the pod does not take this field; add it to fields, or remove it here")
+}
+
+func validateFlag(path *field.Path, flag string) field.ErrorList {
+	if flag == "" {
+		return field.ErrorList{field.Required(path, "name the operator's flag")}
+	}
+	return nil
+}
+
+// validatePattern checks a dotted path that may hold "[]" and "*".
+func validatePattern(path *field.Path, pattern string) field.ErrorList {
+	if pattern == "" {
+		return field.ErrorList{field.Required(path, "give a dotted path, such as spec.template.spec")}
+	}
+	for step := range strings.SplitSeq(pattern, ".") {
+		for strings.HasSuffix(step, "[]") {
+			step = strings.TrimSuffix(step, "[]")
+		}
+		if step != "*" && !isPathKey(step) {
+			return field.ErrorList{field.Invalid(path, pattern,
+				`must be keys joined by dots, with "[]" after a list and "*" for each value of a map, such as spec.workers[].pod`)}
+		}
+	}
+	return nil
+}
+
+// validateKeys checks a dotted path that leads to one place.
+func validateKeys(path *field.Path, keys string) field.ErrorList {
+	for key := range strings.SplitSeq(keys, ".") {
+		if !isPathKey(key) {
+			return field.ErrorList{field.Invalid(path, keys, `must be keys joined by dots, without "[]" or "*", such as template.spec`)}
+		}
+	}
+	return nil
+}
+
+func isPathKey(key string) bool {
+	return key != "" && !strings.ContainsAny(key, ".[]*$ \t\r\n")
+}
