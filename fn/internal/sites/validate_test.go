@@ -1,0 +1,69 @@
+package sites
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+func TestValidateListsEveryFaultOfAnEntry(t *testing.T) {
+	entry := entriesFrom(t, `[{group: example.com/v1, kind: "Grid.*", versions: [v1, example.com/v2], pods: [{path: spec}, {}]}]`)[0]
+	var paths []string
+	for _, fault := range entry.Validate(field.NewPath("customResources").Index(2)) {
+		paths = append(paths, fault.Field)
+	}
+	assert.Equal(t, []string{
+		"customResources[2].group", "customResources[2].kind", "customResources[2].versions[1]", "customResources[2].pods[1].path",
+	}, paths)
+	assert.ErrorContains(t, (&Entry{}).Validate(field.NewPath("entry")).ToAggregate(), "entry.kind: Required")
+}
+
+func TestValidatePod(t *testing.T) {
+	for _, test := range []struct{ pod, at, says string }{
+		{`path: "spec.stages[][].roles.*.pods[]"`, "", ""},
+		{`path: spec, fields: [affinity], moved: {podAffinity: peers}`, "", ""},
+		{`path: spec, fields: [nodeAffinity], implied: {affinity: {nodeAffinity: {}}}`, "", ""},
+		{`path: spec, moved: {schedulerName: priorityClassName, priorityClassName: class}`, "", ""},
+		{`path: .spec`, "path", "keys joined by dots"},
+		{`path: "spec.workers[0]"`, "path", "keys joined by dots"},
+		{`path: "spec.[]"`, "path", "keys joined by dots"},
+		{`path: "spec.work*"`, "path", "keys joined by dots"},
+		{`path: $.spec`, "path", "keys joined by dots"},
+		{`path: spec, create: "pods[].spec"`, "create", `without "[]"`},
+		{`path: spec, inherits: "spec.*"`, "inherits", `without "[]"`},
+		{`path: spec, labels: "meta."`, "labels", "keys joined by dots"},
+		{`path: spec, selector: "a b"`, "selector", "keys joined by dots"},
+		{`path: spec, unless: {"modes[]": sidecar}`, "unless[modes[]]", `without "[]"`},
+		{`path: spec, seed: {containers: []}`, "seed", "add create"},
+		{`path: spec, create: pod, seed: [a]`, "seed", "must be a mapping"},
+		{`path: spec, create: pod, seed: {nodeSelector: {a: b}}`, "seed.nodeSelector", "move it to implied"},
+		{`path: spec, implied: {nodeSelecter: {a: b}}`, "implied.nodeSelecter", `did you mean "nodeSelector"`},
+		{`path: spec, implied: {tolerations: [{key: [a]}]}`, "implied.tolerations[0].key", "string"},
+		{`path: spec, implied: {nodeSelector: {example.com/a: 1}}`, "implied.nodeSelector[example.com/a]", "string"},
+		{`path: spec, fields: [tolerations], implied: {schedulerName: a}`, "implied.schedulerName", "add it to fields"},
+		{`path: spec, fields: [toleration]`, "fields[0]", `did you mean "tolerations"`},
+		{`path: spec, fields: [affinity, affinity]`, "fields[1]", "Duplicate"},
+		{`path: spec, fields: [podAffinity, affinity]`, "fields[0]", "either that or its parts"},
+		{`path: spec, moved: {priorityClass: class}`, "moved[priorityClass]", `did you mean "priorityClassName"`},
+		{`path: spec, moved: {tolerations: ""}`, "moved[tolerations]", "keys joined by dots"},
+		{`path: spec, moved: {schedulerName: runtimeClassName}`, "moved[schedulerName]", "also the place of runtimeClassName"},
+		{`path: spec, fields: [affinity], moved: {tolerations: taints}`, "moved[tolerations]", "add it to fields"},
+		{`path: spec, exclusive: {nodeSelector: "spec.*.nodes"}`, "exclusive[nodeSelector]", `without "[]"`},
+		{`path: spec, blocked: {tolerations: ""}`, "blocked[tolerations]", "give a dotted path"},
+		{`path: spec, featureFlags: {tolerations: ""}`, "featureFlags[tolerations]", "name the operator's flag"},
+	} {
+		t.Run(test.pod, func(t *testing.T) {
+			entry := entriesFrom(t, `[{group: example.com, kind: Grid, pods: [{`+test.pod+`}]}]`)[0]
+			faults := entry.Validate(field.NewPath("entry"))
+			if test.at == "" {
+				assert.Empty(t, faults)
+				return
+			}
+			require.Len(t, faults, 1)
+			assert.Equal(t, "entry.pods[0]."+test.at, faults[0].Field)
+			assert.ErrorContains(t, faults[0], test.says)
+		})
+	}
+}
