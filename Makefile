@@ -1,0 +1,60 @@
+# docker or podman.
+ENGINE ?= docker
+# kpt looks a name without a slash up in its own catalogue, so it needs the second one.
+IMAGE ?= set-scheduling:latest localhost/set-scheduling:latest
+# The kpt that e2e runs. If empty, one is built from tools/kpt.
+KPT ?= $(shell command -v kpt)
+FUZZTIME ?= 1m
+# More flags for go test in e2e, such as -run Helm.
+E2EFLAGS ?=
+
+TOOLS := $(CURDIR)/.tools
+LINT := "$(TOOLS)/lint/bin/golangci-lint" run --config "$(CURDIR)/.golangci.yml"
+
+.PHONY: build test lint e2e image dist bench fuzz clean
+
+build:
+	go build -o set-scheduling .
+
+test:
+	go test ./...
+
+lint: .tools/lint/.installed
+	go vet -tags e2e ./...
+	$(LINT) ./...
+	cd tools/kpt && $(LINT) ./...
+
+e2e: .tools/hosts/.installed .tools/helm3/.installed $(if $(KPT),,.tools/kpt)
+	E2E_TOOLS="$(TOOLS)" E2E_KPT="$(or $(KPT),$(TOOLS)/kpt)" \
+		go test -tags e2e -count 1 -timeout 40m -v ./e2e $(E2EFLAGS)
+
+# podman builds nothing without a trust policy, and does not find the one that conda installs beside it.
+own_policy = $(wildcard $(HOME)/.config/containers/policy.json /etc/containers/policy.json)
+conda_policy = $(wildcard $(dir $(shell command -v $(ENGINE)))../etc/containers/policy.json)
+policy_flag = $(if $(filter podman,$(notdir $(ENGINE))),$(if $(own_policy),,$(addprefix --signature-policy=,$(conda_policy))))
+
+# Packs a binary built here, so no base image is pulled.
+image:
+	CGO_ENABLED=0 GOOS=linux go build -trimpath -ldflags '-s -w' -o bin/set-scheduling .
+	chmod 755 bin/set-scheduling
+	$(ENGINE) build $(policy_flag) --target prebuilt $(addprefix --tag ,$(IMAGE)) .
+
+dist:
+	rm -rf dist
+	go run ./tools/dist dist
+
+bench:
+	go test -run '^$$' -bench . ./...
+
+fuzz:
+	tools/fuzz $(FUZZTIME)
+
+clean:
+	rm -rf set-scheduling bin dist .tools
+
+.tools/%/.installed: tools/conda/%.txt
+	tools/conda/create "$(TOOLS)/$*" $<
+	touch $@
+
+.tools/kpt: $(wildcard tools/kpt/*)
+	CGO_ENABLED=0 go build -C tools/kpt -o "$(TOOLS)/kpt" .
