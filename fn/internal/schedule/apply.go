@@ -1,0 +1,87 @@
+package schedule
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+)
+
+// Pod is what the rules need to know of a pod, beyond its Placement.
+type Pod struct {
+	// OS is spec.os.name.
+	OS     string
+	Daemon bool
+	// OwnPods selects the pod and its replicas. It is nil if they have no labels.
+	OwnPods *metav1.LabelSelector
+}
+
+// Apply removes, merges and fills in defaults. The placement must have been migrated.
+func (plan Plan) Apply(own Placement, pod Pod, policy Policy) (Placement, []Note, error) {
+	if pod.Daemon {
+		plan = plan.Only(AllFields &^ Spread.Set())
+	}
+	var lacking, lackingDefault Fields
+	if plan.Adds()&(PodAffinity|PodAntiAffinity|Spread.Set()) != 0 {
+		plan.constraints, lacking = plan.constraints.selecting(pod.OwnPods)
+		plan.defaults, lackingDefault = plan.defaults.selecting(pod.OwnPods)
+	}
+
+	m := merger{policy: policy, protects: true, os: pod.OS}
+	result := plan.remove.apply(own, &plan.constraints, plan.writtenDefaults())
+	if nodes := result.demand(pod.OS); !nodes.satisfiable() {
+		field := NodeSelector
+		if len(nodes.terms) > 0 {
+			field = RequiredNodes
+		}
+		m.notes = append(m.notes, newNote(finding.Unsatisfiable, field, "%s, so the pod cannot be scheduled; correct its nodeSelector or node affinity", nodes.whyUnsatisfiable()))
+	}
+	result, err := m.merge(result, plan.constraints)
+	if err != nil {
+		return own, m.notes, err
+	}
+	for f := range (lacking | lackingDefault&^result.Filled()).All() {
+		m.notes = append(m.notes, newNote(finding.NoSelector, f, "%s: left out an entry, as the pod has no labels to select it by; label the pod, or give the entry a labelSelector", f))
+	}
+	if result, err = plan.withDefaults(result, pod.OS); err != nil {
+		return own, m.notes, err
+	}
+	if result.PriorityClassName != own.PriorityClassName { // Admission rejects values that belong to another class.
+		result.Priority, result.PreemptionPolicy = nil, ""
+	}
+	return result, m.notes, nil
+}
+
+func (d demand) whyUnsatisfiable() string {
+	var keys []string
+	for _, term := range append(slices.Clip(d.terms), selectorTerm(nil)) {
+		for key, onKey := range d.with(term) {
+			if !possible(onKey) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	if len(keys) == 0 {
+		return "an empty node selector term matches no node"
+	}
+	slices.Sort(keys)
+	return "no node can have " + List(d.on(slices.Compact(keys))) + " as the workload asks"
+}
+
+// Relevant drops the notes that do not hold between a run's input and its output: a conflict that an
+// earlier tracked run settled the same way, and a label that was not migrated but is gone.
+func Relevant(notes []Note, input, output *Placement) []Note {
+	return except(notes, func(n Note) bool {
+		switch {
+		case n.Code == finding.Overridden && len(n.keys) > 0:
+			return slices.Equal(input.demand("").on(n.keys), output.demand("").on(n.keys))
+		case n.Code == finding.Overridden:
+			return !Differences(input, output).Has(n.Field)
+		case n.Code == finding.NotMigrated:
+			return !output.mentions(n.Field, n.keys[0])
+		default:
+			return false
+		}
+	})
+}

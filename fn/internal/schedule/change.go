@@ -1,0 +1,96 @@
+package schedule
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+)
+
+// Differences is the set of fields in which two placements differ.
+func Differences(a, b *Placement) Fields {
+	inA, inB := a.Filled(), b.Filled()
+	differences := inA ^ inB
+	for f := range (inA & inB).All() {
+		// The first test is quick for the lists that the rules passed through, and the second takes nil for empty.
+		if !reflect.DeepEqual(a.Pointer(f), b.Pointer(f)) && !equality.Semantic.DeepEqual(a.Pointer(f), b.Pointer(f)) {
+			differences |= f.Set()
+		}
+	}
+	return differences
+}
+
+// Change is how one field differs, in entries that are each spelled on one short line.
+type Change struct {
+	Field          Field
+	Removed, Added []string
+}
+
+// Changes describes each field that differs.
+func Changes(before, after *Placement) []Change {
+	var changes []Change
+	for f := range Differences(before, after).All() {
+		old, current := before.entries(f), after.entries(f)
+		change := Change{Field: f, Removed: minus(old, current), Added: minus(current, old)}
+		if len(change.Removed)+len(change.Added) == 0 { // It differs in a detail that is not spelled.
+			change.Removed, change.Added = old, current
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+func minus(entries, others []string) []string {
+	if len(others) == 0 {
+		return entries
+	}
+	count := make(map[string]int, len(others))
+	for _, other := range others {
+		count[other]++
+	}
+	return except(entries, func(entry string) bool {
+		count[entry]--
+		return count[entry] >= 0
+	})
+}
+
+func (k entryKind[T]) describeAll(entries []T) []string {
+	texts := make([]string, len(entries))
+	for i, entry := range entries {
+		texts[i] = k.describe(entry)
+	}
+	return texts
+}
+
+func (p *Placement) entries(f Field) []string {
+	if !p.Filled().Has(f) {
+		return nil
+	}
+	switch value := p.Pointer(f).(type) {
+	case *map[string]string:
+		texts := slices.Sorted(maps.Keys(*value))
+		for i, key := range texts {
+			texts[i] += "=" + (*value)[key]
+		}
+		return texts
+	case *[]corev1.Toleration:
+		return tolerationKind.describeAll(*value)
+	case *[]corev1.NodeSelectorTerm:
+		return termKind.describeAll(*value)
+	case *[]corev1.PreferredSchedulingTerm:
+		return preferredKind.describeAll(*value)
+	case *[]corev1.PodAffinityTerm:
+		return podTermKind.describeAll(*value)
+	case *[]corev1.WeightedPodAffinityTerm:
+		return weightedPodTermKind.describeAll(*value)
+	case *[]corev1.TopologySpreadConstraint:
+		return spreadKind.describeAll(*value)
+	case **int32:
+		return []string{strconv.Itoa(int(**value))}
+	default:
+		return []string{*p.name(f)}
+	}
+}

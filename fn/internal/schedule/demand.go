@@ -1,0 +1,269 @@
+package schedule
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// demand is all that decides which nodes a pod may run on, apart from taints.
+type demand struct {
+	selector map[string]string
+	terms    []corev1.NodeSelectorTerm
+	// os is spec.os.name.
+	os string
+}
+
+func (p *Placement) demand(os string) demand { return demand{p.NodeSelector, p.Required, os} }
+
+func (d demand) isZero() bool { return len(d.selector) == 0 && len(d.terms) == 0 }
+
+func isEmptyTerm(term corev1.NodeSelectorTerm) bool {
+	return len(term.MatchExpressions) == 0 && len(term.MatchFields) == 0
+}
+
+// with is the conjunction of a term, the selector and the OS.
+func (d demand) with(term corev1.NodeSelectorTerm) conjunction {
+	c := make(conjunction, len(d.selector)+len(term.MatchExpressions))
+	for key, value := range d.selector {
+		c.add(equals(key, value))
+	}
+	if d.os != "" {
+		c.add(equals(corev1.LabelOSStable, d.os))
+	}
+	for _, r := range term.MatchExpressions {
+		c.add(newRequirement(r, false))
+	}
+	for _, r := range term.MatchFields {
+		c.add(newRequirement(r, true))
+	}
+	return c
+}
+
+// alternatives are the ways in which a node could meet the demand. An empty term matches no node.
+func (d demand) alternatives() []conjunction {
+	terms := d.terms
+	if len(terms) == 0 {
+		terms = []corev1.NodeSelectorTerm{{}}
+	}
+	var live []conjunction
+	for _, term := range terms {
+		if len(d.terms) > 0 && isEmptyTerm(term) {
+			continue
+		}
+		if c := d.with(term); c.satisfiable() {
+			live = append(live, c)
+		}
+	}
+	return live
+}
+
+func (d demand) satisfiable() bool {
+	return len(d.terms) == 0 && len(d.selector) == 0 || len(d.alternatives()) > 0
+}
+
+// conflicts returns the keys on which the two contradict each other, or none if some node could meet both.
+func (d demand) conflicts(other demand) []string {
+	keys, theirs := map[string]bool{}, other.alternatives()
+	for _, a := range d.alternatives() {
+		for _, b := range theirs {
+			compatible := true
+			for key := range a.contradictions(b) {
+				keys[key], compatible = true, false
+			}
+			if compatible {
+				return nil
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(keys))
+}
+
+// narrowerThan reports whether d may lack a node that other allows.
+func (d demand) narrowerThan(other demand) bool {
+	ours := d.alternatives()
+	return slices.ContainsFunc(other.alternatives(), func(allowed conjunction) bool {
+		return !slices.ContainsFunc(ours, allowed.impliesAll)
+	})
+}
+
+// names reports whether the selector or a term says anything about a label.
+func (d demand) names(key string) bool {
+	return len(d.on([]string{canonicalKey(key)})) > 0
+}
+
+// on lists, without repeats, what the demand says about some canonical keys.
+func (d demand) on(keys []string) []string {
+	var said []string
+	d.without(func(r corev1.NodeSelectorRequirement, isField bool) bool {
+		if hasKey(keys)(r, isField) {
+			said = append(said, describeRequirement(r))
+		}
+		return false
+	})
+	if d.os != "" && slices.Contains(keys, corev1.LabelOSStable) {
+		said = append(said, "os.name="+d.os)
+	}
+	slices.Sort(said)
+	return slices.Compact(said)
+}
+
+// requirementTest picks requirements. It sees an entry of nodeSelector as In with one value.
+type requirementTest func(r corev1.NodeSelectorRequirement, isField bool) bool
+
+func hasKey(canonicalKeys []string) requirementTest {
+	return func(r corev1.NodeSelectorRequirement, isField bool) bool {
+		if isField {
+			return slices.Contains(canonicalKeys, fieldPrefix+r.Key)
+		}
+		return slices.Contains(canonicalKeys, canonicalKey(r.Key))
+	}
+}
+
+func selectorRequirement(key, value string) corev1.NodeSelectorRequirement {
+	return corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{value}}
+}
+
+// without drops requirements. A term that loses its last one matches every node, so then all terms go.
+func (d demand) without(drop requirementTest) demand {
+	d.selector = maps.Clone(d.selector)
+	maps.DeleteFunc(d.selector, func(key, value string) bool { return drop(selectorRequirement(key, value), false) })
+	var terms []corev1.NodeSelectorTerm
+	freed := false
+	for _, term := range d.terms {
+		rest := termWithout(term, drop)
+		freed = freed || isEmptyTerm(rest) && !isEmptyTerm(term)
+		terms = append(terms, rest)
+	}
+	if d.terms = terms; freed {
+		d.terms = nil
+	}
+	return d
+}
+
+func termWithout(term corev1.NodeSelectorTerm, drop requirementTest) corev1.NodeSelectorTerm {
+	return corev1.NodeSelectorTerm{
+		MatchExpressions: except(term.MatchExpressions, func(r corev1.NodeSelectorRequirement) bool { return drop(r, false) }),
+		MatchFields:      except(term.MatchFields, func(r corev1.NodeSelectorRequirement) bool { return drop(r, true) }),
+	}
+}
+
+// except is slices.DeleteFunc that leaves its argument alone.
+func except[T any](items []T, drop func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), drop)
+}
+
+// intersect returns the demand that allows exactly the nodes that both allow. They must not conflict.
+func (d demand) intersect(other demand) (demand, error) {
+	if len(other.selector) > 0 {
+		selector := maps.Clone(other.selector)
+		maps.Copy(selector, d.selector) // The values differ only if d allows no node, which must stay so.
+		d.selector = selector
+	}
+	if len(other.terms) == 0 {
+		return d, nil
+	}
+	wanted := except(other.terms, isEmptyTerm)
+	conjunctions := make([]conjunction, len(wanted))
+	for i, term := range wanted {
+		conjunctions[i] = demand{}.with(term)
+	}
+	own := d.terms
+	if len(own) == 0 {
+		own = []corev1.NodeSelectorTerm{{}}
+	}
+
+	var terms []corev1.NodeSelectorTerm
+	written := map[string]bool{}
+	for _, term := range own {
+		allowed := d.with(term)
+		if len(d.terms) > 0 && isEmptyTerm(term) || !allowed.satisfiable() || slices.ContainsFunc(conjunctions, allowed.impliesAll) {
+			if len(d.terms) == 0 {
+				return d, nil
+			}
+			terms, written[termIdentity(term)] = append(terms, term), true
+			continue
+		}
+		for i, c := range conjunctions {
+			if !c.satisfiable() || !allowed.compatible(c) {
+				continue
+			}
+			if product := extend(term, wanted[i]); !written[termIdentity(product)] {
+				terms, written[termIdentity(product)] = append(terms, product), true
+			}
+		}
+		if len(terms) > MaxTerms {
+			break
+		}
+	}
+	if len(terms) > MaxTerms {
+		return d, ErrTooManyTerms
+	}
+	d.terms = terms
+	return d, nil
+}
+
+// extend adds to a term the requirements of another that it does not imply.
+func extend(term, other corev1.NodeSelectorTerm) corev1.NodeSelectorTerm {
+	if isEmptyTerm(term) {
+		return other
+	}
+	own := demand{}.with(term)
+	more := termWithout(other, func(r corev1.NodeSelectorRequirement, isField bool) bool {
+		return own.implies(newRequirement(r, isField))
+	})
+	return corev1.NodeSelectorTerm{
+		MatchExpressions: slices.Concat(term.MatchExpressions, more.MatchExpressions),
+		MatchFields:      slices.Concat(term.MatchFields, more.MatchFields),
+	}
+}
+
+// selectorTerm spells a nodeSelector as a term.
+func selectorTerm(selector map[string]string) corev1.NodeSelectorTerm {
+	var term corev1.NodeSelectorTerm
+	for _, key := range slices.Sorted(maps.Keys(selector)) {
+		term.MatchExpressions = append(term.MatchExpressions, selectorRequirement(key, selector[key]))
+	}
+	return term
+}
+
+// asTerms moves the selector into the terms, for a pod that has no nodeSelector.
+func (d demand) asTerms() demand {
+	if len(d.selector) == 0 {
+		return d
+	}
+	selector := selectorTerm(d.selector)
+	if len(d.terms) == 0 {
+		return demand{terms: []corev1.NodeSelectorTerm{selector}}
+	}
+	var moved demand
+	for _, term := range except(d.terms, isEmptyTerm) {
+		moved.terms = append(moved.terms, extend(term, selector))
+	}
+	return moved
+}
+
+// OS is the operating system that a pod runs on: spec.os.name, else the only one that its node constraints allow, else linux.
+func (p *Placement) OS(name string) string {
+	if name != "" {
+		return name
+	}
+	only := ""
+	for _, c := range p.demand("").alternatives() {
+		onKey := c[corev1.LabelOSStable]
+		for l := range witnesses(onKey) {
+			if !allHold(onKey, l) {
+				continue
+			}
+			if !l.present || l.value == unlisted || only != "" && only != l.value {
+				return string(corev1.Linux)
+			}
+			only = l.value
+		}
+	}
+	if only == "" {
+		return string(corev1.Linux)
+	}
+	return only
+}

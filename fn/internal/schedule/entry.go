@@ -1,0 +1,166 @@
+package schedule
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// entryKind is how the entries of one sort of list compare and read.
+type entryKind[T any] struct {
+	// identity is the same for entries that cannot both be in the list.
+	identity func(T) string
+	// content is the same for entries that mean the same.
+	content  func(T) string
+	describe func(T) string
+}
+
+var (
+	tolerationKind = entryKind[corev1.Toleration]{tolerationIdentity, describeToleration, describeToleration}
+
+	termKind = entryKind[corev1.NodeSelectorTerm]{termIdentity, termIdentity, describeTerm}
+
+	requirementKind = entryKind[corev1.NodeSelectorRequirement]{requirementIdentity, requirementIdentity, describeRequirement}
+
+	preferredKind = entryKind[corev1.PreferredSchedulingTerm]{
+		identity: func(t corev1.PreferredSchedulingTerm) string { return termIdentity(t.Preference) },
+		content:  func(t corev1.PreferredSchedulingTerm) string { return weighted(termIdentity(t.Preference), t.Weight) },
+		describe: func(t corev1.PreferredSchedulingTerm) string { return weighted(describeTerm(t.Preference), t.Weight) },
+	}
+
+	podTermKind = entryKind[corev1.PodAffinityTerm]{podTermIdentity, podTermIdentity, describePodTerm}
+
+	weightedPodTermKind = entryKind[corev1.WeightedPodAffinityTerm]{
+		identity: func(t corev1.WeightedPodAffinityTerm) string { return podTermIdentity(t.PodAffinityTerm) },
+		content:  func(t corev1.WeightedPodAffinityTerm) string { return t.String() },
+		describe: func(t corev1.WeightedPodAffinityTerm) string {
+			return weighted(describePodTerm(t.PodAffinityTerm), t.Weight)
+		},
+	}
+
+	spreadKind = entryKind[corev1.TopologySpreadConstraint]{
+		identity: func(s corev1.TopologySpreadConstraint) string {
+			return s.TopologyKey + " " + string(s.WhenUnsatisfiable)
+		},
+		content:  func(s corev1.TopologySpreadConstraint) string { return s.String() },
+		describe: describeSpread,
+	}
+)
+
+// contents is the set of the entries' contents.
+func (k entryKind[T]) contents(lists ...[]T) map[string]bool {
+	set := map[string]bool{}
+	for _, list := range lists {
+		for _, entry := range list {
+			set[k.content(entry)] = true
+		}
+	}
+	return set
+}
+
+// tolerationIdentity is spelled as for kubectl taint, where no value means Exists.
+func tolerationIdentity(t corev1.Toleration) string {
+	text := cmp.Or(t.Key, "*")
+	switch t.Operator {
+	case corev1.TolerationOpExists:
+	case "", corev1.TolerationOpEqual:
+		text += "=" + t.Value
+	default:
+		text += " " + string(t.Operator) + " " + t.Value
+	}
+	if t.Effect != "" {
+		text += ":" + string(t.Effect)
+	}
+	return text
+}
+
+func describeToleration(t corev1.Toleration) string {
+	if t.TolerationSeconds == nil {
+		return tolerationIdentity(t)
+	}
+	return fmt.Sprintf("%s for %ds", tolerationIdentity(t), *t.TolerationSeconds)
+}
+
+// describeRequirement uses the syntax of kubectl -l.
+func describeRequirement(r corev1.NodeSelectorRequirement) string {
+	values := strings.Join(r.Values, ",")
+	switch {
+	case r.Operator == corev1.NodeSelectorOpIn && len(r.Values) == 1:
+		return r.Key + "=" + values
+	case r.Operator == corev1.NodeSelectorOpExists:
+		return r.Key
+	case r.Operator == corev1.NodeSelectorOpDoesNotExist:
+		return "!" + r.Key
+	case r.Operator == corev1.NodeSelectorOpGt:
+		return r.Key + ">" + values
+	case r.Operator == corev1.NodeSelectorOpLt:
+		return r.Key + "<" + values
+	default:
+		return r.Key + " " + strings.ToLower(string(r.Operator)) + " (" + values + ")"
+	}
+}
+
+func requirementIdentity(r corev1.NodeSelectorRequirement) string {
+	values := slices.Compact(slices.Sorted(slices.Values(r.Values)))
+	return r.Key + " " + string(r.Operator) + " " + strings.Join(values, ",")
+}
+
+func termIdentity(term corev1.NodeSelectorTerm) string {
+	identities := make([]string, 0, len(term.MatchExpressions)+len(term.MatchFields))
+	for _, r := range term.MatchExpressions {
+		identities = append(identities, requirementIdentity(r))
+	}
+	for _, r := range term.MatchFields {
+		identities = append(identities, fieldPrefix+requirementIdentity(r))
+	}
+	slices.Sort(identities)
+	return strings.Join(identities, ";")
+}
+
+func describeTerm(term corev1.NodeSelectorTerm) string {
+	var texts []string
+	for _, r := range slices.Concat(term.MatchExpressions, term.MatchFields) {
+		texts = append(texts, describeRequirement(r))
+	}
+	return cmp.Or(strings.Join(texts, " and "), "an empty term")
+}
+
+func weighted(text string, weight int32) string { return fmt.Sprintf("%s (weight %d)", text, weight) }
+
+func podTermIdentity(t corev1.PodAffinityTerm) string { return t.String() }
+
+func describePodTerm(t corev1.PodAffinityTerm) string {
+	return describePods(t.LabelSelector) + " by " + t.TopologyKey
+}
+
+func describeSpread(s corev1.TopologySpreadConstraint) string {
+	text := fmt.Sprintf("%s over %s (maxSkew %d, %s", describePods(s.LabelSelector), s.TopologyKey, s.MaxSkew, s.WhenUnsatisfiable)
+	if s.MinDomains != nil {
+		text += fmt.Sprintf(", minDomains %d", *s.MinDomains)
+	}
+	if s.NodeAffinityPolicy != nil {
+		text += ", nodeAffinityPolicy " + string(*s.NodeAffinityPolicy)
+	}
+	if s.NodeTaintsPolicy != nil {
+		text += ", nodeTaintsPolicy " + string(*s.NodeTaintsPolicy)
+	}
+	if len(s.MatchLabelKeys) > 0 {
+		text += ", matchLabelKeys " + strings.Join(s.MatchLabelKeys, ",")
+	}
+	return text + ")"
+}
+
+func describePods(selector *metav1.LabelSelector) string {
+	switch {
+	case selector == nil:
+		return "pods"
+	case len(selector.MatchLabels) == 0 && len(selector.MatchExpressions) == 0:
+		return "all pods"
+	default:
+		return "pods " + metav1.FormatLabelSelector(selector)
+	}
+}

@@ -1,0 +1,110 @@
+package schedule
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+)
+
+// HostAccess is what a pod can do to its node.
+type HostAccess struct {
+	// Privileged names the privileged containers.
+	Privileged []string
+	// Mounts describes the hostPath volumes that are mounted, and Data those in which the pod can keep data.
+	Mounts, Data []string
+}
+
+var controlPlaneTaints = []string{
+	"node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master", "node-role.kubernetes.io/controlplane",
+}
+
+// Harms warns of what a valid change may do. It compares the output with the migrated input.
+// Few changes need access, so it is looked up only then.
+func Harms(input *Migrated, output *Placement, pod Pod, access func() HostAccess) []Note {
+	var notes []Note
+	before, nodes := &input.Placement, output.demand("")
+
+	// A DaemonSet's pod, like one that is pinned in another way, stays with its data.
+	if len(input.Freed) > 0 && !pod.Daemon && output.NodeName == "" && output.NodeSelector[corev1.LabelHostname] == "" {
+		if data := access().Data; len(data) > 0 {
+			notes = append(notes, newNote(finding.NodeLocalData, NodeSelector,
+				"no longer tied to %s, the pod may move and leave behind its data in %s; use a PersistentVolume, or exclude the workload", List(input.Freed), List(data)))
+		}
+	}
+	if taints := newlyTolerated(before.Tolerations, output); len(taints) > 0 {
+		host := access()
+		if reasons := slices.Concat(host.Mounts, host.Privileged); len(reasons) > 0 {
+			notes = append(notes, newNote(finding.ControlPlaneExposed, Tolerations,
+				"the pod now tolerates %s, so it can reach control-plane nodes with %s; exclude the workload, or keep it off them with node affinity", List(taints), List(reasons)))
+		}
+	}
+	if !pod.Daemon && output.NodeName == "" {
+		return notes
+	}
+	narrowed := nodes.narrowerThan(before.demand(""))
+	field, gained := NodeSelector, minus(output.entries(NodeSelector), before.entries(NodeSelector))
+	if len(gained) == 0 {
+		field = RequiredNodes
+	}
+	gained = append(gained, minus(output.entries(RequiredNodes), before.entries(RequiredNodes))...)
+	if narrowed && output.NodeName != "" {
+		notes = append(notes, newNote(finding.NodeName, NodeName,
+			"the pod is bound to node %s, whose kubelet rejects it unless the node has %s; check the node, or put nodeName in remove.fields", output.NodeName, List(gained)))
+	}
+	const exclude = "if it must run on every node, exclude it"
+	if narrowed && pod.Daemon {
+		notes = append(notes, newNote(finding.DaemonSetNarrowed, field, "the DaemonSet now runs only on nodes with %s; %s", List(gained), exclude))
+	}
+	if lost := notTolerated(before.Tolerations, output.Tolerations); len(lost) > 0 && pod.Daemon {
+		notes = append(notes, newNote(finding.DaemonSetNarrowed, Tolerations, "the DaemonSet is now kept off nodes with the taint %s; %s", List(lost), exclude))
+	}
+	return notes
+}
+
+// newlyTolerated lists the control-plane taints that only the output tolerates, on nodes that it allows.
+func newlyTolerated(before []corev1.Toleration, output *Placement) []string {
+	var taints []string
+	for _, key := range controlPlaneTaints {
+		opens := func(t corev1.Toleration) bool {
+			return (t.Key == key || t.Key == "") && (t.Effect == "" || t.Effect == corev1.TaintEffectNoSchedule)
+		}
+		if !slices.ContainsFunc(output.Tolerations, opens) || slices.ContainsFunc(before, opens) {
+			continue
+		}
+		taints = append(taints, key+":"+string(corev1.TaintEffectNoSchedule))
+	}
+	if len(taints) > 0 && slices.ContainsFunc(controlPlaneTaints, output.demand("").avoids) {
+		return nil
+	}
+	return taints
+}
+
+// avoids reports whether the demand rules out every node that has the label.
+func (d demand) avoids(key string) bool {
+	labelled := corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{{Key: key, Operator: corev1.NodeSelectorOpExists}}}
+	return len(d.conflicts(demand{terms: []corev1.NodeSelectorTerm{labelled}})) > 0
+}
+
+// notTolerated lists the tolerations of before that no toleration of after makes up for.
+func notTolerated(before, after []corev1.Toleration) []string {
+	kept := map[string]bool{}
+	for _, t := range after {
+		kept[tolerationIdentity(t)] = true
+	}
+	var lost []string
+	for _, t := range before {
+		covered := t.Effect == corev1.TaintEffectPreferNoSchedule
+		for _, effect := range []corev1.TaintEffect{t.Effect, ""} {
+			for _, wider := range []corev1.Toleration{t, {Key: t.Key, Operator: corev1.TolerationOpExists}, {Operator: corev1.TolerationOpExists}} {
+				wider.Effect = effect
+				covered = covered || kept[tolerationIdentity(wider)]
+			}
+		}
+		if !covered {
+			lost = append(lost, tolerationIdentity(t))
+		}
+	}
+	return lost
+}

@@ -1,0 +1,122 @@
+package schedule
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+)
+
+// merger adds a config's constraints to a pod's own.
+type merger struct {
+	policy Policy
+	// protects is false between the layers of a config, where the later always wins.
+	protects bool
+	// os is the pod's spec.os.name.
+	os    string
+	notes []Note
+}
+
+func (m *merger) merge(own, config Placement) (Placement, error) {
+	if wanted := config.demand(""); !wanted.isZero() {
+		merged, err := m.mergeNodes(own.demand(m.os), wanted)
+		if err != nil {
+			return own, err
+		}
+		own.NodeSelector, own.Required = merged.selector, merged.terms
+	}
+	own.Tolerations = mergeList(m, Tolerations, tolerationKind, own.Tolerations, config.Tolerations)
+	own.Preferred = mergeList(m, PreferredNodes, preferredKind, own.Preferred, config.Preferred)
+	own.PodAffinity = m.mergePodTerms(RequiredPods, PreferredPods, own.PodAffinity, config.PodAffinity)
+	own.PodAntiAffinity = m.mergePodTerms(RequiredAntiPods, PreferredAntiPods, own.PodAntiAffinity, config.PodAntiAffinity)
+	own.Spread = mergeList(m, Spread, spreadKind, own.Spread, config.Spread)
+
+	own.PriorityClassName = m.mergeName(PriorityClassName, own.PriorityClassName, config.PriorityClassName)
+	own.SchedulerName = m.mergeName(SchedulerName, own.SchedulerName, config.SchedulerName)
+	own.RuntimeClassName = m.mergeName(RuntimeClassName, own.RuntimeClassName, config.RuntimeClassName)
+	return own, nil
+}
+
+// settle notes a conflict, and reports whether the config's side wins.
+func (m *merger) settle(field Field, own, config string, protected bool, keys ...string) bool {
+	var note Note
+	switch {
+	case m.policy == Fail:
+		note = newNote(finding.Conflict, field, "%s: the workload's %s conflicts with the config's %s; change one, or set onConflict to override or keep", field, own, config)
+	case m.policy == Keep:
+		note = newNote(finding.Kept, field, "%s: kept the workload's %s, not the config's %s", field, own, config)
+	case protected && m.protects:
+		note = newNote(finding.Protected, field, "%s: kept the workload's %s, not the config's %s, as the pod depends on it; exclude the workload, or name it in remove", field, own, config)
+	default:
+		note = newNote(finding.Overridden, field, "%s: replaced the workload's %s with the config's %s; to keep it, exclude the workload or set onConflict to keep", field, own, config)
+	}
+	m.notes = append(m.notes, note.about(keys...))
+	return note.Code == finding.Overridden
+}
+
+func (m *merger) mergeNodes(own, config demand) (demand, error) {
+	for keys := own.conflicts(config); len(keys) > 0; keys = own.conflicts(config) {
+		protected := false
+		if m.policy == Override && m.protects {
+			// The config gives way on OS and architecture only if overriding the rest would not be enough.
+			loose := except(keys, isProtected)
+			rest := except(own.without(hasKey(loose)).conflicts(config), func(key string) bool { return !isProtected(key) })
+			if keys, protected = loose, len(rest) > 0; protected {
+				keys = rest
+			}
+		}
+		field := RequiredNodes
+		if slices.ContainsFunc(keys, demand{selector: own.selector, os: own.os}.names) {
+			field = NodeSelector
+		}
+		if m.settle(field, List(own.on(keys)), List(config.on(keys)), protected, keys...) {
+			own = own.without(hasKey(keys))
+		} else {
+			config = config.without(hasKey(keys))
+		}
+	}
+	return own.intersect(config)
+}
+
+// mergeList appends each of the config's entries that has no counterpart. A winner takes the loser's place.
+func mergeList[T any](m *merger, field Field, kind entryKind[T], own, config []T) []T {
+	if len(config) == 0 {
+		return own
+	}
+	merged := append(make([]T, 0, len(own)+len(config)), own...)
+	first := make(map[string]int, len(own))
+	for i, entry := range slices.Backward(own) {
+		first[kind.identity(entry)] = i
+	}
+	for _, entry := range config {
+		identity := kind.identity(entry)
+		i, found := first[identity]
+		switch {
+		case !found:
+			first[identity], merged = len(merged), append(merged, entry)
+		case kind.content(merged[i]) != kind.content(entry) && m.settle(field, kind.describe(merged[i]), kind.describe(entry), false):
+			merged[i] = entry
+		}
+	}
+	return merged
+}
+
+func (m *merger) mergePodTerms(required, preferred Field, own, config PodTerms) PodTerms {
+	return PodTerms{
+		Required:  mergeList(m, required, podTermKind, own.Required, config.Required),
+		Preferred: mergeList(m, preferred, weightedPodTermKind, own.Preferred, config.Preferred),
+	}
+}
+
+func (m *merger) mergeName(field Field, own, config string) string {
+	critical := field == PriorityClassName && (own == "system-cluster-critical" || own == "system-node-critical")
+	if config != "" && own != config && (isUnset(field, own) || m.settle(field, own, config, critical)) {
+		return config
+	}
+	return own
+}
+
+func isUnset(field Field, name string) bool {
+	return name == "" || field == SchedulerName && name == corev1.DefaultSchedulerName
+}

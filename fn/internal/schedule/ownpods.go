@@ -1,0 +1,77 @@
+package schedule
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// NeedsOwnPods is the set of fields in which the plan has an entry without a labelSelector.
+func (p *Plan) NeedsOwnPods() Fields {
+	_, inConstraints := p.constraints.selecting(nil)
+	_, inDefaults := p.defaults.selecting(nil)
+	return inConstraints | inDefaults
+}
+
+// selecting gives the workload's own selector to each entry that has none. It leaves out the entries
+// for which nothing remains of that selector, and returns their fields.
+func (p Placement) selecting(own *metav1.LabelSelector) (Placement, Fields) {
+	var lacking Fields
+	fill := func(field Field, selector **metav1.LabelSelector, ignored ...[]string) bool {
+		if *selector == nil {
+			*selector = withoutKeys(own, slices.Concat(ignored...))
+		}
+		if *selector == nil {
+			lacking |= field.Set()
+		}
+		return *selector != nil
+	}
+	fillTerms := func(required, preferred Field, terms PodTerms) PodTerms {
+		return PodTerms{
+			Required: filled(podTermKind, terms.Required, func(t *corev1.PodAffinityTerm) bool {
+				return fill(required, &t.LabelSelector, t.MatchLabelKeys, t.MismatchLabelKeys)
+			}),
+			Preferred: filled(weightedPodTermKind, terms.Preferred, func(w *corev1.WeightedPodAffinityTerm) bool {
+				t := &w.PodAffinityTerm
+				return fill(preferred, &t.LabelSelector, t.MatchLabelKeys, t.MismatchLabelKeys)
+			}),
+		}
+	}
+	p.PodAffinity = fillTerms(RequiredPods, PreferredPods, p.PodAffinity)
+	p.PodAntiAffinity = fillTerms(RequiredAntiPods, PreferredAntiPods, p.PodAntiAffinity)
+	p.Spread = filled(spreadKind, p.Spread, func(s *corev1.TopologySpreadConstraint) bool {
+		return fill(Spread, &s.LabelSelector, s.MatchLabelKeys)
+	})
+	return p, lacking
+}
+
+// filled returns copies of the entries that fill accepts. Of two that have become alike, the later wins.
+func filled[T any](kind entryKind[T], entries []T, fill func(*T) bool) []T {
+	var kept []T
+	for _, entry := range entries {
+		if fill(&entry) {
+			kept = append(kept, entry)
+		}
+	}
+	return mergeList(&merger{policy: Override}, 0, kind, nil, kept)
+}
+
+// withoutKeys returns nil rather than an empty selector, which would select every pod.
+func withoutKeys(selector *metav1.LabelSelector, keys []string) *metav1.LabelSelector {
+	if selector == nil {
+		return nil
+	}
+	rest := &metav1.LabelSelector{
+		MatchLabels:      maps.Clone(selector.MatchLabels),
+		MatchExpressions: except(selector.MatchExpressions, func(r metav1.LabelSelectorRequirement) bool { return slices.Contains(keys, r.Key) }),
+	}
+	for _, key := range keys {
+		delete(rest.MatchLabels, key)
+	}
+	if len(rest.MatchLabels) == 0 && len(rest.MatchExpressions) == 0 {
+		return nil
+	}
+	return rest
+}

@@ -1,0 +1,90 @@
+package schedule
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Plan is what a config asks of one pod: its layers, folded.
+type Plan struct {
+	constraints, defaults Placement
+	remove                Removal
+	// defaultLabelsAsTerms writes the defaults' nodeSelector as required node affinity.
+	defaultLabelsAsTerms bool
+}
+
+// Fold merges layers in order. The later wins a conflict, and its remove takes from those before it.
+func Fold(layers ...Layer) (Plan, error) {
+	var plan Plan
+	m, nothing := merger{policy: Override}, &Placement{}
+	for _, layer := range layers {
+		var err error
+		if plan.constraints, err = m.merge(layer.Remove.apply(plan.constraints, nothing, nothing), layer.Constraints.Placement()); err != nil {
+			return plan, err
+		}
+		if plan.defaults, err = m.merge(layer.Remove.apply(plan.defaults, nothing, nothing), layer.Defaults.Placement()); err != nil {
+			return plan, err
+		}
+		plan.remove = plan.remove.plus(layer.Remove)
+	}
+	return plan, nil
+}
+
+// Adds is the set of fields for which the plan has a constraint or a default.
+func (p *Plan) Adds() Fields { return p.constraints.Filled() | p.defaults.Filled() }
+
+// Reach is the set of fields that the plan could change in a pod, conflicts apart.
+func (p *Plan) Reach() Fields { return p.Adds() | p.remove.reach() }
+
+// Differences is the set of fields for which the plan adds something, and not what the other adds.
+func (p *Plan) Differences(other *Plan) Fields {
+	return Differences(&p.constraints, &other.constraints)&p.constraints.Filled() | Differences(&p.defaults, &other.defaults)&p.defaults.Filled()
+}
+
+// Only returns the plan without what it adds to other fields.
+func (p Plan) Only(fields Fields) Plan {
+	p.constraints.clear(AllFields &^ fields)
+	p.defaults.clear(AllFields &^ fields)
+	return p
+}
+
+func (p *Placement) clear(fields Fields) {
+	for f := range (fields & p.Filled()).All() {
+		reflect.ValueOf(p.Pointer(f)).Elem().SetZero()
+	}
+}
+
+// SelectorAsAffinity returns the plan for a pod that has node affinity but no nodeSelector.
+func (p Plan) SelectorAsAffinity() Plan {
+	p.constraints.NodeSelector, p.constraints.Required = nil, p.constraints.demand("").asTerms().terms
+	p.defaultLabelsAsTerms = len(p.defaults.NodeSelector) > 0
+	return p
+}
+
+// Given returns the plan without the nodeSelector entries that the pod gets from elsewhere.
+func (p Plan) Given(selector map[string]string) Plan {
+	p.constraints.NodeSelector, p.defaults.NodeSelector = maps.Clone(p.constraints.NodeSelector), maps.Clone(p.defaults.NodeSelector)
+	for key, value := range selector {
+		if delete(p.defaults.NodeSelector, key); p.constraints.NodeSelector[key] == value {
+			delete(p.constraints.NodeSelector, key)
+		}
+	}
+	return p
+}
+
+// ConcernsLabel reports whether the outcome could depend on a pod's value for a node label.
+func (p *Plan) ConcernsLabel(key string) bool {
+	return p.constraints.demand("").names(key) || demand{terms: p.defaults.Required}.names(key) || p.remove.takesLabel(key)
+}
+
+// ConcernsTaint reports whether the outcome could depend on a pod's toleration with this key.
+func (p *Plan) ConcernsTaint(key string) bool {
+	return covers(p.remove.Tolerations, key) || hasToleration(p.constraints.Tolerations, key)
+}
+
+func hasToleration(tolerations []corev1.Toleration, key string) bool {
+	return slices.ContainsFunc(tolerations, func(t corev1.Toleration) bool { return t.Key == key })
+}

@@ -1,0 +1,219 @@
+package schedule
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// requirement is one condition on a node. This file decides what sets of them can mean.
+type requirement struct {
+	// key is a label, or fieldPrefix and a field.
+	key      string
+	operator corev1.NodeSelectorOperator
+	values   []string
+	// many indexes a long list of values.
+	many  map[string]bool
+	bound int64
+	// malformed is set for what the scheduler cannot parse, and so matches with no node.
+	malformed bool
+}
+
+// fieldPrefix cannot start a label key.
+const fieldPrefix = "."
+
+func equals(key, value string) requirement {
+	return requirement{key: key, operator: corev1.NodeSelectorOpIn, values: []string{value}}
+}
+
+func newRequirement(source corev1.NodeSelectorRequirement, isField bool) requirement {
+	r := requirement{key: source.Key, operator: source.Operator, values: source.Values}
+	switch r.operator {
+	case corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn:
+		r.malformed = len(r.values) == 0
+	case corev1.NodeSelectorOpExists, corev1.NodeSelectorOpDoesNotExist:
+		r.malformed = len(r.values) > 0
+	case corev1.NodeSelectorOpGt, corev1.NodeSelectorOpLt:
+		if r.malformed = len(r.values) != 1; !r.malformed {
+			bound, err := strconv.ParseInt(r.values[0], 10, 64)
+			r.bound, r.malformed = bound, err != nil
+		}
+	default:
+		r.malformed = true
+	}
+	if isField {
+		r.key = fieldPrefix + r.key
+	}
+	if len(r.values) > 16 {
+		r.many = make(map[string]bool, len(r.values))
+		for _, value := range r.values {
+			r.many[value] = true
+		}
+	}
+	return r
+}
+
+// label is what a node has for one key.
+type label struct {
+	value   string
+	present bool
+}
+
+func (r *requirement) lists(value string) bool {
+	if r.many != nil {
+		return r.many[value]
+	}
+	return slices.Contains(r.values, value)
+}
+
+func (r *requirement) compares() bool {
+	return r.operator == corev1.NodeSelectorOpGt || r.operator == corev1.NodeSelectorOpLt
+}
+
+func (r *requirement) holds(l label) bool {
+	switch {
+	case r.malformed:
+		return false
+	case r.compares():
+		number, err := strconv.ParseInt(l.value, 10, 64)
+		return l.present && err == nil && number != r.bound && number > r.bound == (r.operator == corev1.NodeSelectorOpGt)
+	case r.operator == corev1.NodeSelectorOpIn:
+		return l.present && r.lists(l.value)
+	case r.operator == corev1.NodeSelectorOpNotIn:
+		return !l.present || !r.lists(l.value)
+	default:
+		return l.present == (r.operator == corev1.NodeSelectorOpExists)
+	}
+}
+
+// unlisted stands for every value that no requirement names. It is no valid label value.
+const unlisted = "?"
+
+// witnesses yields a label from each class that the requirements, all on one key, can tell apart.
+// So a statement about them holds for every node if it holds for these.
+func witnesses(onKey []requirement) iter.Seq[label] {
+	listed := func(number int64) bool {
+		text := strconv.FormatInt(number, 10)
+		return slices.ContainsFunc(onKey, func(r requirement) bool { return !r.compares() && r.lists(text) })
+	}
+	return func(yield func(label) bool) {
+		if !yield(label{}) || !yield(label{unlisted, true}) {
+			return
+		}
+		for _, r := range onKey {
+			for _, value := range r.values {
+				if !yield(label{value, true}) {
+					return
+				}
+			}
+			if !r.compares() {
+				continue
+			}
+			for _, step := range []int64{1, -1} {
+				number := r.bound + step
+				for number >= 0 && number < math.MaxInt64 && listed(number) {
+					number += step
+				}
+				// A label value cannot start with a minus.
+				if number >= 0 && !yield(label{strconv.FormatInt(number, 10), true}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func allHold(onKey []requirement, l label) bool {
+	for i := range onKey {
+		if !onKey[i].holds(l) {
+			return false
+		}
+	}
+	return true
+}
+
+func possible(onKey []requirement) bool {
+	for l := range witnesses(onKey) {
+		if allHold(onKey, l) {
+			return true
+		}
+	}
+	return false
+}
+
+// canonicalKey gives the OS and architecture one name each, as the kubelet sets both spellings alike.
+func canonicalKey(key string) string {
+	switch key {
+	case "beta." + corev1.LabelOSStable:
+		return corev1.LabelOSStable
+	case "beta." + corev1.LabelArchStable:
+		return corev1.LabelArchStable
+	}
+	return key
+}
+
+// isProtected reports whether an image's ability to run depends on the label.
+func isProtected(key string) bool {
+	key = canonicalKey(key)
+	return key == corev1.LabelOSStable || key == corev1.LabelArchStable
+}
+
+// conjunction is requirements that must all hold, by canonical key.
+type conjunction map[string][]requirement
+
+func (c conjunction) add(r requirement) {
+	key := canonicalKey(r.key)
+	c[key] = append(c[key], r)
+}
+
+func (c conjunction) satisfiable() bool {
+	for _, onKey := range c {
+		if !possible(onKey) {
+			return false
+		}
+	}
+	return true
+}
+
+// contradictions yields the keys on which two satisfiable conjunctions cannot both hold.
+func (c conjunction) contradictions(other conjunction) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for key, theirs := range other {
+			if ours := c[key]; len(ours) > 0 && !possible(slices.Concat(ours, theirs)) && !yield(key) {
+				return
+			}
+		}
+	}
+}
+
+func (c conjunction) compatible(other conjunction) bool {
+	for range c.contradictions(other) {
+		return false
+	}
+	return true
+}
+
+// implies reports whether every node that meets c meets r. Spellings count here, as they do for the scheduler.
+func (c conjunction) implies(r requirement) bool {
+	ours := slices.DeleteFunc(slices.Clone(c[canonicalKey(r.key)]), func(own requirement) bool { return own.key != r.key })
+	for l := range witnesses(append(ours, r)) {
+		if allHold(ours, l) && !r.holds(l) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c conjunction) impliesAll(other conjunction) bool {
+	for _, onKey := range other {
+		for _, r := range onKey {
+			if !c.implies(r) {
+				return false
+			}
+		}
+	}
+	return true
+}
