@@ -1,0 +1,179 @@
+package config
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+const (
+	required  = "requiredDuringSchedulingIgnoredDuringExecution"
+	preferred = "preferredDuringSchedulingIgnoredDuringExecution"
+	maxWeight = 100
+)
+
+var (
+	requiredPath = []string{"affinity", "nodeAffinity", required}
+
+	fieldOperators = []string{"In", "NotIn"}
+	labelOperators = []string{"In", "NotIn", "Exists", "DoesNotExist"}
+	nodeOperators  = []string{"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"}
+)
+
+// checkAffinity takes the place of the mapping that holds the affinity.
+func checkAffinity(at cursor, affinity *corev1.Affinity) {
+	if node := affinity.NodeAffinity; node != nil {
+		checkRequiredNodes(at.child(requiredPath...), node.RequiredDuringSchedulingIgnoredDuringExecution)
+		checkPreferredNodes(at.child("affinity", "nodeAffinity", preferred), node.PreferredDuringSchedulingIgnoredDuringExecution)
+	}
+	if pod := affinity.PodAffinity; pod != nil {
+		checkPodAffinity(at.child("affinity", "podAffinity"), *pod)
+	}
+	if pod := affinity.PodAntiAffinity; pod != nil {
+		checkPodAffinity(at.child("affinity", "podAntiAffinity"), corev1.PodAffinity(*pod))
+	}
+}
+
+func checkRequiredNodes(at cursor, selector *corev1.NodeSelector) {
+	if selector == nil {
+		return
+	}
+	at = at.child("nodeSelectorTerms")
+	if len(selector.NodeSelectorTerms) == 0 {
+		at.fault("has no term; give one, or remove %s", required)
+	}
+	for i, term := range selector.NodeSelectorTerms {
+		checkNodeTerm(at.item(i), term)
+		// The API server holds only required terms to this.
+		for j, expression := range term.MatchExpressions {
+			checkLabelValues(at.item(i).child("matchExpressions").item(j), expression.Values)
+		}
+	}
+}
+
+func checkPreferredNodes(at cursor, terms []corev1.PreferredSchedulingTerm) {
+	for i, term := range terms {
+		checkNodeTerm(at.item(i).child("preference"), term.Preference)
+	}
+	checkWeights(at, terms, func(t corev1.PreferredSchedulingTerm) (int32, corev1.NodeSelectorTerm) { return t.Weight, t.Preference })
+}
+
+func checkWeights[Weighted, Term any](at cursor, entries []Weighted, split func(Weighted) (int32, Term)) {
+	for i, entry := range entries {
+		weight, term := split(entry)
+		if weight < 1 || weight > maxWeight {
+			at.item(i).child("weight").fault("must be given, and be from 1 to %d", maxWeight)
+			continue
+		}
+		j := slices.IndexFunc(entries[:i], func(other Weighted) bool {
+			otherWeight, otherTerm := split(other)
+			return otherWeight != weight && equality.Semantic.DeepEqual(otherTerm, term)
+		})
+		if j >= 0 && !at.item(i).faulty() && !at.item(j).faulty() {
+			at.item(i).child("weight").fault("differs from that of entry %d, which is the same term; keep one", j)
+		}
+	}
+}
+
+func checkNodeTerm(at cursor, term corev1.NodeSelectorTerm) {
+	for i, expression := range term.MatchExpressions {
+		checkExpression(at.child("matchExpressions").item(i), expression.Key, string(expression.Operator), expression.Values, nodeOperators)
+	}
+	for i, field := range term.MatchFields {
+		at := at.child("matchFields").item(i)
+		if at.child("operator").oneOf("operator for a field", string(field.Operator), fieldOperators) && len(field.Values) != 1 {
+			at.child("values").fault("a field takes exactly one value, but there are %d; use a term for each node", len(field.Values))
+		}
+		if at.child("key").oneOf("field that nodes can be selected by", field.Key, []string{metav1.ObjectNameField}) {
+			for j, name := range field.Values {
+				at.child("values").item(j).name("node name", name)
+			}
+		}
+	}
+}
+
+func checkExpression(at cursor, key, operator string, values, operators []string) {
+	at.child("key").key("label key", key)
+	if !at.child("operator").oneOf("operator", operator, operators) {
+		return
+	}
+	switch {
+	case (operator == "In" || operator == "NotIn") && len(values) == 0:
+		at.child("values").fault("the operator %s needs values; give at least one", operator)
+	case (operator == "Exists" || operator == "DoesNotExist") && len(values) > 0:
+		at.child("values").fault("the operator %s takes no values; remove them", operator)
+	case (operator == "Gt" || operator == "Lt") && len(values) != 1:
+		at.child("values").fault("the operator %s takes exactly one value, but there are %d", operator, len(values))
+	}
+}
+
+func checkLabelValues(expression cursor, values []string) {
+	for i, value := range values {
+		expression.child("values").item(i).value("label value", value)
+	}
+}
+
+func checkPodAffinity(at cursor, affinity corev1.PodAffinity) {
+	for i, term := range affinity.RequiredDuringSchedulingIgnoredDuringExecution {
+		checkPodTerm(at.child(required).item(i), term)
+	}
+	weighted := affinity.PreferredDuringSchedulingIgnoredDuringExecution
+	for i, term := range weighted {
+		checkPodTerm(at.child(preferred).item(i).child("podAffinityTerm"), term.PodAffinityTerm)
+	}
+	checkWeights(at.child(preferred), weighted, func(t corev1.WeightedPodAffinityTerm) (int32, corev1.PodAffinityTerm) {
+		return t.Weight, t.PodAffinityTerm
+	})
+}
+
+func checkPodTerm(at cursor, term corev1.PodAffinityTerm) {
+	at.child("topologyKey").key("label key", term.TopologyKey)
+	checkLabelSelector(at.child("labelSelector"), term.LabelSelector)
+	checkLabelSelector(at.child("namespaceSelector"), term.NamespaceSelector)
+	for i, name := range term.Namespaces {
+		at.child("namespaces").item(i).namespace(name)
+	}
+	checkLabelKeys(at, term.MatchLabelKeys, term.MismatchLabelKeys, term.LabelSelector)
+}
+
+func checkLabelSelector(at cursor, selector *metav1.LabelSelector) {
+	if selector == nil {
+		return
+	}
+	at.child("matchLabels").labels(selector.MatchLabels)
+	for i, expression := range selector.MatchExpressions {
+		at := at.child("matchExpressions").item(i)
+		checkExpression(at, expression.Key, string(expression.Operator), expression.Values, labelOperators)
+		checkLabelValues(at, expression.Values)
+	}
+}
+
+// checkLabelKeys judges for a pod that carries the keys. The API server adds each of them to the
+// selector, and then refuses a key of matchLabelKeys that the selector has twice. Its rule that the
+// keys need a selector is waived, as the workload's own is filled in.
+func checkLabelKeys(at cursor, match, mismatch []string, selector *metav1.LabelSelector) {
+	for i, key := range match {
+		at := at.child("matchLabelKeys").item(i)
+		switch at.key("label key", key); {
+		case slices.Contains(match[:i], key):
+			at.fault("%q is given twice; keep one", key)
+		case slices.Contains(mismatch, key):
+			at.fault("%q is also in mismatchLabelKeys; keep one", key)
+		case selectsBy(selector, key):
+			at.fault("%q is also in labelSelector; keep one", key)
+		}
+	}
+	for i, key := range mismatch {
+		at.child("mismatchLabelKeys").item(i).key("label key", key)
+	}
+}
+
+func selectsBy(selector *metav1.LabelSelector, key string) bool {
+	if selector == nil {
+		return false
+	}
+	_, found := selector.MatchLabels[key]
+	return found || slices.ContainsFunc(selector.MatchExpressions, func(e metav1.LabelSelectorRequirement) bool { return e.Key == key })
+}

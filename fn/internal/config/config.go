@@ -1,0 +1,67 @@
+// Package config reads a SetScheduling resource, a ConfigMap and flags, checks them in full and
+// compiles them into one Config.
+package config
+
+import (
+	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// Source is the config as it was written.
+type Source struct {
+	// Root is nil or empty if there is no config.
+	Root *yamltree.Node
+	File string
+	// Line gives the line of a node in File. Without it, findings have no line.
+	Line func(*yamltree.Node) int
+}
+
+// Flags add to the top level of the config, and win over it.
+type Flags struct {
+	// NodeSelector holds key=value pairs, and Tolerations taints as kubectl taint spells them.
+	// An entry of any list may hold several, with commas between them.
+	NodeSelector, Tolerations                              []string
+	PriorityClass, SchedulerName, RuntimeClass, OnConflict string
+	// Migrate names presets.
+	Migrate                    []string
+	KeepNodename, Track, Check bool
+}
+
+// Config is a valid config, ready to be applied. It is safe for concurrent use as long as nobody changes it.
+type Config struct {
+	// Name is "flags" if the config has none.
+	Name  string
+	Scope Scope
+	// Base is the top level. Like the rules' layers, it is already migrated.
+	Base         schedule.Layer
+	Rules        []Rule
+	OnConflict   schedule.Policy
+	Migrations   schedule.Migrations
+	Track, Check bool
+	Catalogue    *sites.Catalogue
+	Nodes        []nodes.Node
+	// Spelled are the source's mappings that hold constraints, so that entries can be written as they were spelled.
+	Spelled []*yamltree.Node
+}
+
+// Rule is a layer for some of the pods.
+type Rule struct {
+	Place
+	// Name is the given one, or else the rule's place, such as "rules[2]".
+	Name  string
+	Scope Scope
+	Layer schedule.Layer
+}
+
+// Scope selects the pods that match any of Include, or all if that is empty, and none of Exclude.
+type Scope struct {
+	Include, Exclude []Selector
+}
+
+// Place is where something stands in the config.
+type Place struct {
+	Field, File string
+	Line        int
+}

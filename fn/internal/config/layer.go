@@ -1,0 +1,100 @@
+package config
+
+import (
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
+
+const everyKey = "*"
+
+var removableFields = []string{
+	"nodeName", "priorityClassName", "schedulerName", "runtimeClassName", "podAffinity", "podAntiAffinity",
+}
+
+// compileLayer takes a layer whose own constraints have been checked field by field.
+func (c *Config) compileLayer(at cursor, written *api.Layer) (Scope, schedule.Layer) {
+	checkConstraints(at.child("defaults"), written.Defaults)
+	checkRemoval(at.child("remove"), written.Remove)
+	scope := Scope{
+		Include: compileSelectors(at.child("include"), written.Include),
+		Exclude: compileSelectors(at.child("exclude"), written.Exclude),
+	}
+	return scope, schedule.Layer{
+		Constraints: c.compileConstraints(at, written.Constraints),
+		Defaults:    c.compileConstraints(at.child("defaults"), written.Defaults),
+		Remove:      written.Remove,
+	}
+}
+
+// compileConstraints checks the node constraints as a whole, and migrates all.
+func (c *Config) compileConstraints(at cursor, constraints schedule.Constraints) schedule.Constraints {
+	if node := at.node(); node.IsMapping() && at.report.resource.Kind == api.Kind {
+		c.Spelled = append(c.Spelled, node)
+	}
+	// What is left of a faulty field would contradict others only by chance.
+	if constraints.IsZero() || at.child("nodeSelector").faulty() || at.child(requiredPath...).faulty() {
+		return constraints
+	}
+	if !constraints.Satisfiable() {
+		at.child(requiredPath...).fault("%s", contradiction(constraints))
+		return constraints
+	}
+	return c.migrate(at, constraints)
+}
+
+func (c *Config) migrate(at cursor, constraints schedule.Constraints) schedule.Constraints {
+	migrated, notes, err := c.Migrations.Config(constraints)
+	if err != nil {
+		at.fault("%v", err)
+		return constraints
+	}
+	for _, note := range notes {
+		at := at
+		if schedule.Affinity.Has(note.Field) {
+			at = at.child("affinity")
+		}
+		// The message starts with the field's name in a pod, for which its place in the config stands in.
+		at.child(note.Field.Part()).child(note.Field.Below()...).note(note.Code, strings.TrimPrefix(note.Message, note.Field.String()+": "))
+	}
+	return migrated
+}
+
+// contradiction explains constraints that no node could satisfy.
+func contradiction(constraints schedule.Constraints) string {
+	alone := schedule.Constraints{Affinity: constraints.Affinity}
+	if !alone.Satisfiable() {
+		return "no node could match any of these terms: each is empty, contradicts itself, " +
+			"or has Gt or Lt without a whole number; mend one"
+	}
+	for _, key := range sortedKeys(constraints.NodeSelector) {
+		alone.NodeSelector = map[string]string{key: constraints.NodeSelector[key]}
+		if !alone.Satisfiable() {
+			return "contradicts nodeSelector " + key + "=" + constraints.NodeSelector[key] + ", so no node could match; change one of them"
+		}
+	}
+	return "each term contradicts the nodeSelector, so no node could match; change one of them"
+}
+
+func checkRemoval(at cursor, removal schedule.Removal) {
+	for i, key := range removal.NodeLabels {
+		if key != everyKey {
+			at.child("nodeLabels").item(i).key("label key", key)
+		}
+	}
+	for i, key := range removal.Tolerations {
+		// The empty key is that of a toleration for every taint.
+		if key != everyKey && key != "" {
+			at.child("tolerations").item(i).key("taint key", key)
+		}
+	}
+	for i, key := range removal.TopologySpreadConstraints {
+		if key == "" {
+			at.child("topologySpreadConstraints").item(i).fault("is empty; give a topologyKey, or %q for all", everyKey)
+		}
+	}
+	for i, name := range removal.Fields {
+		at.child("fields").item(i).oneOf("field that can be removed", name, removableFields)
+	}
+}

@@ -1,0 +1,131 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
+	"github.com/setscheduling/set-scheduling/fn/internal/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
+
+const (
+	unnamed       = "flags"
+	configMapKind = "ConfigMap"
+	// recordPrefix and the config's name make the key of the annotation that a tracked run keeps.
+	recordPrefix = "set-scheduling.fn/applied."
+)
+
+var policies = []string{string(schedule.Override), string(schedule.Keep), string(schedule.Fail)}
+
+// Load checks the source and the flags, and returns a finding for each fault and each migration of
+// the config's own constraints. The Config is nil if there is any fault.
+func Load(source Source, flags Flags) (*Config, []finding.Finding) {
+	r := newReport(source)
+	root := cursor{report: r}
+	spec := read(root)
+	overrides := flags.shorthand(r)
+	overrides.addTo(&spec)
+	config := compile(root, &spec)
+	config.addNodeSelector(overrides.nodeSelector)
+	config.Track, config.Check = spec.Track || flags.Track, spec.Check || flags.Check
+	if config.Track && len(content.IsLabelKey(recordPrefix+config.Name)) > 0 {
+		root.child("metadata", "name").fault("%q makes no valid key for the annotation %sNAME that track keeps; "+
+			"use up to 55 letters, digits, '-', '_' and '.', with a letter or digit at the end", config.Name, recordPrefix)
+	}
+
+	slices.SortStableFunc(r.findings, func(a, b finding.Finding) int { return a.Line - b.Line })
+	if r.faults > 0 {
+		return nil, r.findings
+	}
+	return config, r.findings
+}
+
+// read decodes either kind of config, and checks the fields that flags can replace.
+func read(root cursor) api.Spec {
+	node := root.node()
+	if node.IsEmpty() {
+		return api.Spec{}
+	}
+	if !node.IsMapping() {
+		root.fault("the config must be a %s or a ConfigMap, but is %s", api.Kind, node.Type())
+		return api.Spec{}
+	}
+	root.report.resource = identify(root)
+
+	var spec api.Spec
+	switch kind, kinds := root.report.resource.Kind, []string{api.Kind, configMapKind}; kind {
+	case api.Kind:
+		checkVersion(root, api.Version)
+		var resource api.SetScheduling
+		root.decode(&resource, decode.Strict)
+		spec = resource.Spec
+		checkConstraints(root.child("spec"), spec.Constraints)
+		checkPolicy(root.child("spec", "onConflict"), spec.OnConflict)
+		for i, name := range spec.Migrate.Presets {
+			checkPreset(root.child("spec", "migrate", "presets").item(i), name)
+		}
+	case configMapKind:
+		checkVersion(root, "v1")
+		data := readConfigMap(root)
+		data.addTo(&spec)
+		spec.NodeSelector = parseNodeSelector(data.nodeSelector)
+	default:
+		root.child("kind").oneOf("kind of config", kind, kinds)
+	}
+	return spec
+}
+
+// identify reads only the name of the metadata, as hosts add to it what they like.
+func identify(root cursor) finding.Resource {
+	var metadata struct {
+		Name string `json:"name"`
+	}
+	node := root.node()
+	root.child("metadata").decode(&metadata, decode.Lenient)
+	return finding.Resource{
+		APIVersion: node.Get("apiVersion").Text(),
+		Kind:       node.Get("kind").Text(),
+		Namespace:  node.Get("metadata", "namespace").Text(),
+		Name:       metadata.Name,
+	}
+}
+
+func checkVersion(root cursor, want string) {
+	if resource := root.report.resource; resource.APIVersion != want {
+		root.child("apiVersion").fault("must be %s for a %s, but is %q", want, resource.Kind, resource.APIVersion)
+	}
+}
+
+func checkPolicy(at cursor, policy schedule.Policy) {
+	if policy != "" {
+		at.oneOf("policy", string(policy), policies)
+	}
+}
+
+func compile(root cursor, spec *api.Spec) *Config {
+	at := root.child("spec")
+	if root.report.resource.Kind == configMapKind {
+		at = root.child("data")
+	}
+	config := &Config{
+		Name:       cmp.Or(root.report.resource.Name, unnamed),
+		OnConflict: cmp.Or(spec.OnConflict, schedule.Override),
+		Migrations: compileMigrations(at.child("migrate"), spec.Migrate),
+		Catalogue:  compileCatalogue(at.child("customResources"), spec.CustomResources),
+		Nodes:      compileNodes(at.child("nodes"), spec.Nodes),
+	}
+	config.Scope, config.Base = config.compileLayer(at, &spec.Layer)
+	for i := range spec.Rules {
+		at, written := at.child("rules").item(i), &spec.Rules[i]
+		checkConstraints(at, written.Constraints)
+		rule := Rule{Place: at.place(), Name: cmp.Or(written.Name, fmt.Sprintf("rules[%d]", i))}
+		rule.Scope, rule.Layer = config.compileLayer(at, &written.Layer)
+		config.Rules = append(config.Rules, rule)
+	}
+	return config
+}

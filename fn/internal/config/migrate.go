@@ -1,0 +1,147 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
+
+// builtIn is an enabled migration that the config does not spell out.
+type builtIn struct {
+	api.Migration
+	// off says how to do without it.
+	off string
+}
+
+// compileMigrations returns none if any has a fault, so that the config's constraints are judged as written.
+func compileMigrations(at cursor, migrate api.Migrate) schedule.Migrations {
+	var labels, taints []builtIn
+	if migrate.Nodename == nil || *migrate.Nodename {
+		labels = append(labels, builtIn{nodename, "set migrate.nodename to false"})
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(migrate.Presets))) {
+		off := "drop the preset " + name
+		for _, m := range presets[name].labels {
+			labels = append(labels, builtIn{m, off})
+		}
+		for _, m := range presets[name].taints {
+			taints = append(taints, builtIn{m, off})
+		}
+	}
+	migrations := schedule.Migrations{
+		Labels: compileList(at.child("labels"), "label", migrate.Labels, labels),
+		Taints: compileList(at.child("taints"), "taint", migrate.Taints, taints),
+	}
+	if at.child("labels").faulty() || at.child("taints").faulty() {
+		return schedule.Migrations{}
+	}
+	return migrations
+}
+
+func compileList(at cursor, what string, own []api.Migration, builtIns []builtIn) []schedule.Migration {
+	var migrations []schedule.Migration
+	byFrom := map[string]int{}
+	for i, m := range own {
+		checkMigration(at.item(i), what, m)
+		migrations = append(migrations, compileMigration(at.item(i), what, m))
+		if j, found := byFrom[m.From]; found {
+			at.item(i).child("from").fault("%q is also the from of entry %d; join the two", m.From, j)
+		} else if m.From != "" {
+			byFrom[m.From] = i
+		}
+	}
+
+	// A result that is migrated again would make a second run change more.
+	const again = "so a second run would migrate the result again"
+	for i, m := range own {
+		if j, found := byFrom[m.To]; found && j == i {
+			at.item(i).child("to").fault("%q is also this entry's from, %s; migrate to a new key", m.To, again)
+		} else if found {
+			at.item(i).child("to").fault("%q is also the from of entry %d, %s; migrate straight to the last key", m.To, j, again)
+		}
+	}
+	for _, b := range builtIns {
+		if _, replaced := byFrom[b.From]; replaced {
+			continue
+		}
+		if i, found := byFrom[b.To]; found {
+			at.item(i).child("from").fault("%q is what the built-in migration of %s gives, %s; %s", b.To, b.From, again, b.off)
+		}
+		for i, m := range own {
+			if m.To == b.From {
+				at.item(i).child("to").fault("%q is the from of a built-in migration, %s; migrate straight to %s, or %s", m.To, again, b.To, b.off)
+			}
+		}
+		migrations = append(migrations, compileMigration(at, what, b.Migration))
+	}
+	return migrations
+}
+
+func checkMigration(at cursor, what string, m api.Migration) {
+	at.child("from").key(what+" key", m.From)
+	at.child("to").key(what+" key", m.To)
+	for _, old := range sortedKeys(m.Values) {
+		at.child("values", old).value(what+" value", m.Values[old])
+	}
+	switch {
+	case m.Pattern != nil && m.Replacement == nil:
+		at.child("replacement").fault("is missing; give the new value for what the pattern matches, such as '$1'")
+	case m.Pattern == nil && m.Replacement != nil:
+		at.child("pattern").fault("is missing; give the pattern that the replacement is for, or remove that")
+	}
+}
+
+func compileMigration(at cursor, what string, m api.Migration) schedule.Migration {
+	migration := schedule.Migration{From: m.From, To: m.To, Values: m.Values}
+	if m.Pattern != nil {
+		migration.Pattern = at.child("pattern").wholeString(*m.Pattern)
+	}
+	if migration.Pattern != nil && m.Replacement != nil {
+		migration.Replacement = *m.Replacement
+		checkReplacement(at.child("replacement"), what, migration.Pattern, migration.Replacement)
+	}
+	return migration
+}
+
+// groupReference finds what regexp.Expand takes for a group, and its escaped dollar sign.
+var groupReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\$|\w+|\{\w+\})`) })
+
+func checkReplacement(at cursor, what string, pattern *regexp.Regexp, replacement string) {
+	// The usual replacement, and the built-in one, needs no parsing.
+	if replacement == "$1" && pattern.NumSubexp() > 0 {
+		return
+	}
+	for _, reference := range groupReference().FindAllString(replacement, -1) {
+		if name := strings.Trim(reference, "${}"); name != "" && !hasGroup(pattern, name) {
+			at.fault("the pattern has no group %s; %s", reference, groupAdvice(pattern, name))
+		}
+	}
+	// The groups could be as little as one letter each, or empty.
+	possible := func(group string) bool {
+		return !strings.Contains(replacement, "$$") && isLabelValue(groupReference().ReplaceAllLiteralString(replacement, group))
+	}
+	if !possible("a") && !possible("") {
+		at.fault("%q gives no valid %s value, whatever its groups match; %s", replacement, what, labelAdvice)
+	}
+}
+
+func hasGroup(pattern *regexp.Regexp, name string) bool {
+	if number, err := strconv.Atoi(name); err == nil && strconv.Itoa(number) == name {
+		return number <= pattern.NumSubexp()
+	}
+	return pattern.SubexpIndex(name) >= 0
+}
+
+func groupAdvice(pattern *regexp.Regexp, name string) string {
+	rest := strings.TrimLeft(name, "0123456789")
+	if number := strings.TrimSuffix(name, rest); number != "" && rest != "" {
+		return fmt.Sprintf("write ${%s}%s for a group with text after it", number, rest)
+	}
+	return fmt.Sprintf("use one of its %d, or put parentheses around the part to keep", pattern.NumSubexp())
+}

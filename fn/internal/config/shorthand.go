@@ -1,0 +1,196 @@
+package config
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
+	"github.com/setscheduling/set-scheduling/fn/internal/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// shorthand is the part of a config that flags and a ConfigMap can spell as strings.
+type shorthand struct {
+	nodeSelector, tolerations, presets                 setting
+	priorityClass, scheduler, runtimeClass, onConflict setting
+	keepNodename                                       bool
+}
+
+type setting struct {
+	at   cursor
+	text string
+}
+
+// entries yields the parts between commas, each with a cursor that quotes it.
+func (s setting) entries() iter.Seq2[cursor, string] {
+	return func(yield func(cursor, string) bool) {
+		for entry := range strings.SplitSeq(s.text, ",") {
+			if entry = strings.TrimSpace(entry); entry != "" && !yield(s.at.within(entry), entry) {
+				return
+			}
+		}
+	}
+}
+
+func (f Flags) shorthand(r *report) shorthand {
+	flag := func(name string, values ...string) setting {
+		return setting{cursor{report: r, flag: name}, strings.Join(values, ",")}
+	}
+	return shorthand{
+		nodeSelector:  flag("--node-selector", f.NodeSelector...),
+		tolerations:   flag("--toleration", f.Tolerations...),
+		presets:       flag("--migrate", f.Migrate...),
+		priorityClass: flag("--priority-class", f.PriorityClass),
+		scheduler:     flag("--scheduler-name", f.SchedulerName),
+		runtimeClass:  flag("--runtime-class", f.RuntimeClass),
+		onConflict:    flag("--on-conflict", f.OnConflict),
+		keepNodename:  f.KeepNodename,
+	}
+}
+
+type configMap struct {
+	APIVersion string         `json:"apiVersion"`
+	Kind       string         `json:"kind"`
+	Metadata   *yamltree.Node `json:"metadata"`
+	Immutable  bool           `json:"immutable"`
+	Data       struct {
+		NodeSelector      string `json:"nodeSelector"`
+		Tolerations       string `json:"tolerations"`
+		PriorityClassName string `json:"priorityClassName"`
+		SchedulerName     string `json:"schedulerName"`
+		RuntimeClassName  string `json:"runtimeClassName"`
+		OnConflict        string `json:"onConflict"`
+		Migrate           string `json:"migrate"`
+		// KeepNodename is a boolean or a string, as hosts differ in whether they quote it.
+		KeepNodename *yamltree.Node `json:"keepNodename"`
+	} `json:"data"`
+}
+
+func readConfigMap(root cursor) shorthand {
+	var resource configMap
+	root.decode(&resource, decode.Strict)
+	data, at := resource.Data, root.child("data")
+	return shorthand{
+		nodeSelector:  setting{at.child("nodeSelector"), data.NodeSelector},
+		tolerations:   setting{at.child("tolerations"), data.Tolerations},
+		presets:       setting{at.child("migrate"), data.Migrate},
+		priorityClass: setting{at.child("priorityClassName"), data.PriorityClassName},
+		scheduler:     setting{at.child("schedulerName"), data.SchedulerName},
+		runtimeClass:  setting{at.child("runtimeClassName"), data.RuntimeClassName},
+		onConflict:    setting{at.child("onConflict"), data.OnConflict},
+		keepNodename:  readSwitch(at.child("keepNodename"), data.KeepNodename),
+	}
+}
+
+func readSwitch(at cursor, node *yamltree.Node) bool {
+	if node == nil || node.Type() == yamltree.Boolean {
+		return node.Bool()
+	}
+	on, err := strconv.ParseBool(node.Text())
+	if err != nil {
+		at.fault(`must be "true" or "false"`)
+	}
+	return on
+}
+
+// addTo checks the settings and adds them to the top level, in place of those that they contradict.
+// It leaves out the nodeSelector, whose contradictions show only after the migration.
+func (s shorthand) addTo(spec *api.Spec) {
+	for at, entry := range s.tolerations.entries() {
+		spec.Tolerations = putToleration(spec.Tolerations, parseToleration(at, entry))
+	}
+	for _, name := range s.presets.entries() {
+		checkPreset(s.presets.at, name)
+		spec.Migrate.Presets = append(spec.Migrate.Presets, name)
+	}
+	if s.keepNodename {
+		spec.Migrate.Nodename = new(false)
+	}
+
+	if s.priorityClass.text != "" {
+		s.priorityClass.at.name("priority class name", s.priorityClass.text)
+	}
+	if s.runtimeClass.text != "" {
+		s.runtimeClass.at.name("runtime class name", s.runtimeClass.text)
+	}
+	checkPolicy(s.onConflict.at, schedule.Policy(s.onConflict.text))
+	spec.PriorityClassName = cmp.Or(s.priorityClass.text, spec.PriorityClassName)
+	spec.SchedulerName = cmp.Or(s.scheduler.text, spec.SchedulerName)
+	spec.RuntimeClassName = cmp.Or(s.runtimeClass.text, spec.RuntimeClassName)
+	spec.OnConflict = cmp.Or(schedule.Policy(s.onConflict.text), spec.OnConflict)
+}
+
+// addNodeSelector folds the labels into the top level as a later rule would be, so they also win over its node affinity.
+func (c *Config) addNodeSelector(s setting) {
+	added := schedule.Constraints{NodeSelector: parseNodeSelector(s)}
+	if added.IsZero() || s.at.report.faults > 0 {
+		return
+	}
+	added = c.migrate(s.at, added)
+
+	base := c.Base.Constraints.Placement()
+	own := schedule.Placement{NodeSelector: base.NodeSelector, Required: base.Required}
+	plan, err := schedule.Fold(schedule.Layer{Constraints: own.Constraints()}, schedule.Layer{Constraints: added})
+	if err == nil {
+		own, _, err = plan.Apply(schedule.Placement{}, schedule.Pod{}, schedule.Override)
+	}
+	if err != nil {
+		s.at.fault("%v", err)
+		return
+	}
+	base.NodeSelector, base.Required = own.NodeSelector, own.Required
+	c.Base.Constraints = base.Constraints()
+}
+
+func parseNodeSelector(s setting) map[string]string {
+	var selector map[string]string
+	for at, entry := range s.entries() {
+		key, value, paired := strings.Cut(entry, "=")
+		if !paired {
+			at.fault("a label must be spelled key=value")
+			continue
+		}
+		at.key("label key", key)
+		at.value("label value", value)
+		if earlier, found := selector[key]; found && earlier != value {
+			at.fault("contradicts %s=%s; keep one", key, earlier)
+		}
+		if selector == nil {
+			selector = map[string]string{}
+		}
+		selector[key] = value
+	}
+	return selector
+}
+
+// parseToleration reads key[=value][:Effect], the way that kubectl taint spells the taint.
+func parseToleration(at cursor, entry string) corev1.Toleration {
+	taint, effect, _ := strings.Cut(entry, ":")
+	key, value, valued := strings.Cut(taint, "=")
+	toleration := corev1.Toleration{Key: key, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffect(effect)}
+	if valued {
+		toleration.Operator, toleration.Value = corev1.TolerationOpEqual, value
+	}
+	if key == "" {
+		// An unset shell variable must not tolerate every taint.
+		at.fault("the taint key is missing; spell it key=value:Effect, key:Effect or key")
+	} else {
+		checkToleration(at, toleration)
+	}
+	return toleration
+}
+
+func putToleration(tolerations []corev1.Toleration, toleration corev1.Toleration) []corev1.Toleration {
+	same := func(other corev1.Toleration) bool { return tolerationIdentity(other) == toleration }
+	first := slices.IndexFunc(tolerations, same)
+	if first < 0 {
+		return append(tolerations, toleration)
+	}
+	return slices.Insert(slices.DeleteFunc(tolerations, same), first, toleration)
+}

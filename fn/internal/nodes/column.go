@@ -1,0 +1,78 @@
+package nodes
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strconv"
+)
+
+// column is one label, or the name, of every node.
+type column struct {
+	holders map[string][]int
+	// values are the keys of holders, and numbers those that are whole numbers, in ascending order.
+	values, numbers []string
+	present, absent Set
+	size            int
+}
+
+func newColumn(nodes []Node, read func(*Node) (string, bool)) *column {
+	c := &column{holders: map[string][]int{}, present: newSet(len(nodes)), absent: newSet(len(nodes)), size: len(nodes)}
+	numbers := map[string]int64{}
+	for i := range nodes {
+		value, found := read(&nodes[i])
+		if !found {
+			c.absent.put(i, true)
+			continue
+		}
+		if c.holders[value] == nil {
+			c.values = append(c.values, value)
+			if number, err := strconv.ParseInt(value, 10, 64); err == nil {
+				c.numbers, numbers[value] = append(c.numbers, value), number
+			}
+		}
+		c.present.put(i, true)
+		c.holders[value] = append(c.holders[value], i)
+	}
+	slices.SortFunc(c.numbers, func(a, b string) int { return cmp.Compare(numbers[a], numbers[b]) })
+	return c
+}
+
+// judge says whether a node with this value, or with none, matches.
+type judge func(value string, present bool) bool
+
+// byEquality gives the nodes that match a requirement which treats all values but the named ones alike.
+func (c *column) byEquality(named []string, matches judge) Set {
+	set := newSet(c.size)
+	if matches("", false) {
+		set.unite(c.absent)
+	}
+	other := slices.IndexFunc(c.values, func(value string) bool { return !slices.Contains(named, value) })
+	if other >= 0 && matches(c.values[other], true) {
+		set.unite(c.present)
+	}
+	for _, value := range named {
+		if holders := c.holders[value]; holders != nil {
+			set.putAll(holders, matches(value, true))
+		}
+	}
+	return set
+}
+
+// byOrder gives the nodes that match a Gt or Lt requirement: those on one side of a bound.
+func (c *column) byOrder(matches judge) Set {
+	set := newSet(c.size)
+	if len(c.numbers) == 0 {
+		return set
+	}
+	lowMatch := matches(c.numbers[0], true)
+	bound := sort.Search(len(c.numbers), func(i int) bool { return matches(c.numbers[i], true) != lowMatch })
+	side := c.numbers[bound:]
+	if lowMatch {
+		side = c.numbers[:bound]
+	}
+	for _, value := range side {
+		set.putAll(c.holders[value], true)
+	}
+	return set
+}

@@ -1,0 +1,120 @@
+package nodes
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Bounds that keep a message on a few lines of a terminal.
+const (
+	maxReasons    = 6
+	maxTextLength = 160
+	maxValues     = 4
+)
+
+// WhyNot says what rules out the nodes that the pod does not fit, in the manner of the scheduler's
+// events. Each node counts once, for the first of nodeName, nodeSelector, affinity and taints that it fails.
+func (c *Cluster) WhyNot(pod Pod) string {
+	t := tally{left: c.all.clone()}
+	if pod.NodeName != "" {
+		t.keep(c.named(pod.NodeName), "didn't match nodeName "+pod.NodeName)
+	}
+	for _, key := range slices.Sorted(maps.Keys(pod.NodeSelector)) {
+		wanted := label{key, pod.NodeSelector[key]}
+		t.keep(c.selectedBy(wanted), "didn't match nodeSelector "+wanted.String())
+	}
+	if pod.Required != nil {
+		const reason = "didn't match node affinity "
+		if terms := pod.Required.NodeSelectorTerms; len(terms) == 1 && len(requirementsOf(terms[0])) > 0 {
+			for _, r := range requirementsOf(terms[0]) {
+				t.keep(c.matching(r), reason+r.String())
+			}
+		} else {
+			t.keep(c.matchingAny(terms), reason+spellTerms(terms))
+		}
+	}
+	for barrier := range c.untolerated(pod) {
+		t.drop(barrier)
+	}
+
+	summary := fmt.Sprintf("%d/%d nodes are available", t.left.Len(), len(c.nodes))
+	if t.others > 0 {
+		t.reasons = append(t.reasons, fmt.Sprintf("%d had other reasons", t.others))
+	}
+	if len(t.reasons) == 0 {
+		return summary
+	}
+	return summary + ": " + strings.Join(t.reasons, ", ")
+}
+
+// tally counts the nodes that each reason takes from those that are left.
+type tally struct {
+	left    Set
+	reasons []string
+	others  int
+}
+
+func (t *tally) keep(matching Set, reason string) {
+	before := t.left.Len()
+	t.left.intersect(matching)
+	t.count(before-t.left.Len(), func() string { return reason })
+}
+
+func (t *tally) drop(barrier *taint) {
+	dropped := 0
+	for _, i := range barrier.holders {
+		if t.left.has(i) {
+			t.left.put(i, false)
+			dropped++
+		}
+	}
+	t.count(dropped, func() string { return "had untolerated taint " + barrier.ToString() })
+}
+
+func (t *tally) count(nodes int, reason func() string) {
+	if len(t.reasons) == maxReasons {
+		t.others += nodes
+	} else if nodes > 0 {
+		t.reasons = append(t.reasons, fmt.Sprintf("%d %s", nodes, clip(reason())))
+	}
+}
+
+func (r requirement) String() string {
+	text := r.Key + " " + string(r.Operator)
+	switch {
+	case len(r.Values) > maxValues:
+		return fmt.Sprintf("%s [%s and %d more]", text, strings.Join(r.Values[:maxValues], " "), len(r.Values)-maxValues)
+	case len(r.Values) > 0:
+		return text + " [" + strings.Join(r.Values, " ") + "]"
+	default:
+		return text
+	}
+}
+
+func spellTerms(terms []corev1.NodeSelectorTerm) string {
+	var alternatives []string
+	for _, term := range terms {
+		var parts []string
+		for _, r := range requirementsOf(term) {
+			parts = append(parts, r.String())
+		}
+		if len(parts) > 0 {
+			alternatives = append(alternatives, "("+strings.Join(parts, " and ")+")")
+		}
+	}
+	if len(alternatives) == 0 {
+		return "(it has no requirement, so it matches no node)"
+	}
+	return strings.Join(alternatives, " or ")
+}
+
+func clip(text string) string {
+	if len(text) <= maxTextLength {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxTextLength], "") + "..."
+}
