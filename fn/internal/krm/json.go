@@ -1,0 +1,61 @@
+package krm
+
+import (
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// These functions find where JSON values end without reading them. On other text their answers are
+// in range but mean nothing, and the parser has the last word.
+
+func startsJSON(text string, offset int) bool {
+	return offset < len(text) && (text[offset] == '{' || text[offset] == '[')
+}
+
+func jsonValueEnd(text string, start int) int {
+	depth := 0
+	for i := start; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth--
+		default:
+			if depth > 0 || i+1 < len(text) && strings.IndexByte(",}] \t\r\n", text[i+1]) < 0 {
+				continue
+			}
+		}
+		if depth <= 0 {
+			return min(i+1, len(text))
+		}
+	}
+	return len(text)
+}
+
+// jsonMembers returns the items of the array at start, or the keys and values of the object there, in turn.
+func jsonMembers(text string, start int) (members []Piece, ok bool) {
+	object := text[start] == '{'
+	for next := yamltree.SkipBlank(text, start+1); next < len(text); {
+		isKey := object && len(members)%2 == 0
+		if isKey && text[next] != '"' {
+			return nil, false
+		}
+		end := jsonValueEnd(text, next)
+		members = append(members, Piece{Start: next, End: end})
+		switch next = yamltree.SkipBlank(text, end); {
+		case next == len(text):
+		case isKey && text[next] == ':', !isKey && text[next] == ',':
+			next = yamltree.SkipBlank(text, next+1)
+		default:
+			return members, !isKey && (text[next] == '}' || text[next] == ']')
+		}
+	}
+	return nil, false
+}

@@ -1,0 +1,71 @@
+package krm
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// List is a document of a List kind, cut so that each item can be read, or left unread, by itself.
+type List struct {
+	Header Header
+	Items  []Piece
+	// Envelope is the document without the items.
+	Envelope *yamltree.Document
+	// start is the document's offset in the stream, and gap the bytes that Envelope lacks.
+	start int
+	gap   Piece
+}
+
+// Offset turns an offset in the Envelope into one in the stream.
+func (l *List) Offset(inEnvelope int) int {
+	if offset := l.start + inEnvelope; offset < l.gap.Start {
+		return offset
+	}
+	return l.start + inEnvelope + l.gap.End - l.gap.Start
+}
+
+// CutList returns nil unless the document is a list whose items can be told apart without parsing them.
+// An item may still refer to an anchor in another, and then the document has to be parsed whole.
+func CutList(stream string, document Piece) *List {
+	text := document.In(stream)
+	o := outlineOf(text, false)
+	if o.doubtful || !o.IsList() || o.items == 0 || o.items >= len(text) {
+		return nil
+	}
+	var items []Piece
+	if first := yamltree.SkipBlank(text, o.items); text[bodyOf(text)] != '{' {
+		items = blockItems(text, first)
+	} else if text[first] == '[' {
+		items, _ = jsonMembers(text, first) // None on failure.
+	}
+	if len(items) == 0 || slices.ContainsFunc(items, func(item Piece) bool { return !item.Dashed && text[item.Start] != '{' }) {
+		return nil
+	}
+	gap := Piece{Start: items[0].Start, End: items[len(items)-1].End}
+	envelope, err := yamltree.Parse(text[:gap.Start] + text[gap.End:])
+	if err != nil || envelope.Anchors || !envelope.Root.Get("items").IsEmpty() || !items[0].Dashed && !envelope.JSON {
+		return nil
+	}
+	for i := range items {
+		items[i].Start, items[i].End = document.Start+items[i].Start, document.Start+items[i].End
+	}
+	gap.Start, gap.End = document.Start+gap.Start, document.Start+gap.End
+	return &List{Header: o.Header, Items: items, Envelope: envelope, start: document.Start, gap: gap}
+}
+
+// blockItems cuts the block sequence whose first dash is at token.
+func blockItems(text string, token int) []Piece {
+	var items []Piece
+	line := yamltree.LineStart(text, token)
+	column := token - line
+	for token < len(text) && token-line == column && yamltree.SkipSpaces(text, line) == token && text[token] == '-' && yamltree.BlankAt(text, token+1) {
+		item := Piece{Start: line, End: len(text), Dashed: true}
+		if token = nextTokenUpTo(text, token, column); token < len(text) {
+			line = yamltree.LineStart(text, token)
+			item.End = line
+		}
+		items = append(items, item)
+	}
+	return items
+}

@@ -1,0 +1,164 @@
+package mask
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// HasExpressions reports whether the document is a template at all.
+func (t *Template) HasExpressions() bool { return len(t.expressions) > 0 }
+
+// between returns the expressions that overlap a stretch of the text.
+func (t *Template) between(start, end int) []expression {
+	first := sort.Search(len(t.expressions), func(i int) bool { return t.expressions[i].end > start })
+	count := sort.Search(len(t.expressions)-first, func(i int) bool { return t.expressions[first+i].start >= end })
+	return t.expressions[first : first+count]
+}
+
+func (t *Template) branchAt(offset int) int {
+	if before := t.between(0, offset); len(before) > 0 {
+		return before[len(before)-1].branch
+	}
+	return 0
+}
+
+// Opaque reports whether an expression decides the text of a scalar, or of any scalar in a collection.
+func (t *Template) Opaque(n *yamltree.Node) bool {
+	switch {
+	case n == nil || !t.HasExpressions():
+		return false
+	case n.Alias() != nil:
+		return t.Opaque(n.Alias())
+	case n.Kind == yamltree.Scalar:
+		return n.End > n.Start && len(t.between(int(n.Start), int(n.End))) > 0
+	default:
+		return slices.ContainsFunc(n.Content, t.Opaque)
+	}
+}
+
+// TextOf is a scalar's text as its author wrote it.
+func (t *Template) TextOf(n *yamltree.Node) string {
+	if !t.Opaque(n) || t.Text == t.Source || n.Kind != yamltree.Scalar {
+		return n.Text()
+	}
+	if n.Style == yamltree.SingleQuoted || n.Style == yamltree.DoubleQuoted {
+		return t.Source[n.Body()+1 : n.End-1]
+	}
+	return t.Source[n.Body():n.End]
+}
+
+// SourceOf is the text of a value with the expressions that follow it.
+func (t *Template) SourceOf(n *yamltree.Node) string {
+	if n == nil {
+		return ""
+	}
+	return t.Source[n.Start:t.nextToken(n)]
+}
+
+func (t *Template) nextToken(n *yamltree.Node) int { return yamltree.SkipBlank(t.Text, int(n.End)) }
+
+// Interleaved reports whether conditions, loops or printed lines stand among a mapping's entries or right after.
+// A new entry is then safe only as the first.
+func (t *Template) Interleaved(key, mapping *yamltree.Node) bool {
+	if !t.HasExpressions() || mapping == nil || mapping.End == 0 {
+		return false
+	}
+	start := mapping.Start
+	if key != nil {
+		start = key.End
+	}
+	return slices.ContainsFunc(t.between(int(start), t.nextToken(mapping)), func(x expression) bool { return x.controls() || x.injects })
+}
+
+// Decides reports whether the template decides if there is a value at the path below root, or which entries
+// it has. Conditions around the first own steps do not count: they decide on the whole of what is asked about.
+func (t *Template) Decides(root *yamltree.Node, path yamltree.Path, own int) bool {
+	if !t.HasExpressions() {
+		return false
+	}
+	n, anchor := root, int(root.Start)
+	var key *yamltree.Node
+	for i, step := range path {
+		if n.Kind == yamltree.Scalar && t.Opaque(n) {
+			return true
+		}
+		childKey, child := n.Entry(step.Key)
+		if step.InList {
+			childKey, child = nil, n.At(path[i:i+1])
+		}
+		switch {
+		case child == nil:
+			return t.mayHaveMore(key, n) || key != nil && t.branchAt(yamltree.NextLine(t.Text, int(key.End))) != t.branchAt(anchor)
+		case childKey != nil && t.isConditionalDuplicate(n, childKey):
+			return true
+		case i < own && childKey != nil:
+			anchor = int(childKey.Start)
+		case i < own:
+			anchor = int(child.Start)
+		case childKey != nil && t.branchAt(int(childKey.Start)) != t.branchAt(anchor):
+			return true
+		}
+		key, n = childKey, child
+	}
+	return t.shapes(key, n)
+}
+
+func (t *Template) isConditionalDuplicate(mapping, key *yamltree.Node) bool {
+	for other := range mapping.Entries() {
+		if other.Value == key.Value && t.branchAt(int(other.Start)) != t.branchAt(int(key.Start)) {
+			return true
+		}
+	}
+	return false
+}
+
+// shapes reports whether the template adds to, or takes from, the value of a key.
+func (t *Template) shapes(key, value *yamltree.Node) bool {
+	if value.Alias() != nil {
+		return t.shapes(nil, value.Alias())
+	}
+	start, column := int(value.Start), yamltree.Column(t.Text, value.Body())-1
+	if key != nil {
+		start, column = int(key.End), yamltree.Column(t.Text, int(key.Start))
+	}
+	end := yamltree.LineEnd(t.Text, int(value.End))
+	// A list need not be indented below its key.
+	level := value.Start == value.End || value.IsSequence() && value.Style == yamltree.Block && yamltree.Column(t.Text, value.Body()) == column
+	return slices.ContainsFunc(t.between(start, max(end, t.nextToken(value))), func(x expression) bool {
+		if x.start < end {
+			return x.controls() || x.injects
+		}
+		return x.injects && (x.indent > column || x.indent == column && level || x.indent == unknownIndent && (value.Style == yamltree.Block || level))
+	})
+}
+
+// mayHaveMore reports whether the template could give a mapping, or a null, a key that it does not show.
+func (t *Template) mayHaveMore(key, mapping *yamltree.Node) bool {
+	if !mapping.IsMapping() || mapping.Style != yamltree.Block || mapping.Alias() != nil {
+		return t.shapes(key, mapping) || t.hasOpaqueKey(mapping)
+	}
+	column := yamltree.Column(t.Text, mapping.Body())
+	addsKeys := func(x expression) bool { return x.injects && (x.indent == column || x.indent == unknownIndent) }
+	if key != nil && slices.ContainsFunc(t.between(int(key.End), mapping.Body()), addsKeys) {
+		return true
+	}
+	written := mapping.Written()
+	for i := 1; i < len(written); i += 2 {
+		// Lines that are printed after a key without a value are its value.
+		if value := written[i]; value.Start < value.End && slices.ContainsFunc(t.between(int(value.End), t.nextToken(value)), addsKeys) {
+			return true
+		}
+	}
+	return t.hasOpaqueKey(mapping)
+}
+
+func (t *Template) hasOpaqueKey(mapping *yamltree.Node) bool {
+	for key := range mapping.Entries() {
+		if t.Opaque(key) {
+			return true
+		}
+	}
+	return false
+}

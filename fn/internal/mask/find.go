@@ -1,0 +1,190 @@
+// Package mask reads Jinja, Helm and ${VAR} templates as the YAML that they nearly are, by hiding each
+// expression behind text of the same length, and says which parts of the result an expression decides.
+package mask
+
+import (
+	"strings"
+	"unicode"
+)
+
+// role is what an expression does to the text around it.
+type role uint8
+
+const (
+	// prints is replaced by text.
+	prints role = iota
+	// silent prints nothing, as a comment or an assignment.
+	silent
+	opens
+	branches
+	closes
+)
+
+type expression struct {
+	start, end int
+	role       role
+	// alone is set if only expressions stand on its lines.
+	alone bool
+	// injects is set if it prints whole lines, at the given indent. That is unknownIndent if it could be any.
+	injects bool
+	indent  int
+	// branch identifies the innermost conditional branch or loop that the text after it is in.
+	branch int
+}
+
+const unknownIndent = -1
+
+func (x *expression) controls() bool { return x.role >= opens }
+
+// maxVariable bounds the search for the end of a ${VAR:-default}.
+const maxVariable = 256
+
+func find(text string) []expression {
+	var found []expression
+	// A closer that is missing once is missing for the rest of the text.
+	missing := map[string]bool{}
+	through := func(start int, closer string) int {
+		if length := -1; !missing[closer] {
+			if length = strings.Index(text[start:], closer); length >= 0 {
+				return start + length + len(closer)
+			}
+			missing[closer] = true
+		}
+		return -1
+	}
+	for next := 0; ; {
+		skipped := strings.IndexByte(text[next:], '{')
+		if skipped < 0 || next+skipped+1 == len(text) {
+			return found
+		}
+		x := expression{start: next + skipped, end: -1}
+		inside := x.start + 2
+		switch second := text[x.start+1]; {
+		case second == '{' && strings.HasPrefix(strings.TrimLeft(text[inside:], "- "), "/*"):
+			if x.role, x.end = silent, through(inside, "*/"); x.end >= 0 {
+				x.end = through(x.end, "}}")
+			}
+		case second == '{':
+			if x.end = actionEnd(text, inside); x.end >= 0 {
+				x.role = roleOfAction(text[inside : x.end-2])
+			}
+		case x.start > next && text[x.start-1] == '$':
+			if length := strings.IndexAny(text[x.start:min(x.start+maxVariable, len(text))], "}\n"); length > 1 && text[x.start+length] == '}' {
+				x.start, x.end = x.start-1, x.start+length+1
+			}
+		case second == '%':
+			if x.end = through(inside, "%}"); x.end >= 0 {
+				x.role = roleOfStatement(text[inside : x.end-2])
+			}
+		case second == '#':
+			// A comment may hold a "---", and so go on in the next document.
+			if x.role, x.end = silent, through(inside, "#}"); x.end < 0 && (x.start == 0 || text[x.start-1] == '\n') {
+				x.end = len(text)
+			}
+		}
+		if next = x.end; x.end < 0 {
+			next = x.start + 1
+		} else {
+			found = append(found, x)
+		}
+	}
+}
+
+// actionEnd is the offset after the "}}" that ends an expression, past its strings and dictionaries, or -1.
+func actionEnd(text string, inside int) int {
+	depth := 0
+	for i := inside; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"' || c == '\'' || c == '`':
+			i = stringEnd(text, i)
+		case strings.HasPrefix(text[i:], "{{"):
+			return -1
+		case c == '{':
+			depth++
+		case c == '}' && depth > 0:
+			depth--
+		case strings.HasPrefix(text[i:], "}}"):
+			return i + 2
+		}
+	}
+	return -1
+}
+
+// stringEnd is the offset of the quote that closes the one at start, or start if there is none.
+func stringEnd(text string, start int) int {
+	quote := text[start]
+	if text[start-1] == '\\' { // The expression itself is in a quoted scalar.
+		return start
+	}
+	for i := start + 1; i < len(text) && (text[i] != '\n' || quote == '`'); i++ {
+		if text[i] == quote {
+			return i
+		}
+		if text[i] == '\\' && quote != '`' {
+			i++
+		}
+	}
+	return start
+}
+
+func words(inside string) []string {
+	return append(strings.FieldsFunc(strings.Trim(inside, "-+"), unicode.IsSpace), "", "")
+}
+
+// roleOfAction classifies {{ ... }}, which has keywords in Go's templates only.
+func roleOfAction(inside string) role {
+	all := words(inside)
+	switch first := all[0]; {
+	case first == "if", first == "range", first == "with", first == "define", first == "block", strings.HasPrefix(first, "if("):
+		return opens
+	case first == "else":
+		return branches
+	case first == "end":
+		return closes
+	case first == "fail", strings.HasPrefix(first, "$") && (strings.Contains(first+all[1], ":=") || all[1] == "="):
+		return silent
+	default:
+		return prints
+	}
+}
+
+// roleOfStatement classifies Jinja's {% ... %}.
+func roleOfStatement(inside string) role {
+	keyword, _, _ := strings.Cut(words(inside)[0], "(")
+	switch keyword {
+	case "if", "for", "block", "macro", "call", "filter", "with", "autoescape", "trans":
+		return opens
+	case "set":
+		if !strings.Contains(inside, "=") {
+			return opens
+		}
+	case "elif", "else":
+		return branches
+	case "include":
+		return prints
+	case "endraw":
+	default:
+		if strings.HasPrefix(keyword, "end") {
+			return closes
+		}
+	}
+	return silent
+}
+
+// numberBranches gives each stretch of text between control expressions the number of its branch.
+// A block may have begun in an earlier document, so an end without a start is no fault.
+func numberBranches(expressions []expression) {
+	var outer []int
+	current := 0
+	for i := range expressions {
+		switch x := &expressions[i]; {
+		case x.role == opens:
+			outer, current = append(outer, current), i+1
+		case x.role == closes && len(outer) > 0:
+			outer, current = outer[:len(outer)-1], outer[len(outer)-1]
+		case x.controls():
+			current = i + 1
+		}
+		expressions[i].branch = current
+	}
+}
