@@ -27,39 +27,48 @@ type command struct {
 	outputLine int
 }
 
+// block is fenced text, which is the page's lines[start:end].
+type block struct {
+	heading, language string
+	start, end        int
+}
+
+func blocks(lines []string) []block {
+	var all []block
+	var heading string
+	for i := 0; i < len(lines); i++ {
+		if strings.HasPrefix(lines[i], "#") {
+			heading = strings.TrimLeft(lines[i], "# ")
+		}
+		if language, fenced := strings.CutPrefix(lines[i], "```"); fenced {
+			start := i + 1
+			for i = start; i < len(lines) && lines[i] != "```"; {
+				i++
+			}
+			all = append(all, block{heading, language, start, i})
+		}
+	}
+	return all
+}
+
 // parse returns the sections that have commands.
 func parse(lines []string) ([]section, error) {
 	var sections []section
-	var current section
-	flush := func() {
-		if len(current.commands) > 0 {
-			sections = append(sections, current)
+	for _, b := range blocks(lines) {
+		if b.language != "console" && b.language != "console e2e" {
+			return nil, fmt.Errorf("line %d: nothing tests a %q block; show it in a console block, with cat for a file", b.start, b.language)
 		}
-	}
-	for i := 0; i < len(lines); i++ {
-		if strings.HasPrefix(lines[i], "#") {
-			flush()
-			current = section{heading: strings.TrimLeft(lines[i], "# ")}
-		}
-		language, fenced := strings.CutPrefix(lines[i], "```")
-		if !fenced {
-			continue
-		}
-		start := i + 1
-		for i = start; i < len(lines) && lines[i] != "```"; {
-			i++
-		}
-		if language != "console" && language != "console e2e" {
-			return nil, fmt.Errorf("line %d: nothing tests a %q block; show it in a console block, with cat for a file", start, language)
-		}
-		commands, err := parseBlock(lines[:i], start)
+		commands, err := parseBlock(lines[:b.end], b.start)
 		if err != nil {
 			return nil, err
 		}
-		current.commands = append(current.commands, commands...)
-		current.e2e = current.e2e || language == "console e2e"
+		if len(sections) == 0 || sections[len(sections)-1].heading != b.heading {
+			sections = append(sections, section{heading: b.heading})
+		}
+		last := &sections[len(sections)-1]
+		last.commands = append(last.commands, commands...)
+		last.e2e = last.e2e || b.language == "console e2e"
 	}
-	flush()
 	return sections, nil
 }
 
