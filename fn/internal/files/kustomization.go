@@ -1,0 +1,81 @@
+package files
+
+import (
+	"bytes"
+	"path/filepath"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+type kustomizationFile struct {
+	name, resolved string
+	// folder is where its paths start. It is empty or ends in a separator.
+	folder string
+}
+
+func isKustomization(base string) bool {
+	return base == "kustomization.yaml" || base == "kustomization.yml" || base == "Kustomization"
+}
+
+func (f *finder) noteKustomization(name, folder, resolved string) {
+	if isKustomization(filepath.Base(name)) {
+		f.kustomizations = append(f.kustomizations, kustomizationFile{name, resolved, folder})
+	}
+}
+
+// markPatches sets Patch on the files that a kustomization lists as patches.
+func (f *finder) markPatches(r Reader) {
+	patches := map[string]bool{}
+	for _, k := range f.kustomizations {
+		data, err := readFile(k.resolved, r.Limit)
+		if err != nil {
+			// One with a manifest's ending is an input too, and is named when it is read as such.
+			if !f.seen[k.resolved] {
+				f.faults = append(f.faults, r.explain(k.name, err))
+			}
+			continue
+		}
+		paths, err := patchPaths(data)
+		if err != nil {
+			f.faults = append(f.faults, fault(k.name, "does not parse, so its patches are not known: %v; mend it, or name the manifests one by one", err))
+		}
+		for _, path := range paths {
+			if !filepath.IsAbs(path) {
+				path = k.folder + filepath.FromSlash(path)
+			}
+			// What does not resolve is an inline patch or a missing file, and so no input.
+			if resolved, err := f.resolve(path); err == nil {
+				patches[resolved] = true
+			}
+		}
+	}
+	for _, file := range f.files {
+		file.Patch = patches[file.Real]
+	}
+}
+
+func patchPaths(kustomization []byte) (paths []string, err error) {
+	// A NUL means UTF-16, where the word is spelled in other bytes.
+	if !bytes.Contains(kustomization, []byte("patches")) && bytes.IndexByte(kustomization, 0) < 0 {
+		return nil, nil
+	}
+	documents, err := krm.Documents(kustomization)
+	for _, document := range documents {
+		for _, field := range []string{"patches", "patchesStrategicMerge", "patchesJson6902"} {
+			for _, patch := range document.Get(field).Items() {
+				if path := patchPath(patch); path != "" {
+					paths = append(paths, path)
+				}
+			}
+		}
+	}
+	return paths, err
+}
+
+func patchPath(patch *yamltree.Node) string {
+	if patch.IsMapping() {
+		return patch.Get("path").Text()
+	}
+	return patch.Text()
+}

@@ -1,0 +1,152 @@
+package files
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"strconv"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+)
+
+// Reader reads inputs.
+type Reader struct {
+	Stdin io.Reader
+	// Limit bounds the bytes that one call reads, over all its files.
+	Limit int64
+	// Skip names a file that folders do not yield, such as the report of an earlier run.
+	Skip string
+	// Progress, if set, is told how many files are read.
+	Progress func(done, total int)
+}
+
+var errLimit = errors.New("over the limit")
+
+// Paths reads files, the manifests in folders, and standard input for "-". A file that is reached
+// twice is read once. It returns the files that could be read, and a fault for each of the others.
+func (r Reader) Paths(paths []string) ([]*File, []finding.Finding) {
+	found := finder{seen: map[string]bool{}}
+	if info, err := os.Stat(r.Skip); err == nil {
+		found.skip = info
+	}
+	for _, path := range paths {
+		found.addArgument(path)
+	}
+	found.markPatches(r)
+
+	// Known sizes come first, so that too much input is refused without reading any of it.
+	room := r.Limit
+	for _, file := range found.files {
+		if room -= file.size; room < 0 {
+			return nil, append(found.faults, r.explain(file.Name, errLimit))
+		}
+	}
+	read := make([]*File, 0, len(found.files))
+	for i, file := range found.files {
+		err := r.fill(file, room+file.size)
+		if errors.Is(err, errLimit) {
+			return nil, append(found.faults, r.explain(file.Name, err))
+		}
+		if err != nil {
+			found.faults = append(found.faults, r.explain(file.Name, err))
+			continue
+		}
+		room += file.size - int64(len(file.Data))
+		read = append(read, file)
+		if r.Progress != nil {
+			r.Progress(i+1, len(found.files))
+		}
+	}
+	return read, found.faults
+}
+
+// One reads a single file, or standard input for "-". It returns either the file or a fault.
+func (r Reader) One(path string) (*File, []finding.Finding) {
+	file := &File{Name: path}
+	if path == Stdin {
+		file = &File{Name: StdinName, stdin: true}
+	}
+	if err := r.fill(file, r.Limit); err != nil {
+		return nil, []finding.Finding{r.explain(file.Name, err)}
+	}
+	return file, nil
+}
+
+func (r Reader) fill(file *File, limit int64) (err error) {
+	switch {
+	case file.stdin:
+		file.Data, err = readAll(r.Stdin, limit)
+	case file.Real != "":
+		file.Data, err = readFile(file.Real, limit)
+	default:
+		file.Data, err = readFile(file.Name, limit)
+	}
+	return err
+}
+
+func (r Reader) explain(name string, err error) finding.Finding {
+	if !errors.Is(err, errLimit) {
+		return unreadable(name, err)
+	}
+	size := strconv.FormatInt(r.Limit, 10) + " bytes"
+	if r.Limit%(1<<30) == 0 {
+		size = strconv.FormatInt(r.Limit>>30, 10) + " GiB"
+	}
+	f := finding.New(finding.Limit, "takes the input past the limit of %s; split it over several runs", size)
+	f.File = name
+	return f
+}
+
+func readFile(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := readAll(file, limit)
+	return data, errors.Join(err, file.Close())
+}
+
+// The chunks in which input of unknown size is read.
+const (
+	firstChunk = 64 << 10
+	maxChunk   = 4 << 20
+)
+
+// readAll reads a file into one buffer of the right size. A pipe is read in chunks that are joined
+// only at its end, so that one that runs over the limit costs no more than the limit.
+func readAll(source io.Reader, limit int64) ([]byte, error) {
+	next := int64(firstChunk)
+	if size, known := sizeOf(source); size > limit {
+		return nil, errLimit
+	} else if known {
+		next = size + 1 // the spare byte lets the same read see the end
+	}
+	var chunks [][]byte
+	for {
+		chunk := make([]byte, next)
+		n, err := io.ReadFull(source, chunk)
+		chunks = append(chunks, chunk[:n])
+		switch limit -= int64(n); {
+		case limit < 0:
+			return nil, errLimit
+		case err == nil:
+			next = min(max(2*next, firstChunk), maxChunk)
+		case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
+			return nil, err
+		case len(chunks) == 1:
+			return chunks[0], nil
+		default:
+			return bytes.Join(chunks, nil), nil
+		}
+	}
+}
+
+func sizeOf(source io.Reader) (size int64, known bool) {
+	if file, ok := source.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size(), true
+		}
+	}
+	return 0, false
+}

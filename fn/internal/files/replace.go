@@ -1,0 +1,194 @@
+package files
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+)
+
+// Change is new content for a file that was read.
+type Change struct {
+	File    *File
+	Content io.WriterTo
+}
+
+// Writer replaces files.
+type Writer struct {
+	// Progress, if set, is told how many files are written. It is called by one goroutine at a time.
+	Progress func(done, total int)
+}
+
+// Syncing waits for the disk and not for a core, so more run at once than there are cores.
+const parallelWrites = 16
+
+// Replace gives every file its new content, or none of them. Each is written and synced beside its
+// target, and only then are all renamed. Cancelling ctx gives up, unless the renames have begun.
+func (w Writer) Replace(ctx context.Context, changes []Change) (faults []finding.Finding) {
+	if faults = checkEach(changes, writable); len(faults) > 0 {
+		return faults
+	}
+	temps := make([]string, len(changes))
+	defer func() { faults = append(faults, removeAll(temps)...) }()
+
+	if faults = w.stageAll(ctx, changes, temps); len(faults) > 0 {
+		return faults
+	}
+	if faults = checkEach(changes, untouched); len(faults) > 0 {
+		return faults
+	}
+	if ctx.Err() != nil {
+		return []finding.Finding{fault("", "interrupted before any file was replaced; run the command again")}
+	}
+	for i, change := range changes {
+		if err := os.Rename(temps[i], change.File.Real); err != nil {
+			failed := fault(change.File.Name, "cannot be replaced: %v; if it is a mount point, mount its folder instead", Cause(err))
+			return append([]finding.Finding{failed}, checkEach(changes[:i], restore)...)
+		}
+		temps[i] = ""
+	}
+	return nil
+}
+
+func checkEach(changes []Change, check func(*File) error) (faults []finding.Finding) {
+	for _, change := range changes {
+		if err := check(change.File); err != nil {
+			faults = append(faults, fault(change.File.Name, "%v", err))
+		}
+	}
+	return faults
+}
+
+// writable honours the mode bits even for root: a rename would succeed, but the file was made
+// read-only for a reason.
+func writable(file *File) error {
+	if file.Real == "" {
+		return errors.New("is not a regular file, so it cannot be replaced; leave out --write to print the result")
+	}
+	for _, place := range []struct{ path, fault string }{
+		{file.Real, "is read-only"},
+		{filepath.Dir(file.Real), "is in a read-only folder"},
+	} {
+		info, err := os.Stat(place.path)
+		if err != nil {
+			return fmt.Errorf("cannot be found again: %w; run the command again", Cause(err))
+		}
+		if !mayWrite(place.path, info) {
+			return fmt.Errorf("%s; make that writable, or leave the file out", place.fault)
+		}
+	}
+	return nil
+}
+
+// untouched compares bytes, since two writes within a clock tick have the same time.
+func untouched(file *File) error {
+	data, err := readFile(file.Real, int64(len(file.Data)))
+	switch {
+	case err != nil && !errors.Is(err, errLimit):
+		return fmt.Errorf("cannot be read again: %w; run the command again", Cause(err))
+	case err != nil || !bytes.Equal(data, file.Data):
+		return errors.New("was changed by another program during the run; run the command again")
+	}
+	return nil
+}
+
+// stageAll fills temps with the paths of the files that it made, whether they are whole or not.
+func (w Writer) stageAll(ctx context.Context, changes []Change, temps []string) (faults []finding.Finding) {
+	var (
+		group sync.WaitGroup
+		lock  sync.Mutex
+		done  int
+	)
+	slots := make(chan struct{}, parallelWrites)
+	errs := make([]error, len(changes))
+	for i, change := range changes {
+		if slots <- struct{}{}; ctx.Err() != nil {
+			break
+		}
+		group.Go(func() {
+			defer func() { <-slots }()
+			temps[i], errs[i] = stage(change.File.Real, change.Content)
+			lock.Lock()
+			defer lock.Unlock()
+			if done++; w.Progress != nil {
+				w.Progress(done, len(changes))
+			}
+		})
+	}
+	group.Wait()
+	for i, err := range errs {
+		if err != nil {
+			faults = append(faults, fault(changes[i].File.Name, "cannot be written: %v; check the free space and your rights in its folder", err))
+		}
+	}
+	return faults
+}
+
+// stage writes content beside the target, with the target's owner and mode. The name has no part
+// of the target's, which may be as long as a name can be, and no ending that a folder yields.
+func stage(target string, content io.WriterTo) (path string, err error) {
+	info, err := os.Stat(target)
+	if err != nil {
+		return "", Cause(err)
+	}
+	temp, err := os.CreateTemp(filepath.Dir(target), ".set-scheduling-*.tmp")
+	if err != nil {
+		return "", Cause(err)
+	}
+	err = fillLike(temp, content, info)
+	if closeErr := temp.Close(); err == nil {
+		err = closeErr
+	}
+	return temp.Name(), Cause(err)
+}
+
+func fillLike(temp *os.File, content io.WriterTo, target fs.FileInfo) error {
+	buffered := bufio.NewWriterSize(temp, 64<<10)
+	if _, err := content.WriteTo(buffered); err != nil {
+		return err
+	}
+	if err := buffered.Flush(); err != nil {
+		return err
+	}
+	// The owner goes first, as a change of owner clears the set-ID bits.
+	if err := copyOwner(temp, target); err != nil {
+		return fmt.Errorf("its owner cannot be kept: %w", Cause(err))
+	}
+	if err := temp.Chmod(target.Mode()); err != nil {
+		return err
+	}
+	return temp.Sync()
+}
+
+// restore takes back a replacement after a later one has failed.
+func restore(file *File) error {
+	temp, err := stage(file.Real, bytes.NewReader(file.Data))
+	if err == nil {
+		err = os.Rename(temp, file.Real)
+	}
+	if err == nil {
+		return nil
+	}
+	if left := removeAll([]string{temp}); len(left) > 0 {
+		err = fmt.Errorf("%w, and %s is left behind", Cause(err), temp)
+	}
+	return fmt.Errorf("has its new content and cannot be put back: %w; restore it from version control", Cause(err))
+}
+
+func removeAll(temps []string) (faults []finding.Finding) {
+	for _, temp := range slices.DeleteFunc(temps, func(path string) bool { return path == "" }) {
+		if err := os.Remove(temp); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			faults = append(faults, fault(temp, "is a temporary file that cannot be removed: %v; delete it", Cause(err)))
+		}
+	}
+	return faults
+}
