@@ -38,6 +38,7 @@ type Cluster struct {
 	selected     memo[label, Set]
 	required     memo[string, Set]
 	tolerated    memo[corev1.Toleration, Set]
+	admitted     memo[string, Set]
 	relabellings memo[string, *relabelling]
 }
 

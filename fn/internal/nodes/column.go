@@ -10,15 +10,22 @@ import (
 // column is one label, or the name, of every node.
 type column struct {
 	holders map[string][]int
-	// values are the keys of holders, and numbers those that are whole numbers, in ascending order.
-	values, numbers []string
+	// values are the keys of holders.
+	values []string
+	// numbers are the values that are whole numbers, one for each node, in ascending order.
+	numbers         []number
 	present, absent Set
 	size            int
 }
 
+type number struct {
+	text  string
+	value int64
+	node  int
+}
+
 func newColumn(nodes []Node, read func(*Node) (string, bool)) *column {
 	c := &column{holders: map[string][]int{}, present: newSet(len(nodes)), absent: newSet(len(nodes)), size: len(nodes)}
-	numbers := map[string]int64{}
 	for i := range nodes {
 		value, found := read(&nodes[i])
 		if !found {
@@ -27,14 +34,18 @@ func newColumn(nodes []Node, read func(*Node) (string, bool)) *column {
 		}
 		if c.holders[value] == nil {
 			c.values = append(c.values, value)
-			if number, err := strconv.ParseInt(value, 10, 64); err == nil {
-				c.numbers, numbers[value] = append(c.numbers, value), number
-			}
 		}
 		c.present.put(i, true)
 		c.holders[value] = append(c.holders[value], i)
 	}
-	slices.SortFunc(c.numbers, func(a, b string) int { return cmp.Compare(numbers[a], numbers[b]) })
+	for _, text := range c.values {
+		if value, err := strconv.ParseInt(text, 10, 64); err == nil {
+			for _, node := range c.holders[text] {
+				c.numbers = append(c.numbers, number{text, value, node})
+			}
+		}
+	}
+	slices.SortFunc(c.numbers, func(a, b number) int { return cmp.Compare(a.value, b.value) })
 	return c
 }
 
@@ -65,14 +76,14 @@ func (c *column) byOrder(matches judge) Set {
 	if len(c.numbers) == 0 {
 		return set
 	}
-	lowMatch := matches(c.numbers[0], true)
-	bound := sort.Search(len(c.numbers), func(i int) bool { return matches(c.numbers[i], true) != lowMatch })
+	lowMatch := matches(c.numbers[0].text, true)
+	bound := sort.Search(len(c.numbers), func(i int) bool { return matches(c.numbers[i].text, true) != lowMatch })
 	side := c.numbers[bound:]
 	if lowMatch {
 		side = c.numbers[:bound]
 	}
-	for _, value := range side {
-		set.putAll(c.holders[value], true)
+	for i := range side {
+		set.put(side[i].node, true)
 	}
 	return set
 }

@@ -19,9 +19,7 @@ func (c *Cluster) Fit(pod Pod) Set {
 	if pod.Required != nil {
 		fit.intersect(c.matchingAny(pod.Required.NodeSelectorTerms))
 	}
-	for barrier := range c.untolerated(pod) {
-		fit.putAll(barrier.holders, false)
-	}
+	fit.intersect(c.admitting(pod))
 	return fit
 }
 

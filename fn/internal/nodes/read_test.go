@@ -18,6 +18,7 @@ func TestRead(t *testing.T) {
 	)
 	for name, text := range map[string]string{
 		"JSON list":         `{"apiVersion": "v1", "kind": "List", "items": [` + first + "," + second + "]}",
+		"list from the API": `{"apiVersion": "v1", "kind": "NodeList", "items": [` + first + `, {"metadata": {"name": "a1"}}]}`,
 		"concatenated JSON": first + "\n" + second,
 		"stream":            first + "\n---\n" + another + "\n---\n" + second,
 		"YAML list": `apiVersion: v1
@@ -51,8 +52,8 @@ func TestReadFaults(t *testing.T) {
 		"NAME STATUS\nm1 Ready\n":                 "holds no Node",
 		node + "metadata: {name: [}":              "line",
 		node:                                      "no metadata.name",
-		node + "metadata: {name: a}\n---\n" + node + "metadata: {name: a}":      "Node/a is given twice",
-		node + "metadata: {name: a, labels: {gpu: true}}":                       "Node/a: metadata.labels.gpu: must be a string",
+		node + "metadata: {name: a}\n---\n" + node + "metadata: {name: a}":      "node a is given twice",
+		node + "metadata: {name: a, labels: {gpu: true}}":                       "node a: metadata.labels.gpu: must be a string",
 		node + "metadata: {name: a}\nspec: {taints: [{key: a, effect: Never}]}": "spec.taints[0].effect",
 	} {
 		_, err := Read([]byte(text))

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"encoding/binary"
 	"iter"
 	"math/bits"
 	"slices"
@@ -22,13 +23,13 @@ func (s Set) Len() int {
 	return count
 }
 
-func (s Set) has(i int) bool { return s.words[i/wordBits]&(1<<(i%wordBits)) != 0 }
+func (s Set) has(i int) bool { return s.words[uint(i)/wordBits]&(1<<(uint(i)%wordBits)) != 0 }
 
 func (s Set) put(i int, member bool) {
-	if bit := uint64(1) << (i % wordBits); member {
-		s.words[i/wordBits] |= bit
+	if word, bit := &s.words[uint(i)/wordBits], uint64(1)<<(uint(i)%wordBits); member {
+		*word |= bit
 	} else {
-		s.words[i/wordBits] &^= bit
+		*word &^= bit
 	}
 }
 
@@ -36,6 +37,15 @@ func (s Set) putAll(indexes []int, member bool) {
 	for _, i := range indexes {
 		s.put(i, member)
 	}
+}
+
+// identity is equal for equal sets of one size.
+func (s Set) identity() string {
+	text := make([]byte, 0, len(s.words)*wordBits/8)
+	for _, word := range s.words {
+		text = binary.LittleEndian.AppendUint64(text, word)
+	}
+	return string(text)
 }
 
 func (s Set) clone() Set { return Set{slices.Clone(s.words)} }

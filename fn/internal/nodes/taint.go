@@ -47,25 +47,42 @@ func distinctTaints(nodes []Node) []taint {
 	return taints
 }
 
-// untolerated yields the cluster's taints that keep the pod off their nodes.
-func (c *Cluster) untolerated(pod Pod) iter.Seq[*taint] {
+// admitting gives the nodes whose taints let the pod on.
+func (c *Cluster) admitting(pod Pod) Set {
+	passed := c.passedBy(pod)
+	return c.admitted.get(passed.identity(), func() Set {
+		set := c.all.clone()
+		for barrier := range c.taintsBut(passed) {
+			set.putAll(barrier.holders, false)
+		}
+		return set
+	})
+}
+
+func (c *Cluster) taintsBut(passed Set) iter.Seq[*taint] {
 	return func(yield func(*taint) bool) {
 		taints := c.taints()
-		tolerated := newSet(len(taints))
-		for _, toleration := range pod.Tolerations {
-			tolerated.unite(c.toleratedBy(toleration))
-		}
 		for i := range taints {
-			// A pod with nodeName bypasses the scheduler, and the kubelet checks only NoExecute.
-			bypassed := pod.NodeName != "" && taints[i].Effect != corev1.TaintEffectNoExecute
-			if !bypassed && !tolerated.has(i) && !yield(&taints[i]) {
+			if !passed.has(i) && !yield(&taints[i]) {
 				return
 			}
 		}
 	}
 }
 
-// toleratedBy gives indexes into the cluster's taints.
+// passedBy gives the taints that do not stop the pod, as indexes into the cluster's.
+func (c *Cluster) passedBy(pod Pod) Set {
+	passed := newSet(len(c.taints()))
+	for _, toleration := range pod.Tolerations {
+		passed.unite(c.toleratedBy(toleration))
+	}
+	// A pod with nodeName bypasses the scheduler, and the kubelet checks only NoExecute.
+	if pod.NodeName != "" {
+		passed.unite(c.toleratedBy(corev1.Toleration{Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule}))
+	}
+	return passed
+}
+
 func (c *Cluster) toleratedBy(toleration corev1.Toleration) Set {
 	toleration.TolerationSeconds = nil
 	return c.tolerated.get(toleration, func() Set {

@@ -37,7 +37,7 @@ func (c *Cluster) WhyNot(pod Pod) string {
 			t.keep(c.matchingAny(terms), reason+spellTerms(terms))
 		}
 	}
-	for barrier := range c.untolerated(pod) {
+	for barrier := range c.taintsBut(c.passedBy(pod)) {
 		t.drop(barrier)
 	}
 
