@@ -44,7 +44,7 @@ func Split(text string) []Piece {
 		token := len(text) - len(rest)
 		switch {
 		case !yamltree.IsMarker(rest):
-			if marked && (strings.HasPrefix(rest, "{") || bodyOf(text[start:line]) == line-start) {
+			if marked && (strings.HasPrefix(rest, "{") || IsBlank(text[start:line])) {
 				cut(line, token)
 			}
 		case rest[0] == '.':
@@ -105,3 +105,6 @@ func appendValues(pieces []Piece, text string, start, end int) []Piece {
 	}
 	return append(pieces, Piece{Start: start, End: end})
 }
+
+// IsBlank reports whether a document has nothing but comments, directives and a marker.
+func IsBlank(document string) bool { return bodyOf(document) == len(document) }

@@ -3,6 +3,7 @@ package mask
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
 )
@@ -49,28 +50,28 @@ func (t *Template) TextOf(n *yamltree.Node) string {
 	return t.Source[n.Body():n.End]
 }
 
-// SourceOf is the text of a value with the expressions that follow it.
-func (t *Template) SourceOf(n *yamltree.Node) string {
-	if n == nil {
+// SourceOf is the text at a path, in every branch that gives it, with the expressions that follow it.
+func (t *Template) SourceOf(n *yamltree.Node, path yamltree.Path) string {
+	switch {
+	case n == nil:
 		return ""
+	case n.Alias() != nil:
+		return t.SourceOf(n.Alias(), path)
+	case len(path) == 0 || n.Kind == yamltree.Scalar:
+		return t.Source[n.Start:t.nextToken(n)]
+	case path[0].InList:
+		return t.SourceOf(n.At(path[:1]), path[1:])
 	}
-	return t.Source[n.Start:t.nextToken(n)]
+	var source strings.Builder
+	for key, value := range n.Entries() {
+		if key.Value == path[0].Key {
+			source.WriteString(t.SourceOf(value, path[1:]))
+		}
+	}
+	return source.String()
 }
 
 func (t *Template) nextToken(n *yamltree.Node) int { return yamltree.SkipBlank(t.Text, int(n.End)) }
-
-// Interleaved reports whether conditions, loops or printed lines stand among a mapping's entries or right after.
-// A new entry is then safe only as the first.
-func (t *Template) Interleaved(key, mapping *yamltree.Node) bool {
-	if !t.HasExpressions() || mapping == nil || mapping.End == 0 {
-		return false
-	}
-	start := mapping.Start
-	if key != nil {
-		start = key.End
-	}
-	return slices.ContainsFunc(t.between(int(start), t.nextToken(mapping)), func(x expression) bool { return x.controls() || x.injects })
-}
 
 // Decides reports whether the template decides if there is a value at the path below root, or which entries
 // it has. Conditions around the first own steps do not count: they decide on the whole of what is asked about.
@@ -161,4 +162,34 @@ func (t *Template) hasOpaqueKey(mapping *yamltree.Node) bool {
 		}
 	}
 	return false
+}
+
+// Unconditional reports whether the keys of a path are each given once, in the same branch as root.
+func (t *Template) Unconditional(root *yamltree.Node, path yamltree.Path) bool {
+	n := root
+	for _, step := range path {
+		key, child := n.Entry(step.Key)
+		if child == nil || t.isConditionalDuplicate(n, key) || t.branchAt(yamltree.LineEnd(t.Text, int(key.End))) != t.branchAt(int(root.Start)) {
+			return false
+		}
+		n = child
+	}
+	return true
+}
+
+// SameBranch reports whether two nodes are printed under the same conditions.
+func (t *Template) SameBranch(a, b *yamltree.Node) bool {
+	return t.branchAt(int(a.Start)) == t.branchAt(int(b.Start))
+}
+
+// MayHaveMoreItems reports whether the template could print items into the list at a path that it does not show.
+func (t *Template) MayHaveMoreItems(root *yamltree.Node, path yamltree.Path) bool {
+	list := root.At(path)
+	if !t.HasExpressions() || len(list.Items()) == 0 {
+		return t.Opaque(list) || t.Decides(root, path, 0)
+	}
+	column := yamltree.Column(t.Text, list.Body())
+	return slices.ContainsFunc(t.between(int(list.Start), t.nextToken(list)), func(x expression) bool {
+		return x.injects && (x.indent == column || x.indent == unknownIndent)
+	})
 }

@@ -4,6 +4,7 @@ package schedule
 
 import (
 	"iter"
+	"reflect"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -131,6 +132,13 @@ func (p *Placement) Pointer(f Field) any {
 		&p.PodAffinity.Required, &p.PodAffinity.Preferred, &p.PodAntiAffinity.Required, &p.PodAntiAffinity.Preferred,
 		&p.Spread, &p.PriorityClassName, &p.SchedulerName, &p.RuntimeClassName, &p.NodeName, &p.Priority, &p.PreemptionPolicy,
 	}[f]
+}
+
+// Take sets some fields to their values in another placement.
+func (p *Placement) Take(other *Placement, fields Fields) {
+	for f := range (fields & (p.Filled() | other.Filled())).All() {
+		reflect.ValueOf(p.Pointer(f)).Elem().Set(reflect.ValueOf(other.Pointer(f)).Elem())
+	}
 }
 
 // Filled is the set of fields that are not empty.

@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -46,15 +45,9 @@ func (p *Plan) Differences(other *Plan) Fields {
 
 // Only returns the plan without what it adds to other fields.
 func (p Plan) Only(fields Fields) Plan {
-	p.constraints.clear(AllFields &^ fields)
-	p.defaults.clear(AllFields &^ fields)
+	p.constraints.Take(&Placement{}, ^fields)
+	p.defaults.Take(&Placement{}, ^fields)
 	return p
-}
-
-func (p *Placement) clear(fields Fields) {
-	for f := range (fields & p.Filled()).All() {
-		reflect.ValueOf(p.Pointer(f)).Elem().SetZero()
-	}
 }
 
 // SelectorAsAffinity returns the plan for a pod that has node affinity but no nodeSelector.
@@ -75,6 +68,11 @@ func (p Plan) Given(selector map[string]string) Plan {
 	return p
 }
 
+// ConflictsWith reports whether no node could meet both the plan's node constraints and a pod's.
+func (p *Plan) ConflictsWith(own *Placement, pod Pod) bool {
+	return len(own.demand(pod.OS).conflicts(p.constraints.demand(""))) > 0
+}
+
 // ConcernsLabel reports whether the outcome could depend on a pod's value for a node label.
 func (p *Plan) ConcernsLabel(key string) bool {
 	return p.constraints.demand("").names(key) || demand{terms: p.defaults.Required}.names(key) || p.remove.takesLabel(key)
@@ -87,4 +85,9 @@ func (p *Plan) ConcernsTaint(key string) bool {
 
 func hasToleration(tolerations []corev1.Toleration, key string) bool {
 	return slices.ContainsFunc(tolerations, func(t corev1.Toleration) bool { return t.Key == key })
+}
+
+// IsZero reports whether the layer asks for nothing.
+func (l Layer) IsZero() bool {
+	return l.Constraints.IsZero() && l.Defaults.IsZero() && l.Remove.reach() == 0
 }

@@ -155,6 +155,9 @@ func canonicalKey(key string) string {
 	return key
 }
 
+// IsOSLabel reports whether a key is a spelling of kubernetes.io/os.
+func IsOSLabel(key string) bool { return canonicalKey(key) == corev1.LabelOSStable }
+
 // isProtected reports whether an image's ability to run depends on the label.
 func isProtected(key string) bool {
 	key = canonicalKey(key)

@@ -15,6 +15,8 @@ type Entry struct {
 	Versions []string `json:"versions,omitempty"`
 	// Pods are the places with scheduling fields. None means that the kind holds no pod.
 	Pods []Pod `json:"pods"`
+	// Optional means that a resource of this kind may rightly have none of them, so their lack is no finding.
+	Optional bool `json:"optional,omitempty"`
 }
 
 // Pod is one place with scheduling fields. Where two of one component lead to the same object, the first counts.

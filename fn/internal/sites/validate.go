@@ -194,7 +194,7 @@ func validatePattern(path *field.Path, pattern string) field.ErrorList {
 		for strings.HasSuffix(step, "[]") {
 			step = strings.TrimSuffix(step, "[]")
 		}
-		if step != "*" && !isPathKey(step) {
+		if step != "*" && !IsPathKey(step) {
 			return field.ErrorList{field.Invalid(path, pattern,
 				`must be keys joined by dots, with "[]" after a list and "*" for each value of a map, such as spec.workers[].pod`)}
 		}
@@ -205,13 +205,14 @@ func validatePattern(path *field.Path, pattern string) field.ErrorList {
 // validateKeys checks a dotted path that leads to one place.
 func validateKeys(path *field.Path, keys string) field.ErrorList {
 	for key := range strings.SplitSeq(keys, ".") {
-		if !isPathKey(key) {
+		if !IsPathKey(key) {
 			return field.ErrorList{field.Invalid(path, keys, `must be keys joined by dots, without "[]" or "*", such as template.spec`)}
 		}
 	}
 	return nil
 }
 
-func isPathKey(key string) bool {
+// IsPathKey reports whether a key can be a step of a dotted path.
+func IsPathKey(key string) bool {
 	return key != "" && !strings.ContainsAny(key, ".[]*$ \t\r\n")
 }

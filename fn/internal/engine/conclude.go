@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
+
+// conclude reports on the pod. All that it says about a change compares the input with the output.
+func (p *pod) conclude(skipped string) {
+	changed := schedule.Differences(&p.in, &p.out)
+	notes := schedule.Relevant(p.notes, &p.in, &p.out)
+	migrated := schedule.Migrated{Placement: p.in}
+	if changed != 0 {
+		if skipped == "" {
+			migrated = p.migrate(p.in)
+		}
+		notes = append(notes, schedule.Harms(&migrated, &p.out, p.facts, p.hostAccess)...)
+	}
+	for i, note := range notes {
+		repeated := slices.ContainsFunc(notes[:i], func(n schedule.Note) bool { return n.Message == note.Message })
+		// A patch, or a template with a field frozen, is not all of the pod.
+		unfounded := note.Code == finding.Unsatisfiable && (p.source.Patch || !p.nodesAreKnown())
+		if !repeated && !unfounded && (p.details || note.Code.Severity() != finding.Info) {
+			p.report(finding.New(note.Code, "%s", note.Message), p.pathOf(note.Field))
+		}
+	}
+	if changed != 0 {
+		p.reportChanges(&migrated.Placement, changed)
+		p.reportFeatureFlags(changed & p.out.Filled())
+	}
+
+	explained := Pod{Resource: p.id, Component: p.site.Component, File: cmp.Or(p.file, p.source.Name), Skipped: skipped}
+	if p.cluster != nil && (skipped == "" || changed != 0 || p.explain) {
+		p.judgeFit(&explained, &migrated.Placement, skipped == "" || changed != 0)
+	}
+	if !p.explain {
+		return
+	}
+	if p.plan != nil {
+		explained.Rules = p.plan.rules
+	}
+	for _, change := range schedule.Changes(&p.in, &p.out) {
+		explained.Changes = append(explained.Changes, Change{Field: change.Field.String(), Removed: change.Removed, Added: change.Added})
+	}
+	p.pods = append(p.pods, placed[Pod]{explained, p.offsetOf(p.site.Object)})
+}
+
+func (p *pod) reportChanges(migrated *schedule.Placement, changed schedule.Fields) {
+	if p.config.Check {
+		for f := range changed.All() {
+			p.pending = append(p.pending, strings.TrimSpace(p.site.Component+" "+f.String()))
+		}
+	}
+	if !p.details {
+		return
+	}
+	report := func(code finding.Code, change schedule.Change) {
+		if !changed.Has(change.Field) {
+			return
+		}
+		message := "replaced " + schedule.List(change.Removed) + " with " + schedule.List(change.Added)
+		switch {
+		case len(change.Removed) == 0:
+			message = "added " + schedule.List(change.Added)
+		case len(change.Added) == 0:
+			if message = "removed " + schedule.List(change.Removed); code == finding.Changed {
+				code = finding.Removed
+			}
+		}
+		p.report(finding.New(code, "%s: %s", change.Field, message), p.pathOf(change.Field))
+	}
+	for _, change := range schedule.Changes(&p.in, migrated) {
+		report(finding.Migrated, change)
+	}
+	for _, change := range schedule.Changes(migrated, &p.out) {
+		report(finding.Changed, change)
+	}
+}
+
+// judgeFit finds the pod's nodes, and if report is set, says when it has none.
+func (p *pod) judgeFit(explained *Pod, migrated *schedule.Placement, report bool) {
+	entry := p.site.Pod
+	if p.source.Patch || entry.Partial || entry.Shadows && p.widest == nil || !p.nodesAreKnown() {
+		return
+	}
+	in, out := p.in, p.out
+	if entry.Shadows {
+		in.Take(&p.widest.in, ^in.Filled())
+		out.Take(&p.widest.out, ^out.Filled())
+		report = report && p.in.Filled()|p.out.Filled() != 0 // Otherwise all is said of the wider level.
+	}
+	if wider := p.widerSelector(p.input); wider != nil {
+		in.NodeSelector = wider
+	}
+	if wider := p.widerSelector(p.root); wider != nil {
+		out.NodeSelector = wider
+	}
+	after := toFit(&out)
+	explained.Judged, explained.Before, explained.After = true, p.cluster.Fit(toFit(&in)), p.cluster.Fit(after)
+	if !report || explained.After.Len() > 0 {
+		return
+	}
+	if explained.Before.Len() == 0 {
+		p.report(finding.New(finding.NoFit, "the pod fits no node, and fitted none before: %s", p.cluster.WhyNot(after)), p.site.Object)
+		return
+	}
+	advice := "correct the config, or the nodes"
+	if schedule.Differences(&p.in, migrated)&schedule.NodeConstraints != 0 {
+		if commands := p.cluster.Relabel(after, p.config.Migrations.Labels); commands != "" {
+			advice = "label the nodes first: " + commands
+		}
+	}
+	p.report(finding.New(finding.Stranded, "the pod would lose its last node: %s; %s", p.cluster.WhyNot(after), advice), p.site.Object)
+}
+
+func toFit(p *schedule.Placement) nodes.Pod {
+	return nodes.Pod{NodeName: p.NodeName, NodeSelector: p.NodeSelector, Required: p.RequiredSelector(), Tolerations: p.Tolerations}
+}

@@ -1,0 +1,194 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/mask"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/track"
+	"github.com/setscheduling/set-scheduling/fn/internal/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// pieceRun is the work on one document, or one item of a list.
+type pieceRun struct {
+	*run
+	outcome
+	source   *source
+	piece    krm.Piece
+	template *mask.Template
+}
+
+// processPiece takes the header of the list that the piece is an item of, or nil.
+func (r *run) processPiece(s *source, piece krm.Piece, list *krm.Header) outcome {
+	p := pieceRun{run: r, source: s, piece: piece}
+	text := piece.In(s.text)
+	var within krm.Header
+	if list != nil {
+		within = *list
+	}
+	header, sure := krm.Sniff(s.text, piece)
+	if header = header.Within(within); sure && !r.mayHoldPod(header, text) {
+		return p.outcome
+	}
+	if len(text) > krm.MaxWorkload && !slices.ContainsFunc(kindsOf(header, sure, text), func(kind string) bool { return krm.Header{Kind: kind}.IsList() }) {
+		if r.seemsWorkload(header, sure, text) {
+			p.reportUnread(header, 0, tooLarge())
+		}
+		return p.outcome
+	}
+
+	var fault *mask.Fault
+	if p.template, fault = mask.Parse(text); fault != nil {
+		p.broken, p.entangled = true, list != nil && strings.Contains(fault.Message, "unknown anchor")
+		if r.seemsWorkload(header, sure, text) {
+			p.reportUnread(header, fault.Offset, unreadable(fault))
+		}
+		return p.outcome
+	}
+	parsed := p.template.Root
+	want := p.editAll(piece.Root(parsed), within)
+	if want == piece.Root(parsed) {
+		return p.outcome
+	}
+	if piece.Root(parsed) != parsed {
+		want = parsed.WithItems([]*yamltree.Node{want})
+	}
+	p.entangled = list != nil && p.template.Anchors
+	p.rewrite(want, header)
+	return p.outcome
+}
+
+func tooLarge() finding.Finding {
+	return finding.New(finding.Limit, "the workload is over the limit of 16 MiB, far more than Kubernetes stores; move its data elsewhere")
+}
+
+func codeOf(fault *yamltree.ParseError) finding.Code {
+	if fault.Limit {
+		return finding.Limit
+	}
+	return finding.InvalidInput
+}
+
+func unreadable(fault *mask.Fault) finding.Finding {
+	switch {
+	case fault.Templated:
+		return finding.New(finding.Templated, "left alone, as the template is no YAML even without its expressions (%s); edit it by hand, or run on its output", fault.Message)
+	case fault.Limit:
+		return finding.New(finding.Limit, "%s", fault.Message)
+	default:
+		return finding.New(finding.InvalidInput, "does not parse: %s", fault.Message)
+	}
+}
+
+// reportUnread notes a workload of which only the header is known.
+func (p *pieceRun) reportUnread(header krm.Header, offset int, f finding.Finding) {
+	p.workloads++
+	p.reportPiece(header, offset, f)
+}
+
+func (p *pieceRun) reportPiece(header krm.Header, offset int, f finding.Finding) {
+	f.Resource = finding.Resource{APIVersion: strings.Clone(header.APIVersion), Kind: strings.Clone(header.Kind)}
+	p.findings = append(p.findings, placed[finding.Finding]{inFile(p.source.Name, f), p.piece.Start + offset})
+}
+
+func (r *run) entryFor(header krm.Header) *sites.Entry {
+	group, version := header.GroupVersion()
+	return r.config.Catalogue.Lookup(group, version, header.Kind)
+}
+
+// mayHoldPod spares most documents the parser.
+func (r *run) mayHoldPod(header krm.Header, text string) bool {
+	if header.Kind == "" {
+		return false
+	}
+	if r.config.Track && strings.Contains(text, track.AnnotationPrefix) {
+		return true
+	}
+	if entry := r.entryFor(header); entry != nil {
+		return len(entry.Pods) > 0
+	}
+	return header.IsList() || strings.Contains(text, "containers")
+}
+
+func kindsOf(header krm.Header, sure bool, text string) []string {
+	if sure {
+		return []string{header.Kind}
+	}
+	return krm.GuessKinds(text)
+}
+
+// seemsWorkload decides whether a document that cannot be read is our business.
+func (r *run) seemsWorkload(header krm.Header, sure bool, text string) bool {
+	if entry := r.entryFor(header); sure && entry != nil {
+		return len(entry.Pods) > 0
+	}
+	hasContainers := strings.Contains(text, "containers")
+	return slices.ContainsFunc(kindsOf(header, sure, text), func(kind string) bool {
+		entries := r.config.Catalogue.ByKind(kind)
+		if sure || len(entries) == 0 {
+			return hasContainers && (krm.Header{Kind: kind}.IsList() || strings.Contains(text, "template"))
+		}
+		// Names such as Service and Cluster are used in several groups.
+		return slices.ContainsFunc(entries, func(entry *sites.Entry) bool {
+			return len(entry.Pods) > 0 && (isBuiltIn(entry) || strings.Contains(text, entry.Group+"/"))
+		})
+	})
+}
+
+func isBuiltIn(entry *sites.Entry) bool {
+	return entry.Kind != "" && !strings.Contains(entry.Group, ".")
+}
+
+// editAll returns the wanted data of a resource, or of a list of them.
+func (p *pieceRun) editAll(root *yamltree.Node, list krm.Header) *yamltree.Node {
+	if !root.IsMapping() {
+		return root
+	}
+	header := krm.HeaderOf(root).Within(list)
+	items := root.Get("items")
+	if !header.IsList() || !items.IsSequence() {
+		return p.editResource(root, header, list.IsResourceList())
+	}
+	edited := slices.Clone(items.Content)
+	for i, item := range edited {
+		edited[i] = p.editAll(item, header)
+	}
+	if slices.Equal(edited, items.Content) {
+		return root
+	}
+	return root.Set("items", items.WithItems(edited))
+}
+
+// rewrite makes the splices, and keeps them only if the text that they give reads as the wanted data.
+func (p *pieceRun) rewrite(want *yamltree.Node, header krm.Header) {
+	arranged, safe := p.template.Arrange(want)
+	splices := yamledit.Rewrite(p.template.Document, arranged, p.source.newline)
+	edited, fault := mask.Parse(yamledit.Apply(p.template.Source, splices))
+	if safe && fault == nil && disjoint(splices) && yamltree.Equal(edited.Root, arranged) && mask.SameExpressions(p.template, edited) {
+		for i := range splices {
+			splices[i].Start += p.piece.Start
+			splices[i].End += p.piece.Start
+		}
+		p.splices = splices
+		return
+	}
+	p.findings, p.pods, p.edited = nil, nil, 0
+	f := finding.New(finding.InvalidInput, "cannot be edited as it is written without changing its other data; rewrite its scheduling fields in plain block style")
+	if p.template.HasExpressions() {
+		f = finding.New(finding.Templated, "left alone, as the edit would disturb a template expression; edit it by hand, or run on its output")
+	}
+	p.reportPiece(header, int(p.template.Root.Start), f)
+}
+
+func disjoint(splices []yamledit.Splice) bool {
+	for i := 1; i < len(splices); i++ {
+		if splices[i].Start < splices[i-1].End {
+			return false
+		}
+	}
+	return true
+}

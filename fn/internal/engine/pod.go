@@ -1,0 +1,166 @@
+package engine
+
+import (
+	"errors"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/config"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/track"
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// pod is the work on one pod spec.
+type pod struct {
+	*resource
+	site   sites.Site
+	layout *layout
+	facts  schedule.Pod
+	// frozen are the fields that a template decides, which are left alone.
+	frozen schedule.Fields
+
+	// in is the pod as it came, and out as it goes.
+	in, out schedule.Placement
+	plan    *folded
+	notes   []schedule.Note
+}
+
+func (r *resource) newPod(site sites.Site) *pod {
+	return &pod{resource: r, site: site, layout: layoutOf(site.Pod), facts: schedule.Pod{Daemon: site.Pod.Daemon}}
+}
+
+func (p *pod) report(f finding.Finding, path yamltree.Path) {
+	f.Component = p.site.Component
+	p.resource.report(f, path)
+}
+
+// optOut says how the pod's template opts out, or returns "".
+func (p *pod) optOut() string {
+	if metadata := p.site.Metadata(); metadata != nil && p.input.At(metadata).Get("annotations", skipAnnotation).Text() == "true" {
+		return "its pod template is annotated " + skipAnnotation
+	}
+	return ""
+}
+
+// excluded reports whether the config's top level leaves the pod out.
+func (p *pod) excluded() bool {
+	subject := p.subject()
+	subject.OS = p.in.OS("")
+	return p.selection.choose(subject).inScope == config.No
+}
+
+// skip accounts for a pod that is not even checked.
+func (p *pod) skip(reason string) {
+	p.noteSkipped(reason)
+	if p.explain {
+		p.frozen = schedule.AllFields
+		p.in = p.read(p.input)
+		p.frozen, p.out = 0, p.in
+		p.conclude(reason)
+	}
+}
+
+func (p *pod) noteSkipped(reason string) {
+	if p.details {
+		p.report(finding.New(finding.Skipped, "left alone, as %s", reason), p.site.Object)
+	}
+}
+
+func (p *pod) edit() {
+	if reason := p.optOut(); reason != "" {
+		p.skip(reason)
+		return
+	}
+	if p.input.At(p.site.Object).Get("os") != nil && p.layout == podSpecLayout {
+		p.facts.OS = p.input.At(p.site.Object).Get("os", "name").Text()
+	}
+	p.findFrozen()
+	if p.in = p.read(p.input); p.failed {
+		return
+	}
+	if p.out = p.in; p.root != p.input {
+		if p.out = p.read(p.root); p.failed {
+			return
+		}
+	}
+	skipped := p.selectAndApply()
+	if p.site.Pod.Implied != nil || p.site.Pod.Inherits != "" {
+		p.out = p.read(p.root)
+	}
+	if p.widest == nil && !p.site.Pod.Shadows {
+		p.widest = p
+	}
+	if !p.failed {
+		p.conclude(skipped)
+	}
+}
+
+// selectAndApply returns why the pod was left out, if it was.
+func (p *pod) selectAndApply() string {
+	subject := p.subject()
+	for pass := 0; ; pass++ {
+		subject.OS = p.operatingSystem()
+		chosen := p.selection.choose(subject)
+		if selector := chosen.needsNamespace; selector != nil && pass == 0 {
+			p.report(finding.New(finding.NoNamespace, "%s names a namespace, but the workload has none and counts as in default; set the namespace before this function runs", selector.Field), metadataPath)
+		}
+		switch {
+		case chosen.verdict == config.No && pass > 0:
+			return ""
+		case chosen.verdict == config.No && chosen.excluded:
+			p.noteSkipped("an exclude matches it")
+			return "an exclude matches it"
+		case chosen.verdict == config.No:
+			return "no include matches it"
+		}
+		if doubt := p.doubt(chosen); doubt != "" {
+			p.report(finding.New(finding.Templated, "gave it no constraints, as a template expression decides %s; run on the template's output", doubt), p.site.Object)
+			if chosen.inScope == config.Maybe || p.skipIsTemplated() {
+				return "a template expression decides " + doubt
+			}
+			chosen.folded = &folded{}
+		} else if p.source.Patch {
+			chosen.folded = &folded{}
+		}
+		p.apply(chosen.folded)
+
+		// A run on the output would select by the new OS, so this one does too.
+		if p.failed || !p.selection.selective || p.operatingSystem() == subject.OS {
+			return ""
+		}
+		if pass > 0 {
+			p.report(finding.New(finding.Conflict, "the rules move the pod from %s back to %s; make those that select by os agree", subject.OS, p.operatingSystem()), p.site.Object)
+			return ""
+		}
+	}
+}
+
+// apply migrates the pod, and then gives it the plan's constraints. Only the second step is recorded.
+func (p *pod) apply(f *folded) {
+	p.plan = f
+	migrated := p.migrate(p.out)
+	p.write(&p.out, &migrated.Placement, false)
+	p.out, p.notes = migrated.Placement, append(p.notes, migrated.Notes...)
+
+	plan := p.adapt(f.plan)
+	result, notes, err := plan.Apply(p.out, p.facts, p.config.OnConflict)
+	if err = errors.Join(f.err, err); err != nil {
+		p.report(finding.New(finding.Limit, "%v", schedule.ErrTooManyTerms), p.pathOf(schedule.RequiredNodes))
+		return
+	}
+	p.notes = append(p.notes, notes...)
+	result.Take(&p.out, p.untouchable())
+	if changes := p.write(&p.out, &result, p.record.path != nil); len(changes) > 0 {
+		p.record.next.Pods = append(p.record.next.Pods, track.Pod{At: track.Pointer(p.input, p.site.Base), Changes: changes})
+	}
+	p.out = result
+}
+
+func (p *pod) migrate(placement schedule.Placement) schedule.Migrated {
+	editable := placement
+	editable.Take(&schedule.Placement{}, p.frozen)
+	migrated := p.config.Migrations.Apply(editable)
+	migrated.Placement.Take(&placement, p.frozen)
+	return migrated
+}

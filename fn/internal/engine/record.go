@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/track"
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// maxRecord is the API server's limit for all annotations of a resource.
+const maxRecord = 256 << 10
+
+// record is the state of tracking for one resource.
+type record struct {
+	// path leads to the annotation. It is nil if the resource is not tracked.
+	path yamltree.Path
+	// templated is set if the annotation cannot be written safely.
+	templated bool
+	next      track.Record
+}
+
+// undo takes back what the last run of this config did, except in pods that have opted out since.
+func (r *resource) undo(pods []*pod) {
+	if !r.config.Track || r.source.Patch {
+		return
+	}
+	path := yamltree.Path{}.Child("metadata", "annotations", track.AnnotationPrefix+r.config.Name)
+	written := r.input.At(path)
+	if written == nil && len(pods) == 0 {
+		return
+	}
+	if r.record.templated = r.template.Decides(r.input, path, 0) && (written != nil || !r.canAnnotate(path)); r.record.templated {
+		return
+	}
+	for _, parent := range []yamltree.Path{path[:1], path[:2]} {
+		if n := r.input.At(parent); !n.IsMapping() && !n.IsEmpty() {
+			r.report(finding.New(finding.InvalidInput, "%s must be a mapping, not %s", parent, n.Type()), parent)
+			return
+		}
+	}
+	if r.record.path = path; written == nil {
+		return
+	}
+	last, err := track.Parse(written.Text())
+	if err != nil {
+		r.report(finding.New(finding.InvalidInput, "%s: the record cannot be read: %v; restore it from version control, or delete it to keep the pod as it is", path, err), path)
+		return
+	}
+	skipped := map[string]bool{}
+	for _, p := range pods {
+		if p.optOut() != "" {
+			skipped[track.Pointer(r.input, p.site.Base)] = true
+		}
+	}
+	for _, changes := range slices.Backward(last.Pods) {
+		if skipped[changes.At] {
+			r.record.next.Pods = slices.Insert(r.record.next.Pods, 0, changes)
+		} else {
+			r.root = changes.Undo(r.root)
+		}
+	}
+}
+
+// canAnnotate reports whether there is an unconditional mapping of annotations, to which a key can be added
+// whatever else the template adds.
+func (r *resource) canAnnotate(path yamltree.Path) bool {
+	annotations := r.input.At(path[:2])
+	return annotations.IsMapping() && len(annotations.Content) > 0 && r.template.Unconditional(r.input, path[:2])
+}
+
+func (r *resource) writeRecord() {
+	path := r.record.path
+	if path == nil {
+		return
+	}
+	if len(r.record.next.Pods) == 0 {
+		r.root = r.root.Prune(path, 0)
+		return
+	}
+	switch text := r.record.next.String(); {
+	case len(text) > maxRecord:
+		r.report(finding.New(finding.Limit, "the record would be over the limit of 256 KiB for annotations; use fewer node selector terms, or turn track off"), path)
+	case !track.Same(text, r.input.At(path).Text()):
+		r.root = r.root.With(path, yamltree.String(text))
+	}
+}

@@ -1,0 +1,59 @@
+package mask
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// Arrange orders the new keys of the wanted data so that none lands inside a condition: where a mapping has
+// conditions among its entries, they go first, right under its key. It reports false if the wanted data
+// lacks a key that the template prints lines under.
+func (t *Template) Arrange(want *yamltree.Node) (arranged *yamltree.Node, safe bool) {
+	if !t.HasExpressions() {
+		return want, true
+	}
+	safe = true
+	return t.arrange(nil, t.Root, want, &safe), safe
+}
+
+func (t *Template) arrange(key, old, want *yamltree.Node, safe *bool) *yamltree.Node {
+	if old == want || old == nil || old.Kind != want.Kind || !t.interleaved(key, old) {
+		return want
+	}
+	if want.IsSequence() && len(want.Content) == len(old.Content) {
+		items := make([]*yamltree.Node, len(want.Content))
+		for i, item := range want.Content {
+			items[i] = t.arrange(nil, old.Content[i], item, safe)
+		}
+		return old.WithItems(items)
+	}
+	if !want.IsMapping() {
+		return want
+	}
+	var added, kept []*yamltree.Node
+	had, wanted := old.Lookup(), want.Lookup()
+	for childKey, child := range want.Entries() {
+		switch before := had(childKey.Value); {
+		case before == nil && childKey.Markup == nil:
+			added = append(added, childKey, child)
+		case before != nil && wanted(childKey.Value) == child:
+			kept = append(kept, childKey, t.arrange(childKey, before, child, safe))
+		default:
+			kept = append(kept, childKey, child)
+		}
+	}
+	for childKey, child := range old.Entries() {
+		*safe = *safe && (wanted(childKey.Value) != nil || !t.shapes(childKey, child))
+	}
+	return yamltree.NewMapping(slices.Concat(added, kept)...)
+}
+
+// interleaved reports whether conditions, loops or printed lines stand in a value or right after it.
+func (t *Template) interleaved(key, value *yamltree.Node) bool {
+	start := value.Start
+	if key != nil && key.End > 0 {
+		start = min(start, key.End)
+	}
+	return slices.ContainsFunc(t.between(int(start), t.nextToken(value)), func(x expression) bool { return x.controls() || x.injects })
+}

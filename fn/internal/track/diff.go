@@ -1,0 +1,83 @@
+package track
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// termsKey holds alternatives, which are recorded whole: each depends on the others for its meaning.
+const termsKey = ".nodeSelectorTerms"
+
+// Diff lists the changes that turn one value of a field into another.
+func Diff(field string, was, now *yamltree.Node) []Change {
+	if was.IsEmpty() {
+		was = nil
+	}
+	if now.IsEmpty() {
+		now = nil
+	}
+	switch {
+	case yamltree.Equal(was, now):
+		return nil
+	case was.IsMapping() || now.IsMapping():
+		return diffMap(field, was, now)
+	case (was.IsSequence() || now.IsSequence()) && !strings.HasSuffix(field, termsKey):
+		return diffList(field, was.Items(), now.Items())
+	default:
+		return []Change{{Field: field, Was: was, Now: now}}
+	}
+}
+
+func diffMap(field string, was, now *yamltree.Node) []Change {
+	var changes []Change
+	before, after := was.Lookup(), now.Lookup()
+	for key, value := range was.Entries() {
+		if before(key.Value) == value && !yamltree.Equal(value, after(key.Value)) {
+			changes = append(changes, Change{Field: field, Key: &key.Value, Was: value, Now: after(key.Value)})
+		}
+	}
+	for key, value := range now.Entries() {
+		if before(key.Value) == nil {
+			changes = append(changes, Change{Field: field, Key: &key.Value, Now: value})
+		}
+	}
+	// The order of keys is no data, and must not make two records differ.
+	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(*a.Key, *b.Key) })
+	return changes
+}
+
+func diffList(field string, was, now []*yamltree.Node) []Change {
+	var changes []Change
+	next := 0
+	takenUpTo := func(end int) {
+		for ; next < end; next++ {
+			changes = append(changes, Change{Field: field, Index: new(next), Was: was[next]})
+		}
+	}
+	for j, i := range yamltree.Align(was, now) {
+		if i >= 0 && yamltree.Equal(was[i], now[j]) {
+			takenUpTo(i)
+			next++
+		} else if i >= 0 && sameSubject(was[i], now[j]) {
+			takenUpTo(i)
+			changes = append(changes, Change{Field: field, Index: new(i), Was: was[i], Now: now[j]})
+			next++
+		} else {
+			changes = append(changes, Change{Field: field, Now: now[j]})
+		}
+	}
+	takenUpTo(len(was))
+	return changes
+}
+
+// sameSubject reports whether one entry is a new setting of the other, rather than an unrelated one in its place.
+func sameSubject(a, b *yamltree.Node) bool {
+	for _, key := range []string{"key", "value", "effect", "topologyKey", "whenUnsatisfiable", "preference", "podAffinityTerm"} {
+		if x, y := a.Get(key), b.Get(key); x.Text() != y.Text() || x.IsMapping() && !yamltree.Equal(x, y) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,70 @@
+package track
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+var (
+	escaper   = strings.NewReplacer("~", "~0", "/", "~1", "[", "~2")
+	unescaper = strings.NewReplacer("~0", "~", "~1", "/", "~2", "[")
+)
+
+// nameKeys are the keys by which operators tell the items of a list apart.
+var nameKeys = []string{"name", "groupName"}
+
+// Pointer spells a path with "/" between its steps. An item of a list is [name=x] where that is unique,
+// so that it is found again after the list was reordered, and else [index].
+func Pointer(root *yamltree.Node, path yamltree.Path) string {
+	steps := make([]string, len(path))
+	for i, step := range path {
+		if steps[i] = escaper.Replace(step.Key); !step.InList {
+			continue
+		}
+		steps[i] = "[" + strconv.Itoa(step.Index) + "]"
+		items := root.At(path[:i]).Items()
+		for _, key := range nameKeys {
+			if name := items[step.Index].Get(key).Text(); name != "" && indexByName(items, key, name) == step.Index {
+				steps[i] = "[" + key + "=" + escaper.Replace(name) + "]"
+				break
+			}
+		}
+	}
+	return strings.Join(steps, "/")
+}
+
+func indexByName(items []*yamltree.Node, key, name string) int {
+	for i, item := range items {
+		if item.Get(key).Text() == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// resolve returns nil if the pointer leads to no mapping.
+func resolve(root *yamltree.Node, pointer string) yamltree.Path {
+	var path yamltree.Path
+	for step := range strings.SplitSeq(pointer, "/") {
+		inside, isItem := strings.CutPrefix(step, "[")
+		if !isItem {
+			path = path.Child(unescaper.Replace(step))
+			continue
+		}
+		inside = strings.TrimSuffix(inside, "]")
+		index, err := strconv.Atoi(inside)
+		if key, name, _ := strings.Cut(inside, "="); err != nil {
+			index = indexByName(root.At(path).Items(), key, unescaper.Replace(name))
+		}
+		if index < 0 {
+			return nil
+		}
+		path = path.Item(index)
+	}
+	if !root.At(path).IsMapping() {
+		return nil
+	}
+	return path
+}

@@ -1,0 +1,131 @@
+// Package track records what a run added to a resource and took from it, and takes that back.
+// It works on data, not on typed values, so what comes back is spelled as it was.
+package track
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+// AnnotationPrefix and a config's name make the key of its record.
+const AnnotationPrefix = "set-scheduling.fn/applied."
+
+// version is that of the format, which users store. docs/tracking.md describes it.
+const version = 1
+
+// Record is the value of an annotation.
+type Record struct {
+	Version int   `json:"v"`
+	Pods    []Pod `json:"pods"`
+}
+
+// Pod is the changes below one object.
+type Pod struct {
+	// At leads to the object. See Pointer.
+	At      string   `json:"at"`
+	Changes []Change `json:"changes"`
+}
+
+// Change is one entry that was added (only Now), taken (only Was) or replaced, or something that was Made.
+type Change struct {
+	// Field is a dotted path from the pod's object.
+	Field string `json:"field"`
+	// Key is set for an entry of a map.
+	Key *string `json:"key"`
+	// Index is where Was stood in a list.
+	Index *int           `json:"index"`
+	Was   *yamltree.Node `json:"was"`
+	Now   *yamltree.Node `json:"now"`
+	// Made was written only so that the other changes could be. It goes again if it is all that is left.
+	Made *yamltree.Node `json:"made"`
+}
+
+// Parse reads a record.
+func Parse(text string) (Record, error) {
+	document, err := yamltree.Parse(text)
+	if err != nil || !document.JSON {
+		return Record{}, errors.New("it is no JSON object")
+	}
+	if v, _ := document.Root.Get("v").Int(); v > version {
+		return Record{}, fmt.Errorf("it has version %d, which takes a newer set-scheduling", v)
+	} else if v < 1 {
+		return Record{}, errors.New("it has no version")
+	}
+	var record Record
+	if faults := decode.Into(document.Root, &record, decode.Strict); len(faults) > 0 {
+		return Record{}, fmt.Errorf("%s: %s", faults[0].Path, faults[0].Message)
+	}
+	for i, pod := range record.Pods {
+		if pod.At == "" {
+			return Record{}, fmt.Errorf("pods[%d] has no at", i)
+		}
+		written := document.Root.Get("pods").Content[i].Get("changes")
+		for j := range pod.Changes {
+			change := &pod.Changes[j]
+			change.Was = written.Content[j].Get("was") // A null is a value here.
+			if !change.valid() {
+				return Record{}, fmt.Errorf("pods[%d].changes[%d] is no change to a scheduling field", i, j)
+			}
+		}
+	}
+	return record, nil
+}
+
+// entry is Was, or else Now.
+func (c *Change) entry() *yamltree.Node {
+	if c.Was != nil {
+		return c.Was
+	}
+	return c.Now
+}
+
+func (c *Change) valid() bool {
+	entry := c.entry()
+	switch {
+	case c.Field == "" || c.Index != nil && *c.Index < 0:
+		return false
+	case entry == nil:
+		return c.Made != nil
+	case c.Key != nil:
+		return entry.Kind == yamltree.Scalar && (c.Now == nil || c.Now.Kind == yamltree.Scalar)
+	default:
+		return c.Index != nil || c.Now == nil || c.Now.Kind == entry.Kind
+	}
+}
+
+// String is the record as JSON on one line.
+func (r Record) String() string {
+	pods := make([]*yamltree.Node, len(r.Pods))
+	for i, pod := range r.Pods {
+		changes := make([]*yamltree.Node, len(pod.Changes))
+		for j, c := range pod.Changes {
+			change := yamltree.NewMapping().Set("field", yamltree.String(c.Field))
+			if c.Key != nil {
+				change = change.Set("key", yamltree.String(*c.Key))
+			}
+			if c.Index != nil {
+				change = change.Set("index", number(*c.Index))
+			}
+			changes[j] = change.Set("was", c.Was).Set("now", c.Now).Set("made", c.Made)
+		}
+		pods[i] = yamltree.NewMapping().Set("at", yamltree.String(pod.At)).Set("changes", yamltree.NewSequence(changes...))
+	}
+	return yamledit.JSON(yamltree.NewMapping().Set("v", number(version)).Set("pods", yamltree.NewSequence(pods...)))
+}
+
+func number(n int) *yamltree.Node { return &yamltree.Node{Value: strconv.Itoa(n)} }
+
+// Same reports whether two records hold the same data, however their keys are ordered.
+func Same(a, b string) bool {
+	if a == b {
+		return true
+	}
+	first, errA := yamltree.Parse(a)
+	second, errB := yamltree.Parse(b)
+	return errA == nil && errB == nil && yamltree.Equal(first.Root, second.Root)
+}
