@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// These tests cover what a script cannot set up: terminals, and streams that fail.
+
+const pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec:\n  nodeSelector: {nodename: worker1}\n"
+
+// testConsole has the pod on standard input.
+func testConsole(out, err io.Writer, terminals ...any) console {
+	return console{
+		in: strings.NewReader(pod), out: out, err: err,
+		isTerminal:   func(stream any) bool { return slices.Contains(terminals, stream) },
+		budgetMemory: func(int64) {},
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
+
+func TestTerminalInputGetsAHint(t *testing.T) {
+	var out, errs strings.Builder
+	con := testConsole(&out, &errs)
+	con.isTerminal = func(stream any) bool { return stream == con.in }
+
+	assert.Equal(t, 2, execute(nil, con))
+	assert.Contains(t, errs.String(), "no input: name files or folders, or pipe manifests in; see set-scheduling --help")
+	assert.Equal(t, 0, execute([]string{"-"}, con), "a user who asks to type may")
+	assert.Contains(t, out.String(), "nodetype")
+}
+
+func TestDiffIsColoredOnATerminal(t *testing.T) {
+	t.Setenv("TERM", "xterm")
+	for noColor, want := range map[string]bool{"": true, "1": false} {
+		t.Setenv("NO_COLOR", noColor)
+		var out strings.Builder
+		require.Equal(t, 0, execute([]string{"--diff"}, testConsole(&out, io.Discard, &out)))
+		assert.Contains(t, out.String(), "+  nodeSelector: {nodetype: worker}")
+		assert.Equal(t, want, strings.Contains(out.String(), "\x1b[32m+"))
+	}
+}
+
+func TestFailedOutputIsSaidOnce(t *testing.T) {
+	for _, args := range [][]string{nil, {"--diff"}, {"--help"}, {"--version"}, {"explain"}, {"explain", "-o", "json"}, {"sites"}, {"schema"}, {"completion", "bash"}} {
+		var errs strings.Builder
+		assert.Equal(t, 2, execute(args, testConsole(fullDisk{}, &errs)), args)
+		assert.Equal(t, 1, strings.Count(errs.String(), "cannot write to standard output: "+syscall.ENOSPC.Error()), args)
+	}
+}
+
+func TestFailedDiffStopsTheWrite(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("pod.yaml", []byte(pod), 0o644))
+	assert.Equal(t, 2, execute([]string{"--diff", "--write", "--report", "report.json", "pod.yaml"}, testConsole(fullDisk{}, io.Discard)))
+
+	kept, err := os.ReadFile("pod.yaml")
+	require.NoError(t, err)
+	assert.Equal(t, pod, string(kept))
+	report, err := os.ReadFile("report.json")
+	require.NoError(t, err)
+	assert.Contains(t, string(report), "cannot write to standard output")
+}
+
+func TestLostWarningFailsTheRun(t *testing.T) {
+	assert.Equal(t, 2, execute([]string{"--node-selector", "nodetype=gpu"}, testConsole(io.Discard, fullDisk{})))
+}
+
+func TestProgress(t *testing.T) {
+	var out strings.Builder
+	short := startProgress(&out, time.Hour)
+	short.phase("reading")(1, 2)
+	short.clear()
+	assert.Empty(t, out.String())
+
+	long := startProgress(&out, 0)
+	long.phase("reading")(1, 2)
+	long.clear()
+	assert.Equal(t, "\rreading: 1 of 2 files\r"+strings.Repeat(" ", 21)+"\r", out.String())
+}
+
+func TestVersion(t *testing.T) {
+	assert.Equal(t, "v1.2.3", version(&debug.BuildInfo{Main: debug.Module{Version: "v1.2.3"}}, true))
+	assert.Equal(t, "(devel)", version(nil, false))
+}
+
+func TestHelpExampleIsAValidConfig(t *testing.T) {
+	_, rest, _ := strings.Cut(rootHelp, "functionConfig):\n\n")
+	example, _, _ := strings.Cut(rest, "\n\n")
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("config.yaml", []byte(example), 0o644))
+
+	var out, errs strings.Builder
+	require.Equal(t, 0, execute([]string{"-c", "config.yaml"}, testConsole(&out, &errs)), errs.String())
+	assert.Contains(t, out.String(), "pool: general")
+}

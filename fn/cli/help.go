@@ -1,0 +1,78 @@
+package cli
+
+// rootHelp is also what kpt fn doc shows, so it covers the config and the hosts.
+const rootHelp = `set-scheduling sets where the pods in Kubernetes manifests may run. It merges
+node selectors, tolerations, affinity, spread constraints and class names into
+every workload, converts nodename selectors to nodetype, and leaves all other
+bytes as they are.
+
+It reads YAML or JSON from files, folders or standard input, and prints the
+result. A ResourceList, as kustomize and kpt send it, gets a ResourceList back.
+
+Config (--config, or a ResourceList's functionConfig):
+
+  apiVersion: set-scheduling.fn/v1
+  kind: SetScheduling
+  metadata:
+    name: platform
+  spec:
+    nodeSelector:
+      pool: general
+    tolerations:
+    - {key: dedicated, value: platform, effect: NoSchedule}
+    exclude:
+    - kind: DaemonSet
+    rules:
+    - name: gpu
+      include:
+      - requests: nvidia.com/gpu
+      nodeSelector:
+        pool: gpu
+
+The spec also takes affinity, topologySpreadConstraints, priorityClassName,
+schedulerName, runtimeClassName, defaults, remove, include, onConflict, migrate,
+track, customResources, nodes and check. "set-scheduling schema" describes each.
+Flags add to the spec's top level, and win.
+
+A ConfigMap is a config too, with these keys:
+
+  nodeSelector       a=b,c=d
+  tolerations        key=value:Effect,key:Effect,key
+  priorityClassName, schedulerName, runtimeClassName
+  onConflict         override, keep or fail
+  migrate            beta-labels,control-plane,karpenter
+  keepNodename       true
+
+Hosts:
+
+  kpt        kpt fn eval --exec set-scheduling -- nodeSelector=pool=general
+             or name the image set-scheduling:latest in a Kptfile's pipeline
+  kustomize  list the config under transformers, with the annotation
+             config.kubernetes.io/function, and build with
+             --enable-alpha-plugins (and --enable-exec for the binary)
+  Helm       helm template CHART | set-scheduling -c config.yaml
+
+Exit codes:
+
+  0  done
+  1  an error finding, a pending change under --check, a warning under --strict
+  2  bad usage, a bad config, or a file that cannot be read or written`
+
+const rootExamples = `  set-scheduling --node-selector pool=general --diff manifests/
+  set-scheduling -c config.yaml --write manifests/
+  set-scheduling -c config.yaml --check manifests/
+  kustomize build . | set-scheduling --toleration spot:NoSchedule`
+
+const explainHelp = `explain shows, for each pod spec, the rules that match it and what a run would
+change. Given nodes, in the config or by --nodes, it also shows where the pod
+may run before and after. It writes no manifest, and exits as the run would.`
+
+const explainExamples = `  set-scheduling explain -c config.yaml manifests/
+  kubectl get nodes -o yaml | set-scheduling explain -c config.yaml --nodes - manifests/`
+
+const sitesHelp = `sites finds the scheduling fields in CustomResourceDefinitions, and prints
+entries for the config's customResources. With no file it prints the built-in
+catalogue, which has the same format.`
+
+const sitesExamples = `  set-scheduling sites
+  kubectl get crd widgets.example.com -o yaml | set-scheduling sites -`

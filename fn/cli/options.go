@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/config"
+	"github.com/setscheduling/set-scheduling/fn/internal/files"
+)
+
+// options is the command line.
+type options struct {
+	paths                             []string
+	configPath, nodesPath, reportPath string
+	flags                             config.Flags
+	write, diff                       bool
+	strict, quiet, verbose            bool
+}
+
+// bind adds the flags that a run and explain share.
+func (o *options) bind(cmd *cobra.Command) {
+	set := cmd.Flags()
+	set.BoolVar(&o.flags.Check, "check", false, "change nothing, and fail if anything would change")
+	set.StringVarP(&o.configPath, "config", "c", "", "read a SetScheduling or a ConfigMap from `FILE`")
+	set.StringArrayVar(&o.flags.NodeSelector, "node-selector", nil, "require the node label `K=V` (repeatable)")
+	set.StringArrayVar(&o.flags.Tolerations, "toleration", nil, "tolerate a taint; `SPEC` is key[=value][:Effect] (repeatable)")
+	set.StringVar(&o.flags.PriorityClass, "priority-class", "", "set priorityClassName to `NAME`")
+	set.StringVar(&o.flags.SchedulerName, "scheduler-name", "", "set schedulerName to `NAME`")
+	set.StringVar(&o.flags.RuntimeClass, "runtime-class", "", "set runtimeClassName to `NAME`")
+	set.StringVar(&o.flags.OnConflict, "on-conflict", "", "`POLICY` where a workload disagrees: override (default), keep or fail")
+	set.StringArrayVar(&o.flags.Migrate, "migrate", nil, "rename by `PRESETS`: beta-labels, control-plane, karpenter")
+	set.BoolVar(&o.flags.KeepNodename, "keep-nodename", false, "do not convert nodename selectors to nodetype")
+	set.BoolVar(&o.flags.Track, "track", false, "record what is applied, so that a later run can take it back")
+	set.StringVar(&o.nodesPath, "nodes", "", "check pods against the nodes in `FILE` (kubectl get nodes -o yaml)")
+	set.StringVar(&o.reportPath, "report", "", "write all findings as JSON to `FILE`, also on failure")
+	set.BoolVar(&o.strict, "strict", false, "fail on a warning")
+	set.BoolVarP(&o.quiet, "quiet", "q", false, "hide warnings and the counts")
+	set.BoolVarP(&o.verbose, "verbose", "v", false, "also list each change")
+
+	offer(cmd, "on-conflict", "override", "keep", "fail")
+	offer(cmd, "migrate", "beta-labels", "control-plane", "karpenter")
+	for _, name := range []string{"node-selector", "toleration", "priority-class", "scheduler-name", "runtime-class"} {
+		offer(cmd, name)
+	}
+}
+
+// offer makes the shell complete a flag with these values, and not with file names.
+func offer(cmd *cobra.Command, flag string, values ...string) {
+	// It fails only for a flag that is not defined, which the completion script test would show.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (o *options) validate(set *pflag.FlagSet, typing bool) error {
+	stdinUses := 0
+	for _, path := range o.readPaths() {
+		if path == files.Stdin {
+			stdinUses++
+		}
+	}
+	switch empty := emptyFlag(set); {
+	case empty != "":
+		// Most often an unset shell variable. Going on without it would pass for success.
+		return fmt.Errorf("--%s has an empty value", empty)
+	case slices.Contains(o.paths, ""):
+		return errors.New("a path is empty")
+	case o.quiet && o.verbose:
+		return errors.New("--quiet and --verbose exclude each other")
+	case o.write && o.flags.Check:
+		return errors.New("--check changes nothing, so it cannot go with --write")
+	case o.write && slices.Contains(o.inputs(), files.Stdin):
+		return errors.New("--write needs files or folders, and cannot replace standard input")
+	case stdinUses > 1:
+		return errors.New("standard input can be read only once: give the others as files")
+	case o.reportPath == files.Stdin:
+		return errors.New("--report needs a file, since standard output has the result")
+	case o.reportPath != "" && !o.mayReport():
+		return fmt.Errorf("--report would overwrite the input %s: name another file", o.reportPath)
+	case len(o.paths) == 0 && typing:
+		return errors.New("no input: name files or folders, or pipe manifests in")
+	}
+	return nil
+}
+
+func emptyFlag(set *pflag.FlagSet) (name string) {
+	set.Visit(func(flag *pflag.Flag) {
+		list, isList := flag.Value.(pflag.SliceValue)
+		if isList && slices.Contains(list.GetSlice(), "") || flag.Value.String() == "" {
+			name = flag.Name
+		}
+	})
+	return name
+}
+
+// inputs are the paths of the manifests.
+func (o *options) inputs() []string {
+	if len(o.paths) == 0 {
+		return []string{files.Stdin}
+	}
+	return o.paths
+}
+
+// readPaths are the paths of all that a run reads.
+func (o *options) readPaths() []string {
+	return slices.Concat(o.inputs(), []string{o.configPath, o.nodesPath})
+}
+
+// overPaths is false for a run over standard input alone.
+func (o *options) overPaths() bool { return !slices.Equal(o.inputs(), []string{files.Stdin}) }

@@ -1,0 +1,192 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/engine"
+	"github.com/setscheduling/set-scheduling/fn/internal/files"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+)
+
+// run is one call of the command.
+type run struct {
+	console
+	options
+	stdout   *bufio.Writer
+	progress *progress
+
+	files    []*files.File
+	result   engine.Result
+	findings []finding.Finding
+	exitCode int
+	// counted is set once the engine has run, and so there is something to count.
+	counted bool
+	// printedResult is set if standard output has the edited manifests.
+	printedResult bool
+	report        reportState
+	// outputFailed is set once standard output has failed, which is said only once.
+	outputFailed bool
+}
+
+// fail ends the run with exit code 2 if there is any fault.
+func (r *run) fail(faults ...finding.Finding) {
+	if len(faults) > 0 {
+		r.findings = append(r.findings, faults...)
+		r.exitCode = finding.ExitBadInput
+	}
+}
+
+// transform is the command without a subcommand.
+func (r *run) transform() {
+	r.evaluate(false)
+	switch done := r.exitCode == finding.ExitDone; {
+	case r.diff:
+		if r.exitCode != finding.ExitBadInput {
+			r.print(r.writeDiff)
+		}
+	case r.write:
+	case r.result.ResourceList != nil:
+		r.answer()
+	case done && (!r.result.Check || !r.overPaths()):
+		r.printResult(r.result.Outputs...)
+	}
+	if r.write && r.exitCode == finding.ExitDone {
+		r.replaceFiles()
+	}
+}
+
+// answer prints a ResourceList even after a failure, as kpt takes no answer for an empty package.
+func (r *run) answer() {
+	if len(r.findings) == len(r.result.Findings) {
+		r.printResult(r.result.ResourceList)
+		return
+	}
+	// The engine's answer knows nothing of the command's own faults, and may have edits.
+	r.print(func(out io.Writer) error {
+		_, err := out.Write(r.files[0].Data)
+		return err
+	})
+}
+
+func (r *run) printResult(streams ...*krm.Stream) {
+	r.print(func(out io.Writer) error { return writeStreams(out, streams) })
+	r.printedResult = r.exitCode == finding.ExitDone
+}
+
+// evaluate reads all that the options name, runs the engine on it, and saves the report. The report
+// comes before any output, so that a run that cannot write it prints and changes nothing.
+func (r *run) evaluate(explain bool) {
+	if r.overPaths() && !r.quiet && r.isTerminal(r.err) {
+		r.progress = startProgress(r.err, progressDelay)
+	}
+	defer r.progress.clear()
+
+	reader := files.Reader{Stdin: r.in, Limit: krm.MaxInput, Skip: r.reportPath, Progress: r.progress.phase("reading")}
+	request := engine.Request{
+		Config:  r.readOption(reader, r.configPath),
+		Nodes:   r.readOption(reader, r.nodesPath),
+		Flags:   r.flags,
+		Strict:  r.strict,
+		Details: r.verbose || r.reportPath != "",
+		Explain: explain,
+	}
+	optionsRead := r.exitCode == finding.ExitDone
+	found, faults := reader.Paths(r.inputs())
+	r.fail(faults...)
+	// With some inputs missing the rest is still judged, so that one run names every broken file.
+	if len(found) == 0 && len(faults) > 0 {
+		return
+	}
+
+	r.files = found
+	size := 0
+	for _, file := range found {
+		request.Inputs = append(request.Inputs, engine.Input{Name: file.Name, Data: file.Data, Patch: file.Patch})
+		size += len(file.Data)
+	}
+	for _, input := range []*engine.Input{request.Config, request.Nodes} {
+		if input != nil {
+			size += len(input.Data)
+		}
+	}
+	r.budgetMemory(int64(size))
+	if tell := r.progress.phase("editing"); tell != nil {
+		tell(0, len(found))
+		request.Progress = func(done int) { tell(done, len(found)) }
+	}
+
+	result := engine.Run(request)
+	if len(faults) > 0 {
+		result.ResourceList = nil // it was not the only input
+	}
+	if !optionsRead {
+		// What was found without the config or the nodes is void, but a ResourceList still needs its answer.
+		r.result.ResourceList = result.ResourceList
+		return
+	}
+	r.result, r.counted = result, true
+	r.findings = append(r.findings, result.Findings...)
+	r.exitCode = max(r.exitCode, result.ExitCode)
+	r.saveReport()
+}
+
+func (r *run) readOption(reader files.Reader, path string) *engine.Input {
+	if path == "" {
+		return nil
+	}
+	file, faults := reader.One(path)
+	if r.fail(faults...); file == nil {
+		return nil
+	}
+	return &engine.Input{Name: file.Name, Data: file.Data}
+}
+
+// changes pairs each file that differs with its new content.
+func (r *run) changes() (changes []files.Change) {
+	for i, output := range r.result.Outputs {
+		if output != nil && output.Changed() {
+			changes = append(changes, files.Change{File: r.files[i], Content: output})
+		}
+	}
+	return changes
+}
+
+func (r *run) replaceFiles() {
+	// A signal that the caller ignores, as nohup does, must stay ignored.
+	stops := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored)
+	ctx, stop := signal.NotifyContext(context.Background(), append(stops, syscall.SIGTERM)...)
+	defer stop()
+	defer r.progress.clear()
+	r.fail(files.Writer{Progress: r.progress.phase("writing")}.Replace(ctx, r.changes())...)
+}
+
+// print writes to standard output, and fails the run if that does not take it all.
+func (r *run) print(write func(io.Writer) error) {
+	err := write(r.stdout)
+	if err == nil {
+		err = r.stdout.Flush()
+	}
+	if err != nil && !r.outputFailed {
+		r.outputFailed = true
+		r.fail(finding.New(finding.InvalidInput,
+			"cannot write to standard output: %v; the output is not whole, so check the disk or the program that reads it", files.Cause(err)))
+	}
+}
+
+// finish says what the run found, and returns its exit code.
+func (r *run) finish() int {
+	r.print(func(io.Writer) error { return nil }) // flushes what cobra wrote
+	r.saveReport()
+	if err := r.writeFindings(); err != nil && r.exitCode == finding.ExitDone {
+		// There is nowhere left to say why, but a lost warning must not pass for a clean run.
+		return finding.ExitBadInput
+	}
+	return r.exitCode
+}
