@@ -1,0 +1,73 @@
+package fn
+
+import (
+	"errors"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/engine"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+)
+
+// Severity says whether a finding fails the run.
+type Severity string
+
+// The severities.
+const (
+	Info    Severity = "info"
+	Warning Severity = "warning"
+	Error   Severity = "error"
+)
+
+// Resource identifies the object that a finding is about.
+type Resource struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace"`
+	Name       string `json:"name"`
+}
+
+// Finding is one message with its place. Its JSON form is that of the command's --report.
+type Finding struct {
+	Severity Severity `json:"severity"`
+	// Code is the stable name of the kind of finding, such as "overridden".
+	Code     string   `json:"code"`
+	Message  string   `json:"message"`
+	Resource Resource `json:"resource"`
+	// Component names the pod spec, in a kind that has several.
+	Component string `json:"component"`
+	// Field is a path in the resource, or in the config.
+	Field string `json:"field"`
+	// File is "<config>" for the config, and an item's path annotation if it has one.
+	File string `json:"file"`
+	// Line counts from 1. It is 0 where there is none.
+	Line int `json:"line"`
+}
+
+// String is the finding on one line, as the command prints it.
+func (f Finding) String() string {
+	return finding.Finding{
+		Severity: finding.Severity(f.Severity), Code: finding.Code(f.Code), Message: f.Message,
+		Resource: finding.Resource(f.Resource), Component: f.Component, Field: f.Field, File: f.File, Line: f.Line,
+	}.String()
+}
+
+func findingsOf(result *engine.Result) []Finding {
+	findings := make([]Finding, len(result.Findings))
+	for i, f := range result.Findings {
+		findings[i] = Finding{
+			Severity: Severity(f.Severity), Code: string(f.Code), Message: f.Message,
+			Resource: Resource(f.Resource), Component: f.Component, Field: f.Field, File: f.File, Line: f.Line,
+		}
+	}
+	return findings
+}
+
+// failure is nil unless a finding is an error. It has a line for each that is.
+func failure(findings []Finding) error {
+	var errs []error
+	for _, f := range findings {
+		if f.Severity == Error {
+			errs = append(errs, errors.New(f.String()))
+		}
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,83 @@
+package fn
+
+import (
+	"bytes"
+	"fmt"
+
+	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/engine"
+)
+
+// editItems runs the engine on parsed resources by way of their text. Editing the nodes instead
+// would miss what "<<" brings in, and change every alias of an anchored node.
+// It changes nothing unless it succeeds and no finding is an error.
+func editItems(items []*yaml.RNode, config []byte) ([]Finding, error) {
+	inputs := make([]engine.Input, len(items))
+	documents := make([]document, len(items))
+	for i, item := range items {
+		if item.IsNil() {
+			continue
+		}
+		var err error
+		if documents[i], err = serialize(item.YNode()); err != nil {
+			return nil, fmt.Errorf("item %d: %w", i, err)
+		}
+		inputs[i] = engine.Input{Name: pathOf(item.YNode()), Data: documents[i].data}
+	}
+
+	result := run(inputs, config)
+	findings := findingsOf(&result)
+	for i := range findings {
+		findings[i].Line = 0 // it counts lines in a text that the caller never saw
+	}
+	if failure(findings) != nil || result.Edited == 0 {
+		return findings, nil
+	}
+
+	edited := make([]*yaml.RNode, len(items))
+	for i, output := range result.Outputs {
+		// An item with an alias into another must not follow that one's edit.
+		if !output.Changed() && !documents[i].borrows {
+			continue
+		}
+		var text bytes.Buffer
+		err := output.WriteText(&text)
+		if err == nil {
+			edited[i], err = yaml.Parse(text.String())
+		}
+		if err != nil {
+			return findings, fmt.Errorf("item %d: kyaml cannot read the edited resource: %w", i, err)
+		}
+	}
+	for i, item := range edited {
+		if item != nil {
+			items[i].SetYNode(item.YNode())
+		}
+	}
+	return findings, nil
+}
+
+// pathOf is the file that a resource came from. kyaml's own getter panics on some shapes.
+func pathOf(resource *yaml.Node) string {
+	annotations := valueOf(valueOf(resource, "metadata"), "annotations")
+	for _, key := range []string{kioutil.PathAnnotation, "config.kubernetes.io/path"} {
+		if path := valueOf(annotations, key); path != nil {
+			return path.Value
+		}
+	}
+	return ""
+}
+
+func valueOf(mapping *yaml.Node, key string) *yaml.Node {
+	if mapping == nil || mapping.Kind != yaml.MappingNode {
+		return nil
+	}
+	for i := 0; i+1 < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == key {
+			return mapping.Content[i+1]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,63 @@
+package fn
+
+import (
+	"fmt"
+
+	sdk "github.com/kptdev/krm-functions-sdk/go/fn"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+// Processor returns the function for the kpt functions SDK. It applies the list's FunctionConfig to
+// its Items in place, and appends the findings to its Results, each with its code in the tag "code".
+// If one is an [Error], it reports failure and changes no item.
+func Processor() sdk.ResourceListProcessor {
+	// The SDK's AsMain and Run reject any other type that has a Process method.
+	return sdk.ResourceListProcessorFunc(process)
+}
+
+func process(list *sdk.ResourceList) (bool, error) {
+	var config []byte
+	if node := nodeOf(list.FunctionConfig); !node.IsNilOrEmpty() {
+		document, err := serialize(node.YNode())
+		if err != nil {
+			return false, fmt.Errorf("functionConfig: %w", err)
+		}
+		config = document.data
+	}
+	items := make([]*yaml.RNode, len(list.Items))
+	for i, item := range list.Items {
+		items[i] = nodeOf(item)
+	}
+	findings, err := editItems(items, config)
+	for _, f := range findings {
+		list.Results = append(list.Results, resultOf(f))
+	}
+	return err == nil && failure(findings) == nil, err
+}
+
+// nodeOf returns the object's own node, which the SDK gives out only by emptying the object.
+// So it is a shallow copy that is emptied.
+func nodeOf(object *sdk.KubeObject) *yaml.RNode {
+	if object == nil || *object == (sdk.KubeObject{}) {
+		return nil
+	}
+	shallow := *object
+	return shallow.MoveToResourceNode()
+}
+
+func resultOf(f Finding) *sdk.Result {
+	result := &sdk.Result{Message: f.Message, Severity: sdk.Severity(f.Severity), Tags: map[string]string{"code": f.Code}}
+	if f.Component != "" {
+		result.Tags["component"] = f.Component
+	}
+	if r := f.Resource; r != (Resource{}) {
+		result.ResourceRef = &sdk.ResourceRef{APIVersion: r.APIVersion, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name}
+	}
+	if f.Field != "" {
+		result.Field = &sdk.Field{Path: f.Field}
+	}
+	if f.File != "" && f.File != configName {
+		result.File = &sdk.File{Path: f.File}
+	}
+	return result
+}
