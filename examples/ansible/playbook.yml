@@ -1,0 +1,6 @@
+- name: Render the manifests
+  hosts: localhost
+  connection: local
+  gather_facts: false
+  roles:
+  - metrics

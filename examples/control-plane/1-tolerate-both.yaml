@@ -1,0 +1,7 @@
+apiVersion: set-scheduling.fn/v1
+kind: SetScheduling
+metadata:
+  name: control-plane
+spec:
+  migrate:
+    presets: [control-plane]

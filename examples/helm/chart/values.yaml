@@ -1,0 +1,3 @@
+image: example.com/local-volume-provisioner:2.8
+storageClass: local-disks
+diskFolder: /mnt/disks

@@ -1,0 +1,13 @@
+apiVersion: set-scheduling.fn/v1
+kind: SetScheduling
+metadata:
+  name: pool
+  annotations:
+    config.kubernetes.io/local-config: "true"
+spec:
+  track: true
+  nodeSelector:
+    example.com/pool: blue
+  tolerations:
+  - key: example.com/blue
+    operator: Exists

@@ -1,0 +1,7 @@
+apiVersion: set-scheduling.fn/v1
+kind: SetScheduling
+metadata:
+  name: platform
+spec:
+  nodeSelector:
+    example.com/pool: platform
