@@ -27,18 +27,18 @@ func runScripts(t *testing.T, dir string) {
 		RequireExplicitExec: true,
 		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":  scriptCommand(2, exits),
-			"perm":   scriptCommand(2, perm),
-			"resave": scriptCommand(2, resave),
-			"sparse": scriptCommand(2, sparse),
+			"exits":  scriptCommand(exits),
+			"perm":   scriptCommand(perm),
+			"resave": scriptCommand(resave),
+			"sparse": scriptCommand(sparse),
 		},
 	})
 }
 
-func scriptCommand(minArgs int, run func(*testscript.TestScript, []string)) func(*testscript.TestScript, bool, []string) {
+func scriptCommand(run func(*testscript.TestScript, []string)) func(*testscript.TestScript, bool, []string) {
 	return func(ts *testscript.TestScript, negated bool, args []string) {
-		if negated || len(args) < minArgs {
-			ts.Fatalf("takes at least %d arguments, and no !", minArgs)
+		if negated || len(args) < 2 {
+			ts.Fatalf("takes at least two arguments, and no !")
 		}
 		run(ts, args)
 	}

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/engine"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 )
 
 // editItems runs the engine on parsed resources by way of their text. Editing the nodes instead
@@ -32,7 +33,7 @@ func editItems(items []*yaml.RNode, config []byte) ([]Finding, error) {
 	for i := range findings {
 		findings[i].Line = 0 // it counts lines in a text that the caller never saw
 	}
-	if failure(findings) != nil || result.Edited == 0 {
+	if result.ExitCode != finding.ExitDone || result.Edited == 0 {
 		return findings, nil
 	}
 

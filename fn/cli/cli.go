@@ -42,8 +42,11 @@ func isTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
+// outputBuffer is the size of a pipe's own buffer on Linux.
+const outputBuffer = 64 << 10
+
 func execute(args []string, con console) int {
-	r := &run{console: con, stdout: bufio.NewWriterSize(con.out, 64<<10)}
+	r := &run{console: con, stdout: bufio.NewWriterSize(con.out, outputBuffer)}
 	root := r.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args for a nil slice
 	root.SetOut(r.stdout)

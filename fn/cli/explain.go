@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/engine"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 )
 
@@ -54,48 +53,4 @@ func (r *run) explain(format outputFormat) {
 		}
 		return writeTable(out, &r.result)
 	})
-}
-
-// explanation is one pod spec in explain's JSON. Before and After are null unless nodes were given.
-type explanation struct {
-	Resource  finding.Resource `json:"resource"`
-	Component string           `json:"component"`
-	File      string           `json:"file"`
-	Line      int              `json:"line"`
-	Skipped   string           `json:"skipped"`
-	Rules     []string         `json:"rules"`
-	Changes   []fieldChange    `json:"changes"`
-	Judged    bool             `json:"judged"`
-	Before    []string         `json:"before"`
-	After     []string         `json:"after"`
-}
-
-type fieldChange struct {
-	Field   string   `json:"field"`
-	Removed []string `json:"removed"`
-	Added   []string `json:"added"`
-}
-
-func writeExplanation(out io.Writer, result *engine.Result) error {
-	return writeJSONList(out, "workloads", len(result.Pods), func(i int) explanation {
-		pod := &result.Pods[i]
-		item := explanation{
-			Resource: pod.Resource, Component: pod.Component, File: pod.File, Line: pod.Line,
-			Skipped: pod.Skipped, Rules: neverNull(pod.Rules), Changes: []fieldChange{}, Judged: pod.Judged,
-		}
-		for _, change := range pod.Changes {
-			item.Changes = append(item.Changes, fieldChange{change.Field, neverNull(change.Removed), neverNull(change.Added)})
-		}
-		if result.Cluster != nil {
-			item.Before, item.After = result.Cluster.Names(pod.Before), result.Cluster.Names(pod.After)
-		}
-		return item
-	})
-}
-
-func neverNull(list []string) []string {
-	if list == nil {
-		return []string{}
-	}
-	return list
 }

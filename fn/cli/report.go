@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"bufio"
-	"encoding/json"
 	"errors"
-	"io"
 	"os"
 	"slices"
 
@@ -51,41 +48,6 @@ func writeReport(path string, findings []finding.Finding) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(writeJSONList(file, "findings", len(findings), func(i int) *finding.Finding { return &findings[i] }), file.Close())
-}
-
-// writeJSONList writes {"key": [...]} with an item on each line. It holds one item at a time, as
-// the whole can be many times the size of the input.
-func writeJSONList[T any](out io.Writer, key string, count int, item func(i int) T) error {
-	buffered := bufio.NewWriter(out)
-	encoder := json.NewEncoder(lineJoiner{buffered})
-	encoder.SetEscapeHTML(false)
-	lead, end := `{"`+key+`": [`, "]}\n"
-	for i := range count {
-		if _, err := buffered.WriteString(lead + "\n  "); err != nil {
-			return err
-		}
-		if err := encoder.Encode(item(i)); err != nil {
-			return err
-		}
-		lead, end = ",", "\n]}\n"
-	}
-	if count == 0 {
-		end = lead + end
-	}
-	if _, err := buffered.WriteString(end); err != nil {
-		return err
-	}
-	return buffered.Flush()
-}
-
-// lineJoiner drops the newline that a json.Encoder puts after a value, where the comma belongs.
-type lineJoiner struct{ io.Writer }
-
-func (w lineJoiner) Write(value []byte) (int, error) {
-	if last := len(value) - 1; last >= 0 && value[last] == '\n' {
-		n, err := w.Writer.Write(value[:last])
-		return n + 1, err
-	}
-	return w.Writer.Write(value)
+	err = writeJSONList(file, "findings", len(findings), func(line *jsonLine, i int) error { return line.encode(&findings[i]) })
+	return errors.Join(err, file.Close())
 }
