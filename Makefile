@@ -25,6 +25,7 @@ lint: .tools/lint/.installed
 	cd tools/kpt && $(LINT) ./...
 
 e2e: .tools/hosts/.installed .tools/helm3/.installed $(if $(KPT),,.tools/kpt)
+	go test -tags e2e -run WithGit .
 	E2E_TOOLS="$(TOOLS)" E2E_KPT="$(or $(KPT),$(TOOLS)/kpt)" \
 		go test -tags e2e -count 1 -timeout 40m -v ./e2e $(E2EFLAGS)
 
