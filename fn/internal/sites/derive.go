@@ -98,7 +98,7 @@ func podsBelow(schema *yamltree.Node, path string) []Pod {
 	for key, property := range schema.Get("properties").Entries() {
 		// An affinity holds several scheduling fields, but they are those of the object around it.
 		ownAffinity := key.Value == "affinity" && (isPod || isCoreAffinity(property))
-		if key.Value != "status" && isPathKey(key.Value) && !ownAffinity {
+		if key.Value != "status" && IsPathKey(key.Value) && !ownAffinity {
 			pods = append(pods, podsBelow(property, prefix+key.Value)...)
 		}
 	}
