@@ -47,6 +47,10 @@ func (r *run) fail(faults ...finding.Finding) {
 func (r *run) transform() {
 	r.evaluate(false)
 	switch done := r.exitCode == finding.ExitDone; {
+	case r.diff && r.result.ResourceList != nil && !r.overPaths():
+		// kpt would take a patch, or the lack of one, for a package with no files left.
+		r.fail(finding.New(finding.InvalidConfig, "--diff cannot answer a ResourceList on standard input; leave it out, or name the list as a file"))
+		r.answer()
 	case r.diff:
 		if r.exitCode != finding.ExitBadInput {
 			r.print(r.writeDiff)

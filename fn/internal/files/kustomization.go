@@ -1,10 +1,12 @@
 package files
 
 import (
-	"bytes"
+	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
 )
 
@@ -55,22 +57,28 @@ func (f *finder) markPatches(r Reader) {
 	}
 }
 
+// patchPaths reads a kustomization as the engine reads a workload, so it may be a template.
 func patchPaths(kustomization []byte) (paths []string, err error) {
-	// A NUL means UTF-16, where the word is spelled in other bytes.
-	if !bytes.Contains(kustomization, []byte("patches")) && bytes.IndexByte(kustomization, 0) < 0 {
-		return nil, nil
+	stream, err := krm.Decode(kustomization)
+	if err != nil || !strings.Contains(stream.Source(), "patches") {
+		return nil, err
 	}
-	documents, err := krm.Documents(kustomization)
-	for _, document := range documents {
+	text := stream.Source()
+	for _, piece := range krm.Split(text) {
+		document, broken := mask.Parse(piece.In(text))
+		if broken != nil {
+			lines := yamltree.Lines{Text: text}
+			return nil, fmt.Errorf("line %d: %s", lines.At(piece.Start+broken.Offset), broken.Message)
+		}
 		for _, field := range []string{"patches", "patchesStrategicMerge", "patchesJson6902"} {
-			for _, patch := range document.Get(field).Items() {
+			for _, patch := range document.Root.Get(field).Items() {
 				if path := patchPath(patch); path != "" {
 					paths = append(paths, path)
 				}
 			}
 		}
 	}
-	return paths, err
+	return paths, nil
 }
 
 func patchPath(patch *yamltree.Node) string {
