@@ -7,6 +7,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 )
 
@@ -16,6 +18,13 @@ func compileCatalogue(at cursor, entries []sites.Entry) *sites.Catalogue {
 		const root = "entry"
 		for _, err := range entry.Validate(field.NewPath(root)) {
 			at.follow(strings.TrimPrefix(err.Field, root)).fault("%s", err.ErrorBody())
+		}
+		for j, pod := range entry.Pods {
+			// Validate has reported what does not decode.
+			var implied schedule.Constraints
+			if len(decode.Into(pod.Implied, &implied, decode.Strict)) == 0 {
+				checkConstraints(at.child("pods").item(j).child("implied"), implied)
+			}
 		}
 		if j := slices.IndexFunc(entries[:i], func(earlier sites.Entry) bool { return covers(&earlier, entry) }); j >= 0 && !at.faulty() {
 			at.fault("would never be used, as entry %d is for the same kind and versions; join the two", j)

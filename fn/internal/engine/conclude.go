@@ -24,7 +24,7 @@ func (p *pod) conclude(skipped string) {
 	for i, note := range notes {
 		repeated := slices.ContainsFunc(notes[:i], func(n schedule.Note) bool { return n.Message == note.Message })
 		// A patch, or a template with a field frozen, is not all of the pod.
-		unfounded := note.Code == finding.Unsatisfiable && (p.source.Patch || !p.nodesAreKnown())
+		unfounded := note.Code == finding.Unsatisfiable && (p.patch || !p.nodesAreKnown())
 		if !repeated && !unfounded && (p.details || note.Code.Severity() != finding.Info) {
 			p.report(finding.New(note.Code, "%s", note.Message), p.pathOf(note.Field))
 		}
@@ -85,7 +85,7 @@ func (p *pod) reportChanges(migrated *schedule.Placement, changed schedule.Field
 // judgeFit finds the pod's nodes, and if report is set, says when it has none.
 func (p *pod) judgeFit(explained *Pod, migrated *schedule.Placement, report bool) {
 	entry := p.site.Pod
-	if p.source.Patch || entry.Partial || entry.Shadows && p.widest == nil || !p.nodesAreKnown() {
+	if p.patch || entry.Partial || entry.Shadows && p.widest == nil || !p.nodesAreKnown() {
 		return
 	}
 	in, out := p.in, p.out

@@ -49,7 +49,7 @@ func (p *pod) adaptToOperator(plan schedule.Plan) schedule.Plan {
 	for f := range (plan.Reach() & taken).All() {
 		if path := p.barredBy(f); path != "" {
 			if taken &^= f.Set(); plan.Adds().Has(f) {
-				p.report(finding.New(finding.UnsupportedField, "%s: left alone, as the operator would not apply it rightly while %s is set; keep it in one of the two places", f, path), p.pathOf(f))
+				p.report(finding.New(finding.UnsupportedField, "%s: left alone, as the operator would not apply it rightly while %s is set; set it by hand, or exempt the pod with a rule", f, path), p.pathOf(f))
 			}
 		}
 	}

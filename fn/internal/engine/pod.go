@@ -43,13 +43,6 @@ func (p *pod) optOut() string {
 	return ""
 }
 
-// excluded reports whether the config's top level leaves the pod out.
-func (p *pod) excluded() bool {
-	subject := p.subject()
-	subject.OS = p.in.OS("")
-	return p.selection.choose(subject).inScope == config.No
-}
-
 // skip accounts for a pod that is not even checked.
 func (p *pod) skip(reason string) {
 	p.noteSkipped(reason)
@@ -120,7 +113,7 @@ func (p *pod) selectAndApply() string {
 				return "a template expression decides " + doubt
 			}
 			chosen.folded = &folded{}
-		} else if p.source.Patch {
+		} else if p.patch {
 			chosen.folded = &folded{}
 		}
 		p.apply(chosen.folded)

@@ -22,7 +22,7 @@ type record struct {
 
 // undo takes back what the last run of this config did, except in pods that have opted out since.
 func (r *resource) undo(pods []*pod) {
-	if !r.config.Track || r.source.Patch {
+	if !r.config.Track || r.patch {
 		return
 	}
 	path := yamltree.Path{}.Child("metadata", "annotations", track.AnnotationPrefix+r.config.Name)

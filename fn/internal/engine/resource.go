@@ -25,6 +25,8 @@ type resource struct {
 	id     finding.Resource
 	// file is the one that a host took the resource from, if it says so.
 	file string
+	// patch marks a kustomize patch, in which a new list would replace that of the base.
+	patch bool
 	// entry is nil for a kind that is known to hold no pod, or not known to hold one.
 	entry *sites.Entry
 	// input is the data as it came, and root as it is by now.
@@ -97,6 +99,7 @@ func (r *resource) identify(fromHost bool) {
 		Namespace:  text("metadata", "namespace"),
 		Name:       cmp.Or(text("metadata", "name"), text("metadata", "generateName")),
 	}
+	r.patch = r.source.Patch || len(r.patches) > 0 && r.patches[pathAnnotation(r.input)]
 	if fromHost {
 		r.file = pathAnnotation(r.input)
 	}
@@ -136,39 +139,6 @@ func (r *resource) optOut() string {
 		return "it is annotated " + skipAnnotation
 	}
 	return ""
-}
-
-// checkShape says where the kind's entry does not lead to a pod.
-func (r *resource) checkShape(search sites.Search) {
-	if r.entry == nil || r.source.Patch {
-		return
-	}
-	builtIn, templated := isBuiltIn(r.entry), false
-	unreached := slices.Clone(search.Absent)
-	for _, misfit := range search.Misfits {
-		unreached = append(unreached, misfit.Path)
-		if r.template.Opaque(r.input.At(misfit.Path)) {
-			continue
-		}
-		code := finding.NoPodSpec
-		if builtIn {
-			code = finding.InvalidInput
-		}
-		r.report(finding.New(code, "%s must be %s to hold a pod, not %s; correct it, or the kind's entry in customResources",
-			misfit.Path, misfit.Want, r.input.At(misfit.Path).Type()), misfit.Path)
-	}
-	for _, path := range unreached {
-		if r.template.Opaque(r.input.At(path)) || r.template.Decides(r.input, path, len(path)) {
-			if templated = true; r.selection.hasConstraints {
-				r.report(finding.New(finding.Templated, "%s: left alone, as a template expression decides it; edit it by hand, or run on the template's output", path), path)
-			}
-			break
-		}
-	}
-	expected := builtIn || r.selection.hasConstraints && !r.entry.Optional
-	if expected && !templated && len(search.Sites)+len(search.Misfits) == 0 && len(search.Absent) > 0 && !r.newPod(sites.Site{Pod: &r.entry.Pods[0]}).excluded() {
-		r.report(finding.New(finding.NoPodSpec, "there is no pod spec at %s, so nothing was set; add one, or exclude the resource", r.entry.Pods[0].Path), search.Absent[0])
-	}
 }
 
 // report notes a finding at a path, or at the nearest node above it that the input has.

@@ -9,6 +9,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
 )
@@ -117,10 +118,13 @@ func (l *resourceList) answer(result *Result) *krm.Stream {
 
 func (l *resourceList) withResults(findings []finding.Finding) *yamltree.Node {
 	root := l.envelope.Root
-	results := slices.Grow(slices.Clone(root.Get("results").Items()), len(findings))
-	for i := range findings {
-		results = append(results, resultOf(&findings[i], l.source.Name))
+	spell := yamledit.Inline
+	if l.envelope.JSON {
+		spell = yamledit.JSON
 	}
+	added := make([]*yamltree.Node, len(findings))
+	parallel.For(len(findings), func(i int) { added[i] = yamledit.Verbatim(spell(resultOf(&findings[i], l.source.Name))) })
+	results := slices.Concat(root.Get("results").Items(), added)
 	last := len(root.Content) - 2
 	if root.Get("results") != nil || root.Content[last].Value != "items" {
 		return root.Set("results", yamltree.NewSequence(results...))

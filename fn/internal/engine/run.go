@@ -20,6 +20,8 @@ type run struct {
 	// cluster is nil unless nodes were given.
 	cluster          *nodes.Cluster
 	details, explain bool
+	// patches holds the files that are kustomize patches, as a host names them.
+	patches map[string]bool
 }
 
 // source is one input, cut into documents.
@@ -74,6 +76,7 @@ func Run(request Request) Result {
 	r, findings := prepare(request, function)
 	if result.Findings = findings; r != nil {
 		result.Check, result.Cluster = r.config.Check, r.cluster
+		r.patches = hostPatches(sources)
 		r.process(sources, request.Progress)
 		for i := range sources {
 			result.collect(&sources[i])

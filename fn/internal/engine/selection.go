@@ -82,6 +82,12 @@ func (s *selection) choose(subject *config.Subject) choice {
 	return c
 }
 
+// excludes reports whether the top level surely leaves a subject out. Rules are not asked, so none counts as used.
+func (s *selection) excludes(subject *config.Subject) bool {
+	verdict, _ := s.top.match(subject, &choice{})
+	return verdict == config.No
+}
+
 func (s *scope) match(subject *config.Subject, c *choice) (verdict config.Verdict, excluded bool) {
 	ask := func(selector *config.Selector) config.Verdict {
 		if c.needsNamespace == nil && subject.Namespace == "" && selector.NamesNamespace() && selector.MatchButNamespace(subject) == config.Yes {

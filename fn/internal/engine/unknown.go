@@ -16,7 +16,7 @@ const maxSuggested = 16
 
 // pointOutUnknownPods warns of pod specs in a kind that has no entry, and gives the entry to paste.
 func (r *resource) pointOutUnknownPods() {
-	if r.entryFor(r.header) != nil || r.entry != nil && r.entry != sites.UsualTemplate || r.source.Patch {
+	if r.entryFor(r.header) != nil || r.entry != nil && r.entry != sites.UsualTemplate || r.patch {
 		return
 	}
 	var found podSearch
@@ -29,7 +29,7 @@ func (r *resource) pointOutUnknownPods() {
 	if missed < 0 || !r.selection.hasConstraints && !r.config.Migrations.NamedIn(schedule.NodeSelector, r.template.SourceOf(r.input, nil)) {
 		return
 	}
-	if r.newPod(sites.Site{Pod: &sites.Pod{}, Object: found.paths[missed]}).excluded() {
+	if r.excludedAt(found.paths[missed]) {
 		return
 	}
 	pods := make([]*yamltree.Node, len(found.patterns))

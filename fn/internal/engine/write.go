@@ -34,10 +34,15 @@ func (p *pod) write(before, after *schedule.Placement, tracked bool) []track.Cha
 		made = append(made, track.Change{Field: fieldOf(path), Made: value})
 	}
 	seed := p.site.Pod.Seed
-	if seed != nil && root.At(p.site.Object).IsEmpty() {
+	if seed != nil && p.site.Pod.Create != "" && root.At(p.site.Object).IsEmpty() {
 		write(p.site.Object, seed)
 	}
 	for f := range changed.All() {
+		for key, value := range seed.Entries() {
+			if path := p.site.Object.Child(key.Value); p.site.Pod.NeedsSeed(f.Part()) && after.Filled().Has(f) && root.At(path).IsNull() {
+				write(path, value)
+			}
+		}
 		if unit, at := p.fallback(root, f), p.layout.places[f]; !unit.IsEmpty() {
 			write(p.site.Object.Child(at.keys[:at.unit]...), unit)
 		}

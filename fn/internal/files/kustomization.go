@@ -70,20 +70,7 @@ func patchPaths(kustomization []byte) (paths []string, err error) {
 			lines := yamltree.Lines{Text: text}
 			return nil, fmt.Errorf("line %d: %s", lines.At(piece.Start+broken.Offset), broken.Message)
 		}
-		for _, field := range []string{"patches", "patchesStrategicMerge", "patchesJson6902"} {
-			for _, patch := range document.Root.Get(field).Items() {
-				if path := patchPath(patch); path != "" {
-					paths = append(paths, path)
-				}
-			}
-		}
+		paths = append(paths, krm.PatchPaths(document.Root)...)
 	}
 	return paths, nil
-}
-
-func patchPath(patch *yamltree.Node) string {
-	if patch.IsMapping() {
-		return patch.Get("path").Text()
-	}
-	return patch.Text()
 }

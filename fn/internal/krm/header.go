@@ -47,7 +47,8 @@ type outline struct {
 	doubtful bool
 }
 
-func (o *outline) see(key, value string, offset int) {
+// see reports whether the entry is one of the header.
+func (o *outline) see(key, value string, offset int) bool {
 	switch key {
 	case "items":
 		o.doubtful = o.doubtful || o.items > 0
@@ -57,6 +58,7 @@ func (o *outline) see(key, value string, offset int) {
 	case "apiVersion":
 		o.set(&o.APIVersion, value)
 	}
+	return key == "kind" || key == "apiVersion"
 }
 
 func (o *outline) set(field *string, value string) {
@@ -96,7 +98,11 @@ func outlineOf(text string, dashed bool) outline {
 		line := text[token:yamltree.LineEnd(text, token)]
 		key, value, _ := strings.Cut(line, ":")
 		o.doubtful = yamltree.Column(text, token) < column || !isNameRune(rune(line[0])) || strings.Contains(line, "\r")
-		o.see(strings.TrimRight(key, " \t"), value, token+len(key)+1)
+		if o.see(strings.TrimRight(key, " \t"), value, token+len(key)+1) {
+			// A plain value goes on in a line that is indented further.
+			next := yamltree.SkipBlank(text, token+len(line))
+			o.doubtful = o.doubtful || !yamltree.BlankAt(value, 0) || next < len(text) && yamltree.Column(text, next) > column
+		}
 	}
 	return o
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
 )
 
-// Arrange orders the new keys of the wanted data so that none lands inside a condition: where a mapping has
-// conditions among its entries, they go first, right under its key. It reports false if the wanted data
-// lacks a key that the template prints lines under.
+// Arrange orders the new keys of the wanted data so that none lands inside a condition: where a mapping ends
+// in one, they go first, right under its key. It reports false if the wanted data lacks a key that the
+// template prints lines under.
 func (t *Template) Arrange(want *yamltree.Node) (arranged *yamltree.Node, safe bool) {
 	if !t.HasExpressions() {
 		return want, true
@@ -32,10 +32,10 @@ func (t *Template) arrange(key, old, want *yamltree.Node, safe *bool) *yamltree.
 		return want
 	}
 	var added, kept []*yamltree.Node
-	had, wanted := old.Lookup(), want.Lookup()
+	had, wanted, first := old.Lookup(), want.Lookup(), !t.endsPlainly(key, old)
 	for childKey, child := range want.Entries() {
 		switch before := had(childKey.Value); {
-		case before == nil && childKey.Markup == nil:
+		case first && before == nil && childKey.Markup == nil:
 			added = append(added, childKey, child)
 		case before != nil && wanted(childKey.Value) == child:
 			kept = append(kept, childKey, t.arrange(childKey, before, child, safe))
@@ -47,6 +47,19 @@ func (t *Template) arrange(key, old, want *yamltree.Node, safe *bool) *yamltree.
 		*safe = *safe && (wanted(childKey.Value) != nil || !t.shapes(childKey, child))
 	}
 	return yamltree.NewMapping(slices.Concat(added, kept)...)
+}
+
+// endsPlainly reports whether a line after a mapping's last is printed whenever its key is, and parts nothing.
+func (t *Template) endsPlainly(key, mapping *yamltree.Node) bool {
+	if key == nil {
+		key = mapping
+	}
+	end, column := int(mapping.End), yamltree.Column(t.Text, mapping.Body())
+	lineEnd := yamltree.LineEnd(t.Text, end)
+	return t.branchAt(lineEnd) == t.branchAt(int(key.Start)) &&
+		!slices.ContainsFunc(t.between(yamltree.LineStart(t.Text, end), max(lineEnd, t.nextToken(mapping))), func(x expression) bool {
+			return x.controls() && x.start < lineEnd || x.injects && (x.indent >= column || x.indent == unknownIndent)
+		})
 }
 
 // interleaved reports whether conditions, loops or printed lines stand in a value or right after it.

@@ -11,6 +11,9 @@ import (
 // HasExpressions reports whether the document is a template at all.
 func (t *Template) HasExpressions() bool { return len(t.expressions) > 0 }
 
+// Masked reports whether the document is YAML only once its expressions are hidden.
+func (t *Template) Masked() bool { return t.Text != t.Source }
+
 // between returns the expressions that overlap a stretch of the text.
 func (t *Template) between(start, end int) []expression {
 	first := sort.Search(len(t.expressions), func(i int) bool { return t.expressions[i].end > start })
@@ -41,7 +44,7 @@ func (t *Template) Opaque(n *yamltree.Node) bool {
 
 // TextOf is a scalar's text as its author wrote it.
 func (t *Template) TextOf(n *yamltree.Node) string {
-	if !t.Opaque(n) || t.Text == t.Source || n.Kind != yamltree.Scalar {
+	if !t.Opaque(n) || !t.Masked() || n.Kind != yamltree.Scalar {
 		return n.Text()
 	}
 	if n.Style == yamltree.SingleQuoted || n.Style == yamltree.DoubleQuoted {

@@ -94,10 +94,12 @@
 # Argo Rollouts
 - group: argoproj.io
   kind: AnalysisTemplate
+  optional: true
   pods:
   - {path: "spec.metrics[].provider.job.spec.template.spec"}
 - group: argoproj.io
   kind: ClusterAnalysisTemplate
+  optional: true
   pods:
   - {path: "spec.metrics[].provider.job.spec.template.spec"}
 - group: argoproj.io
@@ -106,6 +108,7 @@
   - {path: "spec.templates[].template.spec"}
 - group: argoproj.io
   kind: Rollout
+  optional: true
   pods:
   - {path: spec.template.spec}
 
@@ -226,6 +229,7 @@
 # cert-manager
 - group: cert-manager.io
   kind: Issuer
+  optional: true
   pods:
   - component: ingress
     path: spec.acme.solvers[].http01.ingress
@@ -237,6 +241,7 @@
     fields: [nodeSelector, tolerations, affinity, priorityClassName]
 - group: cert-manager.io
   kind: ClusterIssuer
+  optional: true
   pods:
   - component: ingress
     path: spec.acme.solvers[].http01.ingress
@@ -476,6 +481,7 @@
 # OpenKruise
 - group: apps.kruise.io
   kind: AdvancedCronJob
+  optional: true
   pods:
   - {component: job, path: spec.template.jobTemplate.spec.template.spec}
   - {component: broadcastJob, path: spec.template.broadcastJobTemplate.spec.template.spec, daemon: true}
@@ -521,6 +527,9 @@
     path: spec
     fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
     unless: {spec.mode: sidecar}
+    # The CRD's rules for these fields fail without a mode. This one is the default.
+    seed: {mode: deployment}
+    seedFor: [tolerations, affinity, priorityClassName]
   - component: targetAllocator
     path: spec.targetAllocator
     fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints]
@@ -536,6 +545,7 @@
     implied: {nodeSelector: {kubernetes.io/os: linux}}
 - group: operators.coreos.com
   kind: ClusterServiceVersion
+  optional: true
   pods:
   - {path: "spec.install.spec.deployments[].spec.template.spec"}
 - group: operators.coreos.com
@@ -740,6 +750,7 @@
         labelSelector: {matchLabels: {app: rook-ceph-nvmeof}}
 - group: ceph.rook.io
   kind: CephObjectStore
+  optional: true
   pods:
   - path: spec.gateway
     fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, topologySpreadConstraints, priorityClassName]
@@ -864,6 +875,7 @@
     labels: metadata.labels
 - group: kafka.strimzi.io
   kind: KafkaNodePool
+  optional: true
   pods:
   # Never created: a pool's template replaces the Kafka's whole.
   - path: spec.template.pod
@@ -1034,7 +1046,13 @@
     moved: {nodeAffinity: nodeAffinity, priorityClassName: podPriorityClassName}
 
 # Kinds that look as if they placed pods. Their fields choose nodes for something else, or quote a pod.
+- {group: "", kind: ConfigMap, pods: []}
+- {group: "", kind: Secret, pods: []}
 - {group: "", kind: PersistentVolume, pods: []}
+- {group: apiextensions.k8s.io, kind: CustomResourceDefinition, pods: []}
+- {group: apps, kind: ControllerRevision, pods: []}
+- {group: kustomize.config.k8s.io, kind: Kustomization, pods: []}
+- {group: set-scheduling.fn, kind: SetScheduling, pods: []}
 - {group: node.k8s.io, kind: RuntimeClass, pods: []}
 - {group: apps.kruise.io, kind: ContainerRecreateRequest, pods: []}
 - {group: apps.kruise.io, kind: SidecarSet, pods: []}

@@ -29,6 +29,8 @@ type Pod struct {
 	Create string `json:"create,omitempty"`
 	// Seed is written into Create when that is made.
 	Seed *yamltree.Node `json:"seed,omitempty"`
+	// SeedFor, in place of Create, names the fields that need the keys of Seed beside them.
+	SeedFor []string `json:"seedFor,omitempty"`
 	// Implied holds the fields, spelled as in a PodSpec, that the operator applies while they are empty.
 	Implied *yamltree.Node `json:"implied,omitempty"`
 	// Inherits is the path, from the resource's root, of a wider level whose fields apply while they are empty here.

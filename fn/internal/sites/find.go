@@ -158,6 +158,11 @@ func ForField(byField map[string]string, name string) string {
 	return byField[name]
 }
 
+// NeedsSeed reports whether SeedFor names a field, or the affinity that it is a part of.
+func (p *Pod) NeedsSeed(name string) bool {
+	return slices.Contains(p.SeedFor, name) || slices.Contains(affinityPartNames, name) && slices.Contains(p.SeedFor, "affinity")
+}
+
 // Metadata is the path of the metadata of the pod's template, or nil if its object is no template's spec.
 func (s Site) Metadata() yamltree.Path {
 	if last := len(s.Object) - 1; last > 0 && s.Object[last].Key == "spec" {

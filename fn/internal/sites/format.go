@@ -26,6 +26,7 @@ func (e *Entry) node() *yamltree.Node {
 		Set("group", yamltree.String(e.Group)).
 		Set("kind", yamltree.String(e.Kind)).
 		Set("versions", listNode(e.Versions)).
+		Set("optional", flagNode(e.Optional)).
 		Set("pods", yamltree.NewSequence(pods...))
 }
 
@@ -35,6 +36,7 @@ func (p *Pod) node() *yamltree.Node {
 		Set("path", yamltree.String(p.Path)).
 		Set("create", textNode(p.Create)).
 		Set("seed", p.Seed).
+		Set("seedFor", listNode(p.SeedFor)).
 		Set("implied", p.Implied).
 		Set("inherits", textNode(p.Inherits)).
 		Set("fields", listNode(p.Fields)).

@@ -63,6 +63,11 @@ func (p *Pod) validate(path *field.Path) field.ErrorList {
 			faults = append(faults, validateKeys(path.Child(optional.name), optional.value)...)
 		}
 	}
+	for i, name := range p.SeedFor {
+		if !slices.Contains(entryFieldNames, name) {
+			faults = append(faults, unknownField(path.Child("seedFor").Index(i), name))
+		}
+	}
 	for _, key := range slices.Sorted(maps.Keys(p.Unless)) {
 		faults = append(faults, validateKeys(path.Child("unless").Key(key), key)...)
 	}
@@ -75,8 +80,8 @@ func (p *Pod) validateSeed(path *field.Path) field.ErrorList {
 		return nil
 	case !p.Seed.IsMapping():
 		return field.ErrorList{field.TypeInvalid(path, field.OmitValueType{}, "must be a mapping, but is "+string(p.Seed.Type()))}
-	case p.Create == "":
-		return field.ErrorList{field.Forbidden(path, "a seed is written when create is made; add create, or remove the seed")}
+	case p.Create == "" && len(p.SeedFor) == 0:
+		return field.ErrorList{field.Forbidden(path, "a seed is written when create is made; add create or seedFor, or remove the seed")}
 	}
 	var faults field.ErrorList
 	for key := range p.Seed.Entries() {

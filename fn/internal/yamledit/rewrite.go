@@ -72,6 +72,10 @@ type slot struct {
 }
 
 func (e *editor) splice(start, end int, text string) {
+	// A comment needs no space after a bracket or quote, but does after what may take their place.
+	if end > 0 && strings.HasPrefix(e.text[end:], "#") && !yamltree.BlankAt(e.text, end-1) {
+		text += " "
+	}
 	e.splices = append(e.splices, Splice{start, end, text})
 }
 

@@ -13,6 +13,8 @@ import (
 // scalar writes n on one line, in the given style if that keeps its meaning.
 func scalar(n *yamltree.Node, style yamltree.Style, asJSON bool) string {
 	switch kind := n.Type(); {
+	case n.Style == yamltree.Flow:
+		return n.Value
 	case kind == yamltree.Null:
 		return "null"
 	case asJSON:

@@ -21,6 +21,10 @@ func Inline(n *yamltree.Node) string { return flowWriter{space: " "}.value(n, ""
 // JSON writes a node as JSON on one line.
 func JSON(n *yamltree.Node) string { return flowWriter{json: true}.value(n, "") }
 
+// Verbatim returns a node that is written as the given text, which must be Inline or JSON of some value.
+// It takes far less memory than that value.
+func Verbatim(text string) *yamltree.Node { return &yamltree.Node{Style: yamltree.Flow, Value: text} }
+
 func membersOf(n *yamltree.Node) []addition {
 	members := make([]addition, 0, len(n.Content))
 	for _, item := range n.Items() {

@@ -154,7 +154,7 @@ func (c *converter) collection(source *yaml.Node, n *Node, body int) {
 	for i, child := range source.Content {
 		switch {
 		case n.Kind == Sequence:
-			if c.depth == 2 {
+			if c.depth == 2 && child.Kind == yaml.MappingNode {
 				c.aliased = 0
 			}
 			n.Content[i] = c.convert(child, '-')

@@ -1,0 +1,131 @@
+package mask
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+)
+
+var fieldPath = yamltree.Path{}.Child("spec", "field")
+
+// templates say whether the template decides spec.field.
+var templates = map[string]bool{
+	"spec:\n  other: {{ a | default('}}') }}:{{ b }}\n":                        false,
+	"{# a\ncomment #}\nspec:\n  field: [a]\n":                                  false,
+	"{{- if .on }}\nspec:\n  field: [a]\n{{- end }}\n":                         false,
+	"spec:\n  field:\n  - a\n{% if x %}\n  other: 1\n{% endif %}\n":            false,
+	"spec:\n  other:\n    {{- toYaml . | nindent 4 }}\n":                       false,
+	"spec:\n  other:\n{{ toYaml . | indent 2 }}\n":                             false,
+	"spec:\n  other: [${A}, ${B:-b}]\n":                                        false,
+	"spec:\n  run: |\n    {{- if .x }}\n    echo ${#a}\n    {{- end }}\n":      false,
+	"spec:\n  a: \"{{\"\n  field: [x]\n  b: \"}}\"\n":                          false,
+	"spec:\n  run: \"{{ with never closed }}\"\n  field: [x]\n":                false,
+	"spec:\n  {{- $x := 1 }}\n  {{/* }} */}}\n  other: 1\n":                    false,
+	"spec:\n  other: 1\n  {{- with .x }}\n  field: [a]\n  {{- end }}\n":        true,
+	"spec:\n  other: a\n    {{- if .x }}\n  field: [a]\n    {{- end }}\n":      true,
+	"spec:\n#{% if x %}\n  field: [a]\n#{% endif %}\n":                         true,
+	"spec:\n  field: {{- toYaml . | nindent 4 }}\n":                            true,
+	"spec:\n  field:\n  - a\n{{ toYaml . | indent 2 }}\n":                      true,
+	"spec:\n  field:\n{% for x in y %}\n  - {{ x }}\n{% endfor %}\n":           true,
+	"spec:\n  field: [{% for x in y %}\"{{ x }}\",{% endfor %}]\n":             true,
+	"spec:\n{% if x %}\n  field: [a]\n{% else %}\n  field: [b]\n{% endif %}\n": true,
+	"{{ if .x }}\nspec:\n  a: 1\n{{ else }}\nspec:\n  a: 2\n{{ end }}\n":       true,
+	"spec:\n  other: 1\n  {{- include \"rest\" . | nindent 2 }}\n":             true,
+	"spec:\n  other: 1\n{% include 'rest.j2' %}\n":                             true,
+	"spec:\n  {{ key }}: 1\n":                                                  true,
+	"spec: {{ spec }}\n":                                                       true,
+	"spec:\n  other: 1\n  ${REST}\n":                                           true,
+}
+
+func TestDecides(t *testing.T) {
+	for text, want := range templates {
+		template, fault := Parse(text)
+		require.Nil(t, fault, text)
+		assert.Equal(t, want, template.Decides(template.Root, fieldPath, 1), text)
+	}
+}
+
+func TestOpaqueScalarsKeepTheirText(t *testing.T) {
+	template, fault := Parse("a: x-{{ b }}\nc: \"{{ f \"g\" }}\"\nd: plain\n")
+	require.Nil(t, fault)
+	assert.Equal(t, "x-{{ b }}", template.TextOf(template.Root.Get("a")))
+	assert.Equal(t, `{{ f "g" }}`, template.TextOf(template.Root.Get("c")))
+	assert.True(t, template.Opaque(template.Root.Get("a")))
+	assert.False(t, template.Opaque(template.Root.Get("d")))
+}
+
+func TestAFaultIsTheTemplatesOnlyIfAnExpressionIsStructure(t *testing.T) {
+	for text, want := range map[string]bool{
+		"{% if x %}\na: b: c\n{% endif %}\n":         true,
+		"z: {{ x }}\na: b: c\n":                      true,
+		"z: \"{{ x }}\"\na: b: c\n":                  false,
+		"z: image:{{ x }} # {{ y }}\na: b: c\n":      false,
+		"z: |\n  {{ if x }}\n  {{ end }}\na: b: c\n": false,
+		"z: ${X}\na: b: c\n":                         false,
+	} {
+		_, fault := Parse(text)
+		require.NotNil(t, fault, text)
+		assert.Equal(t, want, fault.Templated, text)
+	}
+}
+
+// withField adds an item to spec.field, as the engine would.
+func withField(template *Template) (want *yamltree.Node, result string) {
+	items := append(template.Root.At(fieldPath).Items(), yamltree.String("added"))
+	want, _ = template.Arrange(template.Root.With(fieldPath, yamltree.NewSequence(items...)))
+	return want, yamledit.Apply(template.Source, yamledit.Rewrite(template.Document, want, "\n"))
+}
+
+func TestNewKeysStayOutOfConditions(t *testing.T) {
+	for text, want := range map[string]string{
+		"spec:\n{% if x %}\n  a: 1\n{% endif %}\n":          "spec:\n  field:\n  - added\n{% if x %}\n  a: 1\n{% endif %}\n",
+		"spec:\n  a:\n    {{- toYaml . | nindent 4 }}\n":    "spec:\n  field:\n  - added\n  a:\n    {{- toYaml . | nindent 4 }}\n",
+		"spec:\n{% if x %}\n  a: 1\n{% endif %}\n  b: 2\n":  "spec:\n{% if x %}\n  a: 1\n{% endif %}\n  b: 2\n  field:\n  - added\n",
+		"{{ if .x }}\r\nspec:\r\n  a: {{ b }}\r\n{{ end }}": "{{ if .x }}\r\nspec:\r\n  a: {{ b }}\r\n  field:\r\n  - added\r\n{{ end }}",
+	} {
+		template, fault := Parse(text)
+		require.Nil(t, fault)
+		_, got := withField(template)
+		assert.Equal(t, want, got)
+	}
+}
+
+// FuzzMask checks that masking moves no byte and hides only expressions, and that an edit which passes the
+// engine's check lands in the same branch as the mapping that it is for.
+func FuzzMask(f *testing.F) {
+	for text := range templates {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		template, fault := Parse(text)
+		if fault != nil {
+			require.LessOrEqual(t, fault.Offset, len(text))
+			return
+		}
+		require.Len(t, template.Text, len(text))
+		for i := range len(text) {
+			if template.Text[i] != text[i] && !strings.ContainsRune(" \t", rune(text[i])) {
+				require.NotEmpty(t, template.between(i, i+1), "byte %d was hidden", i)
+			}
+		}
+		key, spec := template.Root.Entry("spec")
+		field := spec.Get("field")
+		if !spec.IsMapping() || template.Decides(template.Root, fieldPath, 1) || !field.IsSequence() && field != nil || template.ComplexKeys {
+			return
+		}
+		want, result := withField(template)
+		edited, fault := Parse(result)
+		if fault != nil || !yamltree.Equal(edited.Root, want) || !SameExpressions(template, edited) {
+			return
+		}
+		editedKey, _ := edited.Root.Entry("spec")
+		items := edited.Root.At(fieldPath).Items()
+		require.Equal(t, template.branchAt(int(key.Start)), edited.branchAt(int(editedKey.Start)))
+		require.True(t, edited.SameBranch(editedKey, items[len(items)-1]), "%q", result)
+	})
+}
