@@ -45,6 +45,7 @@ func (r *run) processPiece(s *source, piece krm.Piece, list *krm.Header) outcome
 	if p.template, fault = mask.Parse(text); fault != nil {
 		p.broken, p.entangled = true, list != nil && strings.Contains(fault.Message, "unknown anchor")
 		if r.seemsWorkload(header, sure, text) {
+			header.Kind = kindsOf(header, sure, text)[0]
 			p.reportUnread(header, fault.Offset, unreadable(fault))
 		}
 		return p.outcome
@@ -111,7 +112,8 @@ func (r *run) mayHoldPod(header krm.Header, text string) bool {
 	if entry := r.entryFor(header); entry != nil {
 		return len(entry.Pods) > 0
 	}
-	return header.IsList() || strings.Contains(text, "containers")
+	// An alias may bring containers in from another item of a list.
+	return header.IsList() || strings.Contains(text, "containers") || strings.Contains(text, ": *")
 }
 
 func kindsOf(header krm.Header, sure bool, text string) []string {

@@ -1,7 +1,8 @@
 package engine
 
 import (
-	"errors"
+	"cmp"
+	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
@@ -135,11 +136,14 @@ func (p *pod) apply(f *folded) {
 	migrated := p.migrate(p.out)
 	p.write(&p.out, &migrated.Placement, false)
 	p.out, p.notes = migrated.Placement, append(p.notes, migrated.Notes...)
+	if slices.ContainsFunc(migrated.Notes, func(n schedule.Note) bool { return n.Code == finding.Conflict }) {
+		return
+	}
 
 	plan := p.adapt(f.plan)
 	result, notes, err := plan.Apply(p.out, p.facts, p.config.OnConflict)
-	if err = errors.Join(f.err, err); err != nil {
-		p.report(finding.New(finding.Limit, "%v", schedule.ErrTooManyTerms), p.pathOf(schedule.RequiredNodes))
+	if err = cmp.Or(f.err, err); err != nil {
+		p.report(finding.New(finding.Limit, "%v", err), p.pathOf(schedule.RequiredNodes))
 		return
 	}
 	p.notes = append(p.notes, notes...)
@@ -151,6 +155,9 @@ func (p *pod) apply(f *folded) {
 }
 
 func (p *pod) migrate(placement schedule.Placement) schedule.Migrated {
+	if p.frozen == 0 {
+		return p.config.Migrations.Apply(placement)
+	}
 	editable := placement
 	editable.Take(&schedule.Placement{}, p.frozen)
 	migrated := p.config.Migrations.Apply(editable)

@@ -119,6 +119,8 @@ func (r *resource) findEntry() *sites.Entry {
 		return entry
 	case entry == nil && len(r.input.Get("spec", "template", "spec", "containers").Items()) > 0:
 		return sites.UsualTemplate
+	case entry == nil && r.undecided(r.input, "kind") && r.input.Get("spec", "template") != nil:
+		return sites.UsualTemplate
 	default:
 		return nil
 	}

@@ -58,7 +58,7 @@ func (t *Template) endsPlainly(key, mapping *yamltree.Node) bool {
 	lineEnd := yamltree.LineEnd(t.Text, end)
 	return t.branchAt(lineEnd) == t.branchAt(int(key.Start)) &&
 		!slices.ContainsFunc(t.between(yamltree.LineStart(t.Text, end), max(lineEnd, t.nextToken(mapping))), func(x expression) bool {
-			return x.controls() && x.start < lineEnd || x.injects && (x.indent >= column || x.indent == unknownIndent)
+			return (x.controls() || t.trimsAfter(x)) && x.start < lineEnd || x.injects && (x.indent >= column || x.indent == unknownIndent)
 		})
 }
 
@@ -68,5 +68,7 @@ func (t *Template) interleaved(key, value *yamltree.Node) bool {
 	if key != nil && key.End > 0 {
 		start = min(start, key.End)
 	}
-	return slices.ContainsFunc(t.between(int(start), t.nextToken(value)), func(x expression) bool { return x.controls() || x.injects })
+	return slices.ContainsFunc(t.between(int(start), t.nextToken(value)), func(x expression) bool {
+		return x.controls() || x.injects || t.trimsAfter(x)
+	})
 }

@@ -132,7 +132,7 @@ func (t *Template) shapes(key, value *yamltree.Node) bool {
 	level := value.Start == value.End || value.IsSequence() && value.Style == yamltree.Block && yamltree.Column(t.Text, value.Body()) == column
 	return slices.ContainsFunc(t.between(start, max(end, t.nextToken(value))), func(x expression) bool {
 		if x.start < end {
-			return x.controls() || x.injects
+			return x.controls() || x.injects || t.trimsAfter(x)
 		}
 		return x.injects && (x.indent > column || x.indent == column && level || x.indent == unknownIndent && (value.Style == yamltree.Block || level))
 	})
@@ -195,4 +195,9 @@ func (t *Template) MayHaveMoreItems(root *yamltree.Node, path yamltree.Path) boo
 	return slices.ContainsFunc(t.between(int(list.Start), t.nextToken(list)), func(x expression) bool {
 		return x.injects && (x.indent == column || x.indent == unknownIndent)
 	})
+}
+
+// trimsAfter reports whether an expression ends its line with "-}}", and so joins the next line to it.
+func (t *Template) trimsAfter(x expression) bool {
+	return !x.alone && x.end-x.start > 3 && t.Source[x.end-3] == '-' && yamltree.BlankAt(t.Source, yamltree.SkipSpaces(t.Source, x.end))
 }

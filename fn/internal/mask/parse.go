@@ -116,9 +116,27 @@ func appendScalars(scalars []*yamltree.Node, n *yamltree.Node) []*yamltree.Node 
 	return scalars
 }
 
-// SameExpressions reports whether two templates have the same expressions, in the same order.
+// SameExpressions reports whether two templates have the same expressions, in the same order and as often in
+// their data. So it fails if an alias was written out with masks in the place of its expressions.
 func SameExpressions(a, b *Template) bool {
+	if a.Anchors && a.HasExpressions() && a.uses(a.Root) != b.uses(b.Root) {
+		return false
+	}
 	return slices.EqualFunc(a.expressions, b.expressions, func(x, y expression) bool {
 		return a.Source[x.start:x.end] == b.Source[y.start:y.end]
 	})
+}
+
+// uses counts the expressions that bear on each node of the expanded data.
+func (t *Template) uses(n *yamltree.Node) int {
+	count := 0
+	if target := n.Alias(); target != nil {
+		count = len(t.between(int(target.Start), t.nextToken(target)))
+	} else if n.Kind == yamltree.Scalar && t.Opaque(n) {
+		count = 1
+	}
+	for _, child := range n.Content {
+		count += t.uses(child)
+	}
+	return count
 }

@@ -127,6 +127,9 @@ func (e *editor) blockWriterFor(collection *yamltree.Node, offset int) blockWrit
 
 func (e *editor) flowWriterFor(collection *yamltree.Node, members []member) flowWriter {
 	writer := flowWriter{quoting: quotingOf(collection), json: e.document.JSON, space: " "}
+	if writer.quoting.key == yamltree.DoubleQuoted { // Most likely a template that prints JSON.
+		writer.quoting.value = yamltree.DoubleQuoted
+	}
 	if len(members) == 0 {
 		return writer
 	}

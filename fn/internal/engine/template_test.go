@@ -1,0 +1,67 @@
+package engine_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestTemplates(t *testing.T) {
+	const (
+		pool     = "nodeSelector: {pool: a}"
+		tolerate = "tolerations: [" + spot + "]"
+		head     = "apiVersion: {{ include \"version\" . }}\nkind: Pod\nmetadata:\n  name: {{ .Release.Name }}\nspec:\n  containers:\n  - image: {{ image }}\n"
+	)
+	// In each pod, a line that starts with "+" is added and one with "-" is deleted.
+	for _, c := range []struct{ name, spec, pod, codes string }{
+		{"expressions elsewhere", pool, "+  nodeSelector:\n+    pool: a\n", ""},
+		{"another key's value", pool, "  nodeSelector:\n    zone: {{ zone }}\n-    nodename: edge1\n+    nodetype: edge\n+    pool: a\n", ""},
+		{"this key's value", pool, "  nodeSelector:\n    pool: {{ pool }}\n", "templated"},
+		{"a value to migrate", "", "  nodeSelector:\n    nodename: ${NODE}\n", "templated"},
+		{"a key", pool, "  nodeSelector:\n    {{ key }}: b\n", "templated"},
+		{"a field that need not change", "", "  nodeSelector: {{ selector }}\n", ""},
+		{"a label to migrate under a condition", "", "{% if x %}\n  nodeSelector: {nodename: edge1}\n{% else %}\n  nodeSelector: {}\n{% endif %}\n", "templated"},
+		{"another toleration's seconds", tolerate, "  tolerations:\n  - {key: gpu, tolerationSeconds: {{ s }}}\n+  - " + spot + "\n", ""},
+		{"a toleration's key", tolerate, "  tolerations:\n  - key: \"{{ key }}\"\n", "templated"},
+		{"one field of two", pool + ", " + tolerate, "  {{- with .Values.t }}\n  tolerations:\n    {{- toYaml . | nindent 4 }}\n  {{- end }}\n  hostname: h\n+  nodeSelector:\n+    pool: a\n", "templated"},
+		{"a conflict with a frozen selector", required(on("pool", "In", "a")), "{% if x %}\n  nodeSelector: {pool: b}\n{% endif %}\n", "templated"},
+		{"a selector on an expression", "include: [{name: web}], " + pool, "", "templated"},
+		{"a rule on an expression", "rules: [{include: [{image: gpu}], " + pool + "}]", "  nodeSelector:\n-    nodename: edge1\n+    nodetype: edge\n", "templated"},
+		{"a selector that fails in any case", "exclude: [{kind: Job, name: web}], " + pool, "+  nodeSelector:\n+    pool: a\n", ""},
+		{"an alias of expressions", tolerate, "  x: &t\n  - {key: a, value: {{ v }}}\n  tolerations: *t\n", "templated"},
+		{"a last line that swallows its line end", pool, "  nodeSelector:\n    zone: {{ zone -}}\n", "templated"},
+		{"no YAML even masked", pool, "{% if x %}\n  a: {}\n{% else %}\n    b: c\n{% endif %}\n", "templated"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			input, want := head, head
+			for line := range strings.Lines(c.pod) {
+				if line[0] != '+' {
+					input += strings.TrimPrefix(line, "-")
+				}
+				if line[0] != '-' {
+					want += strings.TrimPrefix(line, "+")
+				}
+			}
+			result := stable(t, "{"+c.spec+"}", input)
+			assert.Equal(t, want, result.text)
+			assert.Equal(t, c.codes, result.codes(), result.messages())
+		})
+	}
+}
+
+func TestTemplatesAreTrackedWhereTheRecordHasAPlace(t *testing.T) {
+	const spec = "{track: true, schedulerName: a}"
+	pod := func(metadata string) string {
+		return "apiVersion: v1\nkind: Pod\nmetadata:\n  name: {{ name }}\n" + metadata + "spec:\n  containers: []\n"
+	}
+	plain := pod("")
+	tracked := stable(t, spec, plain).text
+	assert.Contains(t, tracked, "applied.test")
+	assert.Equal(t, plain, stable(t, takeBack, tracked).text)
+
+	decided := pod("  annotations: {{ annotations }}\n")
+	result := stable(t, spec, decided)
+	assert.Equal(t, decided, result.text)
+	assert.Equal(t, "templated", result.codes())
+}
