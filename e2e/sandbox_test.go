@@ -70,7 +70,9 @@ func (s sandbox) with(variables ...string) sandbox {
 
 func (s sandbox) withNewHome(t *testing.T) sandbox {
 	t.Helper()
-	return s.with("HOME=" + t.TempDir())
+	home := t.TempDir()
+	// Ansible looks the user's home up, whatever HOME says.
+	return s.with("HOME="+home, "ANSIBLE_REMOTE_TEMP="+home)
 }
 
 // try runs a line of shell in dir, whatever its exit code.
