@@ -44,8 +44,11 @@ dist:
 	rm -rf dist
 	go run ./tools/dist dist
 
-bench:
-	go test -run '^$$' -bench . ./...
+# The figures of docs/performance.md.
+bench: .tools/bench/.installed
+	go build -o bin/ . ./tools/bench ./tools/bench/noop
+	PATH="$(CURDIR)/bin:$(TOOLS)/bench/bin:$$PATH" bin/bench
+	go test -run '^$$' -bench Nodes -benchtime 10x ./fn/internal/engine
 
 fuzz:
 	tools/fuzz $(FUZZTIME)

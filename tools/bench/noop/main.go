@@ -1,0 +1,19 @@
+// Command noop passes a ResourceList through the kpt functions SDK unchanged. It is a yardstick:
+// no function that leaves reading and writing to the SDK can be quicker.
+package main
+
+import (
+	"log"
+
+	sdk "github.com/kptdev/krm-functions-sdk/go/fn"
+)
+
+type passThrough struct{}
+
+func (passThrough) Process(*sdk.ResourceList) (bool, error) { return true, nil }
+
+func main() {
+	if err := sdk.AsMain(passThrough{}); err != nil {
+		log.Fatal(err)
+	}
+}
