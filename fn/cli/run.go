@@ -101,7 +101,7 @@ func (r *run) evaluate(explain bool) {
 		Details: r.verbose || r.reportPath != "",
 		Explain: explain,
 	}
-	optionsRead := r.exitCode == finding.ExitDone
+	request.Faults = slices.Clone(r.findings)
 	found, faults := reader.Paths(r.inputs())
 	r.fail(faults...)
 	// With some inputs missing the rest is still judged, so that one run names every broken file.
@@ -130,13 +130,8 @@ func (r *run) evaluate(explain bool) {
 	if len(faults) > 0 {
 		result.ResourceList = nil // it was not the only input
 	}
-	if !optionsRead {
-		// What was found without the config or the nodes is void, but a ResourceList still needs its answer.
-		r.result.ResourceList = result.ResourceList
-		return
-	}
-	r.result, r.counted = result, true
-	r.findings = append(r.findings, result.Findings...)
+	r.result, r.counted = result, len(request.Faults) == 0
+	r.findings = append(r.findings[len(request.Faults):], result.Findings...)
 	r.exitCode = max(r.exitCode, result.ExitCode)
 	r.saveReport()
 }

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"flag"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,7 @@ import (
 
 var update = flag.Bool("update", false, "write what each command prints into its page, where the two differ")
 
-// Runner checks the example READMEs and the pages of the manual that walk through the examples.
+// Runner checks the README, the manual and the examples.
 type Runner struct {
 	// E2E selects the sections that need other programs, in place of those that do not.
 	E2E bool
@@ -28,7 +29,9 @@ type Runner struct {
 // manual's in the root of the checkout.
 func (r Runner) Check(t *testing.T) {
 	root := checkout.Root(t)
-	for _, page := range []string{"docs/hosts.md", "docs/recipes.md"} {
+	pages, err := fs.Glob(os.DirFS(root), "docs/*.md")
+	require.NoError(t, err)
+	for _, page := range append(pages, "README.md") {
 		r.checkPage(t, root, page, ".")
 	}
 	examples, err := os.ReadDir(filepath.Join(root, "examples"))
@@ -45,7 +48,7 @@ func (r Runner) checkPage(t *testing.T, root, name, start string) {
 	p := readPage(t, filepath.Join(root, name))
 	sections, err := parse(p.lines)
 	require.NoError(t, err, name)
-	require.NotEmpty(t, sections, "%s shows no command", name)
+	require.True(t, len(sections) > 0 || start == ".", "the example %s shows no command", name)
 
 	for _, s := range slices.Backward(sections) {
 		if s.e2e == r.E2E {

@@ -7,6 +7,9 @@
 //
 // The commands under one heading share a shell and a fresh copy of the examples. If one of their
 // blocks is fenced as "console e2e", they need other programs than set-scheduling.
+//
+// A "yaml" block is a config, and must be accepted. Blocks of "text" and "go" are not run, and the
+// README's "sh" block, which needs the whole checkout, has a test of its own.
 package transcript
 
 import (
@@ -55,12 +58,20 @@ func blocks(lines []string) []block {
 func parse(lines []string) ([]section, error) {
 	var sections []section
 	for _, b := range blocks(lines) {
-		if b.language != "console" && b.language != "console e2e" {
+		var commands []command
+		switch {
+		case b.language == "text", b.language == "go", b.language == "sh" && strings.HasPrefix(lines[b.start], "go run . "):
+			continue
+		case b.language == "yaml":
+			config := strings.Join(lines[b.start:b.end], "\n")
+			commands = []command{{script: "set-scheduling --quiet --config - /dev/null <<'END'\n" + config + "\nEND", outputLine: b.end}}
+		case b.language == "console", b.language == "console e2e":
+			var err error
+			if commands, err = parseBlock(lines[:b.end], b.start); err != nil {
+				return nil, err
+			}
+		default:
 			return nil, fmt.Errorf("line %d: nothing tests a %q block; show it in a console block, with cat for a file", b.start, b.language)
-		}
-		commands, err := parseBlock(lines[:b.end], b.start)
-		if err != nil {
-			return nil, err
 		}
 		if len(sections) == 0 || sections[len(sections)-1].heading != b.heading {
 			sections = append(sections, section{heading: b.heading})

@@ -78,7 +78,8 @@ func TestEachMistakeIsOneFault(t *testing.T) {
 		{`{track: "true"}`, "spec.track", "without quotes"},
 
 		{`{tolerations: [a]}`, "spec.tolerations[0]", "must be a mapping"},
-		{`{tolerations: [null]}`, "spec.tolerations[0].key", "missing"},
+		{`{tolerations: [null]}`, "spec.tolerations[0]", "is empty"},
+		{`{tolerations: [{}]}`, "spec.tolerations[0].key", "missing"},
 		{`{tolerations: [{key: 1}]}`, "spec.tolerations[0].key", "quote it"},
 		{`{tolerations: [{key: a/b/c}]}`, "spec.tolerations[0].key", "no valid taint key"},
 		{`{tolerations: [{key: a, value: "b c"}]}`, "spec.tolerations[0].value", "no valid taint value"},

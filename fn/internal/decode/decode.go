@@ -17,7 +17,7 @@ const (
 	// Lenient ignores unknown fields and takes the last of two equal keys. For the target and
 	// its direct fields, {} and [] also count as the empty string, as charts often print them.
 	Lenient Mode = iota
-	// Strict reports unknown fields, duplicate keys and keys that are no strings.
+	// Strict reports unknown fields, duplicate keys, keys that are no strings, and a null in a list or map.
 	Strict
 )
 
@@ -127,6 +127,9 @@ func (d *decoder) list(node *yamltree.Node, target reflect.Value) bool {
 	target.SetLen(len(node.Content))
 	for i, item := range node.Content {
 		d.enter(yamltree.Step{Index: i, InList: true})
+		if d.mode == Strict && item.IsNull() {
+			d.fault(item, "is empty; fill it in, or delete its dash")
+		}
 		d.value(item, target.Index(i))
 		d.leave()
 	}
@@ -162,6 +165,9 @@ func (d *decoder) mapping(node *yamltree.Node, target reflect.Value) bool {
 			return
 		} else if d.mode == Strict && keyType != yamltree.Text {
 			d.fault(key, "a key must be a string, but YAML reads %s as %s; quote it: %q", key.Value, keyType, key.Value)
+		}
+		if d.mode == Strict && value.IsNull() && element.Kind() == reflect.String {
+			d.fault(value, `has no value; give one, or write "" if it is meant to be empty`)
 		}
 		name.SetString(key.Value)
 		element.SetZero()

@@ -62,8 +62,7 @@ func TestValues(t *testing.T) {
 		`{name: "1.10", enabled: yes}`:         {Name: "1.10", Enabled: true},
 		`{count: 010, seconds: 0}`:             {Count: 8, Seconds: new(int64(0))},
 		`{count: -3.0, seconds: 1e3}`:          {Count: -3, Seconds: new(int64(1000))},
-		`{labels: {a: b, c: null}}`:            {Labels: map[string]string{"a": "b", "c": ""}},
-		`{items: [{key: a}, null, {key: b}]}`:  {Items: []item{{"a"}, {}, {"b"}}},
+		`{labels: {a: b, c: ""}}`:              {Labels: map[string]string{"a": "b", "c": ""}},
 		`{name: null, item: null, seconds: ~}`: {},
 		`{labels: [], items: {}, item: []}`:    {},
 		`{labels: {}, items: []}`:              {},
@@ -113,6 +112,8 @@ func TestWhatOnlyStrictRefuses(t *testing.T) {
 		{`{name: 1, name: b}`, sample{Name: "b"}, `name: is given twice; keep one`},
 		{`{labels: {a: b}, labels: {c: d}}`, sample{Labels: map[string]string{"c": "d"}}, `labels: is given twice; keep one`},
 		{`{labels: {on: a}}`, sample{Labels: map[string]string{"on": "a"}}, `labels.on: a key must be a string, but YAML reads on as a boolean; quote it: "on"`},
+		{`{labels: {c: null}}`, sample{Labels: map[string]string{"c": ""}}, `labels.c: has no value; give one, or write "" if it is meant to be empty`},
+		{`{items: [{key: a}, null, {key: b}]}`, sample{Items: []item{{"a"}, {}, {"b"}}}, `items[1]: is empty; fill it in, or delete its dash`},
 		{`{name: {}}`, sample{}, `name: must be a string, but is a mapping`},
 	} {
 		got, faults := into(t, test.text, decode.Lenient)

@@ -12,19 +12,23 @@ import (
 
 // conclude reports on the pod. All that it says about a change compares the input with the output.
 func (p *pod) conclude(skipped string) {
+	p.checkLevels()
+	if p.inConflict() { // Nothing is written, so there is no result to judge.
+		p.out = p.in
+	}
 	changed := schedule.Differences(&p.in, &p.out)
-	notes := schedule.Relevant(p.notes, &p.in, &p.out)
 	migrated := schedule.Migrated{Placement: p.in}
+	if changed != 0 && skipped == "" {
+		migrated = p.migrate(p.in)
+	}
+	notes := schedule.Relevant(p.notes, &migrated.Placement, &p.out)
 	if changed != 0 {
-		if skipped == "" {
-			migrated = p.migrate(p.in)
-		}
 		notes = append(notes, schedule.Harms(&migrated, &p.out, p.facts, p.hostAccess)...)
 	}
 	for i, note := range notes {
 		repeated := slices.ContainsFunc(notes[:i], func(n schedule.Note) bool { return n.Message == note.Message })
 		// A patch, or a template with a field frozen, is not all of the pod.
-		unfounded := note.Code == finding.Unsatisfiable && (p.patch || !p.nodesAreKnown())
+		unfounded := note.Code == finding.Unsatisfiable && (p.patch || p.inConflict() || !p.nodesAreKnown())
 		if !repeated && !unfounded && (p.details || note.Code.Severity() != finding.Info) {
 			p.report(finding.New(note.Code, "%s", note.Message), p.pathOf(note.Field))
 		}
@@ -36,7 +40,7 @@ func (p *pod) conclude(skipped string) {
 
 	explained := Pod{Resource: p.id, Component: p.site.Component, File: cmp.Or(p.file, p.source.Name), Skipped: skipped}
 	if p.cluster != nil && (skipped == "" || changed != 0 || p.explain) {
-		p.judgeFit(&explained, &migrated.Placement, skipped == "" || changed != 0)
+		p.judgeFit(&explained, &migrated.Placement, (skipped == "" || changed != 0) && !p.inConflict())
 	}
 	if !p.explain {
 		return
@@ -89,16 +93,11 @@ func (p *pod) judgeFit(explained *Pod, migrated *schedule.Placement, report bool
 		return
 	}
 	in, out := p.in, p.out
-	if entry.Shadows {
-		in.Take(&p.widest.in, ^in.Filled())
-		out.Take(&p.widest.out, ^out.Filled())
-		report = report && p.in.Filled()|p.out.Filled() != 0 // Otherwise all is said of the wider level.
+	if p.hasOtherLevels() {
+		in, out = p.effective(p.input), p.effective(p.root)
 	}
-	if wider := p.widerSelector(p.input); wider != nil {
-		in.NodeSelector = wider
-	}
-	if wider := p.widerSelector(p.root); wider != nil {
-		out.NodeSelector = wider
+	if entry.Shadows && p.in.Filled()|p.out.Filled() == 0 {
+		report = false // All is said of the wider level.
 	}
 	after := toFit(&out)
 	explained.Judged, explained.Before, explained.After = true, p.cluster.Fit(toFit(&in)), p.cluster.Fit(after)
@@ -109,7 +108,7 @@ func (p *pod) judgeFit(explained *Pod, migrated *schedule.Placement, report bool
 		p.report(finding.New(finding.NoFit, "the pod fits no node, and fitted none before: %s", p.cluster.WhyNot(after)), p.site.Object)
 		return
 	}
-	advice := "correct the config, or the nodes"
+	advice := "give it the toleration or selector for other nodes, or exclude it"
 	if schedule.Differences(&p.in, migrated)&schedule.NodeConstraints != 0 {
 		if commands := p.cluster.Relabel(after, p.config.Migrations.Labels); commands != "" {
 			advice = "label the nodes first: " + commands

@@ -67,8 +67,22 @@ func (p *pod) fallback(root *yamltree.Node, f schedule.Field) *yamltree.Node {
 	return entry.Implied.Get(unit...)
 }
 
-// read decodes the pod's fields as they are in root. Only in the input is a fault reported.
+// read decodes the pod's fields as they are in root, leaving out what is of the wrong type.
 func (p *pod) read(root *yamltree.Node) schedule.Placement {
+	return p.decodeFields(root, func(schedule.Field, []decode.Fault) {})
+}
+
+// readChecked is read that reports the first fault.
+func (p *pod) readChecked(root *yamltree.Node) schedule.Placement {
+	return p.decodeFields(root, func(f schedule.Field, faults []decode.Fault) {
+		if path := p.pathOf(f); !p.frozen.Has(f) && !p.failed {
+			p.checkPath(root, path)
+			p.reportFaults(path, faults)
+		}
+	})
+}
+
+func (p *pod) decodeFields(root *yamltree.Node, check func(schedule.Field, []decode.Fault)) schedule.Placement {
 	var placement schedule.Placement
 	object := root.At(p.site.Object)
 	for f := range p.layout.taken.All() {
@@ -85,10 +99,7 @@ func (p *pod) read(root *yamltree.Node) schedule.Placement {
 		if !value.IsEmpty() {
 			faults = decode.Into(value, placement.Pointer(f), decode.Lenient)
 		}
-		if !p.frozen.Has(f) && !p.failed {
-			p.checkPath(root, p.pathOf(f))
-			p.reportFaults(p.pathOf(f), faults)
-		}
+		check(f, faults)
 	}
 	return placement
 }

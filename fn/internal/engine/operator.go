@@ -7,13 +7,13 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
 )
 
-// adapt cuts a plan down to what this pod can take, and says what it cannot.
-func (p *pod) adapt(plan schedule.Plan) schedule.Plan {
+// adapt cuts a plan down to what this pod can take, and says what it cannot. It also returns the fields that may change.
+func (p *pod) adapt(plan schedule.Plan) (schedule.Plan, schedule.Fields) {
+	editable := schedule.AllFields
 	if entry := p.site.Pod; p.layout != podSpecLayout || entry.Shadows || len(entry.Blocked)+len(entry.Exclusive) > 0 {
-		plan = p.adaptToOperator(plan)
+		plan, editable = p.adaptToOperator(plan)
 	}
 	if needing := plan.NeedsOwnPods(); needing != 0 {
 		var known bool
@@ -21,19 +21,21 @@ func (p *pod) adapt(plan schedule.Plan) schedule.Plan {
 			p.frozen |= needing
 		}
 	}
-	return p.adaptToTemplate(plan)
+	plan = p.adaptToTemplate(plan)
+	return plan, editable &^ p.frozen
 }
 
-func (p *pod) adaptToOperator(plan schedule.Plan) schedule.Plan {
+func (p *pod) adaptToOperator(plan schedule.Plan) (schedule.Plan, schedule.Fields) {
 	entry, taken := p.site.Pod, p.layout.taken
-	if selector := p.widerSelector(p.root); selector != nil {
-		plan = plan.Given(selector)
-	}
 	if plan.Adds().Has(schedule.NodeSelector) && !taken.Has(schedule.NodeSelector) && taken.Has(schedule.RequiredNodes) && !entry.Partial {
 		plan = plan.SelectorAsAffinity()
 	}
+	whole, wider := plan, p.widerSelector(p.root)
+	if wider != nil {
+		plan = plan.Given(wider)
+	}
 	if entry.Shadows {
-		taken &= p.filledUnits()
+		taken &= p.filledUnits(p.root)
 	}
 	lacking := plan.Adds() &^ taken
 	if p.facts.Daemon {
@@ -46,14 +48,18 @@ func (p *pod) adaptToOperator(plan schedule.Plan) schedule.Plan {
 	case lacking != 0:
 		p.report(finding.New(finding.UnsupportedField, "the kind has no place for %s, which the pod goes without; use a rule to exempt it", partsOf(lacking)), p.site.Object)
 	}
-	for f := range (plan.Reach() & taken).All() {
+	for f := range taken.All() {
 		if path := p.barredBy(f); path != "" {
 			if taken &^= f.Set(); plan.Adds().Has(f) {
 				p.report(finding.New(finding.UnsupportedField, "%s: left alone, as the operator would not apply it rightly while %s is set; set it by hand, or exempt the pod with a rule", f, path), p.pathOf(f))
 			}
 		}
 	}
-	return plan.Only(taken)
+	// What another level is given can still conflict with what this one has.
+	if plan = plan.Only(taken); (entry.Shadows || entry.Partial || wider != nil) && taken&schedule.NodeConstraints != 0 {
+		plan = plan.WithNodeConstraintsOf(&whole)
+	}
+	return plan, taken
 }
 
 // reportShadowed warns of a rule for this pod alone, in fields that it leaves to a wider level.
@@ -67,18 +73,6 @@ func (p *pod) reportShadowed(lacking schedule.Fields) {
 	}
 }
 
-// filledUnits are the fields that the pod sets itself, or that belong to something that it does.
-func (p *pod) filledUnits() schedule.Fields {
-	var filled schedule.Fields
-	object := p.root.At(p.site.Object)
-	for f, at := range p.layout.places {
-		if !object.Get(at.keys[:at.unit]...).IsEmpty() {
-			filled |= f.Set()
-		}
-	}
-	return filled
-}
-
 // barredBy returns the path of what keeps a field from being edited here, or "".
 func (p *pod) barredBy(f schedule.Field) string {
 	for _, paths := range []map[string]string{p.site.Pod.Exclusive, p.site.Pod.Blocked} {
@@ -87,33 +81,6 @@ func (p *pod) barredBy(f schedule.Field) string {
 		}
 	}
 	return ""
-}
-
-// widerSelector is the nodeSelector of a wider level that forbids one here, or nil.
-func (p *pod) widerSelector(root *yamltree.Node) map[string]string {
-	path := p.site.Pod.Exclusive[schedule.NodeSelector.Part()]
-	if path == "" {
-		return nil
-	}
-	var selector map[string]string
-	for key, value := range root.Get(sites.Keys(path)...).Entries() {
-		if selector == nil {
-			selector = map[string]string{}
-		}
-		selector[key.Value] = value.Text()
-	}
-	return selector
-}
-
-// untouchable are the fields that not even a conflict or a removal may change.
-func (p *pod) untouchable() schedule.Fields {
-	fields := p.frozen
-	for f := range p.layout.taken.All() {
-		if len(p.site.Pod.Blocked) > 0 && p.barredBy(f) != "" {
-			fields |= f.Set()
-		}
-	}
-	return fields
 }
 
 func (p *pod) reportFeatureFlags(gained schedule.Fields) {

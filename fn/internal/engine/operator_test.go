@@ -26,6 +26,12 @@ func TestOperators(t *testing.T) {
 		{name: "what is implied cannot be removed", spec: "remove: {nodeLabels: [kubernetes.io/os]}", kind: runners},
 		{name: "a selector as affinity", spec: pool, kind: "acid.zalan.do/v1, kind: postgresql", resource: "teamId: a",
 			want: "teamId: a, nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [" + on("pool", "In", "a") + "]}]}}"},
+		{name: "a default selector as affinity", spec: "defaults: {" + pool + "}", kind: "kafka.strimzi.io/v1, kind: Kafka", resource: "kafka: {}", want: "kafka: {template: {pod: {" + required(on("pool", "In", "a")) + "}}}"},
+		{name: "a conflict with what a wider level gets", spec: pool, kind: argo, resource: "templates: [{" + required(on("pool", "In", "b")) + "}]", want: pool + ", templates: [{}]", codes: "overridden"},
+		{name: "a conflict with what a wider level has", spec: required(on("pool", "In", "a")), kind: spark, resource: "nodeSelector: {pool: b}, driver: {}",
+			want: "driver: {" + required(on("pool", "In", "a")) + "}", codes: "overridden"},
+		{name: "a conflict in a partial place", spec: pool, kind: "rabbitmq.com/v1beta1, kind: RabbitmqCluster", resource: required(on("pool", "In", "b")),
+			want: "override: {statefulSet: {spec: {template: {spec: {containers: [], " + pool + "}}}}}", codes: "overridden"},
 		{name: "a moved field", spec: "priorityClassName: a", kind: argo, resource: "priority: 3", want: "priority: 3, podPriorityClassName: a"},
 		{name: "no place", spec: "runtimeClassName: a", kind: argo, resource: "templates: [{name: t}]", codes: "unsupported-field", says: "runtimeClassName"},
 		{name: "a shadow is edited where it is set", spec: pool + ", " + tolerate, kind: argo, resource: "templates: [{tolerations: [" + master + "]}]",
@@ -54,4 +60,11 @@ func TestOperators(t *testing.T) {
 			assert.Contains(t, result.messages(), c.says)
 		})
 	}
+}
+
+func TestLevelsThatWouldContradictEachOtherFail(t *testing.T) {
+	workflow := "{apiVersion: argoproj.io/v1alpha1, kind: Workflow, spec: {templates: [{nodeSelector: {kubernetes.io/os: windows}}]}}"
+	result := run(t, "{"+required(on("kubernetes.io/os", "In", "linux"))+"}", workflow)
+	assert.Equal(t, "conflict protected", result.codes())
+	assert.Contains(t, result.messages(), "wider level")
 }

@@ -23,8 +23,10 @@ type pod struct {
 
 	// in is the pod as it came, and out as it goes.
 	in, out schedule.Placement
-	plan    *folded
-	notes   []schedule.Note
+	// start is the pod once it is migrated. What follows is what a tracked run records.
+	start *schedule.Placement
+	plan  *folded
+	notes []schedule.Note
 }
 
 func (r *resource) newPod(site sites.Site) *pod {
@@ -48,9 +50,8 @@ func (p *pod) optOut() string {
 func (p *pod) skip(reason string) {
 	p.noteSkipped(reason)
 	if p.explain {
-		p.frozen = schedule.AllFields
 		p.in = p.read(p.input)
-		p.frozen, p.out = 0, p.in
+		p.out = p.in
 		p.conclude(reason)
 	}
 }
@@ -70,15 +71,20 @@ func (p *pod) edit() {
 		p.facts.OS = p.input.At(p.site.Object).Get("os", "name").Text()
 	}
 	p.findFrozen()
-	if p.in = p.read(p.input); p.failed {
+	if p.in = p.readChecked(p.input); p.failed {
 		return
 	}
 	if p.out = p.in; p.root != p.input {
-		if p.out = p.read(p.root); p.failed {
+		if p.out = p.readChecked(p.root); p.failed {
 			return
 		}
 	}
 	skipped := p.selectAndApply()
+	if p.start != nil && !p.failed {
+		if changes := p.write(p.start, &p.out, p.record.path != nil); len(changes) > 0 {
+			p.record.next.Pods = append(p.record.next.Pods, track.Pod{At: track.Pointer(p.input, p.site.Base), Changes: changes})
+		}
+	}
 	if p.site.Pod.Implied != nil || p.site.Pod.Inherits != "" {
 		p.out = p.read(p.root)
 	}
@@ -120,7 +126,7 @@ func (p *pod) selectAndApply() string {
 		p.apply(chosen.folded)
 
 		// A run on the output would select by the new OS, so this one does too.
-		if p.failed || !p.selection.selective || p.operatingSystem() == subject.OS {
+		if p.failed || p.inConflict() || !p.selection.selective || p.operatingSystem() == subject.OS {
 			return ""
 		}
 		if pass > 0 {
@@ -130,28 +136,40 @@ func (p *pod) selectAndApply() string {
 	}
 }
 
-// apply migrates the pod, and then gives it the plan's constraints. Only the second step is recorded.
+// maxRounds bounds apply. A removal can clear the way for a migration, and that can give a rule more to do.
+const maxRounds = 4
+
+// apply migrates the pod and gives it the plan's constraints, until a second run would find nothing to do.
 func (p *pod) apply(f *folded) {
 	p.plan = f
 	migrated := p.migrate(p.out)
-	p.write(&p.out, &migrated.Placement, false)
-	p.out, p.notes = migrated.Placement, append(p.notes, migrated.Notes...)
-	if slices.ContainsFunc(migrated.Notes, func(n schedule.Note) bool { return n.Code == finding.Conflict }) {
+	if p.start == nil {
+		p.write(&p.out, &migrated.Placement, false)
+		p.start = new(migrated.Placement)
+	}
+	if p.notes = append(p.notes, migrated.Notes...); p.inConflict() {
 		return
 	}
+	plan, editable := p.adapt(f.plan)
+	for round := range maxRounds {
+		result, notes, err := plan.Apply(p.withOtherLevels(migrated.Placement), p.facts, p.config.OnConflict)
+		if err = cmp.Or(f.err, err); err != nil {
+			p.report(finding.New(finding.Limit, "%v", err), p.pathOf(schedule.RequiredNodes))
+			return
+		}
+		result.Take(&migrated.Placement, ^editable)
+		settled := round > 0 && schedule.Differences(&p.out, &result) == 0
+		if p.out, p.notes = result, append(p.notes, notes...); settled || p.inConflict() {
+			return
+		}
+		if migrated = p.migrate(result); schedule.Differences(&result, &migrated.Placement) == 0 {
+			return
+		}
+	}
+}
 
-	plan := p.adapt(f.plan)
-	result, notes, err := plan.Apply(p.out, p.facts, p.config.OnConflict)
-	if err = cmp.Or(f.err, err); err != nil {
-		p.report(finding.New(finding.Limit, "%v", err), p.pathOf(schedule.RequiredNodes))
-		return
-	}
-	p.notes = append(p.notes, notes...)
-	result.Take(&p.out, p.untouchable())
-	if changes := p.write(&p.out, &result, p.record.path != nil); len(changes) > 0 {
-		p.record.next.Pods = append(p.record.next.Pods, track.Pod{At: track.Pointer(p.input, p.site.Base), Changes: changes})
-	}
-	p.out = result
+func (p *pod) inConflict() bool {
+	return slices.ContainsFunc(p.notes, func(n schedule.Note) bool { return n.Code == finding.Conflict })
 }
 
 func (p *pod) migrate(placement schedule.Placement) schedule.Migrated {

@@ -13,6 +13,9 @@ import (
 
 // prepare checks the config and the nodes. It returns no run if either is bad.
 func prepare(request Request, function *resourceList) (*run, []finding.Finding) {
+	if len(request.Faults) > 0 {
+		return nil, request.Faults
+	}
 	var written config.Source
 	var fault *finding.Finding
 	switch {

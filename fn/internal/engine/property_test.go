@@ -94,7 +94,7 @@ func TestANodeIsAllowedExactlyIfBothAllowedIt(t *testing.T) {
 	})
 }
 
-// placeable is false for a draw whose migration, or whose rules by os, contradict themselves.
+// placeable is false for a draw whose migration, levels or rules by os contradict themselves.
 func placeable(o outcome) bool { return !strings.Contains(o.codes(), string(finding.Conflict)) }
 
 func TestASecondRunChangesNothing(t *testing.T) {

@@ -150,6 +150,7 @@ var hosts = []string{
 	`{"apiVersion": "actions.github.com/v1alpha1", "kind": "AutoscalingRunnerSet", "metadata": {"name": "web"}, "spec": {"template": {"spec": %s}}}`,
 	`{"apiVersion": "kafka.strimzi.io/v1", "kind": "Kafka", "metadata": {"name": "web"}, "spec": {"entityOperator": {}, "kafka": {"template": {"pod": %s}}}}`,
 	`{"apiVersion": "argoproj.io/v1alpha1", "kind": "Workflow", "metadata": {"name": "web"}, "spec": {"templates": [%s]}}`,
+	`{"apiVersion": "rabbitmq.com/v1beta1", "kind": "RabbitmqCluster", "metadata": {"name": "web"}, "spec": {"override": {"statefulSet": {"spec": {"template": {"spec": %s}}}}}}`,
 	`{"apiVersion": "sparkoperator.k8s.io/v1beta2", "kind": "SparkApplication", "metadata": {"name": "web"}, "spec": {"executor": {}, "driver": {"template": {"spec": %s}}}}`,
 }
 

@@ -22,7 +22,8 @@ type record struct {
 
 // undo takes back what the last run of this config did, except in pods that have opted out since.
 func (r *resource) undo(pods []*pod) {
-	if !r.config.Track || r.patch {
+	optedOut := len(pods) > 0 && !slices.ContainsFunc(pods, func(p *pod) bool { return p.optOut() == "" })
+	if !r.config.Track || r.patch || optedOut {
 		return
 	}
 	path := yamltree.Path{}.Child("metadata", "annotations", track.AnnotationPrefix+r.config.Name)
@@ -56,8 +57,11 @@ func (r *resource) undo(pods []*pod) {
 	for _, changes := range slices.Backward(last.Pods) {
 		if skipped[changes.At] {
 			r.record.next.Pods = slices.Insert(r.record.next.Pods, 0, changes)
-		} else {
-			r.root = changes.Undo(r.root)
+			continue
+		}
+		var found bool
+		if r.root, found = changes.Undo(r.root); !found {
+			r.report(finding.New(finding.NoMatch, "the record's pod at %s is gone; if it was moved or renamed, take its old constraints out by hand", changes.At), path)
 		}
 	}
 }

@@ -27,6 +27,8 @@ type Request struct {
 	// Nodes is what kubectl get nodes printed.
 	Nodes *Input
 	Flags config.Flags
+	// Faults say why Config or Nodes could not be read. With any, nothing is edited.
+	Faults []finding.Finding
 	// Strict fails the run on a warning.
 	Strict bool
 	// Details asks for info findings. A ResourceList gets them in any case.

@@ -29,9 +29,9 @@ type resource struct {
 	patch bool
 	// entry is nil for a kind that is known to hold no pod, or not known to hold one.
 	entry *sites.Entry
-	// input is the data as it came, and root as it is by now.
-	input, root *yamltree.Node
-	record      record
+	// input is the data as it came, undone as it is without the last tracked run, and root as it is by now.
+	input, undone, root *yamltree.Node
+	record              record
 	// widest is the first pod that shadows no other.
 	widest *pod
 	// pending describes the changes, for --check.
@@ -72,6 +72,7 @@ func (p *pieceRun) editResource(root *yamltree.Node, header krm.Header, fromHost
 	if r.undo(pods); r.failed {
 		return root
 	}
+	r.undone = r.root
 	for _, pod := range pods {
 		pod.edit()
 	}

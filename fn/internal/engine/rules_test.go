@@ -79,6 +79,8 @@ func TestNodeConstraints(t *testing.T) {
 		{name: "spec.os is protected", spec: "nodeSelector: {kubernetes.io/os: linux, pool: a}", pod: "os: {name: windows}", want: "os: {name: windows}, nodeSelector: {pool: a}", codes: "protected"},
 		{name: "protection does not spread to other keys", spec: "nodeSelector: {kubernetes.io/os: linux, zone: z1}", pod: required(windows + ", " + z2),
 			want: "nodeSelector: {zone: z1}, " + required(windows), codes: "overridden protected"},
+		{name: "spec.os does not bind the scheduler", spec: required(windows), pod: "os: {name: windows}", want: "os: {name: windows}, " + required(windows)},
+		{name: "a migrated label conflicts", spec: "nodeSelector: {nodetype: gpu}", pod: "nodeSelector: {nodename: edge1}", want: "nodeSelector: {nodetype: gpu}", codes: "overridden"},
 		{name: "spec.os picks among the config's terms", spec: required(linux+", "+z1, windows+", "+z2), pod: "os: {name: windows}", want: "os: {name: windows}, " + required(windows+", "+z2)},
 	})
 }
@@ -111,6 +113,8 @@ func TestDefaultsRemovalsAndRules(t *testing.T) {
 		{name: "a default yields to spec.os", spec: "defaults: {nodeSelector: {kubernetes.io/os: linux}}", pod: "os: {name: windows}"},
 		{name: "a preference is node affinity too", spec: "defaults: {" + required(z1) + "}", pod: preferred(1, ssd)},
 		{name: "a default fills what remove emptied", spec: "remove: {tolerations: [gpu]}, defaults: {tolerations: [" + spot + "]}", pod: "tolerations: [{key: gpu}]", want: "tolerations: [" + spot + "]"},
+		{name: "a stray dash", spec: "exclude: [null]", codes: "invalid-config", says: "spec.exclude[0]: is empty"},
+		{name: "a forgotten value", spec: "nodeSelector: {a: null}", codes: "invalid-config", says: "has no value"},
 		{name: "emptied parents go", spec: "remove: {nodeLabels: [disk]}", pod: preferred(1, ssd), want: nothing},
 		{name: "naming a protected label takes it", spec: "remove: {nodeLabels: [kubernetes.io/os]}", pod: "nodeSelector: {kubernetes.io/os: linux}", want: nothing},
 		{name: "whole fields", spec: "remove: {fields: [podAntiAffinity, priorityClassName]}", pod: "priorityClassName: a, priority: 3, " + apart("topologyKey: a"), want: nothing},
@@ -136,6 +140,9 @@ func TestMigrations(t *testing.T) {
 		{name: "a result that is no label value", spec: "migrate: {labels: [{from: a, to: b, pattern: '(.*)x', replacement: '$1'}]}", pod: "nodeSelector: {a: c-x}", codes: "not-migrated"},
 		{name: "spread constraints that would clash", spec: "migrate: {labels: [{from: a, to: b}]}",
 			pod: "topologySpreadConstraints: [" + spread("a", "maxSkew: 1") + ", " + spread("b", "maxSkew: 2") + "]", codes: "not-migrated"},
+		{name: "an override clears the way", spec: "migrate: {labels: [{from: a, to: b}]}, topologySpreadConstraints: [" + spread("b", "maxSkew: 1") + "]",
+			pod:  "topologySpreadConstraints: [" + spread("a", "maxSkew: 1, "+ownPods) + ", " + spread("b", "maxSkew: 2") + "]",
+			want: "topologySpreadConstraints: [" + spread("b", "maxSkew: 1, "+ownPods) + "]", codes: "overridden"},
 		{name: "a taint's value", spec: taints, pod: "tolerations: [{key: old, value: a}]", want: "tolerations: [{key: old, value: a}, {key: new, value: b}]"},
 		{name: "a taint's value that is not covered", spec: taints, pod: "tolerations: [{key: old, value: c}]", codes: "not-migrated"},
 		{name: "the config's own labels", spec: "nodeSelector: {nodename: edge1}", want: "nodeSelector: {nodetype: edge}", codes: "config-migrated"},
@@ -156,6 +163,7 @@ func TestWarningsBeforeHarm(t *testing.T) {
 		{name: "privileged", spec: "tolerations: [{operator: Exists}]", pod: privileged, want: privileged + "tolerations: [{operator: Exists}]", codes: "control-plane-exposed"},
 		{name: "by migration", spec: "migrate: {presets: [control-plane]}", pod: privileged + "tolerations: [" + master + "]", want: privileged + "tolerations: [" + master + ", " + control + "]"},
 		{name: "kept off by affinity", spec: "tolerations: [" + master + "]", pod: privileged + offControlPlane, want: privileged + offControlPlane + ", tolerations: [" + master + "]"},
+		{name: "kept off old nodes only", spec: "tolerations: [" + control + "]", pod: privileged + offControlPlane, want: privileged + offControlPlane + ", tolerations: [" + control + "]", codes: "control-plane-exposed"},
 		{name: "bound", spec: "nodeSelector: {pool: a}", pod: "nodeName: n1", want: "nodeName: n1, nodeSelector: {pool: a}", codes: "node-name", says: "n1"},
 	})
 }
@@ -163,9 +171,10 @@ func TestWarningsBeforeHarm(t *testing.T) {
 func TestDaemonSets(t *testing.T) {
 	daemonSet := strings.Replace(deployment("nodeSelector: {nodename: edge1}, tolerations: [{key: gpu, value: a}]"), "Deployment", "DaemonSet", 1)
 	for spec, codes := range map[string]string{
-		"{}":                             "",
-		"{nodeSelector: {pool: a}}":      "daemonset-narrowed",
-		"{remove: {tolerations: [gpu]}}": "daemonset-narrowed",
+		"{}": "",
+		"{" + required(on("a", "Exists"), on("a", "DoesNotExist")) + "}":      "",
+		"{nodeSelector: {pool: a}}":                                           "daemonset-narrowed",
+		"{remove: {tolerations: [gpu]}}":                                      "daemonset-narrowed",
 		"{remove: {tolerations: [gpu]}, tolerations: [{operator: Exists}]}":   "",
 		"{topologySpreadConstraints: [" + spread("zone", "maxSkew: 1") + "]}": "",
 	} {

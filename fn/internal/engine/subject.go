@@ -29,6 +29,9 @@ func (p *pod) subject() *config.Subject {
 		Annotations: p.knownMap(metadataPath.Child("annotations")),
 		PodLabels:   p.knownMap(p.labelsPath()),
 	}
+	if p.record.path != nil {
+		delete(s.Annotations, p.record.path[2].Key)
+	}
 	if s.Name == "" {
 		s.Name = p.known(metadataPath.Child("generateName"))
 	}
@@ -113,7 +116,8 @@ func (p *pod) labelsPath() yamltree.Path {
 func (p *pod) ownPods() (*metav1.LabelSelector, bool) {
 	path := p.labelsPath()
 	if keys := sites.Keys(p.site.Pod.Selector); keys != nil {
-		if selector := (yamltree.Path{}).Child(keys...); !p.input.At(selector).IsEmpty() || p.template.Decides(p.input, selector, 0) {
+		selector := yamltree.Path{}.Child(keys...)
+		if !selectsAll(p.input.At(selector)) || p.template.Decides(p.input, selector, 0) {
 			path = selector
 		}
 	}
@@ -132,6 +136,11 @@ func (p *pod) ownPods() (*metav1.LabelSelector, bool) {
 	}
 	p.reportFaults(path, decode.Into(n, target, decode.Lenient))
 	return selector, true
+}
+
+func selectsAll(selector *yamltree.Node) bool {
+	return selector.IsEmpty() || selector.Set("matchLabels", nil).Set("matchExpressions", nil).IsEmpty() &&
+		selector.Get("matchLabels").IsEmpty() && selector.Get("matchExpressions").IsEmpty()
 }
 
 func isScalar(n *yamltree.Node) bool { return n == nil || n.Kind == yamltree.Scalar }

@@ -31,6 +31,9 @@ func TestEditsByHandSurvive(t *testing.T) {
 		{"a requirement added to our term", required(z1), "", required(z1 + ", " + gpu), required(gpu)},
 		{"a requirement added to a product", required(z1), required(ssd), required(ssd + ", " + z1 + ", " + gpu), required(ssd + ", " + gpu)},
 		{"a term added", required(z1, z2), required(ssd), required(ssd+", "+z1, ssd+", "+z2, gpu), required(ssd, gpu)},
+		{"terms that are all theirs are not widened", "remove: {nodeLabels: [disk]}", required(ssd), required(gpu), required(gpu)},
+		{"one that was put back with other settings", "remove: {topologySpreadConstraints: [a]}", "topologySpreadConstraints: [" + spread("a", "maxSkew: 1") + "]",
+			"topologySpreadConstraints: [" + spread("a", "maxSkew: 3") + "]", "topologySpreadConstraints: [" + spread("a", "maxSkew: 3") + "]"},
 		{"a term deleted", required(z1), required(ssd, gpu), required(gpu + ", " + z1), required(gpu)},
 		{"another class keeps the old priority away", "priorityClassName: a", "priority: 1", "priorityClassName: mine", "priorityClassName: mine"},
 	} {
@@ -81,7 +84,16 @@ func TestAPodIsFoundAgainAfterItsListWasReordered(t *testing.T) {
 	head := "apiVersion: example.com/v1\nkind: Grid\nmetadata: {name: g}\nspec:\n  workers:\n"
 	lines := strings.SplitAfter(stable(t, "{track: true, nodeSelector: {pool: p}, "+entry+"}", head+first+second).text, "\n")
 	lines[5], lines[6] = lines[6], lines[5]
-	assert.Equal(t, head+second+first, stable(t, takeBack, strings.Join(lines, "")).text)
+	reordered := strings.Join(lines, "")
+	assert.Equal(t, head+second+first, stable(t, takeBack, reordered).text)
+	assert.Equal(t, "no-match", stable(t, takeBack, strings.Replace(reordered, "{name: b,", "{name: c,", 1)).codes())
+}
+
+func TestAConflictThatTheLastRunSettledIsNotRepeated(t *testing.T) {
+	const brief = "{key: spot, operator: Exists, effect: NoExecute, tolerationSeconds: 1}"
+	first := stable(t, "{track: true, tolerations: ["+brief+"]}", deployment("tolerations: [{key: spot, operator: Exists, effect: NoExecute}]"))
+	assert.Equal(t, "overridden", first.codes())
+	assert.Empty(t, stable(t, "{track: true, tolerations: ["+brief+", "+master+"]}", first.text).codes())
 }
 
 // The files hold records as version 1 wrote them. Users have stored such records, so never update them.

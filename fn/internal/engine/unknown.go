@@ -26,7 +26,8 @@ func (r *resource) pointOutUnknownPods() {
 		}
 	}
 	missed := slices.IndexFunc(found.patterns, func(pattern string) bool { return r.entry == nil || pattern != r.entry.Pods[0].Path })
-	if missed < 0 || !r.selection.hasConstraints && !r.config.Migrations.NamedIn(schedule.NodeSelector, r.template.SourceOf(r.input, nil)) {
+	migrations, text := r.config.Migrations, r.template.SourceOf(r.input, nil)
+	if missed < 0 || !r.selection.hasConstraints && !migrations.NamedIn(schedule.NodeSelector, text) && !migrations.NamedIn(schedule.Tolerations, text) {
 		return
 	}
 	if r.excludedAt(found.paths[missed]) {

@@ -44,8 +44,8 @@ func find(text string) []expression {
 	// A closer that is missing once is missing for the rest of the text.
 	missing := map[string]bool{}
 	through := func(start int, closer string) int {
-		if length := -1; !missing[closer] {
-			if length = strings.Index(text[start:], closer); length >= 0 {
+		if !missing[closer] {
+			if length := strings.Index(text[start:], closer); length >= 0 {
 				return start + length + len(closer)
 			}
 			missing[closer] = true

@@ -29,7 +29,8 @@ func (plan Plan) Apply(own Placement, pod Pod, policy Policy) (Placement, []Note
 	}
 
 	m := merger{policy: policy, protects: true, os: pod.OS}
-	result := plan.remove.apply(own, &plan.constraints, plan.writtenDefaults())
+	defaults := plan.writtenDefaults()
+	result := plan.remove.apply(own, &plan.constraints, &defaults)
 	if nodes := result.demand(pod.OS); !nodes.satisfiable() {
 		field := NodeSelector
 		if len(nodes.terms) > 0 {
@@ -41,7 +42,7 @@ func (plan Plan) Apply(own Placement, pod Pod, policy Policy) (Placement, []Note
 	if err != nil {
 		return own, m.notes, err
 	}
-	for f := range (lacking | lackingDefault&^result.Filled()).All() {
+	for f := range (lacking | lackingDefault&^result.occupied()).All() {
 		m.notes = append(m.notes, newNote(finding.NoSelector, f, "%s: left out an entry, as the pod has no labels to select it by; label the pod, or give the entry a labelSelector", f))
 	}
 	if result, err = plan.withDefaults(result, pod.OS); err != nil {
@@ -69,15 +70,17 @@ func (d demand) whyUnsatisfiable() string {
 	return "no node can have " + List(d.on(slices.Compact(keys))) + " as the workload asks"
 }
 
-// Relevant drops the notes that do not hold between a run's input and its output: a conflict that an
+// Relevant drops the notes that do not hold between a run's migrated input and its output: a conflict that an
 // earlier tracked run settled the same way, and a label that was not migrated but is gone.
 func Relevant(notes []Note, input, output *Placement) []Note {
 	return except(notes, func(n Note) bool {
 		switch {
 		case n.Code == finding.Overridden && len(n.keys) > 0:
-			return slices.Equal(input.demand("").on(n.keys), output.demand("").on(n.keys))
+			before := input.demand("").on(n.keys)
+			return len(before) == 0 || slices.Equal(before, output.demand("").on(n.keys))
 		case n.Code == finding.Overridden:
-			return !Differences(input, output).Has(n.Field)
+			before := input.entries(n.Field)
+			return len(before) == 0 || !Differences(input, output).Has(n.Field) || slices.Contains(before, n.config) && !slices.Contains(before, n.own)
 		case n.Code == finding.NotMigrated:
 			return !output.mentions(n.Field, n.keys[0])
 		default:

@@ -10,19 +10,23 @@ import (
 // withDefaults fills in what the merge left empty. A default that would conflict is not applied.
 func (plan *Plan) withDefaults(p Placement, os string) (Placement, error) {
 	defaults, filled := &plan.defaults, p.Filled()
-	if defaults.Filled() == 0 {
+	if defaults.Filled() == 0 && len(plan.defaultsAsTerms) == 0 {
 		return p, nil
 	}
 	written, nodes := p.demand(""), p.demand(os)
 	if filled&NodeAffinity == 0 && len(nodes.conflicts(demand{terms: defaults.Required})) == 0 {
 		nodes.terms, p.Preferred = defaults.Required, defaults.Preferred
 	}
-	for _, key := range slices.Sorted(maps.Keys(defaults.NodeSelector)) {
-		one := demand{selector: map[string]string{key: defaults.NodeSelector[key]}}
+	labels, asTerms := defaults.NodeSelector, len(plan.defaultsAsTerms) > 0
+	if asTerms {
+		labels = plan.defaultsAsTerms
+	}
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		one := demand{selector: map[string]string{key: labels[key]}}
 		if written.names(key) || len(nodes.conflicts(one)) > 0 {
 			continue
 		}
-		if plan.defaultLabelsAsTerms {
+		if asTerms {
 			one = one.asTerms()
 		}
 		var err error
@@ -52,11 +56,22 @@ func (plan *Plan) withDefaults(p Placement, os string) (Placement, error) {
 	return p, nil
 }
 
-// writtenDefaults is the defaults in every form in which a pod can hold them.
-func (plan *Plan) writtenDefaults() *Placement {
+// writtenDefaults is the defaults in the form in which the pod holds them.
+func (plan *Plan) writtenDefaults() Placement {
 	defaults := plan.defaults
-	if plan.defaultLabelsAsTerms {
-		defaults.Required = slices.Concat(defaults.Required, []corev1.NodeSelectorTerm{selectorTerm(defaults.NodeSelector)})
+	if len(plan.defaultsAsTerms) > 0 {
+		defaults.Required = slices.Concat(defaults.Required, []corev1.NodeSelectorTerm{selectorTerm(plan.defaultsAsTerms)})
 	}
-	return &defaults
+	return defaults
+}
+
+// occupied is the set of fields in which a pod has something of its own, so that it gets no default there.
+func (p *Placement) occupied() Fields {
+	fields := p.Filled()
+	for _, part := range []Fields{NodeAffinity, PodAffinity, PodAntiAffinity} {
+		if fields&part != 0 {
+			fields |= part
+		}
+	}
+	return fields
 }

@@ -80,11 +80,11 @@ func (d demand) conflicts(other demand) []string {
 	return slices.Sorted(maps.Keys(keys))
 }
 
-// narrowerThan reports whether d may lack a node that other allows.
+// narrowerThan reports whether d lacks a node that other allows.
 func (d demand) narrowerThan(other demand) bool {
-	ours := d.alternatives()
+	ours, budget := d.alternatives(), coverBudget
 	return slices.ContainsFunc(other.alternatives(), func(allowed conjunction) bool {
-		return !slices.ContainsFunc(ours, allowed.impliesAll)
+		return !slices.ContainsFunc(ours, allowed.impliesAll) && !allowed.coveredBy(ours, nil, &budget)
 	})
 }
 
@@ -177,8 +177,9 @@ func (d demand) intersect(other demand) (demand, error) {
 	var terms []corev1.NodeSelectorTerm
 	written := map[string]bool{}
 	for _, term := range own {
-		allowed := d.with(term)
-		if len(d.terms) > 0 && isEmptyTerm(term) || !allowed.satisfiable() || slices.ContainsFunc(conjunctions, allowed.impliesAll) {
+		// The scheduler does not read spec.os, so that rules terms out but implies none.
+		allowed, enforced := d.with(term), demand{selector: d.selector}.with(term)
+		if len(d.terms) > 0 && isEmptyTerm(term) || !allowed.satisfiable() || slices.ContainsFunc(conjunctions, enforced.impliesAll) {
 			if len(d.terms) == 0 {
 				return d, nil
 			}

@@ -16,9 +16,10 @@ type HostAccess struct {
 	Mounts, Data []string
 }
 
-var controlPlaneTaints = []string{
-	"node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master", "node-role.kubernetes.io/controlplane",
-}
+const controlPlaneRole = "node-role.kubernetes.io/control-plane"
+
+// controlPlaneTaints are also the labels of those nodes.
+var controlPlaneTaints = []string{controlPlaneRole, "node-role.kubernetes.io/master"}
 
 // Harms warns of what a valid change may do. It compares the output with the migrated input.
 // Few changes need access, so it is looked up only then.
@@ -37,7 +38,7 @@ func Harms(input *Migrated, output *Placement, pod Pod, access func() HostAccess
 		host := access()
 		if reasons := slices.Concat(host.Mounts, host.Privileged); len(reasons) > 0 {
 			notes = append(notes, newNote(finding.ControlPlaneExposed, Tolerations,
-				"the pod now tolerates %s, so it can reach control-plane nodes with %s; exclude the workload, or keep it off them with node affinity", List(taints), List(reasons)))
+				"the pod now tolerates %s, so it can reach control-plane nodes with %s; exclude the workload, or require that %s does not exist", List(taints), List(reasons), controlPlaneRole))
 		}
 	}
 	if !pod.Daemon && output.NodeName == "" {
@@ -68,15 +69,12 @@ func newlyTolerated(before []corev1.Toleration, output *Placement) []string {
 	var taints []string
 	for _, key := range controlPlaneTaints {
 		opens := func(t corev1.Toleration) bool {
-			return (t.Key == key || t.Key == "") && (t.Effect == "" || t.Effect == corev1.TaintEffectNoSchedule)
+			// kubeadm gives these taints no value, and k3s and RKE "true".
+			return (t.Key == key || t.Key == "") && (t.Effect == "" || t.Effect == corev1.TaintEffectNoSchedule) && (t.Value == "" || t.Value == "true")
 		}
-		if !slices.ContainsFunc(output.Tolerations, opens) || slices.ContainsFunc(before, opens) {
-			continue
+		if nodes := output.demand(""); slices.ContainsFunc(output.Tolerations, opens) && !slices.ContainsFunc(before, opens) && !nodes.avoids(key) && !nodes.avoids(controlPlaneRole) {
+			taints = append(taints, key+":"+string(corev1.TaintEffectNoSchedule))
 		}
-		taints = append(taints, key+":"+string(corev1.TaintEffectNoSchedule))
-	}
-	if len(taints) > 0 && slices.ContainsFunc(controlPlaneTaints, output.demand("").avoids) {
-		return nil
 	}
 	return taints
 }

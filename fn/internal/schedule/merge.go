@@ -51,6 +51,7 @@ func (m *merger) settle(field Field, own, config string, protected bool, keys ..
 	default:
 		note = newNote(finding.Overridden, field, "%s: replaced the workload's %s with the config's %s; to keep it, exclude the workload or set onConflict to keep", field, own, config)
 	}
+	note.own, note.config = own, config
 	m.notes = append(m.notes, note.about(keys...))
 	return note.Code == finding.Overridden
 }

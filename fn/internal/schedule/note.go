@@ -21,6 +21,8 @@ type Note struct {
 	Message string
 	// keys are the label or taint keys that it is about, if any.
 	keys []string
+	// own and config are the two sides of a conflict.
+	own, config string
 }
 
 func newNote(code finding.Code, field Field, format string, args ...any) Note {

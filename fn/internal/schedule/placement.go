@@ -231,5 +231,8 @@ func (c Constraints) IsZero() bool {
 // Satisfiable reports whether some node could meet the node constraints.
 func (c Constraints) Satisfiable() bool {
 	p := c.Placement()
-	return p.demand("").satisfiable()
+	return p.Satisfiable()
 }
+
+// Satisfiable reports whether some node could meet the node constraints.
+func (p *Placement) Satisfiable() bool { return p.demand("").satisfiable() }

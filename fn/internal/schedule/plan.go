@@ -11,8 +11,8 @@ import (
 type Plan struct {
 	constraints, defaults Placement
 	remove                Removal
-	// defaultLabelsAsTerms writes the defaults' nodeSelector as required node affinity.
-	defaultLabelsAsTerms bool
+	// defaultsAsTerms is the defaults' nodeSelector, for a pod that takes it as required node affinity.
+	defaultsAsTerms map[string]string
 }
 
 // Fold merges layers in order. The later wins a conflict, and its remove takes from those before it.
@@ -33,7 +33,13 @@ func Fold(layers ...Layer) (Plan, error) {
 }
 
 // Adds is the set of fields for which the plan has a constraint or a default.
-func (p *Plan) Adds() Fields { return p.constraints.Filled() | p.defaults.Filled() }
+func (p *Plan) Adds() Fields {
+	fields := p.constraints.Filled() | p.defaults.Filled()
+	if len(p.defaultsAsTerms) > 0 {
+		fields |= RequiredNodes.Set()
+	}
+	return fields
+}
 
 // Reach is the set of fields that the plan could change in a pod, conflicts apart.
 func (p *Plan) Reach() Fields { return p.Adds() | p.remove.reach() }
@@ -47,13 +53,22 @@ func (p *Plan) Differences(other *Plan) Fields {
 func (p Plan) Only(fields Fields) Plan {
 	p.constraints.Take(&Placement{}, ^fields)
 	p.defaults.Take(&Placement{}, ^fields)
+	if !fields.Has(RequiredNodes) {
+		p.defaultsAsTerms = nil
+	}
+	return p
+}
+
+// WithNodeConstraintsOf returns the plan with the nodeSelector and required node affinity of another.
+func (p Plan) WithNodeConstraintsOf(other *Plan) Plan {
+	p.constraints.Take(&other.constraints, NodeConstraints)
 	return p
 }
 
 // SelectorAsAffinity returns the plan for a pod that has node affinity but no nodeSelector.
 func (p Plan) SelectorAsAffinity() Plan {
 	p.constraints.NodeSelector, p.constraints.Required = nil, p.constraints.demand("").asTerms().terms
-	p.defaultLabelsAsTerms = len(p.defaults.NodeSelector) > 0
+	p.defaults.NodeSelector, p.defaultsAsTerms = nil, p.defaults.NodeSelector
 	return p
 }
 

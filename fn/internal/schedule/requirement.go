@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"iter"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -217,6 +218,35 @@ func (c conjunction) impliesAll(other conjunction) bool {
 				return false
 			}
 		}
+	}
+	return true
+}
+
+// coverBudget bounds coveredBy, which can take exponential time. Beyond it, the answer is no.
+const coverBudget = 100_000
+
+// coveredBy reports whether every node that meets c meets one of the alternatives, which all hold on the decided keys.
+func (c conjunction) coveredBy(alternatives []conjunction, decided []string, budget *int) bool {
+	if len(alternatives) == 0 {
+		return false
+	}
+	for _, key := range slices.Sorted(maps.Keys(alternatives[0])) {
+		if slices.Contains(decided, key) {
+			continue
+		}
+		onKey := slices.Clone(c[key])
+		for _, alternative := range alternatives {
+			onKey = append(onKey, alternative[key]...)
+		}
+		for l := range witnesses(onKey) {
+			if *budget -= len(alternatives); *budget < 0 {
+				return false
+			}
+			if allHold(c[key], l) && !c.coveredBy(except(alternatives, func(a conjunction) bool { return !allHold(a[key], l) }), append(decided, key), budget) {
+				return false
+			}
+		}
+		break
 	}
 	return true
 }

@@ -50,17 +50,24 @@ func diffMap(field string, was, now *yamltree.Node) []Change {
 
 func diffList(field string, was, now []*yamltree.Node) []Change {
 	var changes []Change
+	origins := yamltree.Align(was, now)
+	staying := map[uint64]bool{}
+	for j, i := range origins {
+		if i >= 0 && subjectOf(was[i]) == subjectOf(now[j]) {
+			staying[subjectOf(now[j])] = true
+		}
+	}
 	next := 0
 	takenUpTo := func(end int) {
 		for ; next < end; next++ {
-			changes = append(changes, Change{Field: field, Index: new(next), Was: was[next]})
+			changes = append(changes, Change{Field: field, Index: new(next), Was: was[next], Twin: staying[subjectOf(was[next])]})
 		}
 	}
-	for j, i := range yamltree.Align(was, now) {
+	for j, i := range origins {
 		if i >= 0 && yamltree.Equal(was[i], now[j]) {
 			takenUpTo(i)
 			next++
-		} else if i >= 0 && sameSubject(was[i], now[j]) {
+		} else if i >= 0 && subjectOf(was[i]) == subjectOf(now[j]) {
 			takenUpTo(i)
 			changes = append(changes, Change{Field: field, Index: new(i), Was: was[i], Now: now[j]})
 			next++
@@ -72,12 +79,15 @@ func diffList(field string, was, now []*yamltree.Node) []Change {
 	return changes
 }
 
-// sameSubject reports whether one entry is a new setting of the other, rather than an unrelated one in its place.
-func sameSubject(a, b *yamltree.Node) bool {
-	for _, key := range []string{"key", "value", "effect", "topologyKey", "whenUnsatisfiable", "preference", "podAffinityTerm"} {
-		if x, y := a.Get(key), b.Get(key); x.Text() != y.Text() || x.IsMapping() && !yamltree.Equal(x, y) {
-			return false
+// subjectOf is the same for entries of which a list should have only one.
+func subjectOf(entry *yamltree.Node) uint64 {
+	if entry.Get("whenUnsatisfiable") != nil {
+		return yamltree.Hash(yamltree.NewSequence(entry.Get("topologyKey"), entry.Get("whenUnsatisfiable")))
+	}
+	for key, value := range entry.Entries() {
+		if key.Value == "tolerationSeconds" || key.Value == "weight" || value.Kind == yamltree.Scalar && (value.Text() == "" || key.Value == "operator" && value.Value == "Equal") {
+			entry = entry.Set(key.Value, nil)
 		}
 	}
-	return true
+	return yamltree.Hash(entry)
 }

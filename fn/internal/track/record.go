@@ -41,6 +41,8 @@ type Change struct {
 	Index *int           `json:"index"`
 	Was   *yamltree.Node `json:"was"`
 	Now   *yamltree.Node `json:"now"`
+	// Twin is set if the list kept another entry for what Was is about, so that such an entry is no sign of a person's edit.
+	Twin bool `json:"twin"`
 	// Made was written only so that the other changes could be. It goes again if it is all that is left.
 	Made *yamltree.Node `json:"made"`
 }
@@ -110,6 +112,9 @@ func (r Record) String() string {
 			}
 			if c.Index != nil {
 				change = change.Set("index", number(*c.Index))
+			}
+			if c.Twin {
+				change = change.Set("twin", &yamltree.Node{Value: "true"})
 			}
 			changes[j] = change.Set("was", c.Was).Set("now", c.Now).Set("made", c.Made)
 		}

@@ -24,10 +24,10 @@ func restoreTerms(current, was, now []*yamltree.Node) []*yamltree.Node {
 			restored = append(restored, term)
 		}
 	}
-	// A term that the run dropped comes back, unless the person has deleted them all.
+	// A term that the run dropped from among others comes back. Beside terms that are all the person's, it would widen them.
 	for _, term := range was {
 		descends := func(n *yamltree.Node) bool { return yamltree.Equal(originOf(n, was), term) }
-		if len(current) > 0 && !slices.ContainsFunc(now, descends) && !slices.ContainsFunc(restored, equalTo(term)) {
+		if len(current) > 0 && len(now) > 0 && !slices.ContainsFunc(now, descends) && !slices.ContainsFunc(restored, equalTo(term)) {
 			restored = append(restored, term)
 		}
 	}

@@ -8,10 +8,11 @@ import (
 )
 
 // Undo takes the pod's changes back. What a person has added, changed or deleted since stays as they left it.
-func (p Pod) Undo(root *yamltree.Node) *yamltree.Node {
+// It reports false if the pod is no longer there.
+func (p Pod) Undo(root *yamltree.Node) (*yamltree.Node, bool) {
 	base := resolve(root, p.At)
 	if base == nil {
-		return root
+		return root, false
 	}
 	pathOf := func(field string) yamltree.Path { return base.Child(strings.Split(field, ".")...) }
 	classIsOurs := !slices.ContainsFunc(p.Changes, func(c Change) bool {
@@ -36,7 +37,7 @@ func (p Pod) Undo(root *yamltree.Node) *yamltree.Node {
 		}
 		changes = changes[count:]
 	}
-	return root
+	return root, true
 }
 
 func lastKey(field string) string { return field[strings.LastIndexByte(field, '.')+1:] }
@@ -130,10 +131,14 @@ func restoreList(current []*yamltree.Node, changes []Change) []*yamltree.Node {
 	}
 	items = slices.DeleteFunc(items, func(item *yamltree.Node) bool { return item == nil })
 
+	present := map[uint64]bool{}
+	for _, item := range items {
+		present[subjectOf(item)] = true
+	}
 	restored := make([]*yamltree.Node, 0, len(items)+len(changes))
 	for _, c := range changes {
-		// A person may have put it back already.
-		if c.Now == nil && c.Was != nil && c.Index != nil && claim(c.Was, true) < 0 {
+		// A person may have put it back already, perhaps with other settings.
+		if c.Now == nil && c.Was != nil && c.Index != nil && (c.Twin || !present[subjectOf(c.Was)]) {
 			count := min(max(*c.Index-len(restored), 0), len(items))
 			restored, items = append(append(restored, items[:count]...), c.Was), items[count:]
 		}

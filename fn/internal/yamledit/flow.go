@@ -6,10 +6,10 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
 )
 
-// spliceFlow adds and deletes the members of a bracketed collection, at least one of which stays.
+// spliceFlow adds and deletes the members of a bracketed collection.
 func (e *editor) spliceFlow(collection *yamltree.Node, members []member, appended []addition) {
 	writer := e.flowWriterFor(collection, members)
-	last := 0
+	last := -1
 	for i, m := range members {
 		if !m.stays() {
 			e.deleteFlowMember(m)
@@ -20,6 +20,10 @@ func (e *editor) spliceFlow(collection *yamltree.Node, members []member, appende
 		}
 	}
 
+	if last < 0 {
+		e.splice(collection.Body()+1, collection.Body()+1, e.flowWriterFor(collection, nil).members(appended))
+		return
+	}
 	m := members[last]
 	comma := e.commaAfter(m)
 	needsComma := e.commaAfter(members[len(members)-1]) > 0 // The collection has a trailing one.
@@ -46,6 +50,15 @@ func (e *editor) spliceFlow(collection *yamltree.Node, members []member, appende
 		}
 		e.splice(comma, after, "")
 	}
+}
+
+// holdsComment reports whether a flow collection may have a comment, which writing it anew would lose.
+func (e *editor) holdsComment(n *yamltree.Node) bool {
+	if n.Style != yamltree.Flow || n.Alias() != nil || e.document.JSON {
+		return false
+	}
+	text := e.text[n.Body():n.End]
+	return strings.Contains(text, "#") && strings.Contains(text, "\n")
 }
 
 // commaAfter is the offset of the comma that follows a member, or 0.

@@ -126,20 +126,20 @@ func (w *layoutWriter) value(n *yamltree.Node, column int, isItem bool) {
 	if len(w.anchors) > 0 && w.IntN(8) == 0 {
 		anchor := w.IntN(len(w.anchors))
 		if w.anchors[anchor].IsMapping() && w.IntN(2) == 0 {
-			fmt.Fprintf(w, "\n%s<<: *n%d\n%[1]sown: x\n", strings.Repeat(" ", column+2), anchor)
+			fmt.Fprintf(&w.Builder, "\n%s<<: *n%d\n%[1]sown: x\n", strings.Repeat(" ", column+2), anchor)
 		} else {
-			fmt.Fprintf(w, " *n%d\n", anchor)
+			fmt.Fprintf(&w.Builder, " *n%d\n", anchor)
 		}
 		return
 	}
 	if w.IntN(10) == 0 && len(n.Content) < 3 {
-		fmt.Fprintf(w, " &n%d %s\n", len(w.anchors), yamledit.Inline(n))
+		fmt.Fprintf(&w.Builder, " &n%d %s\n", len(w.anchors), yamledit.Inline(n))
 		w.anchors = append(w.anchors, n)
 		return
 	}
 	switch way := w.IntN(8); {
 	case way == 0 && n.Kind == yamltree.Scalar:
-		fmt.Fprintf(w, " %s\n%stext\n%s", []string{"|", "|+", ">-"}[w.IntN(3)], strings.Repeat(" ", column+2), strings.Repeat("\n", w.IntN(2)))
+		fmt.Fprintf(&w.Builder, " %s\n%stext\n%s", []string{"|", "|+", ">-"}[w.IntN(3)], strings.Repeat(" ", column+2), strings.Repeat("\n", w.IntN(2)))
 	case way == 1 && n.Kind == yamltree.Scalar:
 		w.endLine()
 	case way == 0:

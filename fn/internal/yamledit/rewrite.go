@@ -87,7 +87,7 @@ func (e *editor) edit(old, want *yamltree.Node, at slot) {
 	}
 	switch {
 	case same && (len(e.anchors) == 0 || len(old.Written()) == 0):
-	case old.Kind == want.Kind && len(old.Written()) > 0 && (same || len(want.Content) > 0) && e.editCollection(old, want, at):
+	case old.Kind == want.Kind && (len(old.Written()) > 0 || e.holdsComment(old)) && (same || len(want.Content) > 0) && e.editCollection(old, want, at):
 		if !same && old.Anchor() != "" {
 			e.setAnchor(old, want)
 		}
@@ -98,7 +98,7 @@ func (e *editor) edit(old, want *yamltree.Node, at slot) {
 
 // editCollection reports false, having done nothing, if the collection is better written anew.
 func (e *editor) editCollection(old, want *yamltree.Node, at slot) bool {
-	if old.Style == yamltree.Flow && old.Written()[0].Start == int32(old.Body()) {
+	if written := old.Written(); old.Style == yamltree.Flow && len(written) > 0 && written[0].Start == int32(old.Body()) {
 		return false // A pair without braces, as in [a: b].
 	}
 	members := e.members(old)
@@ -108,7 +108,7 @@ func (e *editor) editCollection(old, want *yamltree.Node, at slot) bool {
 	} else {
 		appended = planSequence(old, want, members)
 	}
-	if !slices.ContainsFunc(members, member.stays) && (old.Style == yamltree.Flow || !e.startsLine(members[0].start)) {
+	if !slices.ContainsFunc(members, member.stays) && !e.holdsComment(old) && (old.Style == yamltree.Flow || !e.startsLine(members[0].start)) {
 		return false
 	}
 	for _, m := range members {

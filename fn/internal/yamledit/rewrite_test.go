@@ -46,6 +46,8 @@ var rewrites = []struct{ name, text, path, value, want string }{
 	{"flow delete last", "m: {a: x, b: w}\n", "m.b", "", "m: {a: x}\n"},
 	{"flow over lines", "m: {\n  a: x # c\n}\n", "m.b", "w", "m: {\n  a: x, # c\n  b: w\n}\n"},
 	{"flow with trailing commas", "m: {\n  a: \"x\",\n}\n", "m.b", "w", "m: {\n  a: \"x\",\n  b: \"w\",\n}\n"},
+	{"comments in an empty flow list", "l: [\n  # none yet\n]\n", "l", "[a]", "l: [a\n  # none yet\n]\n"},
+	{"comments in a replaced flow mapping", "m: {\n  # why\n  a: x\n}\n", "m", "{b: w}", "m: {b: w\n  # why\n}\n"},
 	{"compact JSON", `{"a":{"b":1}}`, "a.c", "[{k: v}]", `{"a":{"b":1,"c":[{"k":"v"}]}}`},
 	{"JSON with tabs", "{\n\t\"a\": {},\n\t\"b\": 1\n}\n", "a", "{k: [v]}", "{\n\t\"a\": {\n\t\t\"k\": [\n\t\t\t\"v\"\n\t\t]\n\t},\n\t\"b\": 1\n}\n"},
 	{"JSON delete last", "{\n  \"a\": 1,\n  \"b\": 2\n}\n", "b", "", "{\n  \"a\": 1\n}\n"},
