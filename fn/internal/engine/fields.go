@@ -51,13 +51,13 @@ func (p *pod) pathOf(f schedule.Field) yamltree.Path {
 }
 
 // fallback is what the operator applies while the unit that holds a field is empty in the pod itself, or nil.
-func (p *pod) fallback(root *yamltree.Node, f schedule.Field) *yamltree.Node {
+func (p *pod) fallback(root, object *yamltree.Node, f schedule.Field) *yamltree.Node {
 	entry := p.site.Pod
 	if entry.Inherits == "" && entry.Implied == nil {
 		return nil
 	}
 	at := p.layout.places[f]
-	if !root.At(p.site.Object).Get(at.keys[:at.unit]...).IsEmpty() {
+	if !object.Get(at.keys[:at.unit]...).IsEmpty() {
 		return nil
 	}
 	unit := at.inPodSpec[:len(at.inPodSpec)-(len(at.keys)-at.unit)]
@@ -87,7 +87,7 @@ func (p *pod) decodeFields(root *yamltree.Node, check func(schedule.Field, []dec
 	object := root.At(p.site.Object)
 	for f := range p.layout.taken.All() {
 		at := p.layout.places[f]
-		unit := p.fallback(root, f)
+		unit := p.fallback(root, object, f)
 		if unit == nil && object.Get(at.keys[0]) == nil {
 			continue
 		}

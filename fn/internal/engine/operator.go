@@ -17,9 +17,12 @@ func (p *pod) adapt(plan schedule.Plan) (schedule.Plan, schedule.Fields) {
 	}
 	if needing := plan.NeedsOwnPods(); needing != 0 {
 		var known bool
-		if p.facts.OwnPods, known = p.ownPods(); !known || needing.Has(schedule.Spread) && p.undecided(p.input, "kind") {
+		if p.facts.OwnPods, known = p.ownPods(); !known {
 			p.frozen |= needing
 		}
+	}
+	if plan.Adds().Has(schedule.Spread) && p.undecided(p.input, "kind") { // It may be a DaemonSet.
+		p.frozen |= schedule.Spread.Set()
 	}
 	plan = p.adaptToTemplate(plan)
 	return plan, editable &^ p.frozen

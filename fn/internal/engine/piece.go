@@ -32,7 +32,7 @@ func (r *run) processPiece(s *source, piece krm.Piece, list *krm.Header) outcome
 	}
 	header, sure := krm.Sniff(s.text, piece)
 	if header = header.Within(within); sure && !r.mayHoldPod(header, text) {
-		return p.outcome
+		return outcome{unread: true}
 	}
 	if len(text) > krm.MaxWorkload && !slices.ContainsFunc(kindsOf(header, sure, text), func(kind string) bool { return krm.Header{Kind: kind}.IsList() }) {
 		if r.seemsWorkload(header, sure, text) {
@@ -43,7 +43,7 @@ func (r *run) processPiece(s *source, piece krm.Piece, list *krm.Header) outcome
 
 	var fault *mask.Fault
 	if p.template, fault = mask.Parse(text); fault != nil {
-		p.broken, p.entangled = true, list != nil && strings.Contains(fault.Message, "unknown anchor")
+		p.broken, p.borrows = true, fault.ForeignAlias
 		if r.seemsWorkload(header, sure, text) {
 			header.Kind = kindsOf(header, sure, text)[0]
 			p.reportUnread(header, fault.Offset, unreadable(fault))
@@ -58,7 +58,7 @@ func (r *run) processPiece(s *source, piece krm.Piece, list *krm.Header) outcome
 	if piece.Root(parsed) != parsed {
 		want = parsed.WithItems([]*yamltree.Node{want})
 	}
-	p.entangled = list != nil && p.template.Anchors
+	p.lends = p.template.Anchors
 	p.rewrite(want, header)
 	return p.outcome
 }
@@ -170,7 +170,7 @@ func (p *pieceRun) rewrite(want *yamltree.Node, header krm.Header) {
 	arranged, safe := p.template.Arrange(want)
 	splices := yamledit.Rewrite(p.template.Document, arranged, p.source.newline)
 	edited, fault := mask.Parse(yamledit.Apply(p.template.Source, splices))
-	if safe && fault == nil && disjoint(splices) && yamltree.Equal(edited.Root, arranged) && mask.SameExpressions(p.template, edited) {
+	if safe && fault == nil && disjoint(splices) && yamltree.Equal(edited.Root, arranged) && p.template.Preserves(edited) {
 		for i := range splices {
 			splices[i].Start += p.piece.Start
 			splices[i].End += p.piece.Start

@@ -30,7 +30,7 @@ type pod struct {
 }
 
 func (r *resource) newPod(site sites.Site) *pod {
-	return &pod{resource: r, site: site, layout: layoutOf(site.Pod), facts: schedule.Pod{Daemon: site.Pod.Daemon}}
+	return &pod{resource: r, site: site, layout: layoutOf(site.Pod), facts: schedule.Pod{Daemon: site.Pod.Daemon && !r.undecided(r.input, "kind")}}
 }
 
 func (p *pod) report(f finding.Finding, path yamltree.Path) {
@@ -40,7 +40,7 @@ func (p *pod) report(f finding.Finding, path yamltree.Path) {
 
 // optOut says how the pod's template opts out, or returns "".
 func (p *pod) optOut() string {
-	if metadata := p.site.Metadata(); metadata != nil && p.input.At(metadata).Get("annotations", skipAnnotation).Text() == "true" {
+	if p.skips(p.site.Metadata()) == config.Yes {
 		return "its pod template is annotated " + skipAnnotation
 	}
 	return ""
@@ -67,8 +67,8 @@ func (p *pod) edit() {
 		p.skip(reason)
 		return
 	}
-	if p.input.At(p.site.Object).Get("os") != nil && p.layout == podSpecLayout {
-		p.facts.OS = p.input.At(p.site.Object).Get("os", "name").Text()
+	if name := p.input.At(p.site.Object).Get("os", "name"); p.layout == podSpecLayout && !p.template.Opaque(name) {
+		p.facts.OS = name.Text()
 	}
 	p.findFrozen()
 	if p.in = p.readChecked(p.input); p.failed {

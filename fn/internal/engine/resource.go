@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -31,6 +32,7 @@ type resource struct {
 	entry *sites.Entry
 	// input is the data as it came, undone as it is without the last tracked run, and root as it is by now.
 	input, undone, root *yamltree.Node
+	draft               yamltree.Draft
 	record              record
 	// widest is the first pod that shadows no other.
 	widest *pod
@@ -46,7 +48,11 @@ func (p *pieceRun) editResource(root *yamltree.Node, header krm.Header, fromHost
 	}
 	r := &resource{pieceRun: p, header: header, input: root, root: root}
 	r.identify(fromHost)
-	r.entry = r.findEntry()
+	if r.entry = r.findEntry(); r.kindsDiffer() {
+		p.workloads++
+		r.report(finding.New(finding.Templated, "left alone, as a condition decides between kinds that keep their pods in different places; edit it by hand, or run on its output"), nil)
+		return root
+	}
 	var search sites.Search
 	if r.entry != nil {
 		search = r.entry.Find(root)
@@ -138,10 +144,25 @@ func (r *resource) optOut() string {
 	if local := annotations.Get(localConfigAnnotation); local != nil && local.Text() != "false" {
 		return "it is annotated " + localConfigAnnotation
 	}
-	if annotations.Get(skipAnnotation).Text() == "true" {
+	if r.skips(metadataPath) == config.Yes {
 		return "it is annotated " + skipAnnotation
 	}
 	return ""
+}
+
+// skips reads the skip annotation in the metadata at a path, which may be nil.
+func (r *resource) skips(metadata yamltree.Path) config.Verdict {
+	key, value := r.input.At(metadata).Get("annotations").Entry(skipAnnotation)
+	switch {
+	case metadata == nil || key == nil:
+		return config.No
+	case r.template.Opaque(value) || value.Text() == "true" && !r.template.SameBranch(r.input, key):
+		return config.Maybe
+	case value.Text() == "true":
+		return config.Yes
+	default:
+		return config.No
+	}
 }
 
 // report notes a finding at a path, or at the nearest node above it that the input has.

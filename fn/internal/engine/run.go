@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
@@ -48,8 +50,10 @@ type outcome struct {
 	findings          []placed[finding.Finding]
 	pods              []placed[Pod]
 	workloads, edited int
-	// entangled is set for an item that may share an anchor with another, and broken for a piece that does not parse.
-	entangled, broken bool
+	// broken is set if the piece does not parse, and borrows if that is for an alias to something outside it.
+	broken, borrows bool
+	// lends is set if it was edited and has anchors, and unread if it was not parsed.
+	lends, unread bool
 }
 
 // placed is something whose line is still to be counted. A negative offset has none.
@@ -153,9 +157,14 @@ func (r *run) process(sources []source, progress func(done int)) {
 
 // rejoin handles a list as one document, if its items turn out not to stand alone.
 func (r *run) rejoin(s *source, d *document) {
+	lends := slices.ContainsFunc(d.outcomes, func(o outcome) bool { return o.lends })
 	entangled, broken := false, false
-	for i := range d.outcomes {
-		entangled, broken = entangled || d.outcomes[i].entangled, broken || d.outcomes[i].broken
+	for i, o := range d.outcomes {
+		if text := d.list.Items[i].In(s.text); lends && o.unread && strings.Contains(text, "*") {
+			_, err := yamltree.Parse(text)
+			o.borrows = err != nil
+		}
+		entangled, broken = entangled || o.borrows, broken || o.broken
 	}
 	if !entangled && (!broken || d.piece.End-d.piece.Start > krm.MaxWorkload) {
 		return

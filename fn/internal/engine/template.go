@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -79,6 +81,9 @@ func (p *pod) adaptToTemplate(plan schedule.Plan) schedule.Plan {
 	if slices.ContainsFunc(p.opaqueKeys(schedule.Tolerations), plan.ConcernsTaint) {
 		p.frozen |= schedule.Tolerations.Set()
 	}
+	if p.template.Opaque(p.input.At(p.site.Object).Get("os")) && plan.ConcernsLabel(corev1.LabelOSStable) {
+		p.frozen |= schedule.NodeConstraints
+	}
 	// A conflict with one that is frozen cannot be settled, so the other must not gain the config's side.
 	if p.frozen&schedule.NodeConstraints != 0 && plan.ConflictsWith(&p.out, p.facts) {
 		p.frozen |= schedule.NodeConstraints
@@ -111,9 +116,7 @@ func (p *pod) doubt(chosen choice) string {
 }
 
 func (p *pod) skipIsTemplated() bool {
-	return p.template.HasExpressions() && slices.ContainsFunc([]yamltree.Path{metadataPath, p.site.Metadata()}, func(metadata yamltree.Path) bool {
-		return metadata != nil && p.template.Opaque(p.input.At(metadata).Get("annotations", skipAnnotation))
-	})
+	return p.template.HasExpressions() && p.skips(metadataPath).Or(p.skips(p.site.Metadata())) == config.Maybe
 }
 
 // nodesAreKnown reports whether the template leaves no doubt about which nodes the pod fits.
@@ -134,4 +137,27 @@ func (p *pod) operatingSystem() string {
 		}
 	}
 	return p.out.OS(p.facts.OS)
+}
+
+// kindsDiffer reports whether the branches of a template give kinds whose pods are not all where the last one's are.
+func (r *resource) kindsDiffer() bool {
+	if !r.template.HasExpressions() || r.input.Count("kind") < 2 {
+		return false
+	}
+	paths := map[string]bool{}
+	last, _ := r.input.Entry("kind")
+	for key, kind := range r.input.Entries() {
+		if key.Value != "kind" || key != last && r.template.SameBranch(key, last) {
+			continue
+		}
+		path := ""
+		entries := r.config.Catalogue.ByKind(kind.Text())
+		if i := slices.IndexFunc(entries, isBuiltIn); i >= 0 && len(entries[i].Pods) > 0 {
+			path = entries[i].Pods[0].Path
+		} else if r.entry != nil && (i < 0 || key == last) {
+			path = r.entry.Pods[0].Path
+		}
+		paths[path] = true
+	}
+	return len(paths) > 1
 }

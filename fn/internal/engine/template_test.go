@@ -30,7 +30,12 @@ func TestTemplates(t *testing.T) {
 		{"a rule on an expression", "rules: [{include: [{image: gpu}], " + pool + "}]", "  nodeSelector:\n-    nodename: edge1\n+    nodetype: edge\n", "templated"},
 		{"a selector that fails in any case", "exclude: [{kind: Job, name: web}], " + pool, "+  nodeSelector:\n+    pool: a\n", ""},
 		{"an alias of expressions", tolerate, "  x: &t\n  - {key: a, value: {{ v }}}\n  tolerations: *t\n", "templated"},
-		{"a last line that swallows its line end", pool, "  nodeSelector:\n    zone: {{ zone -}}\n", "templated"},
+		{"a last line that swallows its line end", pool, "  nodeSelector:\n+    pool: a\n    zone: {{ zone -}}\n", ""},
+		{"a Jinja comment swallows it too", pool, "  nodeSelector:\n+    pool: a\n-    nodename: edge1 {# why #}\n+    nodetype: edge {# why #}\n", ""},
+		{"a bare variable", pool + ", " + tolerate, "  nodeSelector: {pool: $POOL}\n  tolerations: $(REST)\n", "templated"},
+		{"the OS", "nodeSelector: {kubernetes.io/os: linux}", "  os: {name: {{ os }}}\n", "templated"},
+		{"a conditional opt-out", pool, "metadata:\n  annotations:\n{% if x %}\n    set-scheduling.fn/skip: 'true'\n{% endif %}\n", "templated"},
+		{"a conditional kind", pool, "{% if x %}\nkind: ConfigMap\n{% endif %}\n", "templated"},
 		{"no YAML even masked", pool, "{% if x %}\n  a: {}\n{% else %}\n    b: c\n{% endif %}\n", "templated"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -48,6 +53,11 @@ func TestTemplates(t *testing.T) {
 			assert.Equal(t, c.codes, result.codes(), result.messages())
 		})
 	}
+}
+
+func TestACommentedOutDocumentIsNone(t *testing.T) {
+	comment := "{#\n---\n" + pinnedPod + "---\n#}\n"
+	assert.Equal(t, comment+migrated(pinnedPod), stable(t, "{}", comment+pinnedPod).text)
 }
 
 func TestTemplatesAreTrackedWhereTheRecordHasAPlace(t *testing.T) {

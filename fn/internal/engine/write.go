@@ -17,58 +17,59 @@ func (p *pod) write(before, after *schedule.Placement, tracked bool) []track.Cha
 	if changed == 0 {
 		return nil
 	}
-	base := len(p.site.Base)
+	// All paths here start at the object that exists.
+	original := p.root.At(p.site.Base)
+	base, object := original, p.site.Object[len(p.site.Base):]
 	fieldOf := func(path yamltree.Path) string {
-		keys := make([]string, 0, len(path))
-		for _, step := range path[base:] {
-			keys = append(keys, step.Key)
+		keys := make([]string, len(path))
+		for i, step := range path {
+			keys[i] = step.Key
 		}
 		return strings.Join(keys, ".")
 	}
 
 	// First write out what the operator would otherwise stop applying, and what its schema requires.
-	root := p.root
 	var made, changes []track.Change
 	write := func(path yamltree.Path, value *yamltree.Node) {
-		root = root.With(path, value)
+		base = base.With(path, value)
 		made = append(made, track.Change{Field: fieldOf(path), Made: value})
 	}
 	seed := p.site.Pod.Seed
-	if seed != nil && p.site.Pod.Create != "" && root.At(p.site.Object).IsEmpty() {
-		write(p.site.Object, seed)
+	if seed != nil && p.site.Pod.Create != "" && base.At(object).IsEmpty() {
+		write(object, seed)
 	}
 	for f := range changed.All() {
 		for key, value := range seed.Entries() {
-			if path := p.site.Object.Child(key.Value); p.site.Pod.NeedsSeed(f.Part()) && after.Filled().Has(f) && root.At(path).IsNull() {
+			if path := object.Child(key.Value); p.site.Pod.NeedsSeed(f.Part()) && after.Filled().Has(f) && base.At(path).IsNull() {
 				write(path, value)
 			}
 		}
-		if unit, at := p.fallback(root, f), p.layout.places[f]; !unit.IsEmpty() {
-			write(p.site.Object.Child(at.keys[:at.unit]...), unit)
+		if unit, at := p.fallback(p.root, base.At(object), f), p.layout.places[f]; !unit.IsEmpty() {
+			write(object.Child(at.keys[:at.unit]...), unit)
 		}
 	}
 
 	for f := range changed.All() {
-		path := p.pathOf(f)
-		was := root.At(path)
+		path := object.Child(p.layout.places[f].keys...)
+		was := base.At(path)
 		now, err := p.spellings.rebase(f, was, before, after)
 		if err != nil {
-			p.report(finding.New(finding.InvalidInput, "%s cannot be written: %v", path, err), path)
+			p.report(finding.New(finding.InvalidInput, "%s cannot be written: %v", f, err), p.pathOf(f))
 			return nil
 		}
 		if now.IsEmpty() {
-			root = root.Prune(path, base)
+			base = base.Prune(path, 0)
 		} else {
-			root = root.With(path, now)
+			base = base.With(path, now)
 		}
 		if tracked {
 			changes = append(changes, track.Diff(fieldOf(path), was, now)...)
 		}
 	}
-	if len(made) > 0 && (yamltree.Equal(root.At(p.site.Object), seed) || yamltree.Equal(root, p.root)) {
+	if len(made) > 0 && (yamltree.Equal(base.At(object), seed) || yamltree.Equal(base, original)) {
 		return nil // Only a default of the operator's was to be removed, which cannot be said.
 	}
-	if p.root = root; !tracked {
+	if p.root = p.draft.With(p.root, p.site.Base, base); !tracked {
 		return nil
 	}
 	slices.Reverse(made)

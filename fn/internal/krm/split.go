@@ -2,6 +2,7 @@ package krm
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
@@ -35,8 +36,13 @@ func Split(text string) []Piece {
 		}
 		start = next
 	}
+	// filled is the start of the last piece that is known to have data.
+	filled, comments := -1, templateComments{text: text}
 	for line := 0; line < len(text); line = yamltree.NextLine(text, line) {
-		if c := text[line]; c != '-' && c != '.' && c != byteOrderMark[0] {
+		if c := text[line]; c == '{' {
+			line = comments.end(line)
+			continue
+		} else if c != '-' && c != '.' && c != byteOrderMark[0] {
 			continue
 		}
 		// Files that were joined with cat keep their byte order marks, before or after the marker.
@@ -44,8 +50,14 @@ func Split(text string) []Piece {
 		token := len(text) - len(rest)
 		switch {
 		case !yamltree.IsMarker(rest):
-			if marked && (strings.HasPrefix(rest, "{") || IsBlank(text[start:line])) {
+			if !marked {
+				continue
+			}
+			next := yamltree.SkipBlank(rest, 0)
+			if strings.HasPrefix(rest, "{") || next == len(rest) || yamltree.IsMarker(rest[next:]) || filled != start && IsBlank(text[start:line]) {
 				cut(line, token)
+			} else {
+				filled = start
 			}
 		case rest[0] == '.':
 			cut(line, yamltree.NextLine(text, line))
@@ -58,6 +70,30 @@ func Split(text string) []Piece {
 	}
 	cut(len(text), len(text))
 	return pieces
+}
+
+// templateComments finds Jinja and Helm comments that start a line, as a "---" inside one ends no document.
+type templateComments struct {
+	text string
+	// unclosed holds the closers that the rest of the text lacks.
+	unclosed []string
+}
+
+// end is the offset of the end of the comment at start, or start if there is none.
+func (c *templateComments) end(start int) int {
+	rest, closer := c.text[start:], "#}"
+	if strings.HasPrefix(rest, "{{/*") || strings.HasPrefix(rest, "{{- /*") {
+		closer = "*/"
+	} else if !strings.HasPrefix(rest, "{#") {
+		return start
+	}
+	if !slices.Contains(c.unclosed, closer) {
+		if length := strings.Index(rest, closer); length >= 0 {
+			return start + length
+		}
+		c.unclosed = append(c.unclosed, closer)
+	}
+	return start
 }
 
 // firstDirective is the offset of the first of the directives that lead up to a "---", or that of the marker.

@@ -28,7 +28,7 @@ type Stream struct {
 	marked  bool
 	// order is nil for UTF-8.
 	order binary.AppendByteOrder
-	// lines is text with "\n" for "\r", if that alone ends its lines.
+	// lines is text with "\n" for "\r", if that alone ends any of its lines.
 	lines string
 }
 
@@ -56,8 +56,8 @@ func Decode(data []byte) (*Stream, error) {
 		return nil, err
 	}
 	s.text, s.marked = strings.CutPrefix(s.text, byteOrderMark)
-	if !strings.Contains(s.text, "\n") && strings.Contains(s.text, "\r") {
-		s.lines = strings.ReplaceAll(s.text, "\r", "\n")
+	if strings.Count(s.text, "\r") > strings.Count(s.text, "\r\n") {
+		s.lines = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(s.text)
 	}
 	return s, nil
 }
@@ -105,7 +105,7 @@ func (s *Stream) Newline() string {
 
 // With returns the input with sorted splices on its Source, in place of any that it had.
 func (s Stream) With(splices []yamledit.Splice) *Stream {
-	if s.splices = splices; s.lines != "" {
+	if s.splices = splices; s.lines != "" && !strings.Contains(s.text, "\n") {
 		s.splices = make([]yamledit.Splice, len(splices))
 		for i, splice := range splices {
 			s.splices[i] = yamledit.Splice{Start: splice.Start, End: splice.End, Text: strings.ReplaceAll(splice.Text, "\n", "\r")}

@@ -36,7 +36,7 @@ func (t *Template) arrange(key, old, want *yamltree.Node, safe *bool) *yamltree.
 	for childKey, child := range want.Entries() {
 		switch before := had(childKey.Value); {
 		case first && before == nil && childKey.Markup == nil:
-			added = append(added, childKey, child)
+			added = append(added, yamltree.LeadingKey(childKey.Value), child)
 		case before != nil && wanted(childKey.Value) == child:
 			kept = append(kept, childKey, t.arrange(childKey, before, child, safe))
 		default:

@@ -132,7 +132,7 @@ func (t *Template) shapes(key, value *yamltree.Node) bool {
 	level := value.Start == value.End || value.IsSequence() && value.Style == yamltree.Block && yamltree.Column(t.Text, value.Body()) == column
 	return slices.ContainsFunc(t.between(start, max(end, t.nextToken(value))), func(x expression) bool {
 		if x.start < end {
-			return x.controls() || x.injects || t.trimsAfter(x)
+			return x.controls() || x.injects || value.IsSequence() && t.trimsAfter(x) // A mapping can take new keys first.
 		}
 		return x.injects && (x.indent > column || x.indent == column && level || x.indent == unknownIndent && (value.Style == yamltree.Block || level))
 	})
@@ -145,13 +145,17 @@ func (t *Template) mayHaveMore(key, mapping *yamltree.Node) bool {
 	}
 	column := yamltree.Column(t.Text, mapping.Body())
 	addsKeys := func(x expression) bool { return x.injects && (x.indent == column || x.indent == unknownIndent) }
-	if key != nil && slices.ContainsFunc(t.between(int(key.End), mapping.Body()), addsKeys) {
+	if key != nil && slices.ContainsFunc(t.between(int(key.End), mapping.Body()), func(x expression) bool { return x.injects }) {
 		return true
 	}
 	written := mapping.Written()
 	for i := 1; i < len(written); i += 2 {
-		// Lines that are printed after a key without a value are its value.
-		if value := written[i]; value.Start < value.End && slices.ContainsFunc(t.between(int(value.End), t.nextToken(value)), addsKeys) {
+		// Lines that are printed right under a key are its value. At the key's own column, only a list can be.
+		value := written[i]
+		awaitsValue, awaitsList := value.Start == value.End, strings.HasSuffix(written[i-1].Value, "s")
+		if slices.ContainsFunc(t.between(int(value.End), t.nextToken(value)), func(x expression) bool {
+			return addsKeys(x) && (!awaitsValue || x.indent == column && !awaitsList)
+		}) {
 			return true
 		}
 	}
@@ -197,7 +201,10 @@ func (t *Template) MayHaveMoreItems(root *yamltree.Node, path yamltree.Path) boo
 	})
 }
 
-// trimsAfter reports whether an expression ends its line with "-}}", and so joins the next line to it.
+// trimsAfter reports whether an expression ends a line of text and joins the next to it. "-}}" does,
+// and in Ansible so does every Jinja statement and comment.
 func (t *Template) trimsAfter(x expression) bool {
-	return !x.alone && x.end-x.start > 3 && t.Source[x.end-3] == '-' && yamltree.BlankAt(t.Source, yamltree.SkipSpaces(t.Source, x.end))
+	source := t.Source[x.start:x.end]
+	return !x.alone && (strings.HasSuffix(source, "-}}") || strings.HasSuffix(source, "%}") || strings.HasSuffix(source, "#}")) &&
+		yamltree.BlankAt(t.Source, yamltree.SkipSpaces(t.Source, x.end))
 }

@@ -52,14 +52,17 @@ func find(text string) []expression {
 		}
 		return -1
 	}
+	dollars := strings.IndexByte(text, '$') >= 0
 	for next := 0; ; {
-		skipped := strings.IndexByte(text[next:], '{')
+		skipped := indexOfOpener(text[next:], dollars)
 		if skipped < 0 || next+skipped+1 == len(text) {
 			return found
 		}
 		x := expression{start: next + skipped, end: -1}
 		inside := x.start + 2
 		switch second := text[x.start+1]; {
+		case text[x.start] == '$':
+			x.end = variableEnd(text, x.start)
 		case second == '{' && strings.HasPrefix(strings.TrimLeft(text[inside:], "- "), "/*"):
 			if x.role, x.end = silent, through(inside, "*/"); x.end >= 0 {
 				x.end = through(x.end, "}}")
@@ -68,26 +71,51 @@ func find(text string) []expression {
 			if x.end = actionEnd(text, inside); x.end >= 0 {
 				x.role = roleOfAction(text[inside : x.end-2])
 			}
-		case x.start > next && text[x.start-1] == '$':
-			if length := strings.IndexAny(text[x.start:min(x.start+maxVariable, len(text))], "}\n"); length > 1 && text[x.start+length] == '}' {
-				x.start, x.end = x.start-1, x.start+length+1
-			}
 		case second == '%':
 			if x.end = through(inside, "%}"); x.end >= 0 {
 				x.role = roleOfStatement(text[inside : x.end-2])
 			}
 		case second == '#':
-			// A comment may hold a "---", and so go on in the next document.
-			if x.role, x.end = silent, through(inside, "#}"); x.end < 0 && (x.start == 0 || text[x.start-1] == '\n') {
-				x.end = len(text)
-			}
+			x.role, x.end = silent, through(inside, "#}")
 		}
 		if next = x.end; x.end < 0 {
 			next = x.start + 1
+			if strings.HasPrefix(text[x.start:], "${#") { // The shell's length of a variable is no Jinja comment.
+				next++
+			}
 		} else {
 			found = append(found, x)
 		}
 	}
+}
+
+func indexOfOpener(text string, dollars bool) int {
+	if dollars {
+		return strings.IndexAny(text, "{$")
+	}
+	return strings.IndexByte(text, '{')
+}
+
+// variableEnd is the offset after a ${VAR:-default}, $(VAR) or $VAR, or -1. The last two must be in capitals.
+func variableEnd(text string, start int) int {
+	rest := text[start+1 : min(start+maxVariable, len(text))]
+	if strings.HasPrefix(rest, "{") && !strings.HasPrefix(rest, "{{") && !strings.HasPrefix(rest, "{}") {
+		for i, depth := 0, 0; i < len(rest) && rest[i] != '\n'; i++ {
+			if depth += strings.Count(rest[i:i+1], "{") - strings.Count(rest[i:i+1], "}"); depth == 0 {
+				return start + i + 2
+			}
+		}
+		return -1
+	}
+	name, parenthesized := strings.CutPrefix(rest, "(")
+	after := strings.TrimLeft(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789")
+	if parenthesized && strings.HasPrefix(after, ")") && after != name {
+		return start + 1 + len(rest) - len(after) + 1
+	}
+	if parenthesized || after == name || name[0] <= '9' {
+		return -1
+	}
+	return start + 1 + len(rest) - len(after)
 }
 
 // actionEnd is the offset after the "}}" that ends an expression, past its strings and dictionaries, or -1.

@@ -65,7 +65,7 @@ func newTemplate(document *yamltree.Document, source string, expressions []expre
 }
 
 // confine returns the expressions of a document that parses unmasked, less those that only look like one.
-// It reports false if YAML has taken a line of the template for the rest of a plain scalar.
+// It reports false if YAML has taken a line of the template for the rest of a scalar.
 func confine(document *yamltree.Document, expressions []expression) ([]expression, bool) {
 	scalars := appendScalars(nil, document.Root)
 	var kept []expression
@@ -76,31 +76,37 @@ func confine(document *yamltree.Document, expressions []expression) ([]expressio
 		}
 		inScalar := len(scalars) > 0 && int(scalars[0].Start) <= x.start
 		switch {
-		case inScalar && scalars[0].Style == yamltree.Plain && (x.alone || x.injects):
+		case inScalar && breaksOut(document.Text, scalars[0], x):
 			return nil, false
 		case inScalar && x.end > int(scalars[0].End), !inScalar && len(scalars) > 0 && x.end > int(scalars[0].Start):
 			continue // Braces in two different strings.
 		case !inScalar && !x.controls():
 			continue
 		}
-		x.injects = false
-		switch {
+		// Another program's template in a string, or a comment's, need not be balanced.
+		switch x.injects = false; {
 		case x.role == opens:
 			open = append(open, len(kept))
-		case x.role == closes && len(open) > 0:
-			open = open[:len(open)-1]
-		case x.controls() && len(open) == 0 && inScalar:
+		case x.controls() && len(open) == 0:
 			x.role = prints
+		case x.role == closes:
+			open = open[:len(open)-1]
 		}
 		kept = append(kept, x)
 	}
-	// Another program's templates, in an argument or annotation, need not be balanced.
 	for _, i := range open {
-		if yamltree.SkipBlank(document.Text, yamltree.LineStart(document.Text, kept[i].start)) <= kept[i].start {
-			kept[i].role = prints
-		}
+		kept[i].role = prints
 	}
 	return kept, true
+}
+
+// breaksOut reports whether an expression that YAML has taken for a part of a scalar is none.
+func breaksOut(text string, scalar *yamltree.Node, x expression) bool {
+	if scalar.Style == yamltree.Block && x.injects && x.indent != unknownIndent {
+		body := yamltree.NextLine(text, scalar.Body())
+		return x.indent < yamltree.SkipSpaces(text, body)-body
+	}
+	return scalar.Style == yamltree.Plain && (x.alone || x.injects || x.role == silent && x.end == int(scalar.End))
 }
 
 func appendScalars(scalars []*yamltree.Node, n *yamltree.Node) []*yamltree.Node {
@@ -114,29 +120,4 @@ func appendScalars(scalars []*yamltree.Node, n *yamltree.Node) []*yamltree.Node 
 		scalars = appendScalars(scalars, child)
 	}
 	return scalars
-}
-
-// SameExpressions reports whether two templates have the same expressions, in the same order and as often in
-// their data. So it fails if an alias was written out with masks in the place of its expressions.
-func SameExpressions(a, b *Template) bool {
-	if a.Anchors && a.HasExpressions() && a.uses(a.Root) != b.uses(b.Root) {
-		return false
-	}
-	return slices.EqualFunc(a.expressions, b.expressions, func(x, y expression) bool {
-		return a.Source[x.start:x.end] == b.Source[y.start:y.end]
-	})
-}
-
-// uses counts the expressions that bear on each node of the expanded data.
-func (t *Template) uses(n *yamltree.Node) int {
-	count := 0
-	if target := n.Alias(); target != nil {
-		count = len(t.between(int(target.Start), t.nextToken(target)))
-	} else if n.Kind == yamltree.Scalar && t.Opaque(n) {
-		count = 1
-	}
-	for _, child := range n.Content {
-		count += t.uses(child)
-	}
-	return count
 }

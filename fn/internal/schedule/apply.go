@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"maps"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -56,12 +57,17 @@ func (plan Plan) Apply(own Placement, pod Pod, policy Policy) (Placement, []Note
 
 func (d demand) whyUnsatisfiable() string {
 	var keys []string
-	for _, term := range append(slices.Clip(d.terms), selectorTerm(nil)) {
-		for key, onKey := range d.with(term) {
-			if !possible(onKey) {
+	collect := func(c conjunction) {
+		for _, key := range slices.Sorted(maps.Keys(c.own)) {
+			if len(keys) < maxListed && !possible(c.own[key]) {
 				keys = append(keys, key)
 			}
 		}
+	}
+	base := d.base()
+	collect(base)
+	for _, term := range d.terms {
+		collect(base.and(term))
 	}
 	if len(keys) == 0 {
 		return "an empty node selector term matches no node"

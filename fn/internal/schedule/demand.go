@@ -23,36 +23,30 @@ func isEmptyTerm(term corev1.NodeSelectorTerm) bool {
 	return len(term.MatchExpressions) == 0 && len(term.MatchFields) == 0
 }
 
-// with is the conjunction of a term, the selector and the OS.
-func (d demand) with(term corev1.NodeSelectorTerm) conjunction {
-	c := make(conjunction, len(d.selector)+len(term.MatchExpressions))
+// base is the conjunction of the selector and the OS.
+func (d demand) base() conjunction {
+	own := make(map[string][]requirement, len(d.selector))
 	for key, value := range d.selector {
-		c.add(equals(key, value))
+		own[canonicalKey(key)] = append(own[canonicalKey(key)], equals(key, value))
 	}
 	if d.os != "" {
-		c.add(equals(corev1.LabelOSStable, d.os))
+		own[corev1.LabelOSStable] = append(own[corev1.LabelOSStable], equals(corev1.LabelOSStable, d.os))
 	}
-	for _, r := range term.MatchExpressions {
-		c.add(newRequirement(r, false))
-	}
-	for _, r := range term.MatchFields {
-		c.add(newRequirement(r, true))
-	}
-	return c
+	return conjunction{own: own}
 }
 
 // alternatives are the ways in which a node could meet the demand. An empty term matches no node.
 func (d demand) alternatives() []conjunction {
-	terms := d.terms
-	if len(terms) == 0 {
-		terms = []corev1.NodeSelectorTerm{{}}
+	base := d.base()
+	switch {
+	case !base.satisfiable():
+		return nil
+	case len(d.terms) == 0:
+		return []conjunction{base}
 	}
 	var live []conjunction
-	for _, term := range terms {
-		if len(d.terms) > 0 && isEmptyTerm(term) {
-			continue
-		}
-		if c := d.with(term); c.satisfiable() {
+	for _, term := range d.terms {
+		if c := base.and(term); !isEmptyTerm(term) && c.satisfiable() {
 			live = append(live, c)
 		}
 	}
@@ -65,6 +59,9 @@ func (d demand) satisfiable() bool {
 
 // conflicts returns the keys on which the two contradict each other, or none if some node could meet both.
 func (d demand) conflicts(other demand) []string {
+	if d.isZero() && d.os == "" {
+		return nil
+	}
 	keys, theirs := map[string]bool{}, other.alternatives()
 	for _, a := range d.alternatives() {
 		for _, b := range theirs {
@@ -84,7 +81,7 @@ func (d demand) conflicts(other demand) []string {
 func (d demand) narrowerThan(other demand) bool {
 	ours, budget := d.alternatives(), coverBudget
 	return slices.ContainsFunc(other.alternatives(), func(allowed conjunction) bool {
-		return !slices.ContainsFunc(ours, allowed.impliesAll) && !allowed.coveredBy(ours, nil, &budget)
+		return !allowed.coveredBy(ours, map[string]bool{}, &budget)
 	})
 }
 
@@ -167,7 +164,7 @@ func (d demand) intersect(other demand) (demand, error) {
 	wanted := except(other.terms, isEmptyTerm)
 	conjunctions := make([]conjunction, len(wanted))
 	for i, term := range wanted {
-		conjunctions[i] = demand{}.with(term)
+		conjunctions[i] = conjunction{}.and(term)
 	}
 	own := d.terms
 	if len(own) == 0 {
@@ -176,10 +173,12 @@ func (d demand) intersect(other demand) (demand, error) {
 
 	var terms []corev1.NodeSelectorTerm
 	written := map[string]bool{}
+	// The scheduler does not read spec.os, so that rules terms out but implies none.
+	base, selector := d.base(), demand{selector: d.selector}.base()
+	dead := !base.satisfiable()
 	for _, term := range own {
-		// The scheduler does not read spec.os, so that rules terms out but implies none.
-		allowed, enforced := d.with(term), demand{selector: d.selector}.with(term)
-		if len(d.terms) > 0 && isEmptyTerm(term) || !allowed.satisfiable() || slices.ContainsFunc(conjunctions, enforced.impliesAll) {
+		allowed, enforced := base.and(term), selector.and(term)
+		if dead || len(d.terms) > 0 && isEmptyTerm(term) || !allowed.satisfiable() || slices.ContainsFunc(conjunctions, enforced.impliesAll) {
 			if len(d.terms) == 0 {
 				return d, nil
 			}
@@ -210,7 +209,7 @@ func extend(term, other corev1.NodeSelectorTerm) corev1.NodeSelectorTerm {
 	if isEmptyTerm(term) {
 		return other
 	}
-	own := demand{}.with(term)
+	own := conjunction{}.and(term)
 	more := termWithout(other, func(r corev1.NodeSelectorRequirement, isField bool) bool {
 		return own.implies(newRequirement(r, isField))
 	})
@@ -252,7 +251,7 @@ func (p *Placement) OS(name string) string {
 	}
 	only := ""
 	for _, c := range p.demand("").alternatives() {
-		onKey := c[corev1.LabelOSStable]
+		onKey := c.on(corev1.LabelOSStable)
 		for l := range witnesses(onKey) {
 			if !allHold(onKey, l) {
 				continue

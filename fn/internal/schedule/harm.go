@@ -44,7 +44,7 @@ func Harms(input *Migrated, output *Placement, pod Pod, access func() HostAccess
 	if !pod.Daemon && output.NodeName == "" {
 		return notes
 	}
-	narrowed := nodes.narrowerThan(before.demand(""))
+	narrowed := Differences(before, output)&NodeConstraints != 0 && nodes.narrowerThan(before.demand(""))
 	field, gained := NodeSelector, minus(output.entries(NodeSelector), before.entries(NodeSelector))
 	if len(gained) == 0 {
 		field = RequiredNodes

@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"iter"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -137,6 +136,9 @@ func allHold(onKey []requirement, l label) bool {
 }
 
 func possible(onKey []requirement) bool {
+	if i := slices.IndexFunc(onKey, func(r requirement) bool { return r.operator == corev1.NodeSelectorOpIn }); i >= 0 {
+		return slices.ContainsFunc(onKey[i].values, func(value string) bool { return allHold(onKey, label{value, true}) })
+	}
 	for l := range witnesses(onKey) {
 		if allHold(onKey, l) {
 			return true
@@ -163,90 +165,4 @@ func IsOSLabel(key string) bool { return canonicalKey(key) == corev1.LabelOSStab
 func isProtected(key string) bool {
 	key = canonicalKey(key)
 	return key == corev1.LabelOSStable || key == corev1.LabelArchStable
-}
-
-// conjunction is requirements that must all hold, by canonical key.
-type conjunction map[string][]requirement
-
-func (c conjunction) add(r requirement) {
-	key := canonicalKey(r.key)
-	c[key] = append(c[key], r)
-}
-
-func (c conjunction) satisfiable() bool {
-	for _, onKey := range c {
-		if !possible(onKey) {
-			return false
-		}
-	}
-	return true
-}
-
-// contradictions yields the keys on which two satisfiable conjunctions cannot both hold.
-func (c conjunction) contradictions(other conjunction) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for key, theirs := range other {
-			if ours := c[key]; len(ours) > 0 && !possible(slices.Concat(ours, theirs)) && !yield(key) {
-				return
-			}
-		}
-	}
-}
-
-func (c conjunction) compatible(other conjunction) bool {
-	for range c.contradictions(other) {
-		return false
-	}
-	return true
-}
-
-// implies reports whether every node that meets c meets r. Spellings count here, as they do for the scheduler.
-func (c conjunction) implies(r requirement) bool {
-	ours := slices.DeleteFunc(slices.Clone(c[canonicalKey(r.key)]), func(own requirement) bool { return own.key != r.key })
-	for l := range witnesses(append(ours, r)) {
-		if allHold(ours, l) && !r.holds(l) {
-			return false
-		}
-	}
-	return true
-}
-
-func (c conjunction) impliesAll(other conjunction) bool {
-	for _, onKey := range other {
-		for _, r := range onKey {
-			if !c.implies(r) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// coverBudget bounds coveredBy, which can take exponential time. Beyond it, the answer is no.
-const coverBudget = 100_000
-
-// coveredBy reports whether every node that meets c meets one of the alternatives, which all hold on the decided keys.
-func (c conjunction) coveredBy(alternatives []conjunction, decided []string, budget *int) bool {
-	if len(alternatives) == 0 {
-		return false
-	}
-	for _, key := range slices.Sorted(maps.Keys(alternatives[0])) {
-		if slices.Contains(decided, key) {
-			continue
-		}
-		onKey := slices.Clone(c[key])
-		for _, alternative := range alternatives {
-			onKey = append(onKey, alternative[key]...)
-		}
-		for l := range witnesses(onKey) {
-			if *budget -= len(alternatives); *budget < 0 {
-				return false
-			}
-			if allHold(c[key], l) && !c.coveredBy(except(alternatives, func(a conjunction) bool { return !allHold(a[key], l) }), append(decided, key), budget) {
-				return false
-			}
-		}
-		break
-	}
-	return true
 }

@@ -32,7 +32,7 @@ func (e *editor) spliceBlock(collection *yamltree.Node, members []member, append
 	if sharesLine {
 		first = slices.IndexFunc(members, member.stays)
 		text := ""
-		if before := members[first].before; len(before) > 0 {
+		if before := additionsBefore(members[:first+1]); len(before) > 0 {
 			text = writer.members(before, column) + writer.newline + indent(column)
 		}
 		if first > 0 || text != "" {
@@ -62,7 +62,19 @@ func (e *editor) spliceBlock(collection *yamltree.Node, members []member, append
 			e.shieldBlockScalar(survivor, end, column)
 		}
 	}
-	insertLines(yamltree.NextLine(e.text, last.end), appended)
+	end := yamltree.NextLine(e.text, last.end)
+	if last.stays() {
+		end = e.pastDeeperComments(end, column)
+	}
+	insertLines(end, appended)
+}
+
+// pastDeeperComments skips the comments that are indented as a part of the member above them.
+func (e *editor) pastDeeperComments(line, column int) int {
+	for token := yamltree.SkipSpaces(e.text, line); token-line > column && strings.HasPrefix(e.text[token:], "#"); token = yamltree.SkipSpaces(e.text, line) {
+		line = yamltree.NextLine(e.text, line)
+	}
+	return line
 }
 
 // propertiesEnd is the end of the last line that holds a block collection's anchor or tag, or 0.

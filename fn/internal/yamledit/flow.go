@@ -8,30 +8,37 @@ import (
 
 // spliceFlow adds and deletes the members of a bracketed collection.
 func (e *editor) spliceFlow(collection *yamltree.Node, members []member, appended []addition) {
-	writer := e.flowWriterFor(collection, members)
+	writer := e.flowWriterFor(collection)
 	last := -1
 	for i, m := range members {
 		if !m.stays() {
 			e.deleteFlowMember(m)
 			continue
 		}
-		if last = i; len(m.before) > 0 {
-			e.splice(m.start, m.start, writer.members(m.before)+writer.separator())
+		if before := additionsBefore(members[last+1 : i+1]); len(before) > 0 {
+			e.splice(m.start, m.start, writer.members(before)+writer.separator())
 		}
+		last = i
 	}
+	appended = append(additionsBefore(members[last+1:]), appended...)
 
 	if last < 0 {
-		e.splice(collection.Body()+1, collection.Body()+1, e.flowWriterFor(collection, nil).members(appended))
+		writer.onePerLine, writer.unit = false, ""
+		e.splice(collection.Body()+1, collection.Body()+1, writer.members(appended))
 		return
 	}
 	m := members[last]
+	gap := ""
+	if m.value.Kind == yamltree.Scalar && m.value.Body() == m.end && yamltree.Equal(m.value, m.want) {
+		gap = " " // Without a value, a comma would join the colon or tag before it.
+	}
 	comma := e.commaAfter(m)
 	needsComma := e.commaAfter(members[len(members)-1]) > 0 // The collection has a trailing one.
 	after := max(m.end, comma+1)
 	if len(appended) > 0 && writer.onePerLine && e.endsLine(after) {
 		// The new members get lines of their own, so that a comment stays with its member.
 		if comma == 0 {
-			e.splice(m.end, m.end, ",")
+			e.splice(m.end, m.end, gap+",")
 		}
 		text := writer.indent + writer.members(appended)
 		if needsComma {
@@ -42,7 +49,7 @@ func (e *editor) spliceFlow(collection *yamltree.Node, members []member, appende
 		return
 	}
 	if len(appended) > 0 {
-		e.splice(m.end, m.end, writer.separator()+writer.members(appended))
+		e.splice(m.end, m.end, gap+writer.separator()+writer.members(appended))
 	}
 	if comma > 0 && !needsComma {
 		if !e.endsLine(after) {

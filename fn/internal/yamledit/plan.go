@@ -20,6 +20,14 @@ type addition struct{ key, value *yamltree.Node }
 func (m member) stays() bool     { return m.want != nil }
 func (m member) disturbed() bool { return !m.stays() || len(m.before) > 0 }
 
+func additionsBefore(members []member) []addition {
+	var additions []addition
+	for _, m := range members {
+		additions = append(additions, m.before...)
+	}
+	return additions
+}
+
 func (e *editor) members(collection *yamltree.Node) []member {
 	written, flow := collection.Written(), collection.Style == yamltree.Flow
 	members := make([]member, 0, len(written)/2+1)
@@ -61,7 +69,7 @@ func planMapping(old, want *yamltree.Node, members []member) []addition {
 	}
 	inherits := merges && keepMerges(members, wanted)
 
-	var pending []addition
+	var pending, leading []addition
 	for key, value := range want.Entries() {
 		m, wantKey := last[key.Value], key
 		if m != nil {
@@ -72,6 +80,8 @@ func planMapping(old, want *yamltree.Node, members []member) []addition {
 		switch {
 		case wanted(key.Value) != value:
 		case m == nil && inherits && yamltree.Equal(had(key.Value), value):
+		case m == nil && key.Markup != nil && key.Markup.Leads && len(members) > 0:
+			leading = append(leading, addition{key, value})
 		case m == nil:
 			pending = append(pending, addition{key, value})
 		case m.indicatorEnd == 0 && !value.IsNull(): // A key without a colon is written anew.
@@ -83,6 +93,9 @@ func planMapping(old, want *yamltree.Node, members []member) []addition {
 				m.before, pending = pending, nil
 			}
 		}
+	}
+	if len(leading) > 0 {
+		members[0].before = append(leading, members[0].before...)
 	}
 	return pending
 }

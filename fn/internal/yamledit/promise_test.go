@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
 
@@ -191,14 +192,27 @@ func TestPromisesHoldOnRandomLayouts(t *testing.T) {
 	}
 }
 
+// hasUsableKeys is false for keys that Kubernetes refuses: collections and null.
+func hasUsableKeys(n *yamltree.Node) bool {
+	for key := range n.Entries() {
+		if key.Kind != yamltree.Scalar || key.IsNull() {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(n.Written(), func(child *yamltree.Node) bool { return child.Alias() == nil && !hasUsableKeys(child) })
+}
+
 func FuzzRewrite(f *testing.F) {
 	for i, c := range rewrites {
 		f.Add(c.text, uint64(i))
 		f.Add(randomLayout(rand.New(rand.NewPCG(uint64(i), 1))), uint64(i))
 	}
 	f.Fuzz(func(t *testing.T, text string, seed uint64) {
-		// Kubernetes refuses keys that are collections.
-		if document, err := yamltree.Parse(text); err == nil && document.Root.IsMapping() && !document.ComplexKeys {
+		// A lone CR never reaches the editor. The other line breaks of YAML 1.1 get an error if they are in the way.
+		if strings.ContainsAny(strings.ReplaceAll(text, "\r\n", ""), "\r\u0085\u2028\u2029\ufeff") || !utf8.ValidString(text) {
+			return
+		}
+		if document, err := yamltree.Parse(text); err == nil && document.Root.IsMapping() && hasUsableKeys(document.Root) {
 			checkPromises(t, document, rand.New(rand.NewPCG(seed, 0)))
 		}
 	})

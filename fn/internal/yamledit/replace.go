@@ -18,9 +18,9 @@ func (e *editor) replace(old, want *yamltree.Node, at slot) {
 	case old.Kind == yamltree.Scalar && want.Kind == yamltree.Scalar && start < end && old.Style != yamltree.Block && old.Type() == yamltree.Text:
 		e.splice(start, end, space+scalar(want, old.Style, e.document.JSON))
 	case at.parent == nil:
-		e.splice(start, end, e.flowWriterFor(old, nil).value(want, ""))
+		e.splice(start, end, flowWriter{json: e.document.JSON, space: " "}.value(want, ""))
 	case at.parent.Style == yamltree.Flow:
-		writer := e.flowWriterFor(at.parent, e.members(at.parent)[:1])
+		writer := e.flowWriterFor(at.parent)
 		e.splice(start, end, space+writer.value(want, writer.indent))
 	case at.indicatorEnd == 0: // A key.
 		e.splice(start, end, Inline(want))

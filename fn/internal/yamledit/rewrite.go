@@ -38,7 +38,7 @@ func Apply(text string, splices []Splice) string {
 //
 // The splices hold no copy of the document's text, so they also fit a text of the same layout.
 func Rewrite(document *yamltree.Document, want *yamltree.Node, newline string) []Splice {
-	e := &editor{document: document, text: document.Text, newline: newline}
+	e := &editor{document: document, text: document.Text, newline: newline, layouts: map[*yamltree.Node]layout{}}
 	unterminated := !strings.HasSuffix(e.text, "\n")
 	if unterminated {
 		e.text += newline
@@ -61,7 +61,7 @@ type editor struct {
 	anchors map[*yamltree.Node]*yamltree.Node
 	// needsFinalNewline is set when a block scalar has become the last thing in the text.
 	needsFinalNewline bool
-	rootLayout        *layout
+	layouts           map[*yamltree.Node]layout
 }
 
 // slot is the place of a value in its collection.

@@ -23,6 +23,8 @@ var rewrites = []struct{ name, text, path, value, want string }{
 	{"scalar is quoted for YAML 1.1", "a: x\n", "a", "'on'", "a: \"on\"\n"},
 	{"key is quoted for YAML 1.1", "m:\n  a: x\n", "m.no", "'1.10'", "m:\n  a: x\n  \"no\": \"1.10\"\n"},
 	{"entry goes before trailing comments", "m:\n  a: x\n\n# next\nz: 1\n", "m.b", "w", "m:\n  a: x\n  b: w\n\n# next\nz: 1\n"},
+	{"entry goes after deeper comments", "l:\n- a: x\n  # b: w\n# c\n", "l", "[{a: x}, d]", "l:\n- a: x\n  # b: w\n- d\n# c\n"},
+	{"a copy keeps its plain scalars", "a: &x [2001-01-01]\nb: *x\n", "a", "", "b:\n- 2001-01-01\n"},
 	{"entry follows the quoting", "m:\n  \"a\": 'x'\n", "m.b", "w", "m:\n  \"a\": 'x'\n  \"b\": 'w'\n"},
 	{"nesting follows the document", "m:\n    l:\n      -   a: x\n", "m.k", "{o: [{p: q, r: s}]}",
 		"m:\n    l:\n      -   a: x\n    k:\n        o:\n          -   p: q\n              r: s\n"},

@@ -23,7 +23,7 @@ func scalar(n *yamltree.Node, style yamltree.Style, asJSON bool) string {
 		return n.Value
 	case n.Markup != nil && strings.HasPrefix(n.Markup.Tag, "!") && n.Markup.Tag != "!!str":
 		return n.Markup.Tag + " " + doubleQuoted(n.Value)
-	case style == yamltree.Plain && isPlainSafe(n.Value):
+	case style == yamltree.Plain && isPlainSafe(n.Value), isCopiedPlain(n):
 		return n.Value
 	case (style == yamltree.SingleQuoted || strings.Contains(n.Value, `"`)) && !strings.ContainsFunc(n.Value, needsEscape):
 		return "'" + strings.ReplaceAll(n.Value, "'", "''") + "'"
@@ -56,6 +56,12 @@ func isPlainSafe(text string) bool {
 		}
 	}
 	return (&yamltree.Node{Value: text}).Type() == yamltree.Text
+}
+
+// isCopiedPlain reports whether n is a plain scalar of the document that means the same wherever it is copied to.
+func isCopiedPlain(n *yamltree.Node) bool {
+	return n.Style == yamltree.Plain && n.Markup == nil && int(n.End-n.Start) == len(n.Value) &&
+		!strings.ContainsAny(n.Value, ",[]{}?#\n") && n.Value[0] != ':' && n.Value[len(n.Value)-1] != ':' && n.Value != "<<" && n.Value != "-"
 }
 
 func needsEscape(r rune) bool {

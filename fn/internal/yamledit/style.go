@@ -59,18 +59,25 @@ func (e *editor) measure(n *yamltree.Node, l layout) layout {
 	return l
 }
 
+// layoutNear remembers its answers, as a collection is asked about for each member that is replaced.
 func (e *editor) layoutNear(collection *yamltree.Node) layout {
-	if e.rootLayout == nil {
-		root := e.measure(e.document.Root, unknownLayout).or(defaultLayout)
-		e.rootLayout = &root
+	l, known := e.layouts[collection]
+	if known {
+		return l
 	}
-	return e.measure(collection, unknownLayout).or(*e.rootLayout)
+	if l = e.measure(collection, unknownLayout); collection == e.document.Root {
+		l = l.or(defaultLayout)
+	} else if !l.complete() {
+		l = l.or(e.layoutNear(e.document.Root))
+	}
+	e.layouts[collection] = l
+	return l
 }
 
 // quoting is how the neighbours write keys and values that would need no quotes.
 type quoting struct{ key, value yamltree.Style }
 
-// sampleSize bounds the scalars that quotingOf looks at.
+// sampleSize bounds the scalars that are looked at to tell a style.
 const sampleSize = 24
 
 // quotingOf takes a quote style only if every sampled scalar of the collection has it.
@@ -125,17 +132,14 @@ func (e *editor) blockWriterFor(collection *yamltree.Node, offset int) blockWrit
 	return writer
 }
 
-func (e *editor) flowWriterFor(collection *yamltree.Node, members []member) flowWriter {
+func (e *editor) flowWriterFor(collection *yamltree.Node) flowWriter {
 	writer := flowWriter{quoting: quotingOf(collection), json: e.document.JSON, space: " "}
 	if writer.quoting.key == yamltree.DoubleQuoted { // Most likely a template that prints JSON.
 		writer.quoting.value = yamltree.DoubleQuoted
 	}
-	if len(members) == 0 {
-		return writer
-	}
-	if writer.onePerLine = e.startsLine(members[0].start); writer.onePerLine {
-		writer.newline = e.newlineAt(members[0].start)
-		writer.indent = e.indentationAt(members[0].start)
+	first := yamltree.SkipBlank(e.text, collection.Body()+1)
+	if writer.onePerLine = e.startsLine(first); writer.onePerLine {
+		writer.newline, writer.indent = e.newlineAt(first), e.indentationAt(first)
 		if e.nestsOnLines(collection) {
 			writer.unit = cmp.Or(strings.TrimPrefix(writer.indent, e.indentationAt(collection.Body())), "  ")
 		}
@@ -149,7 +153,8 @@ func (e *editor) flowWriterFor(collection *yamltree.Node, members []member) flow
 // nestsOnLines reports whether the collections inside one are spread over lines too, or could be.
 func (e *editor) nestsOnLines(collection *yamltree.Node) bool {
 	nested := false
-	for _, child := range collection.Written() {
+	children := collection.Written()
+	for _, child := range children[:min(len(children), 4*sampleSize)] {
 		if written := child.Written(); len(written) > 0 {
 			if nested = true; e.startsLine(int(written[0].Start)) {
 				return true

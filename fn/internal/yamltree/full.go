@@ -76,7 +76,10 @@ func locate(text string, err error) *ParseError {
 	if strings.Contains(fault.Message, "exceeded max depth") {
 		return tooDeep(fault.Offset)
 	}
-	if len(text) <= maxSearchedText {
+	if _, name, found := strings.Cut(fault.Message, "unknown anchor '"); found {
+		name, _, _ = strings.Cut(name, "'")
+		fault.Offset, fault.ForeignAlias = max(strings.Index(text, "*"+name), 0), true
+	} else if len(text) <= maxSearchedText {
 		fault.Offset = LineStart(text, sort.Search(len(text), func(offset int) bool {
 			_, prefixErr := readWithKyaml(text[:NextLine(text, offset)])
 			return prefixErr != nil && prefixErr.Error() == err.Error()

@@ -58,6 +58,8 @@ type Markup struct {
 	Written []*Node
 	// Renames marks a key that takes the place of the key of that name.
 	Renames string
+	// Leads marks a new key that goes before all others.
+	Leads bool
 }
 
 // String returns a string scalar.
@@ -179,5 +181,12 @@ func (n *Node) Set(name string, value *Node) *Node {
 func RenamedKey(from, to string) *Node {
 	key := String(to)
 	key.Markup = &Markup{Renames: from}
+	return key
+}
+
+// LeadingKey returns a new key that an editor writes first in its mapping.
+func LeadingKey(name string) *Node {
+	key := String(name)
+	key.Markup = &Markup{Leads: true}
 	return key
 }

@@ -27,6 +27,8 @@ type ParseError struct {
 	Message string
 	// Limit is set if the text is valid, but beyond a limit.
 	Limit bool
+	// ForeignAlias is set if an alias has no anchor in this text.
+	ForeignAlias bool
 }
 
 func (e *ParseError) Error() string { return e.Message }
