@@ -62,6 +62,7 @@ func TestBadInputNamesItsPlace(t *testing.T) {
 		{"size", "{}", pinnedPod + "#" + strings.Repeat("x", krm.MaxWorkload), "16 MiB"},
 		{"depth", "{}", pinnedPod + "x: " + strings.Repeat("[", 300) + strings.Repeat("]", 300), "in.yaml:6: Pod: nested deeper than the limit of 200 levels [limit]"},
 		{"terms", "{" + many + "}", deployment(strings.ReplaceAll(many, "key: k", "key: j")), "1000 terms"},
+		{"record", "{track: true, remove: {tolerations: [a]}}", deployment("tolerations: [" + strings.Repeat("{key: a}, ", 6000) + "]"), "256 KiB"},
 		{"an empty config", "\n---\n", pinnedPod, ""},
 	} {
 		request := engine.Request{Config: configFile(c.spec)}

@@ -8,7 +8,6 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
-	"github.com/setscheduling/set-scheduling/fn/internal/track"
 	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
 )
 
@@ -82,7 +81,7 @@ func (p *pod) edit() {
 	skipped := p.selectAndApply()
 	if p.start != nil && !p.failed {
 		if changes := p.write(p.start, &p.out, p.record.path != nil); len(changes) > 0 {
-			p.record.next.Pods = append(p.record.next.Pods, track.Pod{At: track.Pointer(p.input, p.site.Base), Changes: changes})
+			p.remember(changes)
 		}
 	}
 	if p.site.Pod.Implied != nil || p.site.Pod.Inherits != "" {

@@ -18,6 +18,17 @@ type record struct {
 	// templated is set if the annotation cannot be written safely.
 	templated bool
 	next      track.Record
+	// size is about that of next as text.
+	size int
+}
+
+// remember adds a pod's changes to the record.
+func (p *pod) remember(changes []track.Change) {
+	entry := track.Pod{At: track.Pointer(p.input, p.site.Base), Changes: changes}
+	p.record.next.Pods = append(p.record.next.Pods, entry)
+	if p.record.size += len(track.Record{Pods: []track.Pod{entry}}.String()); p.record.size > maxRecord {
+		p.report(finding.New(finding.Limit, "the record would be over the limit of 256 KiB for annotations; change less in one resource, or turn track off"), p.record.path)
+	}
 }
 
 // undo takes back what the last run of this config did, except in pods that have opted out since.
@@ -82,10 +93,7 @@ func (r *resource) writeRecord() {
 		r.root = r.root.Prune(path, 0)
 		return
 	}
-	switch text := r.record.next.String(); {
-	case len(text) > maxRecord:
-		r.report(finding.New(finding.Limit, "the record would be over the limit of 256 KiB for annotations; use fewer node selector terms, or turn track off"), path)
-	case !track.Same(text, r.input.At(path).Text()):
+	if text := r.record.next.String(); !track.Same(text, r.input.At(path).Text()) {
 		r.root = r.root.With(path, yamltree.String(text))
 	}
 }

@@ -80,7 +80,9 @@ func (p *pieceRun) editResource(root *yamltree.Node, header krm.Header, fromHost
 	}
 	r.undone = r.root
 	for _, pod := range pods {
-		pod.edit()
+		if pod.edit(); r.failed {
+			return root
+		}
 	}
 	if r.writeRecord(); r.failed || yamltree.Equal(r.root, root) {
 		return root

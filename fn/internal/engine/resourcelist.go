@@ -30,19 +30,11 @@ func asResourceList(sources []source) *resourceList {
 		return nil
 	}
 	s := &sources[0]
-	var only *document
-	for i := range s.documents {
-		if !krm.IsBlank(s.documents[i].piece.In(s.text)) {
-			if only != nil {
-				return nil
-			}
-			only = &s.documents[i]
-		}
-	}
-	switch {
-	case only == nil:
+	if len(s.documents) != 1 {
 		return nil
-	case only.list != nil && only.list.Header.IsResourceList():
+	}
+	only := &s.documents[0]
+	if only.list != nil && only.list.Header.IsResourceList() {
 		return checked(&resourceList{source: s, envelope: only.list.Envelope, offset: only.list.Offset})
 	}
 	text := only.piece.In(s.text)

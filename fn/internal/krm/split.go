@@ -26,12 +26,12 @@ func (p Piece) Root(parsed *yamltree.Node) *yamltree.Node {
 	return parsed
 }
 
-// Split finds the documents of a stream. Each has its directives and "---", but not its "...".
+// Split finds the documents of a stream that are not empty. Each has its directives and "---", but not its "...".
 func Split(text string) []Piece {
 	var pieces []Piece
 	start := 0
 	cut := func(end, next int) {
-		if end > start {
+		if !isBlank(text[start:end]) {
 			pieces = appendValues(pieces, text, start, end)
 		}
 		start = next
@@ -54,7 +54,7 @@ func Split(text string) []Piece {
 				continue
 			}
 			next := yamltree.SkipBlank(rest, 0)
-			if strings.HasPrefix(rest, "{") || next == len(rest) || yamltree.IsMarker(rest[next:]) || filled != start && IsBlank(text[start:line]) {
+			if strings.HasPrefix(rest, "{") || next == len(rest) || yamltree.IsMarker(rest[next:]) || filled != start && isBlank(text[start:line]) {
 				cut(line, token)
 			} else {
 				filled = start
@@ -142,5 +142,5 @@ func appendValues(pieces []Piece, text string, start, end int) []Piece {
 	return append(pieces, Piece{Start: start, End: end})
 }
 
-// IsBlank reports whether a document has nothing but comments, directives and a marker.
-func IsBlank(document string) bool { return bodyOf(document) == len(document) }
+// isBlank reports whether a document has nothing but comments, directives and a marker.
+func isBlank(document string) bool { return bodyOf(document) == len(document) }

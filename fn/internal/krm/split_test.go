@@ -16,13 +16,13 @@ import (
 
 var streams = map[string][]string{
 	"a: 1\n---\nb: 2\n":                        {"a: 1\n", "---\nb: 2\n"},
-	"# c\n--- # d\na: |\n  ---\n...\n---":      {"# c\n", "--- # d\na: |\n  ---\n", "---"},
+	"# c\n--- # d\na: |\n  ---\n...\n---":      {"--- # d\na: |\n  ---\n"},
 	"a: 1\n...\n%YAML 1.2\n# c\n---\nb: 2":     {"a: 1\n", "%YAML 1.2\n# c\n---\nb: 2"},
 	"a: 1\r\n---\r\n----: 2\r\n":               {"a: 1\r\n", "---\r\n----: 2\r\n"},
 	"{\"a\": \"}\"}\n{\"b\": 2}{\"c\": 3}\n":   {`{"a": "}"}`, "\n{\"b\": 2}", "{\"c\": 3}\n"},
-	"a: 1\n---\n\ufeffb: 2\n\ufeff---\nc: 3\n": {"a: 1\n", "---\n", "b: 2\n", "---\nc: 3\n"},
-	"{#\n---\n#}\na: 1\n---\n{#\n---\n":        {"{#\n---\n#}\na: 1\n", "---\n{#\n", "---\n"},
-	"a: 1\n\ufeff# c\n---\n":                   {"a: 1\n", "# c\n", "---\n"},
+	"a: 1\n---\n\ufeffb: 2\n\ufeff---\nc: 3\n": {"a: 1\n", "b: 2\n", "---\nc: 3\n"},
+	"{#\n---\n#}\na: 1\n---\n{#\n---\n":        {"{#\n---\n#}\na: 1\n", "---\n{#\n"},
+	"a: 1\n\ufeff# c\n---\n":                   {"a: 1\n"},
 	"{{- if .x }}\n{{- end }}\n":               {"{{- if .x }}\n{{- end }}\n"},
 }
 
@@ -152,7 +152,8 @@ func FuzzSplit(f *testing.F) {
 				checkItems(t, stream, list, document.Root.Get("items").Items())
 			}
 		}
-		if want := documentsByKyaml(stream); want >= 0 && readable {
+		// kyaml takes a byte order mark inside a stream for text.
+		if want := documentsByKyaml(stream); want >= 0 && readable && !strings.Contains(stream, "\ufeff") {
 			require.Equal(t, want, collections)
 		}
 	})

@@ -29,7 +29,7 @@ func (e *editor) spliceFlow(collection *yamltree.Node, members []member, appende
 	}
 	m := members[last]
 	gap := ""
-	if m.value.Kind == yamltree.Scalar && m.value.Body() == m.end && yamltree.Equal(m.value, m.want) {
+	if m.value.Kind == yamltree.Scalar && m.value.Body() == m.end && yamltree.BlankAt(e.text, m.end) && yamltree.Equal(m.value, m.want) {
 		gap = " " // Without a value, a comma would join the colon or tag before it.
 	}
 	comma := e.commaAfter(m)

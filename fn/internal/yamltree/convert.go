@@ -99,9 +99,13 @@ func (c *converter) properties(source *yaml.Node, n *Node) int {
 	if source.Style&yaml.TaggedStyle != 0 {
 		markup.Tag = source.Tag
 	}
-	// What follows the properties of a block mapping may be those of its first key.
-	anchor, tag := markup.Anchor != "", markup.Tag != "" || source.Kind != yaml.MappingNode
-	for body < len(c.text) && (anchor && c.text[body] == '&' || tag && c.text[body] == '!') {
+	// Those of a block mapping end where its first key begins, which may have its own.
+	limit := len(c.text)
+	if len(source.Content) > 0 {
+		limit = c.seek(source.Content[0])
+	}
+	anchor, tag := markup.Anchor != "", true
+	for body < limit && (anchor && c.text[body] == '&' || tag && c.text[body] == '!') {
 		anchor, tag = anchor && c.text[body] != '&', tag && c.text[body] != '!'
 		c.end = propertyEnd(c.text, body)
 		body = SkipBlank(c.text, c.end)
