@@ -37,30 +37,6 @@ func (p *pod) report(f finding.Finding, path yamltree.Path) {
 	p.resource.report(f, path)
 }
 
-// optOut says how the pod's template opts out, or returns "".
-func (p *pod) optOut() string {
-	if p.skips(p.site.Metadata()) == config.Yes {
-		return "its pod template is annotated " + skipAnnotation
-	}
-	return ""
-}
-
-// skip accounts for a pod that is not even checked.
-func (p *pod) skip(reason string) {
-	p.noteSkipped(reason)
-	if p.explain {
-		p.in = p.read(p.input)
-		p.out = p.in
-		p.conclude(reason)
-	}
-}
-
-func (p *pod) noteSkipped(reason string) {
-	if p.details {
-		p.report(finding.New(finding.Skipped, "left alone, as %s", reason), p.site.Object)
-	}
-}
-
 func (p *pod) edit() {
 	if reason := p.optOut(); reason != "" {
 		p.skip(reason)

@@ -2,21 +2,13 @@ package engine
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
-)
-
-// The annotations by which a resource opts out.
-const (
-	skipAnnotation        = "set-scheduling.fn/skip"
-	localConfigAnnotation = "config.kubernetes.io/local-config"
 )
 
 // resource is the work on one Kubernetes object.
@@ -118,10 +110,7 @@ func (r *resource) findEntry() *sites.Entry {
 	entry := r.entryFor(r.header)
 	if entry == nil && r.undecided(r.input, "apiVersion") {
 		// Charts choose between the API versions of a built-in kind.
-		entries := r.config.Catalogue.ByKind(r.header.Kind)
-		if i := slices.IndexFunc(entries, isBuiltIn); i >= 0 {
-			entry = entries[i]
-		}
+		entry = r.builtIn(r.header.Kind)
 	}
 	switch {
 	case entry != nil && len(entry.Pods) > 0:
@@ -138,33 +127,6 @@ func (r *resource) findEntry() *sites.Entry {
 // undecided reports whether a template expression decides the value of a key, or which of several counts.
 func (r *resource) undecided(mapping *yamltree.Node, key string) bool {
 	return r.template.HasExpressions() && (r.template.Opaque(mapping.Get(key)) || mapping.Count(key) > 1)
-}
-
-// optOut says how the resource opts out, or returns "".
-func (r *resource) optOut() string {
-	annotations := r.input.Get("metadata", "annotations")
-	if local := annotations.Get(localConfigAnnotation); local != nil && local.Text() != "false" {
-		return "it is annotated " + localConfigAnnotation
-	}
-	if r.skips(metadataPath) == config.Yes {
-		return "it is annotated " + skipAnnotation
-	}
-	return ""
-}
-
-// skips reads the skip annotation in the metadata at a path, which may be nil.
-func (r *resource) skips(metadata yamltree.Path) config.Verdict {
-	key, value := r.input.At(metadata).Get("annotations").Entry(skipAnnotation)
-	switch {
-	case metadata == nil || key == nil:
-		return config.No
-	case r.template.Opaque(value) || value.Text() == "true" && !r.template.SameBranch(r.input, key):
-		return config.Maybe
-	case value.Text() == "true":
-		return config.Yes
-	default:
-		return config.No
-	}
 }
 
 // report notes a finding at a path, or at the nearest node above it that the input has.

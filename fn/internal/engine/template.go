@@ -151,10 +151,9 @@ func (r *resource) kindsDiffer() bool {
 			continue
 		}
 		path := ""
-		entries := r.config.Catalogue.ByKind(kind.Text())
-		if i := slices.IndexFunc(entries, isBuiltIn); i >= 0 && len(entries[i].Pods) > 0 {
-			path = entries[i].Pods[0].Path
-		} else if r.entry != nil && (i < 0 || key == last) {
+		if entry := r.builtIn(kind.Text()); entry != nil && len(entry.Pods) > 0 {
+			path = entry.Pods[0].Path
+		} else if r.entry != nil && (entry == nil || key == last) {
 			path = r.entry.Pods[0].Path
 		}
 		paths[path] = true

@@ -130,7 +130,12 @@ func FuzzSplit(f *testing.F) {
 	for text := range lists {
 		f.Add(text)
 	}
-	f.Fuzz(func(t *testing.T, stream string) {
+	f.Fuzz(func(t *testing.T, input string) {
+		decoded, err := krm.Decode([]byte(input))
+		if err != nil {
+			return
+		}
+		stream := decoded.Source()
 		end, collections, readable := 0, 0, true
 		for _, piece := range krm.Split(stream) {
 			require.True(t, end <= piece.Start && piece.Start < piece.End && piece.End <= len(stream))

@@ -83,13 +83,19 @@ func confine(document *yamltree.Document, expressions []expression) ([]expressio
 		case !inScalar && !x.controls():
 			continue
 		}
-		// Another program's template in a string, or a comment's, need not be balanced.
-		switch x.injects = false; {
+		// Another program's template need not be balanced, and a block within one string is only text.
+		x.injects, x.alone = false, false
+		switch {
 		case x.role == opens:
 			open = append(open, len(kept))
 		case x.controls() && len(open) == 0:
 			x.role = prints
+		case x.role == branches && inScalar && kept[open[len(open)-1]].start >= int(scalars[0].Start):
+			x.role = prints
 		case x.role == closes:
+			if opener := &kept[open[len(open)-1]]; inScalar && opener.start >= int(scalars[0].Start) {
+				opener.role, x.role = prints, prints
+			}
 			open = open[:len(open)-1]
 		}
 		kept = append(kept, x)

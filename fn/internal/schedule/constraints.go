@@ -1,8 +1,6 @@
 package schedule
 
 import (
-	"regexp"
-
 	corev1 "k8s.io/api/core/v1"
 )
 
@@ -52,18 +50,3 @@ const (
 	Keep     Policy = "keep"
 	Fail     Policy = "fail"
 )
-
-// Migration moves a label or taint to another key. With neither Values nor Pattern it is a rename.
-type Migration struct {
-	From, To string
-	Values   map[string]string
-	// Pattern is anchored to the whole value.
-	Pattern     *regexp.Regexp
-	Replacement string
-}
-
-// Migrations are all that a config enables. No To is another's From.
-type Migrations struct {
-	Labels []Migration
-	Taints []Migration
-}

@@ -111,8 +111,8 @@ func lastBlockScalar(m *member) *yamltree.Node {
 }
 
 func (e *editor) header(scalar int) string {
-	end := scalar
-	for !yamltree.BlankAt(e.text, end) {
+	end := scalar + 1
+	for strings.IndexByte("+-0123456789", e.text[end]) >= 0 {
 		end++
 	}
 	return e.text[scalar:end]

@@ -1,0 +1,101 @@
+package schedule
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// intersect returns the demand that allows exactly the nodes that both allow. They must not conflict.
+func (d demand) intersect(other demand) (demand, error) {
+	if len(other.selector) > 0 {
+		selector := maps.Clone(other.selector)
+		maps.Copy(selector, d.selector) // The values differ only if d allows no node, which must stay so.
+		d.selector = selector
+	}
+	if len(other.terms) == 0 {
+		return d, nil
+	}
+	wanted := except(other.terms, isEmptyTerm)
+	conjunctions := make([]conjunction, len(wanted))
+	for i, term := range wanted {
+		conjunctions[i] = conjunction{}.and(term)
+	}
+	own := d.terms
+	if len(own) == 0 {
+		own = []corev1.NodeSelectorTerm{{}}
+	}
+
+	var terms []corev1.NodeSelectorTerm
+	written := map[string]bool{}
+	// The scheduler does not read spec.os, so that rules terms out but implies none.
+	base, selector := d.base(), demand{selector: d.selector}.base()
+	dead := !base.satisfiable()
+	for _, term := range own {
+		allowed, enforced := base.and(term), selector.and(term)
+		if dead || len(d.terms) > 0 && isEmptyTerm(term) || !allowed.satisfiable() || slices.ContainsFunc(conjunctions, enforced.impliesAll) {
+			if len(d.terms) == 0 {
+				return d, nil
+			}
+			terms, written[termIdentity(term)] = append(terms, term), true
+			continue
+		}
+		for i, c := range conjunctions {
+			if !c.satisfiable() || !allowed.compatible(c) {
+				continue
+			}
+			if product := extend(term, wanted[i]); !written[termIdentity(product)] {
+				terms, written[termIdentity(product)] = append(terms, product), true
+			}
+		}
+		if len(terms) > MaxTerms {
+			break
+		}
+	}
+	if len(terms) > MaxTerms {
+		return d, ErrTooManyTerms
+	}
+	d.terms = terms
+	return d, nil
+}
+
+// extend adds to a term the requirements of another that it does not imply.
+func extend(term, other corev1.NodeSelectorTerm) corev1.NodeSelectorTerm {
+	if isEmptyTerm(term) {
+		return other
+	}
+	own := conjunction{}.and(term)
+	more := termWithout(other, func(r corev1.NodeSelectorRequirement, isField bool) bool {
+		return own.implies(newRequirement(r, isField))
+	})
+	return corev1.NodeSelectorTerm{
+		MatchExpressions: slices.Concat(term.MatchExpressions, more.MatchExpressions),
+		MatchFields:      slices.Concat(term.MatchFields, more.MatchFields),
+	}
+}
+
+// selectorTerm spells a nodeSelector as a term.
+func selectorTerm(selector map[string]string) corev1.NodeSelectorTerm {
+	var term corev1.NodeSelectorTerm
+	for _, key := range slices.Sorted(maps.Keys(selector)) {
+		term.MatchExpressions = append(term.MatchExpressions, selectorRequirement(key, selector[key]))
+	}
+	return term
+}
+
+// asTerms moves the selector into the terms, for a pod that has no nodeSelector.
+func (d demand) asTerms() demand {
+	if len(d.selector) == 0 {
+		return d
+	}
+	selector := selectorTerm(d.selector)
+	if len(d.terms) == 0 {
+		return demand{terms: []corev1.NodeSelectorTerm{selector}}
+	}
+	var moved demand
+	for _, term := range except(d.terms, isEmptyTerm) {
+		moved.terms = append(moved.terms, extend(term, selector))
+	}
+	return moved
+}

@@ -1,0 +1,72 @@
+package schedule
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+// Migration moves a label or taint to another key. With neither Values nor Pattern it is a rename.
+type Migration struct {
+	From, To string
+	Values   map[string]string
+	// Pattern is anchored to the whole value.
+	Pattern     *regexp.Regexp
+	Replacement string
+}
+
+// Migrations are all that a config enables. No To is another's From.
+type Migrations struct {
+	Labels []Migration
+	Taints []Migration
+}
+
+// IsRename reports whether the migration keeps every value.
+func (m Migration) IsRename() bool { return len(m.Values) == 0 && m.Pattern == nil }
+
+// Convert returns the value under the new key, or false if the migration does not cover it.
+func (m Migration) Convert(value string) (string, bool) {
+	if m.IsRename() {
+		return value, true
+	}
+	if converted, listed := m.Values[value]; listed {
+		return converted, true
+	}
+	if m.Pattern == nil {
+		return "", false
+	}
+	match := m.Pattern.FindStringSubmatchIndex(value)
+	if match == nil {
+		return "", false
+	}
+	converted := string(m.Pattern.ExpandString(nil, m.Replacement, value, match))
+	return converted, len(validation.IsValidLabelValue(converted)) == 0
+}
+
+func find(migrations []Migration, key string) *Migration {
+	for i := range migrations {
+		if migrations[i].From == key {
+			return &migrations[i]
+		}
+	}
+	return nil
+}
+
+// Concerns reports whether a migration moves a label or taint from or to this key.
+func (m Migrations) Concerns(field Field, key string) bool {
+	return slices.ContainsFunc(m.of(field), func(one Migration) bool { return one.From == key || one.To == key })
+}
+
+// NamedIn reports whether the source text of a field holds a key that is migrated.
+func (m Migrations) NamedIn(field Field, text string) bool {
+	return field <= Spread && slices.ContainsFunc(m.of(field), func(one Migration) bool { return strings.Contains(text, one.From) })
+}
+
+func (m Migrations) of(field Field) []Migration {
+	if field == Tolerations {
+		return m.Taints
+	}
+	return m.Labels
+}
