@@ -159,8 +159,8 @@ func TestTargetsThatCannotBeFilled(t *testing.T) {
 
 func TestSuggest(t *testing.T) {
 	known := []string{"override", "keep", "fail"}
-	assert.Equal(t, "keep", decode.Nearest("KEEP", known))
-	assert.Empty(t, decode.Nearest("keep", nil))
+	assert.Equal(t, `did you mean "keep"?`, decode.Suggest("KEEP", known))
+	assert.Equal(t, "remove it", decode.Suggest("keep", nil))
 	assert.Equal(t, `did you mean "override"?`, decode.Suggest("overide", known))
 	assert.Equal(t, `the nearest is "fail", of override, keep, fail`, decode.Suggest("halt", known))
 }

@@ -6,13 +6,6 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Nearest returns the known name that is the fewest edits from name, ignoring case.
-// Of two that are as near it takes the first, and it returns "" only if none is known.
-func Nearest(name string, known []string) string {
-	nearest, _ := nearestWithDistance(name, known)
-	return nearest
-}
-
 // Suggest is the advice for a name that is not known: the nearest one and, unless that is
 // close enough to be what was meant, all of them.
 func Suggest(name string, known []string) string {
@@ -27,6 +20,7 @@ func Suggest(name string, known []string) string {
 	}
 }
 
+// nearestWithDistance ignores case. Of two names that are as near, it takes the first.
 func nearestWithDistance(name string, known []string) (nearest string, least int) {
 	const longest = 200 // The distance takes time in step with the length, and no known name is near this.
 	name = strings.ToLower(name[:min(len(name), longest)])

@@ -49,7 +49,7 @@ func (p *pod) checkLevels() {
 	if !p.hasOtherLevels() || p.inConflict() || p.root == p.input {
 		return
 	}
-	if before, after := p.effective(p.input), p.effective(p.root); before.Satisfiable() && !after.Satisfiable() {
+	if before, after := p.effective(p.undone), p.effective(p.root); before.Satisfiable() && !after.Satisfiable() {
 		p.notes = append(p.notes, schedule.Note{Code: finding.Conflict, Message: "no node could meet both the pod's own node constraints and " +
 			"those that it now gets from a wider level; give it both a nodeSelector and node affinity of its own, or exclude the resource"})
 	}
