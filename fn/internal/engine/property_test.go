@@ -162,6 +162,10 @@ func meaning(t *testing.T, text string) any {
 			if len(typed) == 0 {
 				return nil
 			}
+		case string: // A record is data too.
+			if strings.HasPrefix(typed, `{"v":`) {
+				require.NoError(t, json.Unmarshal([]byte(typed), &value))
+			}
 		case []any:
 			for i, item := range typed {
 				typed[i] = prune(item)
