@@ -97,7 +97,7 @@ func outlineOf(text string, dashed bool) outline {
 	for token := body; token < len(text) && !o.doubtful; token = nextTokenUpTo(text, token, column) {
 		line := text[token:yamltree.LineEnd(text, token)]
 		key, value, _ := strings.Cut(line, ":")
-		o.doubtful = yamltree.Column(text, token) < column || !isNameRune(rune(line[0])) || strings.Contains(line, "\r")
+		o.doubtful = yamltree.Column(text, token) < column || !isNameRune(rune(line[0])) || key == "items" && !yamltree.BlankAt(value, 0)
 		if o.see(strings.TrimRight(key, " \t"), value, token+len(key)+1) {
 			// A plain value goes on in a line that is indented further.
 			next := yamltree.SkipBlank(text, token+len(line))
