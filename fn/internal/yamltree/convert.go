@@ -53,7 +53,7 @@ func (c *converter) convert(source *yaml.Node, indicator byte) *Node {
 		n.Start = int32(c.end)
 		// kyaml reports a value that is only the tag "!" as it does one that is left out.
 		if next := SkipBlank(c.text, c.end); strings.HasPrefix(c.text[next:], "!") && BlankAt(c.text, next+1) && c.seek(source) == next {
-			n.Start, c.end = int32(next), next+1
+			n.Start, n.Markup, c.end = int32(next), &Markup{Body: int32(next + 1)}, next+1
 		}
 	} else if body := c.properties(source, n); source.Kind == yaml.ScalarNode {
 		c.scalar(source, n, body)
