@@ -140,7 +140,6 @@ func (e *editor) shieldBlockScalar(previous *member, offset, column int) {
 	if scalar == nil {
 		return
 	}
-	e.needsFinalNewline = e.needsFinalNewline || offset == len(e.text)
 	keepsBlankLines := strings.Contains(e.header(scalar.Body()), "+")
 	for line := offset; line < len(e.text); line = yamltree.NextLine(e.text, line) {
 		token := yamltree.SkipSpaces(e.text, line)
@@ -156,4 +155,5 @@ func (e *editor) shieldBlockScalar(previous *member, offset, column int) {
 			return
 		}
 	}
+	e.needsFinalNewline = true
 }
