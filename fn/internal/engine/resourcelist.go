@@ -103,7 +103,7 @@ func (l *resourceList) answer(result *Result) *krm.Stream {
 			splice.End = splice.Start + length
 			splices = append(splices, splice)
 		}
-		slices.SortStableFunc(splices, func(a, b yamledit.Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+		slices.SortStableFunc(splices, yamledit.Compare)
 	}
 	return l.source.stream.With(splices)
 }

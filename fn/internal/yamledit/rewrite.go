@@ -15,6 +15,9 @@ type Splice struct {
 	Text       string
 }
 
+// Compare orders splices by their place. An insertion goes before a replacement that starts where it does.
+func Compare(a, b Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) }
+
 // Apply returns text with the splices made. They must be sorted and must not overlap.
 func Apply(text string, splices []Splice) string {
 	size := len(text)
@@ -44,7 +47,8 @@ func Rewrite(document *yamltree.Document, want *yamltree.Node, newline string) [
 		e.text += newline
 	}
 	e.edit(document.Root, want, slot{})
-	slices.SortStableFunc(e.splices, func(a, b Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	slices.SortStableFunc(e.splices, Compare)
+	e.dropStrayTabs()
 	if unterminated {
 		e.dropFinalNewline()
 	}

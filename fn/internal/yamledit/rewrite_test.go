@@ -42,6 +42,8 @@ var rewrites = []struct{ name, text, path, value, want string }{
 	{"block scalar becomes last", "a: |\n  t\nb: w", "b", "", "a: |\n  t\n"},
 	{"blank line would join a kept scalar", "a: |+\n  t\nb: w\n\nc: 1\n", "b", "", "a: |+\n  t\nc: 1\n"},
 	{"comment would join a block scalar", "a: |\n  t\nb: w\n  # c\nc: 1\n", "b", "", "a: |\n  t\n# c\nc: 1\n"},
+	{"a stray tab that still parses stays", "a: x\n \t\n", "b", "w", "a: x\nb: w\n \t\n"},
+	{"a stray tab that would not goes", "a: x\n \t\n", "b", "'1'", "a: x\nb: \"1\"\n\n"},
 	{"explicit key", "? a\n: x\n? b\n", "b", "w", "? a\n: x\nb: w\n"},
 	{"flow append", "m: { a: x }\n", "m.b", "[w]", "m: { a: x, b: [w] }\n"},
 	{"flow delete first", "m: {a: x, b: w}\n", "m.a", "", "m: {b: w}\n"},
