@@ -45,6 +45,7 @@ var rewrites = []struct{ name, text, path, value, want string }{
 	{"a stray tab that still parses stays", "a: x\n \t\n", "b", "w", "a: x\nb: w\n \t\n"},
 	{"a stray tab that would not goes", "a: x\n \t\n", "b", "'1'", "a: x\nb: \"1\"\n\n"},
 	{"explicit key", "? a\n: x\n? b\n", "b", "w", "? a\n: x\nb: w\n"},
+	{"very long key", "a: x\n", strings.Repeat("k", 1100), "w", "a: x\n? " + strings.Repeat("k", 1100) + "\n: w\n"},
 	{"flow append", "m: { a: x }\n", "m.b", "[w]", "m: { a: x, b: [w] }\n"},
 	{"flow delete first", "m: {a: x, b: w}\n", "m.a", "", "m: {b: w}\n"},
 	{"flow delete last", "m: {a: x, b: w}\n", "m.b", "", "m: {a: x}\n"},

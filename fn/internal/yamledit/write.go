@@ -57,12 +57,20 @@ func (w blockWriter) members(members []addition, column int) string {
 		case m.key == nil:
 			texts[i] = w.item(m.value, column)
 		case len(m.value.Content) == 0:
-			texts[i] = w.flow().key(m.key) + ": " + w.inline(m.value)
+			texts[i] = w.key(m.key, column) + ": " + w.inline(m.value)
 		default:
-			texts[i] = w.flow().key(m.key) + ":" + w.newline + w.nested(m.value, column)
+			texts[i] = w.key(m.key, column) + ":" + w.newline + w.nested(m.value, column)
 		}
 	}
 	return strings.Join(texts, w.newline+indent(column))
+}
+
+func (w blockWriter) key(n *yamltree.Node, column int) string {
+	key := w.flow().key(n)
+	if strings.HasPrefix(key, explicitKey) {
+		key += w.newline + indent(column)
+	}
+	return key
 }
 
 // nested writes, with its indentation, the value of a key at the given column.
@@ -120,15 +128,18 @@ func (w flowWriter) join(members []addition, separator, indent string) string {
 	return strings.Join(texts, separator)
 }
 
+// explicitKey starts a key that is too long for YAML to see by itself.
+const explicitKey = "? "
+
 func (w flowWriter) key(n *yamltree.Node) string {
-	switch {
-	case w.json:
+	if w.json {
 		return doubleQuoted(n.Value)
-	case n.Kind != yamltree.Scalar:
-		return Inline(n)
-	default:
-		return scalar(n, w.quoting.key, false)
 	}
+	key := flowWriter{quoting: quoting{value: w.quoting.key}, space: " "}.value(n, "")
+	if len(key) > yamltree.MaxKeyLength {
+		return explicitKey + key
+	}
+	return key
 }
 
 func (w flowWriter) value(n *yamltree.Node, indent string) string {

@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// maxKeyLength is below the 1024 characters after which YAML no longer sees a key.
-const maxKeyLength = 1000
+// MaxKeyLength is below the 1024 characters after which YAML no longer sees a key.
+const MaxKeyLength = 1000
 
 // scanner reads a subset of YAML: no anchors, tags, tabs, explicit keys, or flow collections over
 // several lines. Each method returns nil for anything else, valid or not, and kyaml takes over.
@@ -219,7 +219,7 @@ func (s *scanner) key() *Node {
 	} else if s.atPlain() {
 		key = s.plainLine()
 	}
-	if key == nil || s.peek() != ':' || !BlankAt(s.text, s.pos+1) || s.pos-start > maxKeyLength || key.Value == "<<" {
+	if key == nil || s.peek() != ':' || !BlankAt(s.text, s.pos+1) || s.pos-start > MaxKeyLength || key.Value == "<<" {
 		s.pos = start
 		return nil
 	}

@@ -39,7 +39,7 @@ func (s *scanner) flowCollection(kind Kind, closer byte) *Node {
 
 func (s *scanner) flowKey() bool {
 	key := s.flow()
-	if key == nil || key.Kind != Scalar || !s.json && (key.Value == "<<" || s.peek() != ':' || key.End-key.Start > maxKeyLength) {
+	if key == nil || key.Kind != Scalar || !s.json && (key.Value == "<<" || s.peek() != ':' || key.End-key.Start > MaxKeyLength) {
 		return false
 	}
 	s.pending = append(s.pending, key)
