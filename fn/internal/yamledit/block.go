@@ -94,15 +94,21 @@ func (e *editor) startsLine(offset int) bool {
 // lastBlockScalar returns the "|" or ">" scalar that a member ends with, if it is to stay so.
 func lastBlockScalar(m *member) *yamltree.Node {
 	n, want := m.value, m.want
+	if m.key != nil && m.indicatorEnd == 0 { // An explicit key without a value.
+		n, want = m.key, m.wantKey
+	}
 	for written := n.Written(); len(written) > 0; written = n.Written() {
+		last := written[len(written)-1]
 		if n.Kind == yamltree.Mapping {
-			if key := written[len(written)-2]; !key.IsMergeKey() {
+			if key := written[len(written)-2]; last.End == key.End {
+				last, want = key, key
+			} else if !key.IsMergeKey() {
 				want = want.Get(key.Value)
 			}
 		} else if items := want.Items(); len(items) > 0 {
 			want = items[len(items)-1]
 		}
-		n = written[len(written)-1]
+		n = last
 	}
 	if want == nil || n.Kind != yamltree.Scalar || n.Style != yamltree.Block || n.Alias() != nil || want.Kind == yamltree.Scalar && want.Value != n.Value {
 		return nil
