@@ -29,7 +29,7 @@ func (e *editor) spliceFlow(collection *yamltree.Node, members []member, appende
 	}
 	m := members[last]
 	gap := ""
-	if m.value.Kind == yamltree.Scalar && m.value.Body() == m.end && yamltree.BlankAt(e.text, m.end) && yamltree.Equal(m.value, m.want) {
+	if endsWithoutValue(m.value) && yamltree.BlankAt(e.text, m.end) && yamltree.Equal(m.value, m.want) {
 		gap = " " // Without a value, a comma would join the colon or tag before it.
 	}
 	comma := e.commaAfter(m)
@@ -57,6 +57,13 @@ func (e *editor) spliceFlow(collection *yamltree.Node, members []member, appende
 		}
 		e.splice(comma, after, "")
 	}
+}
+
+func endsWithoutValue(n *yamltree.Node) bool {
+	if written := n.Written(); len(written) > 0 && written[len(written)-1].End == n.End { // A pair without braces.
+		n = written[len(written)-1]
+	}
+	return n.Kind == yamltree.Scalar && n.Body() == int(n.End)
 }
 
 // holdsComment reports whether a flow collection may have a comment, which writing it anew would lose.
