@@ -8,12 +8,10 @@ import (
 	sdk "github.com/kptdev/krm-functions-sdk/go/fn"
 )
 
-type passThrough struct{}
-
-func (passThrough) Process(*sdk.ResourceList) (bool, error) { return true, nil }
+func passThrough(*sdk.ResourceList) (bool, error) { return true, nil }
 
 func main() {
-	if err := sdk.AsMain(passThrough{}); err != nil {
+	if err := sdk.AsMain(sdk.ResourceListProcessorFunc(passThrough)); err != nil {
 		log.Fatal(err)
 	}
 }
