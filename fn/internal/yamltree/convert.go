@@ -21,6 +21,7 @@ type converter struct {
 	// size counts nodes as if aliases were expanded, and deepest is the greatest depth seen so.
 	size, deepest int
 	depth         int
+	inFlow        bool
 	// aliased counts the nodes from aliases in this item of a top-level list, and allAliased in the document.
 	aliased, allAliased int
 	err                 *ParseError
@@ -47,7 +48,7 @@ func (c *converter) convert(source *yaml.Node, indicator byte) *Node {
 
 	n := &Node{Value: source.Value}
 	if isOmitted(source) {
-		if next := SkipBlank(c.text, c.end); next < len(c.text) && c.text[next] == indicator {
+		if next := SkipBlank(c.text, c.end); next < len(c.text) && c.text[next] == indicator && (c.inFlow || BlankAt(c.text, next+1)) {
 			c.end = next + 1
 		}
 		n.Start = int32(c.end)
@@ -158,6 +159,8 @@ func (c *converter) collection(source *yaml.Node, n *Node, body int) {
 	if bracketed {
 		c.end++
 	}
+	outer := c.inFlow
+	c.inFlow = n.Style == Flow
 	n.Content = make([]*Node, len(source.Content))
 	for i, child := range source.Content {
 		switch {
@@ -176,7 +179,7 @@ func (c *converter) collection(source *yaml.Node, n *Node, body int) {
 	if bracketed {
 		c.closeBracket()
 	}
-	c.depth--
+	c.depth, c.inFlow = c.depth-1, outer
 	if n.Kind == Mapping && c.err == nil {
 		c.err = expandMerges(n)
 	}
