@@ -51,7 +51,8 @@ func (e *editor) spliceFlow(collection *yamltree.Node, members []member, appende
 	if len(appended) > 0 {
 		e.splice(m.end, m.end, gap+writer.separator()+writer.members(appended))
 	}
-	if comma > 0 && !needsComma {
+	// Before a blank, a final "-" or ":" would turn from text into an indicator.
+	if comma > 0 && !needsComma && (comma > m.end || !strings.ContainsAny(e.text[comma-1:comma], "-:")) {
 		if !e.endsLine(after) {
 			after = yamltree.SkipSpaces(e.text, after)
 		}
