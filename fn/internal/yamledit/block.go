@@ -46,7 +46,7 @@ func (e *editor) spliceBlock(collection *yamltree.Node, members []member, append
 		switch {
 		case sharesLine && i == first:
 		case i > 0:
-			insertLines(yamltree.NextLine(e.text, members[i-1].end), m.before)
+			insertLines(e.lineAfter(&members[i-1], column), m.before)
 		case at.indicatorEnd > 0:
 			insertLines(yamltree.NextLine(e.text, max(at.indicatorEnd, e.propertiesEnd(collection))), m.before)
 		default:
@@ -62,15 +62,15 @@ func (e *editor) spliceBlock(collection *yamltree.Node, members []member, append
 			e.shieldBlockScalar(survivor, end, column)
 		}
 	}
-	end := yamltree.NextLine(e.text, last.end)
-	if last.stays() {
-		end = e.pastDeeperComments(end, column)
-	}
-	insertLines(end, appended)
+	insertLines(e.lineAfter(last, column), appended)
 }
 
-// pastDeeperComments skips the comments that are indented as a part of the member above them.
-func (e *editor) pastDeeperComments(line, column int) int {
+// lineAfter is where the next member goes: past the comments that are indented as a part of one that stays.
+func (e *editor) lineAfter(m *member, column int) int {
+	line := yamltree.NextLine(e.text, m.end)
+	if !m.stays() {
+		return line
+	}
 	for token := yamltree.SkipSpaces(e.text, line); token-line > column && strings.HasPrefix(e.text[token:], "#"); token = yamltree.SkipSpaces(e.text, line) {
 		line = yamltree.NextLine(e.text, line)
 	}
