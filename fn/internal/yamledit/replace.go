@@ -55,7 +55,10 @@ func (e *editor) replaceInBlock(old, want *yamltree.Node, at slot) {
 		e.splice(at.indicatorEnd, clearEnd, " "+writer.inline(want))
 		return
 	}
-	if clearEnd > at.indicatorEnd {
+	// No tab may follow the colon of an explicit key.
+	if rest := yamltree.SkipSpaces(e.text, clearEnd); e.startsLine(at.indicatorEnd-1) && strings.Contains(e.text[clearEnd:rest], "\t") {
+		e.splice(at.indicatorEnd, rest, " ")
+	} else if clearEnd > at.indicatorEnd {
 		e.splice(at.indicatorEnd, clearEnd, "")
 	}
 	e.splice(nextLine, nextLine, writer.nested(want, column)+writer.newline)
