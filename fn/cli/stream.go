@@ -4,8 +4,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/concat"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/concat"
 )
 
 // writeStreams writes one stream in its own encoding, and several as one stream in UTF-8.

@@ -7,9 +7,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 )
 
 func compileCatalogue(at cursor, entries []sites.Entry) *sites.Catalogue {

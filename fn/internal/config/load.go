@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
-	"github.com/setscheduling/set-scheduling/fn/internal/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 )
 
 const (

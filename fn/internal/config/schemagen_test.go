@@ -13,7 +13,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // kubernetesDescriptions stand in for the comments of Kubernetes' types, which are too long for a tooltip.

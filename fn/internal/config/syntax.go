@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 )
 
 // These checks take their verdicts from apimachinery, whose own messages spell out regular expressions.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
 // Printer writes patches. As with any bufio.Writer, an error stays until Flush returns it.

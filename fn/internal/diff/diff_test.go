@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
 func patchOf(t require.TestingT, color bool, path, text string, splices ...yamledit.Splice) string {

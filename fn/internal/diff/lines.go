@@ -6,7 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
 // change replaces the whole lines between two offsets.

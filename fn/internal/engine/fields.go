@@ -1,11 +1,11 @@
 package engine
 
 import (
-	"github.com/setscheduling/set-scheduling/fn/internal/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // layout is where one sort of pod keeps its fields.

@@ -4,7 +4,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // hasOtherLevels reports whether the operator puts the pod together from several places of the resource.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // hostPatches finds the patch files of the kustomizations that a host passes in, by their path annotations.

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
-	"github.com/setscheduling/set-scheduling/fn/internal/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
-	"github.com/setscheduling/set-scheduling/fn/internal/yamledit"
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // spellings turns typed values back into data. Typed values lose the order of keys, explicit empty values

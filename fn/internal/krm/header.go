@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Header is what a document says it is. Both are empty for one that is no resource.

@@ -3,7 +3,7 @@ package krm
 import (
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // These functions find where JSON values end without reading them. On other text their answers are

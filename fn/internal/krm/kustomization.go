@@ -1,6 +1,6 @@
 package krm
 
-import "github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+import "github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 
 // PatchPaths lists the files that a kustomization applies as patches, as it spells them.
 func PatchPaths(kustomization *yamltree.Node) []string {

@@ -3,7 +3,7 @@ package krm
 import (
 	"slices"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // List is a document of a List kind, cut so that each item can be read, or left unread, by itself.

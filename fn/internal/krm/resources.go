@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Documents parses every resource of a stream, with Lists opened.

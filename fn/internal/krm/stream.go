@@ -10,7 +10,7 @@ import (
 	"unicode/utf16"
 	"unsafe"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
 // Limits on the size of all input together, and of one workload.

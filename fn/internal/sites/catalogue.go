@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/decode"
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 //go:embed catalogue.yaml

@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/decode"
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 const operatorsPage = "../../../docs/operators.md"

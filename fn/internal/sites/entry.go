@@ -2,7 +2,7 @@
 package sites
 
 import (
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Entry says where one kind keeps its pods.

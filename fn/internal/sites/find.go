@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // UsualTemplate is the entry for a kind that has none, but has containers where a Deployment does.

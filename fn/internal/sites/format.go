@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamledit"
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Format writes entries as YAML to paste under customResources.

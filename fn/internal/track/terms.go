@@ -3,7 +3,7 @@ package track
 import (
 	"slices"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 var requirementLists = []string{"matchExpressions", "matchFields"}

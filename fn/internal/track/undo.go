@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Undo takes the pod's changes back. What a person has added, changed or deleted since stays as they left it.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // layout is how a document indents. A negative number is not known.

@@ -3,7 +3,7 @@ package mask
 import (
 	"slices"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Arrange orders the new keys of the wanted data so that none lands inside a condition: where a mapping ends

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Template is a parsed document with the expressions in it. Most documents have none.

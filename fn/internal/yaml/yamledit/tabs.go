@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // dropStrayTabs takes the indentation off the blank and comment lines after each splice, if it has tabs and

@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamledit"
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 var words = []string{"a", "b", "c", "key", "on", "1.10", "", "two words", "x: #y", "é", "it's", "line\n"}

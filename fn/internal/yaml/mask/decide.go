@@ -5,7 +5,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // HasExpressions reports whether the document is a template at all.

@@ -3,7 +3,7 @@ package yamledit
 import (
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // spliceFlow adds and deletes the members of a bracketed collection.

@@ -1,6 +1,6 @@
 package yamledit
 
-import "github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+import "github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 
 // member is an entry of a mapping or an item of a sequence, as written, and what is to become of it.
 type member struct {

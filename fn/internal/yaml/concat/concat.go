@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Joiner writes files one after another.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // place works out how each expression stands in its line.

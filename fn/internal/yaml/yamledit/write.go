@@ -3,7 +3,7 @@ package yamledit
 import (
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Format writes a node as block YAML with a final newline.

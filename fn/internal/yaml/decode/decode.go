@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Mode says what to do with input that Kubernetes would read, but probably not as its author meant.

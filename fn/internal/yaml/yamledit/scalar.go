@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // scalar writes n on one line, in the given style if that keeps its meaning.

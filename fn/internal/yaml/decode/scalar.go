@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 func (d *decoder) text(node *yamltree.Node, target reflect.Value) bool {

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Preserves checks an edited template, whose masked data is already known to be right: it has the same

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // spliceBlock adds and deletes the members of an indented collection, by whole lines where it can.
