@@ -2,6 +2,7 @@ package fn
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/engine"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
@@ -43,19 +44,39 @@ type Finding struct {
 }
 
 // String is the finding on one line, as the command prints it.
-func (f Finding) String() string {
+func (f Finding) String() string { return f.internal().String() }
+
+func (f Finding) internal() finding.Finding {
 	return finding.Finding{
-		Severity: finding.Severity(f.Severity), Code: finding.Code(f.Code), Message: f.Message,
-		Resource: finding.Resource(f.Resource), Component: f.Component, Field: f.Field, File: f.File, Line: f.Line,
-	}.String()
+		Severity:  finding.Severity(f.Severity),
+		Code:      finding.Code(f.Code),
+		Message:   f.Message,
+		Resource:  finding.Resource(f.Resource),
+		Component: f.Component,
+		Field:     f.Field,
+		File:      f.File,
+		Line:      f.Line,
+	}
 }
 
+// findingsOf copies each string, as the engine's may point into the caller's bytes.
 func findingsOf(result *engine.Result) []Finding {
 	findings := make([]Finding, len(result.Findings))
 	for i, f := range result.Findings {
 		findings[i] = Finding{
-			Severity: Severity(f.Severity), Code: string(f.Code), Message: f.Message,
-			Resource: Resource(f.Resource), Component: f.Component, Field: f.Field, File: f.File, Line: f.Line,
+			Severity: Severity(f.Severity),
+			Code:     string(f.Code),
+			Message:  strings.Clone(f.Message),
+			Resource: Resource{
+				APIVersion: strings.Clone(f.Resource.APIVersion),
+				Kind:       strings.Clone(f.Resource.Kind),
+				Namespace:  strings.Clone(f.Resource.Namespace),
+				Name:       strings.Clone(f.Resource.Name),
+			},
+			Component: strings.Clone(f.Component),
+			Field:     strings.Clone(f.Field),
+			File:      strings.Clone(f.File),
+			Line:      f.Line,
 		}
 	}
 	return findings

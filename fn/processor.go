@@ -5,6 +5,8 @@ import (
 
 	sdk "github.com/kptdev/krm-functions-sdk/go/fn"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/function"
 )
 
 // Processor returns the function for the kpt functions SDK. It applies the list's FunctionConfig to
@@ -30,7 +32,7 @@ func process(list *sdk.ResourceList) (bool, error) {
 	}
 	findings, err := editItems(items, config)
 	for _, f := range findings {
-		list.Results = append(list.Results, resultOf(f))
+		list.Results = append(list.Results, function.Result(f.internal(), configName))
 	}
 	return err == nil && failure(findings) == nil, err
 }
@@ -43,21 +45,4 @@ func nodeOf(object *sdk.KubeObject) *yaml.RNode {
 	}
 	shallow := *object
 	return shallow.MoveToResourceNode()
-}
-
-func resultOf(f Finding) *sdk.Result {
-	result := &sdk.Result{Message: f.Message, Severity: sdk.Severity(f.Severity), Tags: map[string]string{"code": f.Code}}
-	if f.Component != "" {
-		result.Tags["component"] = f.Component
-	}
-	if r := f.Resource; r != (Resource{}) {
-		result.ResourceRef = &sdk.ResourceRef{APIVersion: r.APIVersion, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name}
-	}
-	if f.Field != "" {
-		result.Field = &sdk.Field{Path: f.Field}
-	}
-	if f.File != "" && f.File != configName {
-		result.File = &sdk.File{Path: f.File}
-	}
-	return result
 }

@@ -10,9 +10,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/diff"
 	"github.com/setscheduling/set-scheduling/fn/internal/files"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
-
-const byteOrderMark = "\ufeff"
 
 func (r *run) writeDiff(out io.Writer) error {
 	workDir, err := files.WorkDir()
@@ -40,21 +39,16 @@ func (r *run) writeDiff(out io.Writer) error {
 // writeFileDiff prints a patch for the file's own bytes, which may be more than the stream's text.
 func writeFileDiff(printer *diff.Printer, path string, before []byte, output *krm.Stream) error {
 	text, splices := output.Text(), output.Splices()
-	switch {
-	case bytes.HasPrefix(before, []byte("\xff\xfe")), bytes.HasPrefix(before, []byte("\xfe\xff")):
+	if output.IsUTF16() {
 		var after bytes.Buffer
 		if _, err := output.WriteTo(&after); err != nil {
 			return err
 		}
-		printer.Comment(path+" is UTF-16, so its patch is binary. As text:", text, splices)
-		return printer.Binary(path, before, after.Bytes())
-	case bytes.HasPrefix(before, []byte(byteOrderMark)):
-		text, splices = byteOrderMark+text, slices.Clone(splices)
-		for i := range splices {
-			splices[i].Start += len(byteOrderMark)
-			splices[i].End += len(byteOrderMark)
+		if err := printer.Comment(path+" is UTF-16, so its patch is binary. As text:", text, splices); err != nil {
+			return err
 		}
+		return printer.Binary(path, before, after.Bytes())
 	}
-	printer.Text(path, text, splices)
-	return nil
+	mark := output.Mark()
+	return printer.Text(path, mark+text, yamledit.Shift(slices.Clone(splices), len(mark)))
 }

@@ -5,33 +5,16 @@ import (
 	"reflect"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/engine"
-	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
-
-// explanation is one pod spec in explain's JSON, less its "before" and "after".
-type explanation struct {
-	Resource  finding.Resource `json:"resource"`
-	Component string           `json:"component"`
-	File      string           `json:"file"`
-	Line      int              `json:"line"`
-	Skipped   string           `json:"skipped"`
-	Rules     []string         `json:"rules"`
-	Changes   []fieldChange    `json:"changes"`
-	Judged    bool             `json:"judged"`
-}
-
-type fieldChange struct {
-	Field   string   `json:"field"`
-	Removed []string `json:"removed"`
-	Added   []string `json:"added"`
-}
 
 func writeExplanation(out io.Writer, result *engine.Result) error {
 	lists := nodeLists{cluster: result.Cluster}
 	return writeJSONList(out, "workloads", len(result.Pods), func(line *jsonLine, i int) error {
 		pod := &result.Pods[i]
-		if err := line.encode(explanationOf(pod)); err != nil {
+		if err := line.encode(withEmptyLists(*pod)); err != nil {
 			return err
 		}
 		line.Truncate(line.Len() - len("}"))
@@ -45,22 +28,16 @@ func writeExplanation(out io.Writer, result *engine.Result) error {
 	})
 }
 
-func explanationOf(pod *engine.Pod) explanation {
-	changes := make([]fieldChange, len(pod.Changes))
-	for i, change := range pod.Changes {
-		changes[i] = fieldChange{change.Field, neverNull(change.Removed), neverNull(change.Added)}
+// withEmptyLists spares scripts the test for null.
+func withEmptyLists(pod explain.Pod) explain.Pod {
+	pod.Rules = append([]string{}, pod.Rules...)
+	pod.Changes = append([]schedule.Change{}, pod.Changes...)
+	for i := range pod.Changes {
+		change := &pod.Changes[i]
+		change.Removed = append([]string{}, change.Removed...)
+		change.Added = append([]string{}, change.Added...)
 	}
-	return explanation{
-		Resource: pod.Resource, Component: pod.Component, File: pod.File, Line: pod.Line,
-		Skipped: pod.Skipped, Rules: neverNull(pod.Rules), Changes: changes, Judged: pod.Judged,
-	}
-}
-
-func neverNull(list []string) []string {
-	if list == nil {
-		return []string{}
-	}
-	return list
+	return pod
 }
 
 // nodeLists remembers the JSON of recent sets of nodes. Most workloads share a few sets, and

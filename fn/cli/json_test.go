@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/engine"
+	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 )
 
@@ -20,7 +21,7 @@ func TestExplanationWithMoreSetsThanAreRemembered(t *testing.T) {
 	}
 	result := engine.Result{Cluster: nodes.NewCluster(all)}
 	for i := range 1000 {
-		result.Pods = append(result.Pods, engine.Pod{
+		result.Pods = append(result.Pods, explain.Pod{
 			Before: result.Cluster.Fit(nodes.Pod{NodeName: all[i%len(all)].Name}),
 			After:  result.Cluster.Fit(nodes.Pod{NodeName: all[i%3].Name}),
 		})

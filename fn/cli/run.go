@@ -112,7 +112,7 @@ func (r *run) evaluate(explain bool) {
 	r.files = found
 	size := 0
 	for _, file := range found {
-		request.Inputs = append(request.Inputs, engine.Input{Name: file.Name, Data: file.Data, Patch: file.Patch})
+		request.Inputs = append(request.Inputs, engine.Input{Name: file.Name, Path: file.Real, Data: file.Data, Patch: file.Patch})
 		size += len(file.Data)
 	}
 	for _, input := range []*engine.Input{request.Config, request.Nodes} {

@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/engine"
+	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 )
@@ -16,50 +17,50 @@ import (
 // column is one column of explain's table. A cell may have several lines.
 type column struct {
 	title string
-	cell  func(*engine.Pod) []string
+	cell  func(*explain.Pod) []string
 }
 
 // columns leaves out those that would be empty throughout. CHANGES is last, as it is the widest.
 func columns(result *engine.Result) (shown []column) {
-	if slices.ContainsFunc(result.Pods, func(pod engine.Pod) bool { return pod.Resource.Namespace != "" }) {
-		shown = append(shown, column{"NAMESPACE", func(pod *engine.Pod) []string { return []string{cmp.Or(pod.Resource.Namespace, "-")} }})
+	if slices.ContainsFunc(result.Pods, func(pod explain.Pod) bool { return pod.Resource.Namespace != "" }) {
+		shown = append(shown, column{"NAMESPACE", func(pod *explain.Pod) []string { return []string{cmp.Or(pod.Resource.Namespace, "-")} }})
 	}
 	shown = append(shown, column{"WORKLOAD", workloadCell})
-	if slices.ContainsFunc(result.Pods, func(pod engine.Pod) bool { return len(pod.Rules) > 0 }) {
-		shown = append(shown, column{"RULES", func(pod *engine.Pod) []string { return pod.Rules }})
+	if slices.ContainsFunc(result.Pods, func(pod explain.Pod) bool { return len(pod.Rules) > 0 }) {
+		shown = append(shown, column{"RULES", func(pod *explain.Pod) []string { return pod.Rules }})
 	}
 	if cluster := result.Cluster; cluster != nil {
 		shown = append(shown,
-			column{"NODES BEFORE", func(pod *engine.Pod) []string { return nodesCell(cluster, pod, pod.Before) }},
-			column{"NODES AFTER", func(pod *engine.Pod) []string { return nodesCell(cluster, pod, pod.After) }})
+			column{"NODES BEFORE", func(pod *explain.Pod) []string { return nodesCell(cluster, pod, pod.Before) }},
+			column{"NODES AFTER", func(pod *explain.Pod) []string { return nodesCell(cluster, pod, pod.After) }})
 	}
 	return append(shown, column{"CHANGES", changesCell})
 }
 
-func workloadCell(pod *engine.Pod) []string {
+func workloadCell(pod *explain.Pod) []string {
 	if pod.Component == "" {
 		return []string{pod.Resource.String()}
 	}
 	return []string{pod.Resource.String() + " (" + pod.Component + ")"}
 }
 
-func nodesCell(cluster *nodes.Cluster, pod *engine.Pod, set nodes.Set) []string {
+func nodesCell(cluster *nodes.Cluster, pod *explain.Pod, set nodes.Set) []string {
 	if !pod.Judged {
 		return []string{"unknown"}
 	}
 	return []string{cluster.Describe(set)}
 }
 
-func changesCell(pod *engine.Pod) (lines []string) {
+func changesCell(pod *explain.Pod) (lines []string) {
 	if pod.Skipped != "" {
 		lines = append(lines, "skipped: "+pod.Skipped)
 	}
 	for _, change := range pod.Changes {
 		for _, entry := range change.Removed {
-			lines = append(lines, "- "+change.Field+": "+entry)
+			lines = append(lines, "- "+change.Field.String()+": "+entry)
 		}
 		for _, entry := range change.Added {
-			lines = append(lines, "+ "+change.Field+": "+entry)
+			lines = append(lines, "+ "+change.Field.String()+": "+entry)
 		}
 	}
 	if len(lines) == 0 {

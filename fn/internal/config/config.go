@@ -4,7 +4,7 @@ package config
 
 import (
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
-	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -31,37 +31,12 @@ type Flags struct {
 
 // Config is a valid config, ready to be applied. It is safe for concurrent use as long as nobody changes it.
 type Config struct {
+	policy.Policy
 	// Name is "flags" if the config has none.
-	Name  string
-	Scope Scope
-	// Base is the top level. Like the rules' layers, it is already migrated.
-	Base         schedule.Layer
-	Rules        []Rule
-	OnConflict   schedule.Policy
-	Migrations   schedule.Migrations
+	Name         string
 	Track, Check bool
 	Catalogue    *sites.Catalogue
 	Nodes        []nodes.Node
 	// Spelled are the source's mappings that hold constraints, so that entries can be written as they were spelled.
 	Spelled []*yamltree.Node
-}
-
-// Rule is a layer for some of the pods.
-type Rule struct {
-	Place
-	// Name is the given one, or else the rule's place, such as "rules[2]".
-	Name  string
-	Scope Scope
-	Layer schedule.Layer
-}
-
-// Scope selects the pods that match any of Include, or all if that is empty, and none of Exclude.
-type Scope struct {
-	Include, Exclude []Selector
-}
-
-// Place is where something stands in the config.
-type Place struct {
-	Field, File string
-	Line        int
 }

@@ -34,27 +34,18 @@ func checkConstraints(at cursor, c schedule.Constraints) {
 }
 
 func checkTolerations(at cursor, tolerations []corev1.Toleration) {
-	first := map[corev1.Toleration]int{}
+	first := map[string]int{}
 	for i, toleration := range tolerations {
 		if checkToleration(at.item(i), toleration); at.item(i).faulty() {
 			continue
 		}
-		identity := tolerationIdentity(toleration)
+		identity := schedule.TolerationIdentity(toleration)
 		if j, found := first[identity]; !found {
 			first[identity] = i
 		} else if !equality.Semantic.DeepEqual(tolerations[j].TolerationSeconds, toleration.TolerationSeconds) {
 			at.item(i).child("tolerationSeconds").fault("differs from that of entry %d, which tolerates the same taint; keep one", j)
 		}
 	}
-}
-
-// tolerationIdentity is equal for two tolerations of which a pod needs only one.
-func tolerationIdentity(t corev1.Toleration) corev1.Toleration {
-	if t.Operator == "" {
-		t.Operator = corev1.TolerationOpEqual
-	}
-	t.TolerationSeconds = nil
-	return t
 }
 
 func checkToleration(at cursor, t corev1.Toleration) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
@@ -14,10 +15,10 @@ var removableFields = []string{
 }
 
 // compileLayer takes a layer whose own constraints have been checked field by field.
-func (c *Config) compileLayer(at cursor, written *api.Layer) (Scope, schedule.Layer) {
+func (c *Config) compileLayer(at cursor, written *api.Layer) (policy.Scope, schedule.Layer) {
 	checkConstraints(at.child("defaults"), written.Defaults)
 	checkRemoval(at.child("remove"), written.Remove)
-	scope := Scope{
+	scope := policy.Scope{
 		Include: compileSelectors(at.child("include"), written.Include),
 		Exclude: compileSelectors(at.child("exclude"), written.Exclude),
 	}

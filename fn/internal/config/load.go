@@ -9,15 +9,15 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/track"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 )
 
 const (
 	unnamed       = "flags"
 	configMapKind = "ConfigMap"
-	// recordPrefix and the config's name make the key of the annotation that a tracked run keeps.
-	recordPrefix = "set-scheduling.fn/applied."
 )
 
 var policies = []string{string(schedule.Override), string(schedule.Keep), string(schedule.Fail)}
@@ -33,9 +33,9 @@ func Load(source Source, flags Flags) (*Config, []finding.Finding) {
 	config := compile(root, &spec)
 	config.addNodeSelector(overrides.nodeSelector)
 	config.Track, config.Check = spec.Track || flags.Track, spec.Check || flags.Check
-	if config.Track && len(content.IsLabelKey(recordPrefix+config.Name)) > 0 {
+	if config.Track && len(content.IsLabelKey(track.AnnotationPrefix+config.Name)) > 0 {
 		root.child("metadata", "name").fault("%q makes no valid key for the annotation %sNAME that track keeps; "+
-			"use up to 55 letters, digits, '-', '_' and '.', with a letter or digit at the end", config.Name, recordPrefix)
+			"use up to 55 letters, digits, '-', '_' and '.', with a letter or digit at the end", config.Name, track.AnnotationPrefix)
 	}
 
 	slices.SortStableFunc(r.findings, func(a, b finding.Finding) int { return a.Line - b.Line })
@@ -101,9 +101,9 @@ func checkVersion(root cursor, want string) {
 	}
 }
 
-func checkPolicy(at cursor, policy schedule.Policy) {
-	if policy != "" {
-		at.oneOf("policy", string(policy), policies)
+func checkPolicy(at cursor, choice schedule.Policy) {
+	if choice != "" {
+		at.oneOf("policy", string(choice), policies)
 	}
 }
 
@@ -113,17 +113,20 @@ func compile(root cursor, spec *api.Spec) *Config {
 		at = root.child("data")
 	}
 	config := &Config{
-		Name:       cmp.Or(root.report.resource.Name, unnamed),
-		OnConflict: cmp.Or(spec.OnConflict, schedule.Override),
-		Migrations: compileMigrations(at.child("migrate"), spec.Migrate),
-		Catalogue:  compileCatalogue(at.child("customResources"), spec.CustomResources),
-		Nodes:      compileNodes(at.child("nodes"), spec.Nodes),
+		Name: cmp.Or(root.report.resource.Name, unnamed),
+		Policy: policy.Policy{
+			File:       root.report.source.File,
+			OnConflict: cmp.Or(spec.OnConflict, schedule.Override),
+			Migrations: compileMigrations(at.child("migrate"), spec.Migrate),
+		},
+		Catalogue: compileCatalogue(at.child("customResources"), spec.CustomResources),
+		Nodes:     compileNodes(at.child("nodes"), spec.Nodes),
 	}
 	config.Scope, config.Base = config.compileLayer(at, &spec.Layer)
 	for i := range spec.Rules {
 		at, written := at.child("rules").item(i), &spec.Rules[i]
 		checkConstraints(at, written.Constraints)
-		rule := Rule{Place: at.place(), Name: cmp.Or(written.Name, fmt.Sprintf("rules[%d]", i))}
+		rule := policy.Rule{Origin: at.place(), Name: cmp.Or(written.Name, fmt.Sprintf("rules[%d]", i))}
 		rule.Scope, rule.Layer = config.compileLayer(at, &written.Layer)
 		config.Rules = append(config.Rules, rule)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -98,14 +99,14 @@ spec:
 		Defaults:    schedule.Constraints{PriorityClassName: "low"},
 		Remove:      schedule.Removal{Fields: []string{"nodeName"}},
 	}, config.Base)
-	assert.Equal(t, Place{"spec.exclude[0]", "config.yaml", 12}, config.Scope.Exclude[0].Place)
+	assert.Equal(t, policy.Origin{Field: "spec.exclude[0]", File: "config.yaml", Line: 12}, config.Scope.Exclude[0].Origin)
 
 	require.Len(t, config.Rules, 2)
 	assert.Equal(t, "gpu", config.Rules[0].Name)
 	assert.Equal(t, "volcano", config.Rules[0].Layer.Constraints.SchedulerName)
 	assert.Equal(t, "rules[1]", config.Rules[1].Name)
-	assert.Equal(t, Place{"spec.rules[1]", "config.yaml", 16}, config.Rules[1].Place)
-	assert.Equal(t, Place{"spec.rules[1].include[0]", "config.yaml", 17}, config.Rules[1].Scope.Include[0].Place)
+	assert.Equal(t, policy.Origin{Field: "spec.rules[1]", File: "config.yaml", Line: 16}, config.Rules[1].Origin)
+	assert.Equal(t, policy.Origin{Field: "spec.rules[1].include[0]", File: "config.yaml", Line: 17}, config.Rules[1].Scope.Include[0].Origin)
 	assert.Equal(t, "gvisor", config.Rules[1].Layer.Defaults.RuntimeClassName)
 
 	assert.Equal(t, schedule.Keep, config.OnConflict)

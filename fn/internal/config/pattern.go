@@ -4,6 +4,8 @@ import (
 	"errors"
 	"regexp"
 	"regexp/syntax"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 )
 
 // wholeString compiles a regular expression that must match all of a string. It is nil after a fault.
@@ -28,43 +30,13 @@ func (c cursor) wholeString(expression string) *regexp.Regexp {
 	return nil
 }
 
-// pattern is a selector's field for a string. A nil one was not given, and matches everything.
-type pattern struct {
-	text string
-	// compiled is nil where the text is a plain string or anyText, which saves compiling it.
-	compiled *regexp.Regexp
-}
-
-const anyText = ".*"
-
-func compilePattern(at cursor, expression *string) *pattern {
+func compilePattern(at cursor, expression *string) *policy.Pattern {
 	if expression == nil {
 		return nil
 	}
-	p := &pattern{text: *expression}
-	if p.text != anyText && p.text != regexp.QuoteMeta(p.text) {
-		p.compiled = at.wholeString(p.text)
+	pattern := &policy.Pattern{Text: *expression}
+	if pattern.Text != policy.AnyText && pattern.Text != regexp.QuoteMeta(pattern.Text) {
+		pattern.Compiled = at.wholeString(pattern.Text)
 	}
-	return p
-}
-
-func (p *pattern) match(value string) Verdict {
-	switch {
-	case p == nil || p.text == anyText:
-		return Yes
-	case value == Unknown:
-		return Maybe
-	case p.compiled != nil:
-		return verdictOf(p.compiled.MatchString(value))
-	default:
-		return verdictOf(value == p.text)
-	}
-}
-
-func (p *pattern) matchAny(values []string) Verdict {
-	verdict := verdictOf(p == nil)
-	for _, value := range values {
-		verdict = verdict.Or(p.match(value))
-	}
-	return verdict
+	return pattern
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -52,29 +53,16 @@ func (c cursor) within(entry string) cursor {
 func (c cursor) node() *yamltree.Node { return c.report.source.Root.At(c.path) }
 
 // place has the line of the field or, if that is absent, of the nearest one around it.
-func (c cursor) place() Place {
+func (c cursor) place() policy.Origin {
 	if c.flag != "" {
-		return Place{Field: c.flag}
+		return policy.Origin{Field: c.flag}
 	}
-	node := c.report.source.Root
-	nearest := node
-	for _, step := range c.path {
-		key, value := node.Entry(step.Key)
-		if step.InList {
-			value = node.At(yamltree.Path{step})
-			key = value
-		}
-		if value == nil {
-			break
-		}
-		nearest, node = key, value
-	}
-	return c.placeOf(nearest)
+	return c.placeOf(c.report.source.Root.Nearest(c.path))
 }
 
-func (c cursor) placeOf(node *yamltree.Node) Place {
+func (c cursor) placeOf(node *yamltree.Node) policy.Origin {
 	source := c.report.source
-	place := Place{Field: c.path.String(), File: source.File}
+	place := policy.Origin{Field: c.path.String(), File: source.File}
 	if node != nil && source.Line != nil {
 		place.Line = source.Line(node)
 	}
@@ -108,7 +96,7 @@ func (c cursor) faulty() bool { return c.report.faults > 0 && c.report.faulty[c.
 
 func (c cursor) note(code finding.Code, message string) { c.add(code, c.place(), message) }
 
-func (c cursor) add(code finding.Code, place Place, message string) {
+func (c cursor) add(code finding.Code, place policy.Origin, message string) {
 	if c.entry != "" {
 		message = fmt.Sprintf("in %q: %s", c.entry, message)
 	}

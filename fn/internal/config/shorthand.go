@@ -138,7 +138,7 @@ func (c *Config) addNodeSelector(s setting) {
 	own := schedule.Placement{NodeSelector: base.NodeSelector, Required: base.Required}
 	plan, err := schedule.Fold(schedule.Layer{Constraints: own.Constraints()}, schedule.Layer{Constraints: added})
 	if err == nil {
-		own, _, err = plan.Apply(schedule.Placement{}, schedule.Pod{}, schedule.Override)
+		own, _, err = plan.Apply(schedule.Placement{}, schedule.Traits{}, schedule.Override)
 	}
 	if err != nil {
 		s.at.fault("%v", err)
@@ -187,7 +187,8 @@ func parseToleration(at cursor, entry string) corev1.Toleration {
 }
 
 func putToleration(tolerations []corev1.Toleration, toleration corev1.Toleration) []corev1.Toleration {
-	same := func(other corev1.Toleration) bool { return tolerationIdentity(other) == toleration }
+	identity := schedule.TolerationIdentity(toleration)
+	same := func(other corev1.Toleration) bool { return schedule.TolerationIdentity(other) == identity }
 	first := slices.IndexFunc(tolerations, same)
 	if first < 0 {
 		return append(tolerations, toleration)

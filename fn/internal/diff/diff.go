@@ -3,9 +3,10 @@ package diff
 
 import (
 	"bufio"
-	"fmt"
 	"io"
 	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
@@ -28,10 +29,10 @@ func NewPrinter(out io.Writer, color bool) *Printer {
 func (p *Printer) Flush() error { return p.out.Flush() }
 
 // Text prints the patch that applies sorted splices to text. The path has forward slashes.
-func (p *Printer) Text(path, text string, splices []yamledit.Splice) {
+func (p *Printer) Text(path, text string, splices []yamledit.Splice) error {
 	changes := lineChanges(text, splices)
 	if len(changes) == 0 {
-		return
+		return nil
 	}
 	p.header(path)
 	end := ""
@@ -40,74 +41,64 @@ func (p *Printer) Text(path, text string, splices []yamledit.Splice) {
 	}
 	p.line(bold, "--- ", quote("a/"+path)+end)
 	p.line(bold, "+++ ", quote("b/"+path)+end)
-	p.hunks(text, changes)
+	return p.hunks(text, changes)
 }
 
 // Comment prints the same hunks as Text behind "# ", where git apply passes over them.
-func (p *Printer) Comment(title, text string, splices []yamledit.Splice) {
+func (p *Printer) Comment(title, text string, splices []yamledit.Splice) error {
 	p.margin = "# "
+	defer func() { p.margin = "" }()
 	p.line(bold, "", finding.Printable(title))
-	p.hunks(text, lineChanges(text, splices))
-	p.margin = ""
+	return p.hunks(text, lineChanges(text, splices))
 }
 
 func (p *Printer) header(path string) {
 	p.line(bold, "diff --git ", quote("a/"+path)+" "+quote("b/"+path))
 }
 
-const contextLines = 3
+const contextLines = udiff.DefaultContextLines
 
-func (p *Printer) hunks(text string, changes []change) {
-	offset, line, growth := 0, 0, 0
+// hunks has the library print one hunk at a time. Given the whole text, it would count the lines from the
+// top for every edit, which takes minutes on a large file.
+func (p *Printer) hunks(text string, changes []udiff.Edit) error {
+	offset, linesAbove, growth := 0, 0, 0
 	for len(changes) > 0 {
 		count := 1
-		for count < len(changes) && changes[count].start <= linesAfter(text, changes[count-1].end, 2*contextLines) {
+		for count < len(changes) && changes[count].Start <= linesAfter(text, changes[count-1].End, 2*contextLines) {
 			count++
 		}
-		hunk := changes[:count]
+		edits := changes[:count]
 		changes = changes[count:]
 
-		start, end := linesBefore(text, hunk[0].start, contextLines), linesAfter(text, hunk[count-1].end, contextLines)
-		line += strings.Count(text[offset:start], "\n")
+		start := linesBefore(text, edits[0].Start, contextLines)
+		end := linesAfter(text, edits[count-1].End, contextLines)
+		linesAbove += strings.Count(text[offset:start], "\n")
 		offset = start
-		before := countLines(text[start:end])
-		after := before
-		for _, c := range hunk {
-			after += len(c.added) - countLines(text[c.start:c.end])
+		added := 0
+		for i := range edits {
+			added += strings.Count(edits[i].New, "\n") - strings.Count(text[edits[i].Start:edits[i].End], "\n")
+			edits[i].Start -= start
+			edits[i].End -= start
 		}
-		p.line(cyan, "", fmt.Sprintf("@@ -%s +%s @@", lineRange(line, before), lineRange(line+growth, after)))
-		growth += after - before
-
-		for _, c := range hunk {
-			p.content(plain, " ", text[start:c.start])
-			p.content(red, "-", text[c.start:c.end])
-			for _, added := range c.added {
-				p.content(green, "+", added)
-			}
-			start = c.end
+		patch, err := udiff.ToUnifiedDiff("", "", text[start:end], edits, contextLines)
+		if err != nil {
+			return err
 		}
-		p.content(plain, " ", text[start:end])
+		for _, hunk := range patch.Hunks {
+			hunk.FromLine += linesAbove
+			hunk.ToLine += linesAbove + growth
+		}
+		growth += added
+		p.withoutHeader(patch.String())
 	}
+	return nil
 }
 
-// lineRange spells count lines that follow the first skipped ones.
-func lineRange(skipped, count int) string {
-	switch count {
-	case 0:
-		return fmt.Sprintf("%d,0", skipped)
-	case 1:
-		return fmt.Sprint(skipped + 1)
-	}
-	return fmt.Sprintf("%d,%d", skipped+1, count)
-}
-
-func (p *Printer) content(style, sign, lines string) {
-	for line := range strings.Lines(lines) {
-		body, ended := strings.CutSuffix(line, "\n")
-		p.line(style, sign, body)
-		if !ended {
-			p.line(plain, "", `\ No newline at end of file`)
-		}
+// withoutHeader prints a patch of the library's, less the two lines that name the files.
+func (p *Printer) withoutHeader(patch string) {
+	styles := map[byte]string{'@': cyan, '-': red, '+': green}
+	for line := range strings.Lines(patch[linesAfter(patch, 0, 2):]) {
+		p.line(styles[line[0]], line[:1], strings.TrimSuffix(line[1:], "\n"))
 	}
 }
 

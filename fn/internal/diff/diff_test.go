@@ -21,7 +21,7 @@ import (
 func patchOf(t require.TestingT, color bool, path, text string, splices ...yamledit.Splice) string {
 	var out strings.Builder
 	printer := NewPrinter(&out, color)
-	printer.Text(path, text, splices)
+	require.NoError(t, printer.Text(path, text, splices))
 	require.NoError(t, printer.Flush())
 	return out.String()
 }
@@ -166,4 +166,15 @@ func TestPath(t *testing.T) {
 	assert.Equal(t, "base/f", Path(at("plain"), at("repo/base/f")))
 	assert.Equal(t, "repo/base/f", Path(root, at("repo/base/f")))
 	assert.Equal(t, filepath.ToSlash(at("other/f"))[len(filepath.VolumeName(root))+1:], Path(at("plain"), at("other/f")))
+}
+
+// lineRange spells count lines that follow the first skipped ones, as git does.
+func lineRange(skipped, count int) string {
+	switch count {
+	case 0:
+		return fmt.Sprintf("%d,0", skipped)
+	case 1:
+		return fmt.Sprint(skipped + 1)
+	}
+	return fmt.Sprintf("%d,%d", skipped+1, count)
 }

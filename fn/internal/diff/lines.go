@@ -4,20 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
-// change replaces the whole lines between two offsets.
-type change struct {
-	start, end int
-	added      []string
-}
-
 // lineChanges compares only the lines that a splice touches, so its time is linear in the text.
 // As for git, a line ends at "\n" alone.
-func lineChanges(text string, splices []yamledit.Splice) (changes []change) {
+func lineChanges(text string, splices []yamledit.Splice) (changes []udiff.Edit) {
 	for len(splices) > 0 {
 		start := strings.LastIndexByte(text[:splices[0].Start], '\n') + 1
 		var edited strings.Builder
@@ -38,7 +33,7 @@ func lineChanges(text string, splices []yamledit.Splice) (changes []change) {
 }
 
 // appendChanges adds the lines that differ between before, which stands at offset, and after.
-func appendChanges(changes []change, offset int, before, after string) []change {
+func appendChanges(changes []udiff.Edit, offset int, before, after string) []udiff.Edit {
 	old, edited := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
 	line := 0
 	advance := func(to int) int {
@@ -48,11 +43,11 @@ func appendChanges(changes []change, offset int, before, after string) []change 
 		return offset
 	}
 	for _, d := range lcs.DiffLines(old, edited) {
-		next := change{start: advance(d.Start), end: advance(d.End), added: slices.Clip(edited[d.ReplStart:d.ReplEnd])}
-		if last := len(changes) - 1; last >= 0 && changes[last].end == next.start {
+		next := udiff.Edit{Start: advance(d.Start), End: advance(d.End), New: strings.Join(edited[d.ReplStart:d.ReplEnd], "")}
+		if last := len(changes) - 1; last >= 0 && changes[last].End == next.Start {
 			// Neighbours read better as one block of old lines and one of new.
-			changes[last].end = next.end
-			changes[last].added = append(changes[last].added, next.added...)
+			changes[last].End = next.End
+			changes[last].New += next.New
 		} else {
 			changes = append(changes, next)
 		}
@@ -78,12 +73,4 @@ func linesBefore(text string, offset, count int) int {
 		offset = strings.LastIndexByte(text[:offset-1], '\n') + 1
 	}
 	return offset
-}
-
-func countLines(text string) int {
-	count := strings.Count(text, "\n")
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		count++
-	}
-	return count
 }

@@ -2,207 +2,100 @@ package engine
 
 import (
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/function"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
-	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize"
+	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/workload"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// run is what all resources of one Request share.
-type run struct {
-	config    *config.Config
-	selection *selection
-	spellings *spellings
-	// cluster is nil unless nodes were given.
-	cluster          *nodes.Cluster
-	details, explain bool
-	// patches holds the files that are kustomize patches, as a host names them.
-	patches map[string]bool
-}
-
-// source is one input, cut into documents.
-type source struct {
-	Input
-	// stream is nil if the input cannot be decoded, and fault says why.
-	stream        *krm.Stream
-	fault         error
-	text, newline string
-	documents     []document
-}
-
-type document struct {
-	piece krm.Piece
-	// list is set if the document's items are handled one by one.
-	list *krm.List
-	// outcomes has one for each item of list, or else one.
-	outcomes []outcome
-}
-
-// outcome is what became of one piece. Its offsets are those of the stream.
-type outcome struct {
-	splices           []yamledit.Splice
-	findings          []placed[finding.Finding]
-	pods              []placed[Pod]
-	workloads, edited int
-	// broken is set if the piece does not parse, and borrows if that is for an alias to something outside it.
-	broken, borrows bool
-	// lends is set if it was edited and has anchors, and unread if it was not parsed.
-	lends, unread bool
-}
-
-// placed is something whose line is still to be counted. A negative offset has none.
-type placed[T any] struct {
-	value  T
-	offset int
-}
-
-// Run does the whole job, and touches no file.
+// Run does the whole job, and writes no file.
 func Run(request Request) Result {
-	result := Result{Check: request.Flags.Check}
-	size := 0
-	for _, input := range request.Inputs {
-		if size += len(input.Data); size > krm.MaxInput {
-			result.Findings = []finding.Finding{inFile(input.Name, finding.New(finding.Limit, "the input is over the limit of 1 GiB; split it over several runs"))}
-			result.ExitCode = finding.ExitBadInput
-			return result
-		}
+	if fault := checkSize(request.Inputs); fault != nil {
+		return Result{Result: manifest.Result{Findings: []finding.Finding{*fault}}, ExitCode: finding.ExitBadInput, Check: request.Flags.Check}
 	}
-	sources := make([]source, len(request.Inputs))
-	parallel.For(len(sources), func(i int) { sources[i] = open(request.Inputs[i]) })
+	files := manifest.Open(request.Inputs)
+	list := function.Detect(files)
+	request.Details = request.Details || list != nil
 
-	function := asResourceList(sources)
-	r, findings := prepare(request, function)
-	if result.Findings = findings; r != nil {
-		result.Check, result.Cluster = r.config.Check, r.cluster
-		r.patches = hostPatches(sources)
-		r.process(sources, request.Progress)
-		for i := range sources {
-			result.collect(&sources[i])
-		}
-		if finding.ExitCode(result.Findings, false) != finding.ExitBadInput {
-			result.Findings = append(result.Findings, r.selection.unused(result.Workloads)...)
-		}
+	result := Result{Check: request.Flags.Check}
+	loaded, findings := loadConfig(request, list)
+	if loaded != nil {
+		result = edit(request, loaded, files)
 	}
+	result.Findings = slices.Insert(result.Findings, 0, findings...)
 	result.ExitCode = finding.ExitCode(result.Findings, request.Strict)
-	if function != nil {
-		result.ResourceList = function.answer(&result)
+
+	if list != nil {
+		// After a failure the items go back as they came.
+		var edits []yamledit.Splice
+		if result.ExitCode == finding.ExitDone {
+			edits = result.Outputs[0].Splices()
+		}
+		result.ResourceList = list.Answer(edits, result.Findings)
 	}
 	return result
 }
 
-func inFile(name string, f finding.Finding) finding.Finding {
-	f.File = name
-	return f
+func edit(request Request, loaded *config.Config, files manifest.Files) Result {
+	result := Result{Check: loaded.Check}
+	result.Cluster, result.Findings = loadNodes(request, loaded)
+	if len(result.Findings) > 0 {
+		return result
+	}
+	editor := workload.NewEditor(loaded)
+	editor.Cluster = result.Cluster
+	editor.Details = request.Details
+	editor.Explain = request.Explain
+	editor.Patches = kustomize.HostPatches(files)
+
+	result.Result = files.Edit(editor, request.Progress)
+	// What could not be read may hold the pods that a selector is for.
+	if finding.ExitCode(result.Findings, false) != finding.ExitBadInput {
+		result.Findings = append(result.Findings, editor.Decider.Unused(result.Workloads)...)
+	}
+	return result
 }
 
-func open(input Input) source {
-	s := source{Input: input}
-	if s.stream, s.fault = krm.Decode(input.Data); s.fault != nil {
-		return s
+func checkSize(inputs []Input) *finding.Finding {
+	size := 0
+	for _, input := range inputs {
+		size += len(input.Data)
+		if size > krm.MaxInput {
+			return new(finding.New(finding.Limit, "the input is over the limit of 1 GiB; split it over several runs").In(input.Name))
+		}
 	}
-	s.text, s.newline = s.stream.Source(), s.stream.Newline()
-	pieces := krm.Split(s.text)
-	s.documents = make([]document, len(pieces))
-	parallel.For(len(pieces), func(i int) { s.documents[i] = document{piece: pieces[i], list: krm.CutList(s.text, pieces[i])} })
-	return s
+	return nil
 }
 
-// process fills in the outcomes. Resources are independent, so all pieces of all inputs share the processors.
-func (r *run) process(sources []source, progress func(done int)) {
-	type task struct {
-		source   *source
-		document *document
-		item     int
+// loadConfig returns no config if it is bad, or if the request has faults already.
+func loadConfig(request Request, list *function.List) (*config.Config, []finding.Finding) {
+	if len(request.Faults) > 0 {
+		return nil, request.Faults
 	}
-	var tasks []task
-	for i := range sources {
-		for j := range sources[i].documents {
-			d := &sources[i].documents[j]
-			if d.outcomes = make([]outcome, 1); d.list != nil {
-				d.outcomes = make([]outcome, len(d.list.Items))
-			}
-			for item := range d.outcomes {
-				tasks = append(tasks, task{&sources[i], d, item})
-			}
-		}
+	var source config.Source
+	var fault *finding.Finding
+	switch {
+	case list != nil && list.Fault != nil:
+		fault = list.Fault
+	case request.Config != nil:
+		source, fault = config.Read(request.Config.Name, request.Config.Data)
+	case list != nil:
+		source = list.Config()
 	}
-	var progressLock sync.Mutex
-	done := 0
-	parallel.For(len(tasks), func(i int) {
-		t := tasks[i]
-		if list := t.document.list; list != nil {
-			t.document.outcomes[t.item] = r.processPiece(t.source, list.Items[t.item], &list.Header)
-		} else {
-			t.document.outcomes[0] = r.processPiece(t.source, t.document.piece, nil)
-		}
-		if progress != nil && (i+1 == len(tasks) || tasks[i+1].source != t.source) {
-			progressLock.Lock()
-			defer progressLock.Unlock()
-			done++
-			progress(done)
-		}
-	})
-	for _, t := range tasks {
-		if t.item == 0 && t.document.list != nil {
-			r.rejoin(t.source, t.document)
-		}
+	if fault != nil {
+		return nil, []finding.Finding{*fault}
 	}
-}
-
-// rejoin handles a list as one document, if its items turn out not to stand alone.
-func (r *run) rejoin(s *source, d *document) {
-	lends := slices.ContainsFunc(d.outcomes, func(o outcome) bool { return o.lends })
-	entangled, broken := false, false
-	for i, o := range d.outcomes {
-		if text := d.list.Items[i].In(s.text); lends && o.unread && strings.Contains(text, "*") {
-			_, err := yamltree.Parse(text)
-			o.borrows = err != nil
-		}
-		entangled, broken = entangled || o.borrows, broken || o.broken
+	loaded, findings := config.Load(source, request.Flags)
+	if loaded == nil {
+		return nil, findings
 	}
-	if !entangled && (!broken || d.piece.End-d.piece.Start > krm.MaxWorkload) {
-		return
+	if err := loaded.Catalogue.Err(); err != nil {
+		return nil, append(findings, finding.New(finding.InvalidConfig, "%v", err))
 	}
-	if whole := r.processPiece(s, d.piece, nil); entangled || !whole.broken {
-		d.outcomes = []outcome{whole}
-	}
-}
-
-// collect adds an input's outcomes in order.
-func (result *Result) collect(s *source) {
-	if s.stream == nil {
-		result.Outputs = append(result.Outputs, nil)
-		result.Findings = append(result.Findings, inFile(s.Name, finding.New(finding.InvalidInput, "%v", s.fault)))
-		return
-	}
-	var splices []yamledit.Splice
-	lines := yamltree.Lines{Text: s.text}
-	lineAt := func(offset int) int {
-		if offset < 0 {
-			return 0
-		}
-		return lines.At(offset)
-	}
-	for _, d := range s.documents {
-		for _, o := range d.outcomes {
-			splices = append(splices, o.splices...)
-			result.Workloads, result.Edited = result.Workloads+o.workloads, result.Edited+o.edited
-			for _, f := range o.findings {
-				f.value.Line = lineAt(f.offset)
-				result.Findings = append(result.Findings, f.value)
-			}
-			for _, pod := range o.pods {
-				pod.value.Line = lineAt(pod.offset)
-				result.Pods = append(result.Pods, pod.value)
-			}
-		}
-	}
-	s.documents = nil
-	result.Outputs = append(result.Outputs, s.stream.With(splices))
+	return loaded, findings
 }

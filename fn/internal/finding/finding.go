@@ -40,6 +40,12 @@ func New(code Code, format string, args ...any) Finding {
 	return Finding{Severity: code.Severity(), Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// In returns the finding with its file set.
+func (f Finding) In(file string) Finding {
+	f.File = file
+	return f
+}
+
 // String is the finding's line on standard error.
 func (f Finding) String() string {
 	parts := []string{string(f.Severity)}

@@ -27,8 +27,11 @@ func (h Header) GroupVersion() (group, version string) {
 // IsList reports whether the kind is named as those are that hold resources under items.
 func (h Header) IsList() bool { return strings.HasSuffix(h.Kind, "List") }
 
+// ResourceList is the kind of the input of a KRM function.
+const ResourceList = "ResourceList"
+
 // IsResourceList reports whether the document is the input of a KRM function.
-func (h Header) IsResourceList() bool { return h.Kind == "ResourceList" }
+func (h Header) IsResourceList() bool { return h.Kind == ResourceList }
 
 // Within completes the header of a list's item. The API server leaves it out in a typed list, such as a PodList.
 func (h Header) Within(list Header) Header {
@@ -154,4 +157,12 @@ func GuessKinds(text string) []string {
 		}
 	}
 	return kinds
+}
+
+// PossibleKinds is the kind that Sniff was sure of, or else those that the text seems to have.
+func PossibleKinds(header Header, sure bool, text string) []string {
+	if sure {
+		return []string{header.Kind}
+	}
+	return GuessKinds(text)
 }

@@ -3,12 +3,13 @@ package krm
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
 	"strings"
-	"unicode/utf16"
 	"unsafe"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
@@ -26,8 +27,8 @@ type Stream struct {
 	text    string
 	splices []yamledit.Splice
 	marked  bool
-	// order is nil for UTF-8.
-	order binary.AppendByteOrder
+	// utf16 is nil for UTF-8.
+	utf16 encoding.Encoding
 	// lines is text with "\n" for "\r", if that alone ends any of its lines.
 	lines string
 }
@@ -40,11 +41,9 @@ func Decode(data []byte) (*Stream, error) {
 	case bytes.HasPrefix(data, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(data, []byte("\x00\x00\xfe\xff")):
 		err = errors.New("the file is UTF-32; save it as UTF-8")
 	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		s.order = binary.LittleEndian
-		s.text, err = fromUTF16(data, binary.LittleEndian)
+		err = s.decodeUTF16(data, unicode.LittleEndian)
 	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		s.order = binary.BigEndian
-		s.text, err = fromUTF16(data, binary.BigEndian)
+		err = s.decodeUTF16(data, unicode.BigEndian)
 	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
 		err = errors.New("the file is compressed with gzip; unpack it first")
 	case bytes.IndexByte(data[:min(len(data), 512)], 0) >= 0:
@@ -62,26 +61,30 @@ func Decode(data []byte) (*Stream, error) {
 	return s, nil
 }
 
-func fromUTF16(data []byte, order binary.ByteOrder) (string, error) {
-	damaged := errors.New("the file starts as UTF-16, but is cut short or damaged")
-	if len(data)%2 != 0 {
-		return "", damaged
+func (s *Stream) decodeUTF16(data []byte, order unicode.Endianness) error {
+	s.utf16 = unicode.UTF16(order, unicode.IgnoreBOM)
+	text, err := s.utf16.NewDecoder().Bytes(data)
+	if err != nil {
+		return err
 	}
-	var text strings.Builder
-	text.Grow(len(data) / 2)
-	for i := 0; i < len(data); i += 2 {
-		r := rune(order.Uint16(data[i:]))
-		if utf16.IsSurrogate(r) {
-			if i += 2; i == len(data) {
-				return "", damaged
-			}
-			if r = utf16.DecodeRune(r, rune(order.Uint16(data[i:]))); r <= 0xffff {
-				return "", damaged
-			}
-		}
-		text.WriteRune(r)
+	// The decoder puts U+FFFD for what it cannot read, and writing that back would damage the file further.
+	again, err := s.utf16.NewEncoder().Bytes(text)
+	if err != nil || !bytes.Equal(again, data) {
+		return errors.New("the file starts as UTF-16, but is cut short or damaged")
 	}
-	return text.String(), nil
+	s.text = string(text)
+	return nil
+}
+
+// IsUTF16 reports whether the input is UTF-16.
+func (s *Stream) IsUTF16() bool { return s.utf16 != nil }
+
+// Mark is the input's byte order mark as UTF-8, or "".
+func (s *Stream) Mark() string {
+	if s.marked {
+		return byteOrderMark
+	}
+	return ""
 }
 
 // Text is the input as UTF-8, without a byte order mark.
@@ -123,18 +126,18 @@ func (s *Stream) Changed() bool { return len(s.splices) > 0 }
 // WriteTo writes the result in the input's encoding.
 func (s *Stream) WriteTo(w io.Writer) (int64, error) {
 	var written int64
-	write := func(text string) error {
-		if s.order != nil {
-			text = s.toUTF16(text)
+	write := func(text string) (err error) {
+		if s.utf16 != nil {
+			if text, err = s.utf16.NewEncoder().String(text); err != nil {
+				return err
+			}
 		}
 		n, err := io.WriteString(w, text)
 		written += int64(n)
 		return err
 	}
-	if s.marked {
-		if err := write(byteOrderMark); err != nil {
-			return written, err
-		}
+	if err := write(s.Mark()); err != nil {
+		return written, err
 	}
 	err := s.eachPart(write)
 	return written, err
@@ -160,15 +163,4 @@ func (s *Stream) eachPart(write func(string) error) error {
 		done = splice.End
 	}
 	return write(s.text[done:])
-}
-
-func (s *Stream) toUTF16(text string) string {
-	encoded := make([]byte, 0, 2*len(text))
-	var units [2]uint16
-	for _, r := range text {
-		for _, unit := range utf16.AppendRune(units[:0], r) {
-			encoded = s.order.AppendUint16(encoded, unit)
-		}
-	}
-	return string(encoded)
 }

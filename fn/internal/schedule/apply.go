@@ -9,8 +9,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 )
 
-// Pod is what the rules need to know of a pod, beyond its Placement.
-type Pod struct {
+// Traits are what the rules need to know of a pod, beyond its Placement.
+type Traits struct {
 	// OS is spec.os.name.
 	OS     string
 	Daemon bool
@@ -19,7 +19,7 @@ type Pod struct {
 }
 
 // Apply removes, merges and fills in defaults. The placement must have been migrated.
-func (plan Plan) Apply(own Placement, pod Pod, policy Policy) (Placement, []Note, error) {
+func (plan Plan) Apply(own Placement, pod Traits, policy Policy) (Placement, []Note, error) {
 	if pod.Daemon {
 		plan = plan.Only(AllFields &^ Spread.Set())
 	}

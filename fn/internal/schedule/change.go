@@ -25,8 +25,9 @@ func Differences(a, b *Placement) Fields {
 
 // Change is how one field differs, in entries that are each spelled on one short line.
 type Change struct {
-	Field          Field
-	Removed, Added []string
+	Field   Field    `json:"field"`
+	Removed []string `json:"removed"`
+	Added   []string `json:"added"`
 }
 
 // Changes describes each field that differs.

@@ -20,7 +20,7 @@ type entryKind[T any] struct {
 }
 
 var (
-	tolerationKind = entryKind[corev1.Toleration]{tolerationIdentity, describeToleration, describeToleration}
+	tolerationKind = entryKind[corev1.Toleration]{TolerationIdentity, describeToleration, describeToleration}
 
 	termKind = entryKind[corev1.NodeSelectorTerm]{termIdentity, termIdentity, describeTerm}
 
@@ -62,8 +62,9 @@ func (k entryKind[T]) contents(lists ...[]T) map[string]bool {
 	return set
 }
 
-// tolerationIdentity is spelled as for kubectl taint, where no value means Exists.
-func tolerationIdentity(t corev1.Toleration) string {
+// TolerationIdentity is the same for tolerations of the same taint, of which a pod needs only one.
+// It is spelled as for kubectl taint, where no value means Exists.
+func TolerationIdentity(t corev1.Toleration) string {
 	text := cmp.Or(t.Key, "*")
 	switch t.Operator {
 	case corev1.TolerationOpExists:
@@ -80,9 +81,9 @@ func tolerationIdentity(t corev1.Toleration) string {
 
 func describeToleration(t corev1.Toleration) string {
 	if t.TolerationSeconds == nil {
-		return tolerationIdentity(t)
+		return TolerationIdentity(t)
 	}
-	return fmt.Sprintf("%s for %ds", tolerationIdentity(t), *t.TolerationSeconds)
+	return fmt.Sprintf("%s for %ds", TolerationIdentity(t), *t.TolerationSeconds)
 }
 
 // describeRequirement uses the syntax of kubectl -l.

@@ -23,7 +23,7 @@ var controlPlaneTaints = []string{controlPlaneRole, "node-role.kubernetes.io/mas
 
 // Harms warns of what a valid change may do. It compares the output with the migrated input.
 // Few changes need access, so it is looked up only then.
-func Harms(input *Migrated, output *Placement, pod Pod, access func() HostAccess) []Note {
+func Harms(input *Migrated, output *Placement, pod Traits, access func() HostAccess) []Note {
 	var notes []Note
 	before, nodes := &input.Placement, output.demand("")
 
@@ -89,7 +89,7 @@ func (d demand) avoids(key string) bool {
 func notTolerated(before, after []corev1.Toleration) []string {
 	kept := map[string]bool{}
 	for _, t := range after {
-		kept[tolerationIdentity(t)] = true
+		kept[TolerationIdentity(t)] = true
 	}
 	var lost []string
 	for _, t := range before {
@@ -97,11 +97,11 @@ func notTolerated(before, after []corev1.Toleration) []string {
 		for _, effect := range []corev1.TaintEffect{t.Effect, ""} {
 			for _, wider := range []corev1.Toleration{t, {Key: t.Key, Operator: corev1.TolerationOpExists}, {Operator: corev1.TolerationOpExists}} {
 				wider.Effect = effect
-				covered = covered || kept[tolerationIdentity(wider)]
+				covered = covered || kept[TolerationIdentity(wider)]
 			}
 		}
 		if !covered {
-			lost = append(lost, tolerationIdentity(t))
+			lost = append(lost, TolerationIdentity(t))
 		}
 	}
 	return lost

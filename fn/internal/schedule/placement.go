@@ -55,6 +55,9 @@ const (
 	fieldCount
 )
 
+// WholePod stands in for a Field in a note that is about no single one.
+const WholePod = fieldCount
+
 const (
 	required  = "requiredDuringSchedulingIgnoredDuringExecution"
 	preferred = "preferredDuringSchedulingIgnoredDuringExecution"
@@ -94,6 +97,9 @@ func (f Field) String() string {
 	}
 	return f.Part()
 }
+
+// MarshalText spells the field by its short name in JSON.
+func (f Field) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
 
 // Fields is a set of fields.
 type Fields uint16

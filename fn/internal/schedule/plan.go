@@ -84,7 +84,7 @@ func (p Plan) Given(selector map[string]string) Plan {
 }
 
 // ConflictsWith reports whether no node could meet both the plan's node constraints and a pod's.
-func (p *Plan) ConflictsWith(own *Placement, pod Pod) bool {
+func (p *Plan) ConflictsWith(own *Placement, pod Traits) bool {
 	return len(own.demand(pod.OS).conflicts(p.constraints.demand(""))) > 0
 }
 

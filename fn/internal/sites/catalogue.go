@@ -92,3 +92,12 @@ func (c *Catalogue) ByKind(kind string) []*Entry {
 	}
 	return entries
 }
+
+// BuiltInKind returns the entry of Kubernetes' own kind of that name, whatever its group, or nil.
+func (c *Catalogue) BuiltInKind(kind string) *Entry {
+	entries := c.ByKind(kind)
+	if i := slices.IndexFunc(entries, (*Entry).IsBuiltIn); i >= 0 {
+		return entries[i]
+	}
+	return nil
+}

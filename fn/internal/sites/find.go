@@ -170,3 +170,6 @@ func (s Site) Metadata() yamltree.Path {
 	}
 	return nil
 }
+
+// IsBuiltIn reports whether the entry is for one of Kubernetes' own kinds, whose groups have no dot.
+func (e *Entry) IsBuiltIn() bool { return e.Kind != "" && !strings.Contains(e.Group, ".") }

@@ -4,6 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -84,10 +88,9 @@ func subjectOf(entry *yamltree.Node) uint64 {
 	if entry.Get("whenUnsatisfiable") != nil {
 		return yamltree.Hash(yamltree.NewSequence(entry.Get("topologyKey"), entry.Get("whenUnsatisfiable")))
 	}
-	for key, value := range entry.Entries() {
-		if key.Value == "tolerationSeconds" || key.Value == "weight" || value.Kind == yamltree.Scalar && (value.Text() == "" || key.Value == "operator" && value.Value == "Equal") {
-			entry = entry.Set(key.Value, nil)
-		}
+	var toleration corev1.Toleration
+	if faults := decode.Into(entry, &toleration, decode.Strict); len(faults) == 0 {
+		return yamltree.Hash(yamltree.String(schedule.TolerationIdentity(toleration)))
 	}
-	return yamltree.Hash(entry)
+	return yamltree.Hash(entry.Set("weight", nil))
 }

@@ -110,7 +110,7 @@ func lastBlockScalar(m *member) *yamltree.Node {
 		}
 		n = last
 	}
-	if want == nil || n.Kind != yamltree.Scalar || n.Style != yamltree.Block || n.Alias() != nil || want.Kind == yamltree.Scalar && want.Value != n.Value {
+	if want == nil || n.Kind != yamltree.Scalar || n.Style != yamltree.Block || n.Alias() != nil || want.Kind == yamltree.Scalar && want.Value != n.Value && !want.IsLiteral() {
 		return nil
 	}
 	return n

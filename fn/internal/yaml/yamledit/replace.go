@@ -51,6 +51,10 @@ func (e *editor) replaceInBlock(old, want *yamltree.Node, at slot) {
 	default:
 		e.splice(yamltree.LineStart(e.text, start), yamltree.NextLine(e.text, end), "")
 	}
+	if old.Style == yamltree.Block && writesAsLiteral(want) {
+		e.splice(at.indicatorEnd, clearEnd, " "+writer.literal(want, column))
+		return
+	}
 	if len(want.Content) == 0 || old.Style == yamltree.Flow && len(old.Written()) > 0 {
 		e.splice(at.indicatorEnd, clearEnd, " "+writer.inline(want))
 		return

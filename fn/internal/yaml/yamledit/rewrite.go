@@ -18,6 +18,15 @@ type Splice struct {
 // Compare orders splices by their place. An insertion goes before a replacement that starts where it does.
 func Compare(a, b Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) }
 
+// Shift moves splices by an offset, in place, for a text that stands that far into another.
+func Shift(splices []Splice, offset int) []Splice {
+	for i := range splices {
+		splices[i].Start += offset
+		splices[i].End += offset
+	}
+	return splices
+}
+
 // Apply returns text with the splices made. They must be sorted and must not overlap.
 func Apply(text string, splices []Splice) string {
 	size := len(text)
@@ -95,6 +104,7 @@ func (e *editor) edit(old, want *yamltree.Node, at slot) {
 		if !same && old.Anchor() != "" {
 			e.setAnchor(old, want)
 		}
+	case e.editLiteral(old, want):
 	default:
 		e.replace(old, want, at)
 	}

@@ -56,6 +56,8 @@ func (w blockWriter) members(members []addition, column int) string {
 		switch {
 		case m.key == nil:
 			texts[i] = w.item(m.value, column)
+		case writesAsLiteral(m.value):
+			texts[i] = w.key(m.key, column) + ": " + w.literal(m.value, column)
 		case len(m.value.Content) == 0:
 			texts[i] = w.key(m.key, column) + ": " + w.inline(m.value)
 		default:

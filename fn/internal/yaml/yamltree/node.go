@@ -60,13 +60,37 @@ type Markup struct {
 	Renames string
 	// Leads marks a new key that goes before all others.
 	Leads bool
+	// Literal marks a new string that is best written line by line, under "|".
+	Literal bool
 }
 
 // String returns a string scalar.
 func String(text string) *Node { return &Node{Style: DoubleQuoted, Value: text} }
 
+// Literal returns a string scalar that holds a text of its own, such as another document.
+func Literal(text string) *Node {
+	return &Node{Style: DoubleQuoted, Value: text, Markup: &Markup{Literal: true}}
+}
+
+// IsLiteral reports whether Literal made n.
+func (n *Node) IsLiteral() bool { return n.Markup != nil && n.Markup.Literal }
+
 // NewMapping returns a mapping of keys and values in turn.
 func NewMapping(content ...*Node) *Node { return &Node{Kind: Mapping, Content: content} }
+
+// Strings returns a mapping of keys and string values in turn, less the empty values. It is nil if none is left.
+func Strings(pairs ...string) *Node {
+	var content []*Node
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			content = append(content, String(pairs[i]), String(pairs[i+1]))
+		}
+	}
+	if content == nil {
+		return nil
+	}
+	return NewMapping(content...)
+}
 
 // NewSequence returns a sequence of the items.
 func NewSequence(items ...*Node) *Node { return &Node{Kind: Sequence, Content: items} }

@@ -99,3 +99,21 @@ func (n *Node) Prune(path Path, keep int) *Node {
 	}
 	return n
 }
+
+// Nearest returns the key or list item at the path, to point a reader to. Where the path leads nowhere,
+// that is the last one on the way that exists, or n itself.
+func (n *Node) Nearest(path Path) *Node {
+	nearest := n
+	for i, step := range path {
+		key, child := n.Entry(step.Key)
+		if step.InList {
+			child = n.At(path[i : i+1])
+			key = child
+		}
+		if child == nil {
+			break
+		}
+		nearest, n = key, child
+	}
+	return nearest
+}

@@ -1,0 +1,120 @@
+package manifest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// OfKind parses the resources of some kinds, and no others. It returns them in the order of the inputs.
+// One that does not parse is left out, and Edit reports it if it is the Editor's business.
+func (files Files) OfKind(kinds ...string) []*Resource {
+	mentionsKind := func(text string) bool {
+		return slices.ContainsFunc(kinds, func(kind string) bool { return strings.Contains(text, kind) })
+	}
+	mayBeOfKind := func(p part) bool {
+		header, sure := p.sniff()
+		if sure && !header.IsList() {
+			return slices.Contains(kinds, header.Kind)
+		}
+		return mentionsKind(p.text())
+	}
+
+	var resources []*Resource
+	for _, file := range files {
+		if mentionsKind(file.Text) {
+			resources = append(resources, file.parse(mayBeOfKind)...)
+		}
+	}
+	return slices.DeleteFunc(resources, func(r *Resource) bool { return !slices.Contains(kinds, r.Header.Kind) })
+}
+
+// Resources parses all documents of the file, whatever they hold, and opens lists. One that does not parse is left out.
+// A file with nothing but comments yields one resource without a Root, so that it can be given one.
+func (f *File) Resources() []*Resource {
+	if f.Stream != nil && len(f.Documents) == 0 {
+		f.Documents = []Document{{Piece: krm.Piece{End: len(f.Text)}}}
+	}
+	return f.parse(func(part) bool { return true })
+}
+
+func (f *File) parse(wanted func(part) bool) []*Resource {
+	found := make([][]*Resource, len(f.Documents))
+	parallel.For(len(f.Documents), func(i int) {
+		document := f.Documents[i]
+		resources, allParsed := parseParts(f.partsOf(document), wanted)
+		if !allParsed && document.List != nil {
+			// An item may use an anchor in another.
+			resources, _ = parseParts([]part{{file: f, piece: document.Piece}}, wanted)
+		}
+		found[i] = resources
+	})
+	return slices.Concat(found...)
+}
+
+func parseParts(parts []part, wanted func(part) bool) (resources []*Resource, allParsed bool) {
+	allParsed = true
+	for _, p := range parts {
+		if !wanted(p) {
+			continue
+		}
+		parsed, fault := mask.Parse(p.text())
+		if fault != nil {
+			allParsed = false
+			continue
+		}
+		p.mapResources(parsed, func(r *Resource) *yamltree.Node {
+			resources = append(resources, r)
+			return r.Root
+		})
+	}
+	return resources, allParsed
+}
+
+// Settle gives a resource an outcome that was worked out with other resources in view, so that the Editor is not
+// asked about it. A second outcome adds to the first, and its Root must be made from Wanted.
+// It is for one goroutine at a time, before Edit.
+func (r *Resource) Settle(outcome Outcome) {
+	if r.File.settled == nil {
+		r.File.settled = map[int]Outcome{}
+	}
+	earlier := r.File.settled[r.key()]
+	if outcome.Root == nil {
+		outcome.Root = earlier.Root
+	}
+	outcome.Findings = slices.Concat(earlier.Findings, outcome.Findings)
+	outcome.Pods = slices.Concat(earlier.Pods, outcome.Pods)
+	outcome.Workloads += earlier.Workloads
+	outcome.Edited += earlier.Edited
+	r.File.settled[r.key()] = outcome
+}
+
+// Wanted is the resource's data with what has been settled for it.
+func (r *Resource) Wanted() *yamltree.Node {
+	if root := r.File.settled[r.key()].Root; root != nil {
+		return root
+	}
+	return r.Root
+}
+
+// key tells the resource from the others of its file, however it was parsed.
+func (r *Resource) key() int {
+	if r.Root == nil {
+		return r.start
+	}
+	return r.start + int(r.Root.Start)
+}
+
+// hasSettled reports whether a resource in the part has an outcome already.
+func (p part) hasSettled() bool {
+	for offset := range p.file.settled {
+		if offset >= p.piece.Start && (offset < p.piece.End || offset == p.piece.Start) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,149 @@
+package manifest
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/explain"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/document"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// Editor says what resources should hold. It is called by several goroutines.
+type Editor interface {
+	// Concerns reports whether a document is worth parsing. Most are not.
+	Concerns(header krm.Header, text string) bool
+	// IsWorkload reports whether a document that cannot be read is the editor's business, and so a fault.
+	// Unless the header is sure, it is a guess.
+	IsWorkload(header krm.Header, sure bool, text string) bool
+	// Edit is given each resource that has a kind.
+	Edit(resource *Resource) Outcome
+}
+
+// partResult is what became of one part. Its offsets are those of the file.
+type partResult struct {
+	splices           []yamledit.Splice
+	findings          []located[finding.Finding]
+	pods              []located[explain.Pod]
+	workloads, edited int
+
+	// parseFault is set if the part does not parse.
+	parseFault *mask.Fault
+	// editedAnchors is set if the part has changed, and has anchors that another part may use.
+	editedAnchors bool
+}
+
+type located[T any] struct {
+	value T
+	location
+}
+
+// edit returns nil for a part that was not even parsed.
+func (p part) edit(editor Editor) *partResult {
+	text := p.text()
+	header, sure := p.sniff()
+	if sure && !editor.Concerns(header, text) && !p.hasSettled() {
+		return nil
+	}
+	result := &partResult{}
+	if len(text) > krm.MaxWorkload && !mayBeList(krm.PossibleKinds(header, sure, text)) {
+		if editor.IsWorkload(header, sure, text) {
+			result.workloads = 1
+			result.report(p, header, 0, TooLarge())
+		}
+		return result
+	}
+
+	var parsed *mask.Template
+	splices, err := document.Edit(text, p.file.newline, func(template *mask.Template) *yamltree.Node {
+		parsed = template
+		return p.mapResources(parsed, func(r *Resource) *yamltree.Node { return result.add(r, outcomeOf(r, editor)) })
+	})
+	switch {
+	case errors.As(err, &result.parseFault):
+		if editor.IsWorkload(header, sure, text) {
+			header.Kind = krm.PossibleKinds(header, sure, text)[0]
+			result.workloads = 1
+			result.report(p, header, result.parseFault.Offset, Unreadable(err))
+		}
+	case err != nil:
+		// What was said of the edit does not hold, as it is not made.
+		result = &partResult{workloads: result.workloads, editedAnchors: parsed.Anchors}
+		result.report(p, header, yamltree.SkipBlank(parsed.Text, rootOffset(parsed)), Unreadable(err))
+	default:
+		result.splices = yamledit.Shift(splices, p.piece.Start)
+		result.editedAnchors = parsed.Anchors && len(splices) > 0
+	}
+	return result
+}
+
+func rootOffset(parsed *mask.Template) int {
+	if parsed.Root == nil {
+		return 0
+	}
+	return int(parsed.Root.Start)
+}
+
+func mayBeList(kinds []string) bool {
+	return slices.ContainsFunc(kinds, func(kind string) bool { return krm.Header{Kind: kind}.IsList() })
+}
+
+func outcomeOf(resource *Resource, editor Editor) Outcome {
+	if outcome, settled := resource.File.settled[resource.key()]; settled {
+		return outcome
+	}
+	if resource.Header.Kind == "" || !resource.Root.IsMapping() {
+		return Outcome{}
+	}
+	return editor.Edit(resource)
+}
+
+// add takes in the outcome of one resource, and returns the data that the resource is to have.
+func (result *partResult) add(resource *Resource, outcome Outcome) *yamltree.Node {
+	result.workloads += outcome.Workloads
+	result.edited += outcome.Edited
+	for _, f := range outcome.Findings {
+		result.findings = append(result.findings, located[finding.Finding]{f.Value, resource.locate(f.Path)})
+	}
+	for _, pod := range outcome.Pods {
+		result.pods = append(result.pods, located[explain.Pod]{pod.Value, resource.locate(pod.Path)})
+	}
+	if outcome.Root == nil || yamltree.Equal(outcome.Root, resource.Root) {
+		return resource.Root
+	}
+	return outcome.Root
+}
+
+// report adds a finding about a part of which only the header is known.
+func (result *partResult) report(p part, header krm.Header, offset int, f finding.Finding) {
+	f.Resource = finding.Resource{APIVersion: strings.Clone(header.APIVersion), Kind: strings.Clone(header.Kind)}
+	result.findings = append(result.findings, located[finding.Finding]{f, location{p.file.Name, p.piece.Start + offset}})
+}
+
+// TooLarge is the finding for a workload of more than krm.MaxWorkload bytes.
+func TooLarge() finding.Finding {
+	return finding.New(finding.Limit, "the workload is over the limit of 16 MiB, far more than Kubernetes stores; move its data elsewhere")
+}
+
+// Unreadable is the finding for an error of the package document.
+func Unreadable(err error) finding.Finding {
+	fault, failedToParse := errors.AsType[*mask.Fault](err)
+	switch {
+	case errors.Is(err, document.ErrTemplate):
+		return finding.New(finding.Templated, "%v", err)
+	case !failedToParse:
+		return finding.New(finding.InvalidInput, "%v", err)
+	case fault.Templated:
+		return finding.New(finding.Templated,
+			"left alone, as the template is no YAML even without its expressions (%s); edit it by hand, or run on its output", fault.Message)
+	case fault.Limit:
+		return finding.New(finding.Limit, "%s", fault.Message)
+	default:
+		return finding.New(finding.InvalidInput, "does not parse: %s", fault.Message)
+	}
+}

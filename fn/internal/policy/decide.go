@@ -1,0 +1,195 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
+
+// Decision is what becomes of one pod.
+type Decision struct {
+	// Skipped is why the pod was left out, if it was. Excluded says that an exclude did it.
+	Skipped  string
+	Excluded bool
+	// Rules names the rules that matched.
+	Rules []string
+	// Plan is what the config asks of the pod. It is nil for one that was left out.
+	Plan *schedule.Plan
+	// Migrated is the pod after the migrations alone. A tracked run records only what follows.
+	Migrated  schedule.Placement
+	Placement schedule.Placement
+	// Notes say what the place could not take, and then what the migration and the merge met.
+	Notes []schedule.Note
+
+	// baseline is the migrated input, which tells what a migration changed from what the constraints did.
+	baseline schedule.Migrated
+	// frozen are the fields that were left alone because something in them is hidden.
+	frozen schedule.Fields
+}
+
+// InConflict reports whether the decision fails the run.
+func (d *Decision) InConflict() bool { return hasConflict(d.Notes) }
+
+func hasConflict(notes []schedule.Note) bool {
+	return slices.ContainsFunc(notes, func(n schedule.Note) bool { return n.Code == finding.Conflict })
+}
+
+// Leave is the decision for a pod that is left as it is.
+func Leave(pod *Pod, why string) Decision {
+	return Decision{
+		Skipped:   why,
+		Migrated:  pod.Current,
+		Placement: pod.Current,
+		baseline:  schedule.Migrated{Placement: pod.Input},
+		frozen:    pod.Abilities.Hidden.Fields,
+	}
+}
+
+// Decide selects, migrates and merges one pod. The error is schedule.ErrTooManyTerms, or one of the pod's Facts.
+func (d *Decider) Decide(pod *Pod) (Decision, error) {
+	subject := &Subject{}
+	if d.hasSelectors {
+		subject = pod.Facts.Subject()
+		subject.OS = operatingSystem(pod, subject, &pod.Current, pod.Abilities.Hidden.Fields)
+	}
+	choice := d.choose(subject)
+	decision, err := d.decideFrom(pod.Current, pod, choice)
+	if err != nil {
+		return decision, err
+	}
+	if selector := choice.needsNamespace; selector != nil {
+		note := podNote(finding.NoNamespace, "%s names a namespace, but the workload has none and counts as in default; "+
+			"set the namespace before this function runs", selector.Field)
+		decision.Notes = slices.Insert(decision.Notes, 0, note)
+	}
+	if decision.Skipped != "" {
+		return decision, nil
+	}
+	if schedule.Differences(&pod.Input, &pod.Current) != 0 {
+		decision.baseline = d.migrate(pod.Input, decision.frozen)
+	}
+	if !d.hasSelectors || decision.InConflict() {
+		return decision, nil
+	}
+	return d.followOS(pod, subject, decision)
+}
+
+// followOS decides once more for a pod that the rules have given another OS, as a second run would.
+func (d *Decider) followOS(pod *Pod, subject *Subject, first Decision) (Decision, error) {
+	os := operatingSystem(pod, subject, &first.Placement, first.frozen)
+	if os == subject.OS {
+		return first, nil
+	}
+	subject.OS = os
+	second, err := d.decideFrom(first.Placement, pod, d.choose(subject))
+	if err != nil {
+		return first, err
+	}
+	both := first
+	both.Notes = append(both.Notes, second.Notes...)
+	if second.Skipped != "" {
+		return both, nil
+	}
+	both.Rules = second.Rules
+	both.Plan = second.Plan
+	both.Placement = second.Placement
+	both.frozen |= second.frozen
+	if last := operatingSystem(pod, subject, &both.Placement, both.frozen); last != os && !both.InConflict() {
+		note := podNote(finding.Conflict, "the rules move the pod from %s back to %s; make those that select by os agree", os, last)
+		both.Notes = append(both.Notes, note)
+	}
+	return both, nil
+}
+
+// decideFrom applies what one choice of rules asks for to a placement.
+func (d *Decider) decideFrom(start schedule.Placement, pod *Pod, choice Choice) (Decision, error) {
+	if left, isLeft := leaveOut(pod, choice); isLeft {
+		return left, nil
+	}
+	chosen, notes := d.planOrNothing(pod, choice)
+	migrated := d.migrate(start, pod.Abilities.Hidden.Fields)
+	decision := Decision{
+		Rules:     chosen.ruleNames,
+		Plan:      &chosen.plan,
+		Migrated:  start,
+		Placement: start,
+		baseline:  migrated,
+		frozen:    pod.Abilities.Hidden.Fields,
+	}
+	if hasConflict(migrated.Notes) {
+		decision.Notes = slices.Concat(notes, migrated.Notes)
+		return decision, nil
+	}
+
+	fitted, err := fit(chosen.plan, pod, &start)
+	if err = cmp.Or(err, chosen.err); err != nil {
+		return decision, err
+	}
+	placement, mergeNotes, err := d.settle(migrated.Placement, fitted, pod.Abilities.Levels)
+	decision.Migrated = migrated.Placement
+	decision.Placement = placement
+	decision.Notes = slices.Concat(notes, fitted.notes, migrated.Notes, mergeNotes)
+	decision.frozen = fitted.frozen
+	return decision, err
+}
+
+// leaveOut reports true for a pod that is not even migrated, as the config is not surely meant for it.
+func leaveOut(pod *Pod, choice Choice) (Decision, bool) {
+	var unknown string
+	switch {
+	case choice.excluded:
+		left := Leave(pod, "an exclude matches it")
+		left.Excluded = true
+		return left, true
+	case choice.inScope == No:
+		return Leave(pod, "no include matches it"), true
+	case pod.Abilities.Hidden.OptOut:
+		unknown = "whether it opts out"
+	case choice.inScope == Maybe:
+		unknown = whetherSelected
+	default:
+		return Decision{}, false
+	}
+	left := Leave(pod, "a template expression decides "+unknown)
+	left.Notes = []schedule.Note{podNote(finding.Templated, "%s", TemplateDecides(unknown).Text)}
+	return left, true
+}
+
+const whetherSelected = "whether a selector matches it"
+
+// TemplateDecides is the reason for a pod that gets no constraints, as a template leaves something open.
+func TemplateDecides(what string) *Reason {
+	return &Reason{finding.Templated, "gave it no constraints, as a template expression decides " + what + "; run on the template's output"}
+}
+
+// planOrNothing returns the chosen plan, or an empty one and the reason for a pod that can only be migrated.
+func (d *Decider) planOrNothing(pod *Pod, choice Choice) (*rulePlan, []schedule.Note) {
+	refusal := pod.Abilities.MigrationOnly
+	switch {
+	case choice.ruleUnknown:
+		refusal = TemplateDecides(whetherSelected)
+	case refusal == nil:
+		return d.planFor(choice.rules), nil
+	case refusal.Code == "" || !d.hasConstraints:
+		return &rulePlan{}, nil
+	}
+	return &rulePlan{}, []schedule.Note{podNote(refusal.Code, "%s", refusal.Text)}
+}
+
+func podNote(code finding.Code, format string, args ...any) schedule.Note {
+	return schedule.Note{Code: code, Field: schedule.WholePod, Message: fmt.Sprintf(format, args...)}
+}
+
+// operatingSystem is what the selector os sees of a placement.
+func operatingSystem(pod *Pod, subject *Subject, placement *schedule.Placement, frozen schedule.Fields) string {
+	hidden := &pod.Abilities.Hidden
+	name := pod.Facts.OSName()
+	labelIsHidden := frozen&schedule.NodeConstraints != 0 || slices.ContainsFunc(hidden.Labels, schedule.IsOSLabel)
+	if subject.OS == Unknown || labelIsHidden && name == "" {
+		return Unknown
+	}
+	return placement.OS(name)
+}

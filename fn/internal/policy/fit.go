@@ -1,0 +1,120 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
+
+// fittedPlan is a plan that was cut down to what one place can take.
+type fittedPlan struct {
+	plan   schedule.Plan
+	traits schedule.Traits
+	// editable are the fields that may change, and frozen those that may not even be migrated.
+	editable, frozen schedule.Fields
+	// notes say what was cut.
+	notes []schedule.Note
+}
+
+func fit(plan schedule.Plan, pod *Pod, own *schedule.Placement) (fittedPlan, error) {
+	fitted := fittedPlan{plan: plan, traits: schedule.Traits{OS: pod.Facts.OSName(), Daemon: pod.Facts.IsDaemon()}}
+	fitted.avoidGaps(&pod.Abilities)
+
+	hidden := &pod.Abilities.Hidden
+	if fitted.plan.NeedsOwnPods() != 0 && !hidden.OwnPods {
+		ownPods, err := pod.Facts.OwnPods()
+		if err != nil {
+			return fitted, err
+		}
+		fitted.traits.OwnPods = ownPods
+	}
+	fitted.avoidHidden(hidden, own)
+	return fitted, nil
+}
+
+// avoidGaps takes out of the plan what the place has no room for.
+func (f *fittedPlan) avoidGaps(abilities *Abilities) {
+	asked := f.plan
+	if abilities.SelectorAsAffinity && f.plan.Adds().Has(schedule.NodeSelector) {
+		f.plan = f.plan.SelectorAsAffinity()
+	}
+	whole := f.plan
+	levels := abilities.Levels
+	if levels != nil && levels.Selector != nil {
+		f.plan = f.plan.Given(levels.Selector)
+	}
+
+	f.editable = schedule.AllFields
+	for _, gap := range abilities.Gaps {
+		f.editable &^= gap.Fields
+		lacking := gap.Fields & f.plan.Adds() & f.applicable()
+		if gap.Supplied != nil {
+			lacking &= asked.Differences(gap.Supplied)
+		}
+		if lacking != 0 && gap.Reason.Code != "" {
+			message := strings.Replace(gap.Reason.Text, FieldNames, namesOf(lacking), 1)
+			f.notes = append(f.notes, schedule.Note{Code: gap.Reason.Code, Field: gap.At, Message: message})
+		}
+	}
+	f.plan = f.plan.Only(f.editable)
+	if levels != nil && levels.SharePlan && f.editable&schedule.NodeConstraints != 0 {
+		f.plan = f.plan.WithNodeConstraintsOf(&whole)
+	}
+}
+
+// avoidHidden freezes each field whose result would depend on something that cannot be seen.
+func (f *fittedPlan) avoidHidden(hidden *Hidden, own *schedule.Placement) {
+	frozen := hidden.Fields
+	if hidden.OwnPods {
+		frozen |= f.plan.NeedsOwnPods()
+	}
+	// A workload of unknown kind may be a DaemonSet, which gets no spread constraint.
+	if hidden.Kind && f.plan.Adds().Has(schedule.Spread) {
+		frozen |= schedule.Spread.Set()
+	}
+	if slices.ContainsFunc(hidden.Labels, f.plan.ConcernsLabel) {
+		frozen |= schedule.NodeSelector.Set()
+	}
+	if slices.ContainsFunc(hidden.Taints, f.plan.ConcernsTaint) {
+		frozen |= schedule.Tolerations.Set()
+	}
+	if hidden.OS && f.plan.ConcernsLabel(corev1.LabelOSStable) {
+		frozen |= schedule.NodeConstraints
+	}
+	// A conflict with a frozen nodeSelector cannot be settled, so node affinity must not gain the config's
+	// side of it. The same holds the other way round.
+	if frozen&schedule.NodeConstraints != 0 && f.plan.ConflictsWith(own, f.traits) {
+		frozen |= schedule.NodeConstraints
+	}
+	if frozen == 0 {
+		return
+	}
+
+	wouldChange := f.plan.Reach()&f.applicable() | hidden.OldKeys
+	for field := range (frozen & wouldChange).All() {
+		f.notes = append(f.notes, schedule.Note{Code: hidden.Reason.Code, Field: field, Message: field.String() + ": " + hidden.Reason.Text})
+	}
+	f.plan = f.plan.Only(^frozen)
+	f.editable &^= frozen
+	f.frozen = frozen
+}
+
+// applicable are the fields that make sense for the pod. A DaemonSet's pods are not spread.
+func (f *fittedPlan) applicable() schedule.Fields {
+	if f.traits.Daemon {
+		return schedule.AllFields &^ schedule.Spread.Set()
+	}
+	return schedule.AllFields
+}
+
+// namesOf lists fields by their names in a PodSpec or its affinity.
+func namesOf(fields schedule.Fields) string {
+	var names []string
+	for field := range fields.All() {
+		names = append(names, field.Part())
+	}
+	return strings.Join(slices.Compact(names), ", ")
+}

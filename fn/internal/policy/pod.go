@@ -1,0 +1,98 @@
+package policy
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
+
+// Pod is all that a decision needs to know of one pod.
+type Pod struct {
+	Facts Facts
+	// Input is the pod as it came. Findings compare the result with it.
+	Input schedule.Placement
+	// Current is what the decision starts from. It differs from Input where a tracked run was taken back,
+	// or where the pod inherits from a level that has been edited.
+	Current   schedule.Placement
+	Abilities Abilities
+}
+
+// Facts tell what a pod is, beyond its placement. They are asked for one by one, as most decisions need few.
+type Facts interface {
+	// Subject is what selectors see. Its OS is "" unless it is Unknown, as the placement has a say in it.
+	Subject() *Subject
+	// OSName is spec.os.name, or "".
+	OSName() string
+	// IsDaemon reports whether one such pod runs on each node.
+	IsDaemon() bool
+	// OwnPods selects the pod and its replicas. It is nil if they have no labels.
+	OwnPods() (*metav1.LabelSelector, error)
+	HostAccess() schedule.HostAccess
+}
+
+// Abilities say what the place that holds a pod's fields can take. The zero value takes everything.
+type Abilities struct {
+	// Gaps are the fields that cannot be given constraints here.
+	Gaps []Gap
+	// SelectorAsAffinity is set for a place that has node affinity but no nodeSelector.
+	SelectorAsAffinity bool
+	// MigrationOnly, if set, is why the place takes no constraint at all.
+	MigrationOnly *Reason
+	Hidden        Hidden
+	// Levels is nil unless the pod is put together from this place and others.
+	Levels *Levels
+	// Fragment marks a place that is merged into a pod that cannot be seen, as a patch is.
+	Fragment bool
+	// Partial marks a place that does not tell by itself which nodes its pod fits.
+	Partial bool
+}
+
+// Reason is the finding for something that a place cannot take. Without a Code there is nothing to say.
+type Reason struct {
+	Code finding.Code
+	Text string
+}
+
+// FieldNames stands in the text of a Gap's reason for the names of the fields that the pod goes without.
+const FieldNames = "<fields>"
+
+// Gap is some fields that a place cannot take.
+type Gap struct {
+	Fields schedule.Fields
+	Reason Reason
+	// At is the field that the finding points to, or schedule.WholePod.
+	At schedule.Field
+	// Supplied is the plan of a wider level that supplies these fields. The pod lacks only what differs from that.
+	Supplied *schedule.Plan
+}
+
+// Hidden is what a place holds but cannot show, such as what a template's expression prints.
+// Whatever would depend on it is left alone.
+type Hidden struct {
+	// Fields may have any content, so they are neither migrated nor edited.
+	Fields schedule.Fields
+	// Labels and Taints are the keys in nodeSelector and tolerations whose values are hidden.
+	Labels, Taints []string
+	// OldKeys are the fields whose text names a key that is migrated.
+	OldKeys schedule.Fields
+	// These are set if spec.os, the pod's own labels, the workload's kind or its opting out is hidden.
+	OS, OwnPods, Kind, OptOut bool
+	// Reason is given, after its name, for each field that would have to change.
+	Reason Reason
+}
+
+// Levels is what a pod gets from the other places that it is put together from.
+type Levels struct {
+	// Fields are the node constraints that the place leaves to the others.
+	Fields schedule.Fields
+	// Given has their values by now, and Before is the whole pod as it was before any level was edited.
+	Given, Before schedule.Placement
+	// Selector is the nodeSelector of a wider level that stands in for one here.
+	Selector map[string]string
+	// SharePlan is set if other levels get the node constraints that this place has no room for.
+	// Those can still conflict with what it has.
+	SharePlan bool
+	// Overrides is set if the place only replaces single fields of a wider level.
+	Overrides bool
+}

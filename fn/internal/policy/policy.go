@@ -1,0 +1,76 @@
+// Package policy decides one pod: it selects the rules that match, folds them, and settles the result.
+// It works on typed values, and knows nothing of YAML or files.
+package policy
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
+
+// Policy is what a config asks of pods.
+type Policy struct {
+	// File is the config's file, for findings about the config as a whole.
+	File  string
+	Scope Scope
+	// Base is the top level. Like the rules' layers, it is already migrated.
+	Base       schedule.Layer
+	Rules      []Rule
+	OnConflict schedule.Policy
+	Migrations schedule.Migrations
+}
+
+// Rule is a layer for some of the pods.
+type Rule struct {
+	Origin
+	// Name is the given one, or else the rule's place, such as "rules[2]".
+	Name  string
+	Scope Scope
+	Layer schedule.Layer
+}
+
+// Scope selects the pods that match any of Include, or all if that is empty, and none of Exclude.
+type Scope struct {
+	Include, Exclude []Selector
+}
+
+func (s *Scope) hasSelectors() bool { return len(s.Include)+len(s.Exclude) > 0 }
+
+// Origin is where something stands in the config.
+type Origin struct {
+	Field, File string
+	Line        int
+}
+
+// Decider applies a policy to the pods of one run. It is safe for concurrent use.
+type Decider struct {
+	policy                       *Policy
+	hasConstraints, hasSelectors bool
+
+	top   watchedScope
+	rules []watchedScope
+
+	// plans holds the plan for each set of matching rules, as most pods share a few.
+	plans     map[ruleSet]*rulePlan
+	plansLock sync.RWMutex
+}
+
+// NewDecider prepares a run. The policy must not change afterwards.
+func NewDecider(policy *Policy) *Decider {
+	d := &Decider{
+		policy:         policy,
+		hasConstraints: !policy.Base.IsZero() || slices.ContainsFunc(policy.Rules, func(rule Rule) bool { return !rule.Layer.IsZero() }),
+		hasSelectors:   policy.Scope.hasSelectors() || slices.ContainsFunc(policy.Rules, func(rule Rule) bool { return rule.Scope.hasSelectors() }),
+		rules:          make([]watchedScope, len(policy.Rules)),
+		plans:          map[ruleSet]*rulePlan{},
+	}
+	d.top.watch(&policy.Scope)
+	for i := range policy.Rules {
+		d.rules[i].watch(&policy.Rules[i].Scope)
+	}
+	return d
+}
+
+// HasConstraints is false for a policy that only migrates, or only takes a tracked run back.
+func (d *Decider) HasConstraints() bool { return d.hasConstraints }

@@ -1,0 +1,82 @@
+package policy
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
+
+// Result is a pod once its decision has been carried out.
+type Result struct {
+	// Placement is what the place holds. It differs from the decision's where a default fills a field that was emptied.
+	Placement schedule.Placement
+	// Whole is the pod that all levels make together. It is nil if there is one level, or none has changed.
+	Whole *schedule.Placement
+}
+
+// Review is all there is to say of a pod. It compares the input with the output, so a run that
+// changes nothing repeats no warning about a change.
+type Review struct {
+	// Input is the pod as it came, Migrated the same after the migrations, and Output the pod as it goes.
+	Input, Migrated, Output schedule.Placement
+	// Changed are the fields in which Input and Output differ.
+	Changed schedule.Fields
+	Notes   []schedule.Note
+	// InConflict is set if the run fails. Nothing is written then, so Output is Input.
+	InConflict bool
+	// NodesKnown is set if nothing that decides the pod's nodes is hidden.
+	NodesKnown bool
+}
+
+// Review judges the result of the decision.
+func (d *Decision) Review(pod *Pod, result Result) Review {
+	notes := d.Notes
+	if !hasConflict(notes) && levelsContradict(pod, result) {
+		notes = append(slices.Clip(notes), schedule.Note{Code: finding.Conflict, Message: levelsConflict})
+	}
+	review := Review{
+		Input:      pod.Input,
+		Migrated:   pod.Input,
+		Output:     result.Placement,
+		InConflict: hasConflict(notes),
+		NodesKnown: d.nodesKnown(pod),
+	}
+	if review.InConflict {
+		review.Output = pod.Input
+	}
+	review.Changed = schedule.Differences(&review.Input, &review.Output)
+	if review.Changed != 0 {
+		review.Migrated = d.baseline.Placement
+	}
+
+	notes = schedule.Relevant(notes, &review.Migrated, &review.Output)
+	if review.Changed != 0 {
+		traits := schedule.Traits{OS: pod.Facts.OSName(), Daemon: pod.Facts.IsDaemon()}
+		notes = append(notes, schedule.Harms(&d.baseline, &review.Output, traits, pod.Facts.HostAccess)...)
+	}
+	for _, note := range notes {
+		repeated := slices.ContainsFunc(review.Notes, func(earlier schedule.Note) bool { return earlier.Message == note.Message })
+		// Only a pod that is seen whole can be said to match no node.
+		unfounded := note.Code == finding.Unsatisfiable && (review.InConflict || !review.NodesKnown)
+		if !repeated && !unfounded {
+			review.Notes = append(review.Notes, note)
+		}
+	}
+	return review
+}
+
+const levelsConflict = "no node could meet both the pod's own node constraints and those that it now gets from a wider level; " +
+	"give it both a nodeSelector and node affinity of its own, or exclude the resource"
+
+// levelsContradict finds a change that is right for each level, and leaves no node for the pod that they make together.
+func levelsContradict(pod *Pod, result Result) bool {
+	levels := pod.Abilities.Levels
+	return levels != nil && result.Whole != nil && levels.Before.Satisfiable() && !result.Whole.Satisfiable()
+}
+
+func (d *Decision) nodesKnown(pod *Pod) bool {
+	hidden := &pod.Abilities.Hidden
+	deciding := schedule.NodeConstraints | schedule.Tolerations.Set() | schedule.NodeName.Set()
+	return !pod.Abilities.Fragment && d.frozen&deciding == 0 && len(hidden.Labels)+len(hidden.Taints) == 0
+}

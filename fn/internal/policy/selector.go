@@ -1,0 +1,87 @@
+package policy
+
+import (
+	"cmp"
+	"regexp"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Subject is what selectors see of one pod. Any of its strings may be Unknown.
+type Subject struct {
+	Group, Version, Kind, Name, Namespace, Component, OS string
+	// Labels and Annotations are the resource's own.
+	Labels, Annotations, PodLabels map[string]string
+	// Requests are the names of the resources that the containers request or limit.
+	Images, Requests []string
+}
+
+// Selector is an entry of include or exclude. A field that is nil matches everything.
+type Selector struct {
+	Origin
+	Group, Version, Kind, Name, Namespace, Component, OS *Pattern
+	Image, Requests                                      *Pattern
+	Labels, Annotations, PodLabels                       LabelSelector
+}
+
+// Match says whether all given fields match. No namespace counts as "default".
+func (s *Selector) Match(subject *Subject) Verdict {
+	verdict := s.Namespace.match(cmp.Or(subject.Namespace, corev1.NamespaceDefault))
+	if verdict == No {
+		return No
+	}
+	return verdict.And(s.MatchButNamespace(subject))
+}
+
+// NamesNamespace reports whether the selector has a namespace field.
+func (s *Selector) NamesNamespace() bool { return s.Namespace != nil }
+
+// MatchButNamespace says whether all given fields other than namespace match.
+func (s *Selector) MatchButNamespace(subject *Subject) Verdict {
+	verdict := s.Kind.match(subject.Kind).
+		And(s.Group.match(subject.Group)).
+		And(s.Version.match(subject.Version)).
+		And(s.Name.match(subject.Name)).
+		And(s.Component.match(subject.Component)).
+		And(s.OS.match(subject.OS))
+	if verdict == No {
+		return No
+	}
+	return verdict.
+		And(s.Labels.match(subject.Labels)).
+		And(s.Annotations.match(subject.Annotations)).
+		And(s.PodLabels.match(subject.PodLabels)).
+		And(s.Image.matchAny(subject.Images)).
+		And(s.Requests.matchAny(subject.Requests))
+}
+
+// AnyText is the pattern that matches every string, even an Unknown one.
+const AnyText = ".*"
+
+// Pattern is a selector's field for a string.
+type Pattern struct {
+	Text string
+	// Compiled is nil where the text is a plain string or AnyText, which saves compiling it.
+	Compiled *regexp.Regexp
+}
+
+func (p *Pattern) match(value string) Verdict {
+	switch {
+	case p == nil || p.Text == AnyText:
+		return Yes
+	case value == Unknown:
+		return Maybe
+	case p.Compiled != nil:
+		return verdictOf(p.Compiled.MatchString(value))
+	default:
+		return verdictOf(value == p.Text)
+	}
+}
+
+func (p *Pattern) matchAny(values []string) Verdict {
+	verdict := verdictOf(p == nil)
+	for _, value := range values {
+		verdict = verdict.Or(p.match(value))
+	}
+	return verdict
+}

@@ -1,0 +1,57 @@
+package target
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+)
+
+// layout is where one sort of pod keeps its fields.
+type layout struct {
+	// fields are those that it has room for.
+	fields schedule.Fields
+	slots  map[schedule.Field]slot
+}
+
+// slot is where one field stands.
+//
+// An operator applies a default, or a wider level, while a whole group of fields is empty. The group
+// is often the field itself, but may be all of affinity.
+type slot struct {
+	// keys lead from the pod's object to the field. They are group followed by inGroup.
+	keys, group, inGroup []string
+	// groupInPodSpec is where a PodSpec keeps the group.
+	groupInPodSpec []string
+}
+
+var podSpecLayout = newLayout(&sites.Pod{})
+
+func layoutOf(pod *sites.Pod) *layout {
+	if len(pod.Fields)+len(pod.Moved) == 0 {
+		return podSpecLayout
+	}
+	return newLayout(pod)
+}
+
+func newLayout(pod *sites.Pod) *layout {
+	l := &layout{slots: map[schedule.Field]slot{}}
+	for field := range schedule.AllFields.All() {
+		place, hasRoom := pod.Place(field.Part())
+		if !hasRoom {
+			continue
+		}
+		keys := slices.Concat(place.Keys, field.Below())
+		inGroup := keys[place.Unit:]
+		usual := PodSpecKeys(field)
+		l.fields |= field.Set()
+		l.slots[field] = slot{keys: keys, group: keys[:place.Unit], inGroup: inGroup, groupInPodSpec: usual[:len(usual)-len(inGroup)]}
+	}
+	return l
+}
+
+// PodSpecKeys lead from a PodSpec to a field.
+func PodSpecKeys(field schedule.Field) []string {
+	place, _ := (&sites.Pod{}).Place(field.Part())
+	return slices.Concat(place.Keys, field.Below())
+}

@@ -1,0 +1,134 @@
+package target
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// Object is the place of a pod whose fields stand in one mapping: a PodSpec, or an operator's version of one.
+type Object struct {
+	site      sites.Site
+	layout    *layout
+	spellings *Spellings
+}
+
+// NewObject returns the place at a site.
+func NewObject(site sites.Site, spellings *Spellings) *Object {
+	return &Object{site: site, layout: layoutOf(site.Pod), spellings: spellings}
+}
+
+// Path implements Place.
+func (o *Object) Path(field schedule.Field) yamltree.Path {
+	return o.site.Object.Child(o.layout.slots[field].keys...)
+}
+
+// Read implements Place.
+func (o *Object) Read(root *yamltree.Node) (schedule.Placement, []Fault) {
+	return o.read(root, root.At(o.site.Base))
+}
+
+// read takes the node at the site's Base by itself, as that may be newer than root.
+func (o *Object) read(root, base *yamltree.Node) (schedule.Placement, []Fault) {
+	var placement schedule.Placement
+	var faults []Fault
+	object := base.At(o.belowBase())
+	for field := range o.layout.fields.All() {
+		slot := o.layout.slots[field]
+		fallback := o.fallback(root, object, field)
+		if fallback == nil && object.Get(slot.keys[0]) == nil {
+			continue
+		}
+		path := o.Path(field)
+		if fault := checkPath(base, path, len(o.site.Base)); fault != nil {
+			fault.field = field
+			faults = append(faults, *fault)
+		}
+		value := object.Get(slot.keys...)
+		if fallback != nil {
+			value = fallback.Get(slot.inGroup...)
+		}
+		if !value.IsEmpty() {
+			faults = append(faults, decodeAt(path, value, field, placement.Pointer(field))...)
+		}
+	}
+	return placement, faults
+}
+
+// belowBase leads from the object that exists to the one with the fields.
+func (o *Object) belowBase() yamltree.Path { return o.site.Object[len(o.site.Base):] }
+
+// fallback is what the operator applies while the group that holds a field is empty, or nil.
+func (o *Object) fallback(root, object *yamltree.Node, field schedule.Field) *yamltree.Node {
+	if !o.hasFallbacks() {
+		return nil
+	}
+	entry, slot := o.site.Pod, o.layout.slots[field]
+	if !object.Get(slot.group...).IsEmpty() {
+		return nil
+	}
+	if entry.Inherits != "" {
+		inherited := root.Get(sites.Keys(entry.Inherits)...).Get(slot.groupInPodSpec...)
+		if !inherited.IsEmpty() {
+			return inherited
+		}
+	}
+	return entry.Implied.Get(slot.groupInPodSpec...)
+}
+
+func (o *Object) hasFallbacks() bool { return o.site.Pod.Inherits != "" || o.site.Pod.Implied != nil }
+
+// checkPath finds a key on the way to a field that is given twice, or holds no mapping.
+// The node n stands at the first depth steps of the path.
+func checkPath(n *yamltree.Node, path yamltree.Path, depth int) *Fault {
+	for i := depth; i < len(path) && !n.IsEmpty(); i++ {
+		if !n.IsMapping() {
+			return Invalid(path[:i], "%s must be a mapping, not %s", path[:i], n.Type())
+		}
+		if n.Count(path[i].Key) > 1 {
+			return Invalid(path[:i+1], "%s is given twice; merge the two", path[:i+1])
+		}
+		n = n.Get(path[i].Key)
+	}
+	return nil
+}
+
+// decodeAt fills a pointer from the value that stands at a path.
+func decodeAt(path yamltree.Path, value *yamltree.Node, field schedule.Field, into any) []Fault {
+	var faults []Fault
+	for _, found := range decode.Into(value, into, decode.Lenient) {
+		full := slices.Concat(path, found.Path)
+		fault := Invalid(full, "%s: %s", full, found.Message)
+		fault.field = field
+		fault.value = found.Node
+		faults = append(faults, *fault)
+	}
+	return faults
+}
+
+// Whole implements Place.
+func (o *Object) Whole(root *yamltree.Node) schedule.Placement {
+	placement, _ := o.Read(root) // The faults are reported where the pod is first read.
+	return placement
+}
+
+// Abilities implements Place.
+func (o *Object) Abilities(*yamltree.Node) policy.Abilities {
+	fields := o.layout.fields
+	if fields == schedule.AllFields {
+		return policy.Abilities{}
+	}
+	noRoom := policy.Reason{
+		Code: finding.UnsupportedField,
+		Text: "the kind has no place for " + policy.FieldNames + ", which the pod goes without; use a rule to exempt it",
+	}
+	return policy.Abilities{
+		Gaps:               []policy.Gap{{Fields: schedule.AllFields &^ fields, Reason: noRoom, At: schedule.WholePod}},
+		SelectorAsAffinity: !fields.Has(schedule.NodeSelector) && fields.Has(schedule.RequiredNodes),
+	}
+}

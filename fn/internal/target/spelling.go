@@ -1,0 +1,213 @@
+package target
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// Spellings turns typed values back into data. Typed values lose the order of keys, explicit empty values
+// and unknown fields, so the workload's entries and the config's are each taken from where they were written.
+type Spellings struct {
+	// entries are the config's list entries, by the hash of their encoding.
+	entries map[uint64][]spelled
+	// labelOrder is the order of the config's nodeSelector keys.
+	labelOrder map[string]int
+	migrations []schedule.Migration
+}
+
+// spelled is one entry as Go encodes it, and as the config has it.
+type spelled struct{ encoded, written *yamltree.Node }
+
+// NewSpellings takes the config's mappings that hold constraints, and its migrations of labels.
+func NewSpellings(written []*yamltree.Node, migrations []schedule.Migration) *Spellings {
+	s := &Spellings{entries: map[uint64][]spelled{}, labelOrder: map[string]int{}, migrations: migrations}
+	for _, constraints := range written {
+		for key := range constraints.Get("nodeSelector").Entries() {
+			if s.labelOrder[key.Value] == 0 {
+				s.labelOrder[key.Value] = len(s.labelOrder) + 1
+			}
+		}
+		for field, slot := range podSpecLayout.slots {
+			s.addEntries(field, constraints.Get(slot.keys...))
+		}
+	}
+	return s
+}
+
+// addEntries skips what it cannot read. The config is valid, so that only costs an entry its spelling.
+func (s *Spellings) addEntries(f schedule.Field, list *yamltree.Node) {
+	var typed schedule.Placement
+	if len(list.Items()) == 0 || len(decode.Into(list, typed.Pointer(f), decode.Lenient)) > 0 {
+		return
+	}
+	encoded, err := encode(&typed, f)
+	// The way through JSON drops anchors, and gives numbers their usual form.
+	written, writtenErr := parseValue(yamledit.JSON(list))
+	if err != nil || writtenErr != nil {
+		return
+	}
+	for i, entry := range encoded.Items() {
+		hash := yamltree.Hash(entry)
+		s.entries[hash] = append(s.entries[hash], spelled{entry, withoutEmpties(written.Content[i], entry)})
+	}
+}
+
+// withoutEmpties drops null, {} and [] where they mean nothing, as the API server refuses one of the wrong type.
+func withoutEmpties(written, encoded *yamltree.Node) *yamltree.Node {
+	if written.IsEmpty() || encoded == nil && written.Kind != yamltree.Scalar {
+		return encoded
+	}
+	for i, item := range written.Items() {
+		written = written.With(yamltree.Path{}.Item(i), withoutEmpties(item, encoded.Content[i]))
+	}
+	for key, value := range written.Entries() {
+		written = written.Set(key.Value, withoutEmpties(value, encoded.Get(key.Value)))
+	}
+	return written
+}
+
+func parseValue(jsonText string) (*yamltree.Node, error) {
+	document, err := yamltree.Parse(`{"value":` + jsonText + "}")
+	if err != nil {
+		return nil, err
+	}
+	return document.Root.Get("value"), nil
+}
+
+// encode returns nil for an empty field.
+func encode(p *schedule.Placement, f schedule.Field) (*yamltree.Node, error) {
+	if !p.Filled().Has(f) {
+		return nil, nil
+	}
+	text, err := json.Marshal(p.Pointer(f))
+	if err != nil {
+		return nil, err
+	}
+	return parseValue(string(text))
+}
+
+// Respell returns the written value of a field, changed as the placement after differs from the one before.
+func (s *Spellings) Respell(field schedule.Field, written *yamltree.Node, before, after *schedule.Placement) (*yamltree.Node, error) {
+	old, err := encode(before, field)
+	if err != nil {
+		return nil, err
+	}
+	current, err := encode(after, field)
+	if err != nil {
+		return nil, err
+	}
+	if field == schedule.NodeSelector && current.IsMapping() {
+		return s.respellSelector(written, old, current), nil
+	}
+	return s.respell(written, old, current), nil
+}
+
+// respell changes written as after differs from before. Those two are encoded values.
+func (s *Spellings) respell(written, before, after *yamltree.Node) *yamltree.Node {
+	switch {
+	case yamltree.Equal(before, after):
+		return written
+	case after.IsMapping():
+		kept := s.keptEntries(written, before, after)
+		return withKeys(kept, newKeys(written, before, after), after)
+	case after.IsSequence():
+		return s.respellList(written, before, after)
+	default:
+		return after
+	}
+}
+
+// respellSelector keeps a migrated label in its place, and adds new labels in the config's order.
+func (s *Spellings) respellSelector(written, before, after *yamltree.Node) *yamltree.Node {
+	written = s.withMigratedKeys(written, after)
+	added := newKeys(written, before, after)
+	slices.SortStableFunc(added, func(a, b *yamltree.Node) int { return s.labelOrder[a.Value] - s.labelOrder[b.Value] })
+	return withKeys(s.keptEntries(written, before, after), added, after)
+}
+
+// withMigratedKeys gives each old label that is gone the key and value of the new one.
+func (s *Spellings) withMigratedKeys(selector, after *yamltree.Node) *yamltree.Node {
+	for _, m := range s.migrations {
+		oldKey, _ := selector.Entry(m.From)
+		if oldKey == nil || after.Get(m.From) != nil || after.Get(m.To) == nil || selector.Get(m.To) != nil {
+			continue
+		}
+		at := slices.Index(selector.Content, oldKey)
+		content := slices.Clone(selector.Content)
+		content[at] = yamltree.RenamedKey(m.From, m.To)
+		content[at+1] = after.Get(m.To)
+		selector = yamltree.NewMapping(content...)
+	}
+	return selector
+}
+
+// keptEntries returns the keys and values of written that stay, in turn.
+func (s *Spellings) keptEntries(written, before, after *yamltree.Node) []*yamltree.Node {
+	inWritten, inBefore, inAfter := written.Lookup(), before.Lookup(), after.Lookup()
+	var content []*yamltree.Node
+	for key, value := range written.Entries() {
+		old, current := inBefore(key.Value), inAfter(key.Value)
+		hiddenByDuplicate := inWritten(key.Value) != value
+		if hiddenByDuplicate && current != nil {
+			current = old
+		}
+		if kept := s.respell(value, old, current); kept != nil {
+			content = append(content, key, kept)
+		}
+	}
+	return content
+}
+
+// newKeys are the keys of after that have to be written. Go's encoding has others, with values that mean nothing.
+func newKeys(written, before, after *yamltree.Node) []*yamltree.Node {
+	inWritten, inBefore := written.Lookup(), before.Lookup()
+	var keys []*yamltree.Node
+	for key, value := range after.Entries() {
+		if inWritten(key.Value) == nil && !yamltree.Equal(inBefore(key.Value), value) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// withKeys makes a mapping of the content, followed by some keys with their values in another mapping.
+func withKeys(content, keys []*yamltree.Node, values *yamltree.Node) *yamltree.Node {
+	valueOf := values.Lookup()
+	for _, key := range keys {
+		content = append(content, key, valueOf(key.Value))
+	}
+	return yamltree.NewMapping(content...)
+}
+
+func (s *Spellings) respellList(written, before, after *yamltree.Node) *yamltree.Node {
+	items := make([]*yamltree.Node, len(after.Content))
+	for j, i := range yamltree.Align(before.Items(), after.Content) {
+		entry := after.Content[j]
+		configs := s.asInConfig(entry)
+		continuesWritten := i >= 0 && i < len(written.Items())
+		switch {
+		case continuesWritten && (configs == nil || yamltree.Equal(before.Content[i], entry)):
+			items[j] = s.respell(written.Content[i], before.Content[i], entry)
+		case configs != nil:
+			items[j] = configs
+		default:
+			items[j] = entry
+		}
+	}
+	return yamltree.NewSequence(items...)
+}
+
+// asInConfig returns the config's spelling of an encoded entry, or nil if it has no such entry.
+func (s *Spellings) asInConfig(entry *yamltree.Node) *yamltree.Node {
+	for _, known := range s.entries[yamltree.Hash(entry)] {
+		if yamltree.Equal(known.encoded, entry) {
+			return known.written
+		}
+	}
+	return nil
+}

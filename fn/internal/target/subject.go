@@ -1,0 +1,105 @@
+package target
+
+import (
+	"cmp"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+var metadataPath = yamltree.Path{}.Child("metadata")
+
+// Subject is what selectors see of the resource itself.
+func (r *Resource) Subject() *policy.Subject {
+	subject := &policy.Subject{
+		Kind:        r.Header.Kind,
+		Name:        cmp.Or(r.textAt(metadataPath.Child("name")), r.textAt(metadataPath.Child("generateName"))),
+		Namespace:   r.textAt(metadataPath.Child("namespace")),
+		Labels:      r.mapAt(metadataPath.Child("labels")),
+		Annotations: r.mapAt(metadataPath.Child("annotations")),
+	}
+	// A tracked run's own record must not change what the next run selects.
+	delete(subject.Annotations, r.RecordKey)
+
+	subject.Group, subject.Version = r.Header.GroupVersion()
+	if r.Undecided("apiVersion") {
+		subject.Group = policy.Unknown
+		subject.Version = policy.Unknown
+	}
+	if r.Undecided("kind") {
+		subject.Kind = policy.Unknown
+	}
+	return subject
+}
+
+// Subject implements policy.Facts.
+func (f *Facts) Subject() *policy.Subject {
+	resource := f.resource
+	subject := resource.Subject()
+	subject.Component = f.site.Component
+	if resource.isHidden(f.site.Object.Child("os", "name")) {
+		subject.OS = policy.Unknown
+	}
+	if labels := f.labelsPath(); labels != nil {
+		subject.PodLabels = resource.mapAt(labels)
+	}
+	for _, list := range []string{"containers", "initContainers"} {
+		path := f.site.Object.Child(list)
+		for i := range resource.Input.At(path).Items() {
+			resource.addContainer(subject, path.Item(i))
+		}
+		if resource.Template.MayHaveMoreItems(resource.Input, path) {
+			subject.Images = append(subject.Images, policy.Unknown)
+			subject.Requests = append(subject.Requests, policy.Unknown)
+		}
+	}
+	return subject
+}
+
+func (r *Resource) addContainer(subject *policy.Subject, container yamltree.Path) {
+	if image := r.textAt(container.Child("image")); image != "" {
+		subject.Images = append(subject.Images, image)
+	}
+	for _, kind := range []string{"requests", "limits"} {
+		for name := range r.mapAt(container.Child("resources", kind)) {
+			subject.Requests = append(subject.Requests, name)
+		}
+	}
+}
+
+// isHidden reports whether the template decides the value at a path, or whether there is one.
+func (r *Resource) isHidden(path yamltree.Path) bool {
+	return r.Template.Opaque(r.Input.At(path)) || r.Template.Decides(r.Input, path, 0)
+}
+
+// textAt is the text at a path, or policy.Unknown if the template decides it.
+func (r *Resource) textAt(path yamltree.Path) string {
+	if r.isHidden(path) {
+		return policy.Unknown
+	}
+	return r.Input.At(path).Text()
+}
+
+// mapAt is the mapping at a path, with policy.Unknown where the template decides.
+func (r *Resource) mapAt(path yamltree.Path) map[string]string {
+	mapping := r.Input.At(path)
+	mayHaveMore := r.Template.Decides(r.Input, path, 0) || !mapping.IsMapping() && r.Template.Opaque(mapping)
+	if mapping.IsEmpty() && !mayHaveMore {
+		return nil
+	}
+	values := map[string]string{}
+	for key, value := range mapping.Entries() {
+		switch {
+		case r.Template.Opaque(key), mayHaveMore && !r.Template.SameBranch(r.Input, key):
+			mayHaveMore = true
+		case r.Template.Opaque(value):
+			values[key.Value] = policy.Unknown
+		default:
+			values[key.Value] = value.Text()
+		}
+	}
+	if mayHaveMore {
+		values[policy.Unknown] = policy.Unknown
+	}
+	return values
+}

@@ -1,0 +1,134 @@
+package target
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// templated is a place in a document that has template expressions.
+type templated struct {
+	Place
+	hidden policy.Hidden
+	facts  *Facts
+}
+
+// InTemplate returns the place with all that its document's expressions decide hidden.
+func InTemplate(place Place, facts *Facts, migrations schedule.Migrations) Place {
+	template := facts.resource.Template
+	if !template.HasExpressions() {
+		return place
+	}
+	t := &templated{Place: place, facts: facts}
+	t.hidden = policy.Hidden{
+		Labels:  t.keysOfHiddenValues(schedule.NodeSelector),
+		Taints:  t.keysOfHiddenValues(schedule.Tolerations),
+		OS:      facts.osIsHidden(),
+		OwnPods: facts.ownPodsAreHidden(),
+		Kind:    facts.resource.Undecided("kind"),
+		OptOut:  facts.resource.Skips().Or(facts.Skips()) == policy.Maybe,
+		Reason: policy.Reason{
+			Code: finding.Templated,
+			Text: "left alone, as a template expression or condition decides it; edit it by hand, or run on the template's output",
+		},
+	}
+	for field := range schedule.AllFields.All() {
+		if !t.hasRoomFor(field) {
+			continue
+		}
+		if t.isDecided(field) || t.hidesMigratedValue(field, migrations) {
+			t.hidden.Fields |= field.Set()
+		}
+		if migrations.NamedIn(field, template.SourceOf(facts.resource.Input, t.Path(field))) {
+			t.hidden.OldKeys |= field.Set()
+		}
+	}
+	// A priority that cannot be removed must keep its class.
+	for _, field := range []schedule.Field{schedule.Priority, schedule.PreemptionPolicy} {
+		if t.hidden.Fields.Has(field) && t.value(field) != nil {
+			t.hidden.Fields |= schedule.PriorityClassName.Set()
+		}
+	}
+	return t
+}
+
+// Abilities implements Place.
+func (t *templated) Abilities(root *yamltree.Node) policy.Abilities {
+	abilities := t.Place.Abilities(root)
+	abilities.Hidden = t.hidden
+	return abilities
+}
+
+// Read implements Place. An expression may print a value of any type, so it is no fault.
+func (t *templated) Read(root *yamltree.Node) (schedule.Placement, []Fault) {
+	placement, faults := t.Place.Read(root)
+	return placement, slices.DeleteFunc(faults, func(fault Fault) bool {
+		return t.hidden.Fields.Has(fault.field) || t.isExpression(fault.value)
+	})
+}
+
+func (t *templated) isExpression(n *yamltree.Node) bool { return t.facts.resource.Template.Opaque(n) }
+
+func (t *templated) hasRoomFor(field schedule.Field) bool {
+	return len(t.Path(field)) > len(t.Path(schedule.WholePod))
+}
+
+func (t *templated) value(field schedule.Field) *yamltree.Node {
+	if !t.hasRoomFor(field) {
+		return nil
+	}
+	return t.facts.resource.Input.At(t.Path(field))
+}
+
+// isDecided reports whether the template decides that a field is there, or which entries it has.
+// A label or toleration that only has an expression for its value leaves room for others beside it.
+func (t *templated) isDecided(field schedule.Field) bool {
+	resource := t.facts.resource
+	if resource.Template.Decides(resource.Input, t.Path(field), len(t.facts.site.Base)) {
+		return true
+	}
+	return t.isExpression(t.value(field)) && !t.keysAreKnown(field)
+}
+
+func (t *templated) keysAreKnown(field schedule.Field) bool {
+	value := t.value(field)
+	hasKeys := field == schedule.NodeSelector && value.IsMapping() || field == schedule.Tolerations && value.IsSequence()
+	return hasKeys && !slices.ContainsFunc(keyedEntries(value), func(entry keyedEntry) bool {
+		return t.isExpression(entry.key) || entry.key == nil && t.isExpression(entry.rest)
+	})
+}
+
+// hidesMigratedValue reports whether an expression is the value of a key that a migration moves from or to.
+func (t *templated) hidesMigratedValue(field schedule.Field, migrations schedule.Migrations) bool {
+	if field != schedule.NodeSelector && field != schedule.Tolerations {
+		return false
+	}
+	return slices.ContainsFunc(t.keysOfHiddenValues(field), func(key string) bool { return migrations.Concerns(field, key) })
+}
+
+func (t *templated) keysOfHiddenValues(field schedule.Field) []string {
+	var keys []string
+	for _, entry := range keyedEntries(t.value(field)) {
+		if t.isExpression(entry.rest) {
+			keys = append(keys, entry.key.Text())
+		}
+	}
+	return keys
+}
+
+// keyedEntry is a label of a nodeSelector, or a toleration.
+type keyedEntry struct{ key, rest *yamltree.Node }
+
+func keyedEntries(field *yamltree.Node) []keyedEntry {
+	var entries []keyedEntry
+	for key, value := range field.Entries() {
+		entries = append(entries, keyedEntry{key, value})
+	}
+	for _, toleration := range field.Items() {
+		entries = append(entries, keyedEntry{toleration.Get("key"), toleration})
+	}
+	return entries
+}

@@ -1,0 +1,119 @@
+package target
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/track"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// Edit is a new value for the mapping at a path.
+type Edit struct {
+	Path yamltree.Path
+	// Value is nil if there is nothing to write.
+	Value *yamltree.Node
+	// Placement is what the place holds afterwards.
+	Placement schedule.Placement
+
+	// made are the seeds and defaults that were written out first, and fields the changes that needed them.
+	made, fields []step
+}
+
+// step is one write below the path of an Edit.
+type step struct {
+	path     yamltree.Path
+	was, now *yamltree.Node
+}
+
+// ApplyTo returns the resource with the edit made.
+func (e *Edit) ApplyTo(root *yamltree.Node, draft *yamltree.Draft) *yamltree.Node {
+	if e.Value == nil {
+		return root
+	}
+	return draft.With(root, e.Path, e.Value)
+}
+
+// Changes are what a tracked run records of the edit, in the order in which to undo them.
+func (e *Edit) Changes() []track.Change {
+	var changes []track.Change
+	for _, step := range e.fields {
+		changes = append(changes, track.Diff(dotted(step.path), step.was, step.now)...)
+	}
+	for _, step := range slices.Backward(e.made) {
+		changes = append(changes, track.Change{Field: dotted(step.path), Made: step.now})
+	}
+	return changes
+}
+
+func dotted(path yamltree.Path) string {
+	keys := make([]string, len(path))
+	for i, step := range path {
+		keys[i] = step.Key
+	}
+	return strings.Join(keys, ".")
+}
+
+// Write implements Place.
+func (o *Object) Write(root *yamltree.Node, before, after *schedule.Placement) (Edit, error) {
+	changed := schedule.Differences(before, after)
+	if changed == 0 {
+		return Edit{Placement: *after}, nil
+	}
+	original := root.At(o.site.Base)
+	edit := Edit{Path: o.site.Base, Value: original, Placement: *after}
+	o.writeSeedsAndDefaults(&edit, root, changed)
+
+	for field := range changed.All() {
+		path := o.belowBase().Child(o.layout.slots[field].keys...)
+		was := edit.Value.At(path)
+		now, err := o.spellings.Respell(field, was, before, after)
+		if err != nil {
+			return Edit{}, Invalid(o.Path(field), "%s cannot be written: %v", field, err)
+		}
+		if now.IsEmpty() {
+			edit.Value = edit.Value.Prune(path, 0)
+		} else {
+			edit.Value = edit.Value.With(path, now)
+		}
+		edit.fields = append(edit.fields, step{path: path, was: was, now: now})
+	}
+
+	onlySeedIsLeft := yamltree.Equal(edit.Value.At(o.belowBase()), o.site.Pod.Seed)
+	if len(edit.made) > 0 && (onlySeedIsLeft || yamltree.Equal(edit.Value, original)) {
+		// Only a default of the operator's was to be removed, and there is no way to say that.
+		return Edit{Placement: *before}, nil
+	}
+	if o.hasFallbacks() {
+		// A default applies again to a field that was emptied. The value was just written, so it has no faults.
+		edit.Placement, _ = o.read(root, edit.Value)
+	}
+	return edit, nil
+}
+
+// writeSeedsAndDefaults writes out what the operator's schema requires beside the changed fields,
+// and the defaults that it would stop applying once they are set.
+func (o *Object) writeSeedsAndDefaults(edit *Edit, root *yamltree.Node, changed schedule.Fields) {
+	entry, object := o.site.Pod, o.belowBase()
+	write := func(path yamltree.Path, value *yamltree.Node) {
+		edit.Value = edit.Value.With(path, value)
+		edit.made = append(edit.made, step{path: path, now: value})
+	}
+	if entry.Seed != nil && entry.Create != "" && edit.Value.At(object).IsEmpty() {
+		write(object, entry.Seed)
+	}
+	for field := range changed.All() {
+		if entry.NeedsSeed(field.Part()) && edit.Placement.Filled().Has(field) {
+			for key, value := range entry.Seed.Entries() {
+				path := object.Child(key.Value)
+				if edit.Value.At(path).IsNull() {
+					write(path, value)
+				}
+			}
+		}
+		if fallback := o.fallback(root, edit.Value.At(object), field); !fallback.IsEmpty() {
+			write(object.Child(o.layout.slots[field].group...), fallback)
+		}
+	}
+}
