@@ -42,16 +42,26 @@ const (
 	FeatureFlag         Code = "feature-flag"
 	Templated           Code = "templated"
 	NoFit               Code = "no-fit"
+	NotVerified         Code = "not-verified"
+	UnknownChart        Code = "unknown-chart"
+	Unreached           Code = "unreached"
+	Leftover            Code = "leftover"
+	NoEffect            Code = "no-effect"
+	NotRelabelled       Code = "not-relabelled"
+	SpreadBlocked       Code = "spread-blocked"
+	SelectorOverlap     Code = "selector-overlap"
+	DefinedTwice        Code = "defined-twice"
 )
 
 // Codes of severity Error.
 const (
-	Stranded      Code = "stranded"
-	Conflict      Code = "conflict"
-	PendingChange Code = "pending-change"
-	InvalidConfig Code = "invalid-config"
-	InvalidInput  Code = "invalid-input"
-	Limit         Code = "limit"
+	Stranded       Code = "stranded"
+	Conflict       Code = "conflict"
+	PendingChange  Code = "pending-change"
+	OverlayDiffers Code = "overlay-differs"
+	InvalidConfig  Code = "invalid-config"
+	InvalidInput   Code = "invalid-input"
+	Limit          Code = "limit"
 )
 
 // Severity is the one severity that findings of this code have.
@@ -59,7 +69,7 @@ func (c Code) Severity() Severity {
 	switch c {
 	case Changed, Migrated, Removed, Kept, Skipped:
 		return Info
-	case Stranded, Conflict, PendingChange, InvalidConfig, InvalidInput, Limit:
+	case Stranded, Conflict, PendingChange, OverlayDiffers, InvalidConfig, InvalidInput, Limit:
 		return Error
 	default:
 		return Warning

@@ -1,5 +1,5 @@
 // Package manifest cuts the inputs into resources, has an Editor say what each should hold, and splices that
-// into the text. It knows nothing of scheduling.
+// into the text. It leaves all scheduling to the Editor.
 package manifest
 
 import (

@@ -8,6 +8,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -21,6 +22,9 @@ type Resource struct {
 	Template *mask.Template
 	// FromHost is set for an item of a ResourceList.
 	FromHost bool
+	// Choices is nil outside a kustomize build. In one, it has the rules for the pods that selectors
+	// are not to be asked about, and the outcome has those of every pod.
+	Choices policy.Choices
 	// start is the document's offset in the file.
 	start int
 }
@@ -33,6 +37,7 @@ type Outcome struct {
 	Pods     []At[explain.Pod]
 	// Workloads is 1 for a resource that holds a pod, and Edited is 1 if that has changed.
 	Workloads, Edited int
+	Choices           policy.Choices
 }
 
 // At is a value and the path in its resource that it is about. Its file and line are filled in from that.

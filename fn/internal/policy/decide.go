@@ -14,8 +14,9 @@ type Decision struct {
 	// Skipped is why the pod was left out, if it was. Excluded says that an exclude did it.
 	Skipped  string
 	Excluded bool
-	// Rules names the rules that matched.
-	Rules []string
+	// Choice is what the selectors made of the pod, and Rules names the rules that matched.
+	Choice Choice
+	Rules  []string
 	// Plan is what the config asks of the pod. It is nil for one that was left out.
 	Plan *schedule.Plan
 	// Migrated is the pod after the migrations alone. A tracked run records only what follows.
@@ -56,7 +57,7 @@ func (d *Decider) Decide(pod *Pod) (Decision, error) {
 		subject.OS = operatingSystem(pod, subject, &pod.Current, pod.Abilities.Hidden.Fields)
 	}
 	choice := d.choose(subject)
-	decision, err := d.decideFrom(pod.Current, pod, choice)
+	decision, err := d.DecideAs(pod, choice)
 	if err != nil {
 		return decision, err
 	}
@@ -65,16 +66,20 @@ func (d *Decider) Decide(pod *Pod) (Decision, error) {
 			"set the namespace before this function runs", selector.Field)
 		decision.Notes = slices.Insert(decision.Notes, 0, note)
 	}
-	if decision.Skipped != "" {
-		return decision, nil
-	}
-	if schedule.Differences(&pod.Input, &pod.Current) != 0 {
-		decision.baseline = d.migrate(pod.Input, decision.frozen)
-	}
-	if !d.hasSelectors || decision.InConflict() {
+	if !d.hasSelectors || decision.Skipped != "" || decision.InConflict() {
 		return decision, nil
 	}
 	return d.followOS(pod, subject, decision)
+}
+
+// DecideAs is Decide for a pod that the selectors have seen elsewhere, such as in the build that it is a part of.
+func (d *Decider) DecideAs(pod *Pod, choice Choice) (Decision, error) {
+	decision, err := d.decideFrom(pod.Current, pod, choice)
+	decision.Choice = choice
+	if decision.Skipped == "" && schedule.Differences(&pod.Input, &pod.Current) != 0 {
+		decision.baseline = d.migrate(pod.Input, decision.frozen)
+	}
+	return decision, err
 }
 
 // followOS decides once more for a pod that the rules have given another OS, as a second run would.
@@ -84,7 +89,8 @@ func (d *Decider) followOS(pod *Pod, subject *Subject, first Decision) (Decision
 		return first, nil
 	}
 	subject.OS = os
-	second, err := d.decideFrom(first.Placement, pod, d.choose(subject))
+	choice := d.choose(subject)
+	second, err := d.decideFrom(first.Placement, pod, choice)
 	if err != nil {
 		return first, err
 	}
@@ -93,6 +99,7 @@ func (d *Decider) followOS(pod *Pod, subject *Subject, first Decision) (Decision
 	if second.Skipped != "" {
 		return both, nil
 	}
+	both.Choice = choice
 	both.Rules = second.Rules
 	both.Plan = second.Plan
 	both.Placement = second.Placement

@@ -81,18 +81,3 @@ type Hidden struct {
 	// Reason is given, after its name, for each field that would have to change.
 	Reason Reason
 }
-
-// Levels is what a pod gets from the other places that it is put together from.
-type Levels struct {
-	// Fields are the node constraints that the place leaves to the others.
-	Fields schedule.Fields
-	// Given has their values by now, and Before is the whole pod as it was before any level was edited.
-	Given, Before schedule.Placement
-	// Selector is the nodeSelector of a wider level that stands in for one here.
-	Selector map[string]string
-	// SharePlan is set if other levels get the node constraints that this place has no room for.
-	// Those can still conflict with what it has.
-	SharePlan bool
-	// Overrides is set if the place only replaces single fields of a wider level.
-	Overrides bool
-}

@@ -66,15 +66,6 @@ func (d *Decision) Review(pod *Pod, result Result) Review {
 	return review
 }
 
-const levelsConflict = "no node could meet both the pod's own node constraints and those that it now gets from a wider level; " +
-	"give it both a nodeSelector and node affinity of its own, or exclude the resource"
-
-// levelsContradict finds a change that is right for each level, and leaves no node for the pod that they make together.
-func levelsContradict(pod *Pod, result Result) bool {
-	levels := pod.Abilities.Levels
-	return levels != nil && result.Whole != nil && levels.Before.Satisfiable() && !result.Whole.Satisfiable()
-}
-
 func (d *Decision) nodesKnown(pod *Pod) bool {
 	hidden := &pod.Abilities.Hidden
 	deciding := schedule.NodeConstraints | schedule.Tolerations.Set() | schedule.NodeName.Set()

@@ -31,22 +31,6 @@ func (d *Decider) settle(own schedule.Placement, fitted fittedPlan, levels *Leve
 	return result, notes, nil
 }
 
-// withOtherLevels adds the node constraints that the pod gets from other levels, so that conflicts with them show.
-func (d *Decider) withOtherLevels(own schedule.Placement, levels *Levels, frozen schedule.Fields) schedule.Placement {
-	if levels == nil || levels.Fields == 0 {
-		return own
-	}
-	own.Take(&levels.Given, levels.Fields&^own.Filled())
-	if own.Satisfiable() {
-		return own
-	}
-	// The other levels were edited first, so the contradiction may be one between the pod and the config.
-	// The merge settles such a conflict only if the config's side is not in the pod yet.
-	before := d.migrate(levels.Before, frozen).Placement
-	own.Take(&before, levels.Fields)
-	return own
-}
-
 // migrate converts old labels and taints in all but the frozen fields.
 func (d *Decider) migrate(placement schedule.Placement, frozen schedule.Fields) schedule.Migrated {
 	if frozen == 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/target"
+	"github.com/setscheduling/set-scheduling/fn/internal/track"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -39,7 +40,7 @@ func (e *Editor) editPod(p sitePod, root *yamltree.Node, draft *yamltree.Draft, 
 	if record.Hidden {
 		pod.Abilities.MigrationOnly = policy.TemplateDecides("the annotations, where the record would go")
 	}
-	decision, err := e.Decider.Decide(pod)
+	decision, err := report.Decide(pod, p.name)
 	if err != nil {
 		return nil, nil, p.fault(err)
 	}
@@ -115,4 +116,26 @@ func (p sitePod) report(pod *policy.Pod, decision *policy.Decision, placement sc
 	report.Pod(&account)
 }
 
+// name tells the pod from the others of its resource, also after a patch has reordered a list of them.
+func (p sitePod) name() string {
+	return track.Pointer(p.resource.Input, p.site.Base) + " " + p.site.Component
+}
+
 func (p sitePod) spot() Spot { return Spot{Component: p.site.Component, Path: p.place.Path} }
+
+// Decide decides one pod of the resource. In a kustomize build, the pod's name finds the rules that were chosen for it.
+func (r *Report) Decide(pod *policy.Pod, name func() string) (decision policy.Decision, err error) {
+	if r.resource.Choices == nil {
+		return r.editor.Decider.Decide(pod)
+	}
+	if choice, chosen := r.resource.Choices[name()]; chosen {
+		decision, err = r.editor.Decider.DecideAs(pod, choice)
+	} else {
+		decision, err = r.editor.Decider.Decide(pod)
+	}
+	if r.Choices == nil {
+		r.Choices = policy.Choices{}
+	}
+	r.Choices[name()] = decision.Choice
+	return decision, err
+}

@@ -16,16 +16,16 @@ import (
 // Report collects what there is to say of one resource. Nothing reads it to decide anything.
 type Report struct {
 	manifest.Outcome
-	editor *Editor
-	id     finding.Resource
-	input  *yamltree.Node
+	editor   *Editor
+	id       finding.Resource
+	resource *manifest.Resource
 	// changedFields names what has changed, for a run that only checks.
 	changedFields []string
 }
 
 // NewReport starts the report on a resource.
 func (e *Editor) NewReport(resource *manifest.Resource) *Report {
-	return &Report{editor: e, id: resource.ID(), input: resource.Root}
+	return &Report{editor: e, id: resource.ID(), resource: resource}
 }
 
 // Add notes a finding about a path in the resource. Information is dropped unless the run asks for it.

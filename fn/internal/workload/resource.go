@@ -95,7 +95,7 @@ func (r *Report) Finish(root *yamltree.Node, err error) manifest.Outcome {
 		r.addError(err)
 		return r.Outcome
 	}
-	if yamltree.Equal(root, r.input) {
+	if yamltree.Equal(root, r.resource.Root) {
 		return r.Outcome
 	}
 	r.Root = root

@@ -1,0 +1,54 @@
+package policy
+
+// Choices has the choice for each pod of one resource, by a name that tells the pods apart.
+type Choices map[string]Choice
+
+// Shared is what several builds of one resource agree on. A pod gets the rules that match it in all of them,
+// and is left out if any leaves it out.
+func Shared(builds []Choices) Choices {
+	shared := Choices{}
+	for _, choices := range builds {
+		for name, choice := range choices {
+			if earlier, seen := shared[name]; seen {
+				choice = earlier.sharedWith(choice)
+			}
+			shared[name] = choice
+		}
+	}
+	return shared
+}
+
+func (c Choice) sharedWith(other Choice) Choice {
+	if c.inScope != Yes {
+		return c
+	}
+	if other.inScope != Yes {
+		return other
+	}
+	both := []byte(c.rules)
+	for i := range both {
+		both[i] &= other.rules[i]
+	}
+	return Choice{inScope: Yes, rules: ruleSet(both), ruleUnknown: c.ruleUnknown || other.ruleUnknown}
+}
+
+// AgreeWith reports whether each pod that both have gets the same rules.
+func (c Choices) AgreeWith(others Choices) bool {
+	for name, choice := range c {
+		other, found := others[name]
+		if found && (choice.inScope != other.inScope || choice.rules != other.rules) {
+			return false
+		}
+	}
+	return true
+}
+
+// NeedNamespace reports whether a selector's answer for some pod depends on a namespace that it lacks.
+func (c Choices) NeedNamespace() bool {
+	for _, choice := range c {
+		if choice.needsNamespace != nil {
+			return true
+		}
+	}
+	return false
+}
