@@ -1,6 +1,7 @@
 package fn_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -168,4 +169,17 @@ func TestFilterChangesNothingOnFailure(t *testing.T) {
 	_, err := fn.Filter{}.Filter(resources)
 	require.ErrorContains(t, err, "Pod/broken")
 	assert.Equal(t, oldPod, resources[0].MustString())
+}
+
+func TestFindingsKeepNoHoldOnTheCallersBytes(t *testing.T) {
+	manifests := []byte("apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\n  namespace: shop\nspec:\n  nodeSelector:\n    nodename: edge1\n")
+	config := []byte("apiVersion: set-scheduling.fn/v1\nkind: SetScheduling\nmetadata:\n  name: shop\nspec:\n  nodeSelector:\n    nodename: edge2\n")
+	output, findings, err := fn.Transform(manifests, config)
+	require.NoError(t, err)
+	require.Len(t, findings, 2)
+	before := fmt.Sprintf("%s %#v", output, findings)
+
+	clear(manifests)
+	clear(config)
+	assert.Equal(t, before, fmt.Sprintf("%s %#v", output, findings))
 }

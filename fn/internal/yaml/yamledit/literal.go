@@ -13,7 +13,12 @@ import (
 // if the scalar's header would have to change too.
 func (e *editor) editLiteral(old, want *yamltree.Node) bool {
 	isLiteral := old.Kind == yamltree.Scalar && old.Style == yamltree.Block && old.Alias() == nil && e.text[old.Body()] == '|'
-	if !isLiteral || !want.IsLiteral() || !fitsLiteral(want.Value) || !fitsLiteral(old.Value) {
+	if !isLiteral || !want.IsLiteral() || strings.TrimSpace(old.Value) == "" {
+		return false
+	}
+	// Without a digit in the header, the first line sets the indentation.
+	hasIndicator := strings.ContainsAny(e.header(old.Body()), "123456789")
+	if needsQuotes(want.Value) || !hasIndicator && startsIndented(want.Value) {
 		return false
 	}
 	oldBody, newBody := strings.TrimRight(old.Value, "\n"), strings.TrimRight(want.Value, "\n")
@@ -45,16 +50,19 @@ func (e *editor) editLiteral(old, want *yamltree.Node) bool {
 	return true
 }
 
-// fitsLiteral reports whether a "|" scalar can hold the text without an indentation indicator or an escape.
-func fitsLiteral(text string) bool {
-	body := strings.TrimLeft(text, "\n")
-	escaped := func(r rune) bool { return r != '\n' && r != '\t' && needsEscape(r) }
-	return body != "" && !yamltree.BlankAt(body, 0) && !strings.ContainsFunc(body, escaped)
+// needsQuotes reports whether the text has a character that only an escape can spell.
+func needsQuotes(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && needsEscape(r) })
 }
+
+func startsIndented(text string) bool { return yamltree.BlankAt(strings.TrimLeft(text, "\n"), 0) }
 
 // writesAsLiteral reports whether a new value is written under "|". One of several lines is, if it asks to be.
 func writesAsLiteral(n *yamltree.Node) bool {
-	return n.IsLiteral() && fitsLiteral(n.Value) && strings.Contains(n.Value, "\n") && !strings.HasSuffix(n.Value, "\n\n")
+	if !n.IsLiteral() || !strings.Contains(n.Value, "\n") {
+		return false
+	}
+	return !needsQuotes(n.Value) && !startsIndented(n.Value) && !strings.HasSuffix(n.Value, "\n\n")
 }
 
 // literal writes the header and the lines of a "|" scalar that is the value of a key at the given column.
