@@ -31,7 +31,8 @@ Config (--config, or a ResourceList's functionConfig):
 
 The spec also takes affinity, topologySpreadConstraints, priorityClassName,
 schedulerName, runtimeClassName, defaults, remove, include, onConflict, migrate,
-track, customResources, nodes and check. "set-scheduling schema" describes each.
+track, customResources, nodes, nodesFromInput and check. "set-scheduling schema"
+describes each.
 Flags add to the spec's top level, and win.
 
 A ConfigMap is a config too, with these keys:

@@ -14,11 +14,11 @@ import (
 
 // options is the command line.
 type options struct {
-	paths                             []string
-	configPath, nodesPath, reportPath string
-	flags                             config.Flags
-	write, diff                       bool
-	strict, quiet, verbose            bool
+	paths, nodesPaths      []string
+	configPath, reportPath string
+	flags                  config.Flags
+	write, diff            bool
+	strict, quiet, verbose bool
 }
 
 // bind adds the flags that a run and explain share.
@@ -35,7 +35,7 @@ func (o *options) bind(cmd *cobra.Command) {
 	set.StringArrayVar(&o.flags.Migrate, "migrate", nil, "rename by `PRESETS`: beta-labels, control-plane, karpenter")
 	set.BoolVar(&o.flags.KeepNodename, "keep-nodename", false, "do not convert nodename selectors to nodetype")
 	set.BoolVar(&o.flags.Track, "track", false, "record what is applied, so that a later run can take it back")
-	set.StringVar(&o.nodesPath, "nodes", "", "check pods against the nodes in `FILE` (kubectl get nodes -o yaml)")
+	set.StringArrayVar(&o.nodesPaths, "nodes", nil, "check pods against the nodes and pools in `PATH` (repeatable)")
 	set.StringVar(&o.reportPath, "report", "", "write all findings as JSON to `FILE`, also on failure")
 	set.BoolVar(&o.strict, "strict", false, "fail on a warning")
 	set.BoolVarP(&o.quiet, "quiet", "q", false, "hide warnings and the counts")
@@ -105,7 +105,7 @@ func (o *options) inputs() []string {
 
 // readPaths are the paths of all that a run reads.
 func (o *options) readPaths() []string {
-	return slices.Concat(o.inputs(), []string{o.configPath, o.nodesPath})
+	return slices.Concat(o.inputs(), []string{o.configPath}, o.nodesPaths)
 }
 
 // overPaths is false for a run over standard input alone.

@@ -95,7 +95,7 @@ func (r *run) evaluate(explain bool) {
 	reader := files.Reader{Stdin: r.in, Limit: krm.MaxInput, Skip: r.reportPath, Progress: r.progress.phase("reading")}
 	request := engine.Request{
 		Config:  r.readOption(reader, r.configPath),
-		Nodes:   r.readOption(reader, r.nodesPath),
+		Nodes:   r.readNodes(reader),
 		Flags:   r.flags,
 		Strict:  r.strict,
 		Details: r.verbose || r.reportPath != "",
@@ -110,15 +110,13 @@ func (r *run) evaluate(explain bool) {
 	}
 
 	r.files = found
-	size := 0
+	size := sizeOfNodes(request.Nodes)
 	for _, file := range found {
 		request.Inputs = append(request.Inputs, engine.Input{Name: file.Name, Path: file.Real, Data: file.Data, Patch: file.Patch})
 		size += len(file.Data)
 	}
-	for _, input := range []*engine.Input{request.Config, request.Nodes} {
-		if input != nil {
-			size += len(input.Data)
-		}
+	if request.Config != nil {
+		size += len(request.Config.Data)
 	}
 	r.budgetMemory(int64(size))
 	if tell := r.progress.phase("editing"); tell != nil {

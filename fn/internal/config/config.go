@@ -33,10 +33,11 @@ type Flags struct {
 type Config struct {
 	policy.Policy
 	// Name is "flags" if the config has none.
-	Name         string
-	Track, Check bool
-	Catalogue    *sites.Catalogue
-	Nodes        []nodes.Node
+	Name           string
+	Track, Check   bool
+	Catalogue      *sites.Catalogue
+	Nodes          []nodes.Node
+	NodesFromInput bool
 	// Spelled are the source's mappings that hold constraints, so that entries can be written as they were spelled.
 	Spelled []*yamltree.Node
 }

@@ -119,8 +119,9 @@ func compile(root cursor, spec *api.Spec) *Config {
 			OnConflict: cmp.Or(spec.OnConflict, schedule.Override),
 			Migrations: compileMigrations(at.child("migrate"), spec.Migrate),
 		},
-		Catalogue: compileCatalogue(at.child("customResources"), spec.CustomResources),
-		Nodes:     compileNodes(at.child("nodes"), spec.Nodes),
+		Catalogue:      compileCatalogue(at.child("customResources"), spec.CustomResources),
+		Nodes:          compileNodes(at.child("nodes"), spec.Nodes),
+		NodesFromInput: spec.NodesFromInput,
 	}
 	config.Scope, config.Base = config.compileLayer(at, &spec.Layer)
 	for i := range spec.Rules {

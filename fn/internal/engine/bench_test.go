@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/engine"
+	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -47,14 +48,14 @@ func BenchmarkNodes(b *testing.B) {
 	}
 	request := engine.Request{
 		Inputs: []engine.Input{{Data: []byte(workloads.String())}},
-		Nodes:  &engine.Input{Data: []byte(nodes.String())},
+		Nodes:  []inventory.Argument{{Files: []engine.Input{{Data: []byte(nodes.String())}}}},
 		Config: configFile("{nodeSelector: {zone: zone-1}}"),
 	}
 
 	var reading, running time.Duration
 	for b.Loop() {
 		start := time.Now()
-		for _, input := range [][]byte{request.Nodes.Data, request.Inputs[0].Data} {
+		for _, input := range [][]byte{request.Nodes[0].Files[0].Data, request.Inputs[0].Data} {
 			_, err := krm.Map(input, func(root *yamltree.Node) (int, error) { return len(root.Content), nil })
 			require.NoError(b, err)
 		}

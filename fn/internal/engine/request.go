@@ -5,6 +5,7 @@ package engine
 import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
@@ -18,8 +19,8 @@ type Request struct {
 	Inputs []Input
 	// Config is the config file. Without one, a ResourceList's functionConfig is used.
 	Config *Input
-	// Nodes is what kubectl get nodes printed.
-	Nodes *Input
+	// Nodes has the files of each --nodes.
+	Nodes []inventory.Argument
 	Flags config.Flags
 	// Faults say why Config or Nodes could not be read. With any, nothing is edited.
 	Faults []finding.Finding

@@ -6,9 +6,11 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/function"
+	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/workload"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
@@ -43,17 +45,21 @@ func Run(request Request) Result {
 
 func edit(request Request, loaded *config.Config, files manifest.Files) Result {
 	result := Result{Check: loaded.Check}
-	result.Cluster, result.Findings = loadNodes(request, loaded)
-	if len(result.Findings) > 0 {
+	patches := kustomize.HostPatches(files)
+	cluster, ofNodes := inventory.Load(loaded, request.Nodes, files, patches)
+	if finding.ExitCode(ofNodes, false) != finding.ExitDone {
+		result.Findings = ofNodes
 		return result
 	}
+	result.Cluster = cluster
 	editor := workload.NewEditor(loaded)
 	editor.Cluster = result.Cluster
 	editor.Details = request.Details
 	editor.Explain = request.Explain
-	editor.Patches = kustomize.HostPatches(files)
+	editor.Patches = patches
 
 	result.Result = files.Edit(editor, request.Progress)
+	result.Findings = slices.Concat(ofNodes, result.Findings, nodes.Overlaps(result.PodGroups))
 	// What could not be read may hold the pods that a selector is for.
 	if finding.ExitCode(result.Findings, false) != finding.ExitBadInput {
 		result.Findings = append(result.Findings, editor.Decider.Unused(result.Workloads)...)

@@ -8,6 +8,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -17,9 +18,10 @@ import (
 type Result struct {
 	// Outputs has one stream for each input, with the edits in it even if the run failed.
 	// An entry is nil if its input could not be decoded.
-	Outputs  []*krm.Stream
-	Findings []finding.Finding
-	Pods     []explain.Pod
+	Outputs   []*krm.Stream
+	Findings  []finding.Finding
+	Pods      []explain.Pod
+	PodGroups []nodes.PodGroup
 	// Workloads counts the resources that hold a pod, and Edited those that changed.
 	Workloads, Edited int
 }
@@ -140,6 +142,11 @@ func (r *Result) add(file *File, parts []*partResult) {
 			pod.value.File = pod.file
 			pod.value.Line = lineOf(pod.location)
 			r.Pods = append(r.Pods, pod.value)
+		}
+		for _, group := range part.podGroups {
+			group.value.File = group.file
+			group.value.Line = lineOf(group.location)
+			r.PodGroups = append(r.PodGroups, group.value)
 		}
 	}
 	r.Outputs = append(r.Outputs, file.Stream.With(splices))

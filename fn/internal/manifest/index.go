@@ -88,6 +88,7 @@ func (r *Resource) Settle(outcome Outcome) {
 	}
 	outcome.Findings = slices.Concat(earlier.Findings, outcome.Findings)
 	outcome.Pods = slices.Concat(earlier.Pods, outcome.Pods)
+	outcome.PodGroups = slices.Concat(earlier.PodGroups, outcome.PodGroups)
 	outcome.Workloads += earlier.Workloads
 	outcome.Edited += earlier.Edited
 	r.File.settled[r.key()] = outcome

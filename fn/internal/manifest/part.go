@@ -8,6 +8,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/document"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
@@ -30,6 +31,7 @@ type partResult struct {
 	splices           []yamledit.Splice
 	findings          []located[finding.Finding]
 	pods              []located[explain.Pod]
+	podGroups         []located[nodes.PodGroup]
 	workloads, edited int
 
 	// parseFault is set if the part does not parse.
@@ -112,6 +114,9 @@ func (result *partResult) add(resource *Resource, outcome Outcome) *yamltree.Nod
 	}
 	for _, pod := range outcome.Pods {
 		result.pods = append(result.pods, located[explain.Pod]{pod.Value, resource.locate(pod.Path)})
+	}
+	for _, group := range outcome.PodGroups {
+		result.podGroups = append(result.podGroups, located[nodes.PodGroup]{group.Value, resource.locate(group.Path)})
 	}
 	if outcome.Root == nil || yamltree.Equal(outcome.Root, resource.Root) {
 		return resource.Root

@@ -8,6 +8,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -32,9 +33,10 @@ type Resource struct {
 // Outcome is what is to become of one resource.
 type Outcome struct {
 	// Root is the wanted data. It is nil if nothing is to change.
-	Root     *yamltree.Node
-	Findings []At[finding.Finding]
-	Pods     []At[explain.Pod]
+	Root      *yamltree.Node
+	Findings  []At[finding.Finding]
+	Pods      []At[explain.Pod]
+	PodGroups []At[nodes.PodGroup]
 	// Workloads is 1 for a resource that holds a pod, and Edited is 1 if that has changed.
 	Workloads, Edited int
 	Choices           policy.Choices

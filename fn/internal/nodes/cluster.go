@@ -1,7 +1,8 @@
-// Package nodes says which of a cluster's nodes a pod fits, and why it fits no others.
+// Package nodes says which of a cluster's nodes and pools a pod fits, and why it fits no others.
 //
-// Every verdict comes from the scheduler's own matchers. They are asked once for each class of
+// A verdict on a node comes from the scheduler's own matchers. They are asked once for each class of
 // nodes that a requirement cannot tell apart, and the answers are kept as sets of nodes.
+// A pool has no labels yet, so it is searched for a node that it could make.
 package nodes
 
 import (
@@ -10,29 +11,31 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// Node is one node, or stands for a pool of like ones.
+// Node is a node, an entry of the config, or a pool that an autoscaler makes nodes for.
 type Node struct {
 	Name   string
 	Labels map[string]string
 	Taints []corev1.Taint
+
+	// isEntry is set for an entry of the config, which may leave the standard labels out.
+	isEntry bool
+	// pool takes the place of Labels for a pool.
+	pool *pool
 }
 
-// Pod is the part of a pod spec that decides which nodes it fits.
-type Pod struct {
-	NodeName     string
-	NodeSelector map[string]string
-	// Required is the required node affinity.
-	Required    *corev1.NodeSelector
-	Tolerations []corev1.Toleration
-}
+func (n Node) isPool() bool { return n.pool != nil }
 
-// Cluster is a fixed list of nodes. It is safe for concurrent use.
+// Cluster is a fixed list of nodes, with the objects that tie a pod to some of them. It is safe for concurrent use.
 type Cluster struct {
-	nodes  []Node
-	all    Set
+	nodes               []Node
+	all, entries, pools Set
+
+	storage        storage
+	runtimeClasses map[string]*runtimeClass
+
 	names  func() *column
 	taints func() []taint
-	pools  func() *pools
+	groups func() *groups
 
 	labels       memo[string, *column]
 	selected     memo[label, Set]
@@ -48,15 +51,17 @@ func (l label) String() string { return l.key + "=" + l.value }
 
 // NewCluster returns a cluster of the nodes, which must not change afterwards.
 func NewCluster(nodes []Node) *Cluster {
-	c := &Cluster{nodes: nodes, all: newSet(len(nodes))}
-	for i := range nodes {
+	c := &Cluster{nodes: nodes, all: newSet(len(nodes)), entries: newSet(len(nodes)), pools: newSet(len(nodes))}
+	for i, node := range nodes {
 		c.all.put(i, true)
+		c.entries.put(i, node.isEntry)
+		c.pools.put(i, node.isPool())
 	}
 	c.names = sync.OnceValue(func() *column {
 		return newColumn(nodes, func(node *Node) (string, bool) { return node.Name, node.Name != "" })
 	})
 	c.taints = sync.OnceValue(func() []taint { return distinctTaints(nodes) })
-	c.pools = sync.OnceValue(func() *pools { return newPools(nodes) })
+	c.groups = sync.OnceValue(func() *groups { return newGroups(nodes) })
 	return c
 }
 

@@ -1,124 +1,106 @@
 package nodes
 
 import (
-	"strconv"
+	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 )
 
-// Fit gives the nodes that the pod's name, selector and required affinity match, and whose taints it tolerates.
-func (c *Cluster) Fit(pod Pod) Set {
-	fit := c.all.clone()
-	if pod.NodeName != "" {
-		fit.intersect(c.named(pod.NodeName))
-	}
-	for key, value := range pod.NodeSelector {
-		fit.intersect(c.selectedBy(label{key, value}))
-	}
-	if pod.Required != nil {
-		fit.intersect(c.matchingAny(pod.Required.NodeSelectorTerms))
-	}
-	fit.intersect(c.admitting(pod))
-	return fit
+// Pod is the part of a pod that decides which nodes it fits.
+type Pod struct {
+	NodeName     string
+	NodeSelector map[string]string
+	// Required is the required node affinity.
+	Required    *corev1.NodeSelector
+	Tolerations []corev1.Toleration
+
+	// hardSpreads are the spread constraints that can leave the pod pending.
+	hardSpreads []corev1.TopologySpreadConstraint
+	// podAffinity is the required terms.
+	podAffinity  []corev1.PodAffinityTerm
+	runtimeClass *runtimeClass
+	volumes      []*volume
 }
 
-func (c *Cluster) named(name string) Set {
-	set := newSet(len(c.nodes))
-	set.putAll(c.names().holders[name], true)
+// Fit gives the nodes that meet all the pod's conditions, and whose taints it tolerates.
+func (c *Cluster) Fit(pod Pod) Set { return c.meeting(c.conditions(pod), c.admitting(pod)) }
+
+// condition is one thing that a pod asks of a node's labels or name.
+type condition struct {
+	// nodes meet the condition. The set says nothing of pools, and must not be changed.
+	nodes Set
+	// terms are the ways to meet it, which are tried on each pool.
+	terms []corev1.NodeSelectorTerm
+	// reason completes "3 nodes" for those that fail it.
+	reason func() string
+}
+
+// meeting gives the candidates that meet all the conditions.
+func (c *Cluster) meeting(conditions []condition, candidates Set) Set {
+	set := candidates.clone()
+	for _, condition := range conditions {
+		set.intersect(condition.nodes)
+	}
+	for i := range c.pools.members() {
+		set.put(i, candidates.has(i) && c.nodes[i].pool.couldMeet(conditions))
+	}
 	return set
 }
 
-func (c *Cluster) selectedBy(wanted label) Set {
-	return c.selected.get(wanted, func() Set {
-		selector := nodeaffinity.NewRequiredNodeAffinity(map[string]string{wanted.key: wanted.value}, nil)
-		return c.label(wanted.key).byEquality([]string{wanted.value}, labelJudge(wanted.key, selector.Match))
-	})
-}
-
-func (c *Cluster) matchingAny(terms []corev1.NodeSelectorTerm) Set {
-	matching := newSet(len(c.nodes))
-	for _, term := range terms {
-		// An empty term matches no node.
-		if requirements := requirementsOf(term); len(requirements) > 0 {
-			set := c.all.clone()
-			for _, r := range requirements {
-				set.intersect(c.matching(r))
-			}
-			matching.unite(set)
-		}
+// conditions lists them in the order in which WhyNot tells them.
+func (c *Cluster) conditions(pod Pod) []condition {
+	var conditions []condition
+	if pod.NodeName != "" {
+		// It has no terms, as nobody knows the name of a node that is yet to be made.
+		reason := func() string { return "didn't match nodeName " + pod.NodeName }
+		conditions = append(conditions, condition{nodes: c.named(pod.NodeName), reason: reason})
 	}
-	return matching
-}
-
-// requirement is an entry of matchExpressions or, with onField, of matchFields.
-type requirement struct {
-	corev1.NodeSelectorRequirement
-	onField bool
-}
-
-func requirementsOf(term corev1.NodeSelectorTerm) []requirement {
-	requirements := make([]requirement, 0, len(term.MatchExpressions)+len(term.MatchFields))
-	for _, expression := range term.MatchExpressions {
-		requirements = append(requirements, requirement{expression, false})
+	conditions = append(conditions, c.affinityConditions(pod)...)
+	conditions = append(conditions, c.topologyConditions(pod)...)
+	for _, volume := range pod.volumes {
+		conditions = append(conditions, c.volumeConditions(pod, volume)...)
 	}
-	for _, field := range term.MatchFields {
-		requirements = append(requirements, requirement{field, true})
+	return conditions
+}
+
+// affinityConditions are those of nodeSelector, to which admission adds the RuntimeClass's, and of required node affinity.
+func (c *Cluster) affinityConditions(pod Pod) []condition {
+	conditions := c.selectorConditions(pod.NodeSelector, "")
+	if class := pod.runtimeClass; class != nil {
+		conditions = append(conditions, c.selectorConditions(class.NodeSelector, " of RuntimeClass "+class.name)...)
 	}
-	return requirements
-}
-
-// identity differs for any two requirements that do, whatever their strings hold.
-func (r requirement) identity() string {
-	text := strconv.AppendBool(make([]byte, 0, 128), r.onField)
-	for _, part := range append([]string{r.Key, string(r.Operator)}, r.Values...) {
-		text = append(strconv.AppendInt(append(text, ' '), int64(len(part)), 10), ':')
-		text = append(text, part...)
+	if pod.Required == nil {
+		return conditions
 	}
-	return string(text)
-}
 
-func (c *Cluster) matching(r requirement) Set {
-	return c.required.get(r.identity(), func() Set {
-		alone := []corev1.NodeSelectorRequirement{r.NodeSelectorRequirement}
-		switch {
-		case r.onField:
-			return c.names().byEquality(r.Values, nameJudge(termMatcher(corev1.NodeSelectorTerm{MatchFields: alone})))
-		case r.Operator == corev1.NodeSelectorOpGt || r.Operator == corev1.NodeSelectorOpLt:
-			return c.label(r.Key).byOrder(labelJudge(r.Key, termMatcher(corev1.NodeSelectorTerm{MatchExpressions: alone})))
-		default:
-			return c.label(r.Key).byEquality(r.Values, labelJudge(r.Key, termMatcher(corev1.NodeSelectorTerm{MatchExpressions: alone})))
-		}
-	})
-}
-
-// matcher is one of the scheduler's. Its error means an invalid term, which for the scheduler matches no node.
-type matcher func(*corev1.Node) (bool, error)
-
-func (m matcher) accepts(node *corev1.Node) bool {
-	matched, err := m(node)
-	return matched && err == nil
-}
-
-func termMatcher(term corev1.NodeSelectorTerm) matcher {
-	return nodeaffinity.NewLazyErrorNodeSelector(&corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}}).Match
-}
-
-func labelJudge(key string, match matcher) judge {
-	var probe corev1.Node
-	return func(value string, present bool) bool {
-		probe.Labels = nil
-		if present {
-			probe.Labels = map[string]string{key: value}
-		}
-		return match.accepts(&probe)
+	const failed = "didn't match node affinity "
+	terms := pod.Required.NodeSelectorTerms
+	if len(terms) != 1 || isEmpty(terms[0]) {
+		reason := func() string { return failed + spellTerms(terms) }
+		return append(conditions, condition{c.matchingAny(terms, c.matching), terms, reason})
 	}
+	// A lone term is taken apart, so that a message can name the requirement that fails.
+	for _, r := range requirementsOf(terms[0]) {
+		reason := func() string { return failed + r.String() }
+		conditions = append(conditions, condition{c.matching(r), []corev1.NodeSelectorTerm{r.term()}, reason})
+	}
+	return conditions
 }
 
-func nameJudge(match matcher) judge {
-	var probe corev1.Node
-	return func(name string, _ bool) bool {
-		probe.Name = name
-		return match.accepts(&probe)
+func (c *Cluster) selectorConditions(selector map[string]string, owner string) []condition {
+	var conditions []condition
+	for _, key := range slices.Sorted(maps.Keys(selector)) {
+		wanted := label{key, selector[key]}
+		conditions = append(conditions, condition{
+			nodes:  c.selectedBy(wanted),
+			terms:  []corev1.NodeSelectorTerm{term(expression(key, corev1.NodeSelectorOpIn, wanted.value))},
+			reason: func() string { return "didn't match nodeSelector " + wanted.String() + owner },
+		})
 	}
+	return conditions
+}
+
+func isEmpty(term corev1.NodeSelectorTerm) bool {
+	return len(term.MatchExpressions) == 0 && len(term.MatchFields) == 0
 }

@@ -30,14 +30,6 @@ var (
 	}
 )
 
-func expression(key string, operator corev1.NodeSelectorOperator, values ...string) corev1.NodeSelectorRequirement {
-	return corev1.NodeSelectorRequirement{Key: key, Operator: operator, Values: values}
-}
-
-func term(expressions ...corev1.NodeSelectorRequirement) corev1.NodeSelectorTerm {
-	return corev1.NodeSelectorTerm{MatchExpressions: expressions}
-}
-
 func requiring(terms ...corev1.NodeSelectorTerm) Pod {
 	return Pod{Required: &corev1.NodeSelector{NodeSelectorTerms: terms}}
 }
@@ -65,6 +57,25 @@ func TestFit(t *testing.T) {
 	}
 }
 
+func TestPassingTaints(t *testing.T) {
+	for key, passes := range map[string]bool{
+		"node.kubernetes.io/unschedulable":                     true,
+		"node.kubernetes.io/disk-pressure":                     true,
+		"node.cloudprovider.kubernetes.io/uninitialized":       true,
+		"ToBeDeletedByClusterAutoscaler":                       true,
+		"startup-taint.cluster-autoscaler.kubernetes.io/agent": true,
+		"karpenter.sh/disrupted":                               true,
+		"karpenter.sh/disruption":                              true,
+		"karpenter.sh/unregistered":                            true,
+		"node.kubernetes.io/role":                              false,
+		"karpenter.sh/controller":                              false,
+		"node-role.kubernetes.io/control-plane":                false,
+	} {
+		cluster := NewCluster([]Node{{Name: "n", Taints: []corev1.Taint{{Key: key, Effect: corev1.TaintEffectNoSchedule}}}})
+		assert.Equal(t, passes, cluster.Fit(Pod{}).Len() == 1, key)
+	}
+}
+
 func TestNoNodes(t *testing.T) {
 	cluster := NewCluster(nil)
 	assert.Zero(t, cluster.Fit(requiring(term(expression("a", "Lt", "1")))).Len())
@@ -78,7 +89,7 @@ func schedulerFit(nodes []Node, pod Pod) []string {
 		Affinity:     &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: pod.Required}},
 	}})
 	counts := func(taint *corev1.Taint) bool {
-		return !strings.HasPrefix(taint.Key, "node.kubernetes.io/") &&
+		return taint.Key != corev1.TaintNodeNotReady &&
 			(taint.Effect == corev1.TaintEffectNoExecute || taint.Effect == corev1.TaintEffectNoSchedule && pod.NodeName == "")
 	}
 	names := []string{}
@@ -98,7 +109,7 @@ var (
 	anyValue = rapid.SampledFrom([]string{"1", "x", "2", "10", "", "02", "y", "-3", "bad value"})
 	anyName  = rapid.SampledFrom([]string{"n0", "n1", "n2", "n64", "none", ""})
 
-	anyTaintKey = rapid.SampledFrom([]string{"a", "b", "node.kubernetes.io/not-ready", ""})
+	anyTaintKey = rapid.SampledFrom([]string{"a", "b", corev1.TaintNodeNotReady, "node.kubernetes.io/role", ""})
 	anyTaint    = rapid.Custom(func(t *rapid.T) corev1.Taint {
 		effect := rapid.SampledFrom(Effects).Draw(t, "effect")
 		return corev1.Taint{Key: anyTaintKey.Draw(t, "key"), Value: anyValue.Draw(t, "value"), Effect: corev1.TaintEffect(effect)}

@@ -1,76 +1,165 @@
 package nodes
 
 import (
-	"errors"
 	"fmt"
-	"slices"
+	"maps"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// manifest is the part of a Node object that decides which pods fit it.
-type manifest struct {
-	Metadata struct {
-		Name   string            `json:"name"`
-		Labels map[string]string `json:"labels"`
-	} `json:"metadata"`
-	Spec struct {
-		Taints []struct {
-			Key    string             `json:"key"`
-			Value  string             `json:"value"`
-			Effect corev1.TaintEffect `json:"effect"`
-		} `json:"taints"`
-	} `json:"spec"`
+// Object is what one resource says about where pods fit. The zero value says nothing.
+type Object struct {
+	nodes        []Node
+	volume       *volume
+	claim        *claim
+	runtimeClass *runtimeClass
 }
 
-// Read returns the Nodes in what "kubectl get nodes" prints as YAML or JSON, in their order.
-// Resources of other kinds are ignored. Input without a Node is an error.
-func Read(data []byte) ([]Node, error) {
-	found, err := krm.Map(data, readNode)
+// kind is one that is read here.
+type kind struct {
+	group, name string
+	read        func(root *yamltree.Node) (Object, error)
+	// isNodes tells nodes and pools from the objects that tie a pod to some of them.
+	isNodes bool
+	// fields are those that hold what is read, with dots between the keys.
+	fields []string
+}
+
+var kinds = []kind{
+	{"", "Node", readNode, true, []string{"metadata.labels", "spec.taints"}},
+	{"karpenter.sh", "NodePool", readNodePool, true, []string{"spec.template"}},
+	{"eksctl.io", "ClusterConfig", readClusterConfig, true, []string{"nodeGroups", "managedNodeGroups", "autoModeConfig", "availabilityZones"}},
+	{"", "PersistentVolume", readVolume, false, []string{"spec.nodeAffinity", "spec.claimRef"}},
+	{"", "PersistentVolumeClaim", readClaim, false, []string{"spec.volumeName"}},
+	{"node.k8s.io", "RuntimeClass", readRuntimeClass, false, []string{"scheduling"}},
+}
+
+// kindOf is the zero value for any other kind.
+func kindOf(header krm.Header) kind {
+	group, _ := header.GroupVersion()
+	for _, k := range kinds {
+		if k.group == group && k.name == header.Kind {
+			return k
+		}
+	}
+	return kind{}
+}
+
+// Kinds names those that tie a pod to some nodes, and with withNodes also those of nodes and pools.
+func Kinds(withNodes bool) []string {
+	var names []string
+	for _, k := range kinds {
+		if withNodes || !k.isNodes {
+			names = append(names, k.name)
+		}
+	}
+	return names
+}
+
+// DescribesNodes reports whether resources of a kind are nodes or pools.
+func DescribesNodes(header krm.Header) bool { return kindOf(header).isNodes }
+
+// DecidingFields lead to the parts of a resource that say where pods fit.
+func DecidingFields(header krm.Header) []yamltree.Path {
+	var paths []yamltree.Path
+	for _, field := range kindOf(header).fields {
+		paths = append(paths, yamltree.Path{}.Child(strings.Split(field, ".")...))
+	}
+	return paths
+}
+
+// ReadObject reads a resource of any kind. Its error names the resource and the field.
+func ReadObject(header krm.Header, root *yamltree.Node) (Object, error) {
+	k := kindOf(header)
+	name := nameOf(root)
+	switch {
+	case k.read == nil:
+		return Object{}, nil
+	case name == "" && k.isNodes:
+		return Object{}, fmt.Errorf("a %s has no metadata.name; give it one", header.Kind)
+	case name == "":
+		// Its name is generated, so no pod among the inputs can refer to it.
+		return Object{}, nil
+	}
+	object, err := k.read(root)
+	if err != nil {
+		return Object{}, fmt.Errorf("%s %s: %w", header.Kind, name, err)
+	}
+	return object, nil
+}
+
+// Read reads a file of nodes and pools, as YAML or JSON, in their order. It may hold none.
+func Read(data []byte) ([]Object, error) {
+	objects, err := krm.Map(data, func(root *yamltree.Node) (Object, error) { return ReadObject(krm.HeaderOf(root), root) })
 	if err != nil {
 		return nil, err
 	}
-
-	nodes, seen := make([]Node, 0, len(found)), make(map[string]bool, len(found))
-	for _, node := range found {
-		switch {
-		case node == nil:
-		case node.Name == "":
-			return nil, fmt.Errorf("the Node at position %d has no metadata.name; give it one", len(nodes)+1)
-		case seen[node.Name]:
-			return nil, fmt.Errorf("node %s is given twice; keep one", node.Name)
-		default:
-			nodes, seen[node.Name] = append(nodes, *node), true
+	seen := make(map[string]bool, len(objects))
+	for _, object := range objects {
+		for _, node := range object.nodes {
+			if seen[node.Name] {
+				return nil, fmt.Errorf("%s is given twice; keep one", node.title())
+			}
+			seen[node.Name] = true
 		}
 	}
-	if len(nodes) == 0 {
-		return nil, errors.New(`holds no Node; give what "kubectl get nodes -o yaml" prints`)
-	}
-	return nodes, nil
+	return objects, nil
 }
 
-// readNode gives nil for another kind, such as an operator's own Node.
-func readNode(root *yamltree.Node) (*Node, error) {
-	if root.Get("kind").Text() != "Node" || strings.Contains(root.Get("apiVersion").Text(), "/") {
-		return nil, nil
+// HasNodes reports whether the object is a node or has a pool.
+func (o Object) HasNodes() bool { return len(o.nodes) > 0 }
+
+func (n Node) title() string {
+	if n.isPool() {
+		return "pool " + n.Name
 	}
-	var m manifest
-	if faults := decode.Into(root, &m, decode.Lenient); len(faults) > 0 {
-		return nil, fmt.Errorf("node %s: %s: %s", root.Get("metadata", "name").Text(), faults[0].Path, faults[0].Message)
+	return "node " + n.Name
+}
+
+type metadata struct {
+	Name      string            `json:"name"`
+	Namespace string            `json:"namespace"`
+	Labels    map[string]string `json:"labels"`
+}
+
+func nameOf(root *yamltree.Node) string { return root.Get("metadata", "name").Text() }
+
+func readNode(root *yamltree.Node) (Object, error) {
+	var written struct {
+		Metadata metadata `json:"metadata"`
+		Spec     struct {
+			Taints []writtenTaint `json:"taints"`
+		} `json:"spec"`
 	}
-	node := &Node{Name: m.Metadata.Name, Labels: m.Metadata.Labels}
-	for i, t := range m.Spec.Taints {
-		// A misspelt effect would pass for one that keeps no pod off.
-		if !slices.Contains(Effects, string(t.Effect)) {
-			return nil, fmt.Errorf("node %s: spec.taints[%d].effect: %q is no effect; %s",
-				node.Name, i, t.Effect, decode.Suggest(string(t.Effect), Effects))
-		}
-		node.Taints = append(node.Taints, corev1.Taint{Key: t.Key, Value: t.Value, Effect: t.Effect})
+	if err := decodeInto(root, &written); err != nil {
+		return Object{}, err
 	}
-	return node, nil
+	taints, err := readTaints("spec.taints", written.Spec.Taints)
+	if err != nil {
+		return Object{}, err
+	}
+	return Object{nodes: []Node{{Name: written.Metadata.Name, Labels: written.Metadata.Labels, Taints: taints}}}, nil
+}
+
+// runtimeClass is what admission adds to each pod that names the RuntimeClass.
+type runtimeClass struct {
+	name         string
+	NodeSelector map[string]string   `json:"nodeSelector"`
+	Tolerations  []corev1.Toleration `json:"tolerations"`
+}
+
+func readRuntimeClass(root *yamltree.Node) (Object, error) {
+	var written struct {
+		Scheduling runtimeClass `json:"scheduling"`
+	}
+	if err := decodeInto(root, &written); err != nil {
+		return Object{}, err
+	}
+	written.Scheduling.name = nameOf(root)
+	maps.DeleteFunc(written.Scheduling.NodeSelector, func(_, value string) bool { return isPlaceholder(value) })
+	return Object{runtimeClass: &written.Scheduling}, nil
 }

@@ -1,10 +1,10 @@
 package nodes
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 )
 
@@ -38,25 +38,61 @@ items:
 kind: List
 `,
 	} {
-		nodes, err := Read([]byte(text))
-		require.NoError(t, err, name)
+		nodes := clusterOf(t, text).nodes
 		assert.Equal(t, []Node{{Name: "g1", Labels: labels{"pool": "gpu"}, Taints: []corev1.Taint{gpuTaint}}, {Name: "a1"}}, nodes, name)
+	}
+}
+
+func TestReadFindsNoNodes(t *testing.T) {
+	for _, text := range []string{
+		"",
+		"{apiVersion: v1, kind: List, items: []}",
+		"NAME STATUS\nm1 Ready\n",
+		"{apiVersion: hypershift.openshift.io/v1beta1, kind: NodePool, metadata: {name: a}}",
+		"{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, metadata: {name: a}}",
+	} {
+		assert.False(t, slices.ContainsFunc(fileOf(t, "", text).Objects, Object.HasNodes), text)
 	}
 }
 
 func TestReadFaults(t *testing.T) {
 	const node = "apiVersion: v1\nkind: Node\n"
-	for text, want := range map[string]string{
-		"": "holds no Node",
-		"{apiVersion: v1, kind: List, items: []}": "holds no Node",
-		"NAME STATUS\nm1 Ready\n":                 "holds no Node",
-		node + "metadata: {name: [}":              "line",
-		node:                                      "no metadata.name",
-		node + "metadata: {name: a}\n---\n" + node + "metadata: {name: a}":      "node a is given twice",
-		node + "metadata: {name: a, labels: {gpu: true}}":                       "node a: metadata.labels.gpu: must be a string",
-		node + "metadata: {name: a}\nspec: {taints: [{key: a, effect: Never}]}": "spec.taints[0].effect",
+	requiring := func(requirement string) string { return nodePoolYAML("p", "spec: {requirements: ["+requirement+"]}") }
+	const requirement = "NodePool p: spec.template.spec.requirements[0]."
+	const group = "ClusterConfig shop: node group g: nodeGroups[0]."
+	for _, test := range []struct{ text, want string }{
+		{node + "metadata: {name: [}", "line"},
+		{node, "a Node has no metadata.name"},
+		{node + "metadata: {name: a}\n---\n" + node + "metadata: {name: a}", "node a is given twice"},
+		{node + "metadata: {name: a, labels: {gpu: true}}", "Node a: metadata.labels.gpu: must be a string"},
+		{node + "metadata: {name: a}\nspec: {taints: [{key: a, effect: Never}]}", "Node a: spec.taints[0].effect"},
+
+		{"{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: p}, spec: {weight: 1}}", "NodePool p: spec.template: is missing"},
+		{nodePoolYAML("p", "") + nodePoolYAML("p", ""), "pool p is given twice"},
+		{nodePoolYAML("p", "metadata: {labels: {team: a b}}"), `NodePool p: spec.template.metadata.labels.team: "a b" is no valid value`},
+		{nodePoolYAML("p", "spec: {taints: [{key: a}]}"), "NodePool p: spec.template.spec.taints[0].effect: the effect is missing"},
+		{nodePoolYAML("p", "spec: {taints: [{effect: NoSchedule}]}"), "NodePool p: spec.template.spec.taints[0].key"},
+		{nodePoolYAML("p", "spec: {requirements: {key: a}}"), "NodePool p: spec.template.spec.requirements: must be a list"},
+		{requiring("{operator: Exists}"), requirement + "key: the key is missing"},
+		{requiring("{key: a b, operator: Exists}"), requirement + `key: "a b" is no valid key`},
+		{requiring("{key: a, operator: in, values: [x]}"), requirement + `operator: "in" is no operator`},
+		{requiring("{key: a, operator: In}"), requirement + "values: In needs a value"},
+		{requiring("{key: a, operator: In, values: [4]}"), requirement + "values[0]: must be a string"},
+		{requiring("{key: a, operator: Gt, values: [x]}"), requirement + "values: Gt needs exactly one whole number"},
+		{requiring("{key: a, operator: Lte}"), requirement + "values: Lte needs exactly one whole number"},
+
+		{clusterConfigYAML("managedNodeGroups: [{labels: {a: b}}]"), "ClusterConfig shop: managedNodeGroups[0].name: is missing"},
+		{clusterConfigYAML("nodeGroups: [{name: g}], managedNodeGroups: [{name: g}]"), "pool g is given twice"},
+		{clusterConfigYAML("nodeGroups: [{name: g, labels: [a]}]"), group + "labels: must be a map"},
+		{clusterConfigYAML("nodeGroups: [{name: g, taints: [{key: a, effect: NO_SCHEDULE}]}]"), group + "taints[0].effect"},
+		{clusterConfigYAML("nodeGroups: [{name: g, taints: {a: 'true'}}]"), group + `taints.a.effect: "true" is no effect`},
+		{clusterConfigYAML("nodeGroups: [{name: g, taints: a}]"), group + "taints: must be a list"},
+		{clusterConfigYAML("autoModeConfig: {enabled: true, nodePools: [gpu]}"), "autoModeConfig.nodePools[0]"},
+
+		{volumeYAML("v", "{matchExpressions: [{key: a, operator: Is}]}"), "PersistentVolume v: spec.nodeAffinity.required.nodeSelectorTerms[0]"},
+		{runtimeClassYAML("r", "nodeSelector: [a]"), "RuntimeClass r: scheduling.nodeSelector"},
 	} {
-		_, err := Read([]byte(text))
-		assert.ErrorContains(t, err, want, text)
+		_, err := Read([]byte(test.text))
+		assert.ErrorContains(t, err, test.want, test.text)
 	}
 }

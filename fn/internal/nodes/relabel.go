@@ -6,49 +6,83 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/validate/content"
+	corev1 "k8s.io/api/core/v1"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
-)
-
-const (
-	maxCommands   = 3
-	maxNamedNodes = 8
-	// manyNodes is the number from which one selector reads better than the nodes' names.
-	manyNodes = 4
 )
 
 // Relabel gives the kubectl label commands, as one line for a shell, that let a migrated pod fit
 // nodes which have only the old labels. It is "" if relabelling gives the pod no more nodes.
 // A label that a node already has is overwritten only if nothing else helps.
-func (c *Cluster) Relabel(pod Pod, labels []schedule.Migration) string {
-	labels = slices.DeleteFunc(slices.Clone(labels), func(m schedule.Migration) bool { return !pod.names(m.To) })
-	if len(labels) == 0 {
+func (c *Cluster) Relabel(pod Pod, migrations []schedule.Migration) string {
+	r := c.relabellingFor(pod, migrations)
+	if r == nil {
 		return ""
 	}
-	r := c.relabellings.get(identify(labels), func() *relabelling { return newRelabelling(c.nodes, labels) })
-
-	before := c.Fit(pod)
-	var adding, overwriting []int
-	for node := range r.after.Fit(pod).members() {
-		switch {
-		case before.has(node):
-		case slices.ContainsFunc(r.changes[node], func(ch change) bool { return ch.overwrites }):
-			overwriting = append(overwriting, node)
-		default:
-			adding = append(adding, node)
-		}
+	helpful := r.after.Fit(pod).without(c.Fit(pod))
+	if adding := helpful.without(r.overwritten); adding.Len() > 0 {
+		return r.script(slices.Collect(adding.members()))
 	}
-	if len(adding) > 0 {
-		return r.script(adding)
-	}
-	return r.script(overwriting)
+	return r.script(slices.Collect(helpful.members()))
 }
 
-// names reports whether the pod's fit depends on the label.
+// notRelabelled warns of the nodes that a pod loses or gains only because they have a migration's old label without the new.
+func (c *Cluster) notRelabelled(pod Pod, fit Verdict, migrations []schedule.Migration) []finding.Finding {
+	r := c.relabellingFor(pod, migrations)
+	if r == nil {
+		return nil
+	}
+	relabelled := r.after.Fit(pod)
+	// A node that has another value for the new label was given that on purpose.
+	lost := fit.Before.without(fit.After).without(r.overwritten)
+	lost.intersect(relabelled)
+	gained := fit.After.without(fit.Before).without(r.overwritten).without(relabelled)
+
+	var effects []string
+	if lost.Len() > 0 {
+		effects = append(effects, "lose "+listSome(c.Names(lost), maxNamedNodes))
+	}
+	if gained.Len() > 0 {
+		effects = append(effects, "gain "+listSome(c.Names(gained), maxNamedNodes))
+	}
+	if len(effects) == 0 {
+		return nil
+	}
+	affected := slices.Concat(slices.Collect(lost.members()), slices.Collect(gained.members()))
+	first := r.changes[affected[0]][0]
+	return []finding.Finding{finding.New(finding.NotRelabelled,
+		"the pod would %s, where the label %s is not yet joined by %s; label the nodes first: %s",
+		strings.Join(effects, " and "), first.from.key, first.to.key, r.script(affected))}
+}
+
+// relabellingFor is nil if no migration leads to a label that the pod's fit depends on.
+func (c *Cluster) relabellingFor(pod Pod, migrations []schedule.Migration) *relabelling {
+	var relevant []schedule.Migration
+	for _, m := range migrations {
+		if pod.names(m.To) {
+			relevant = append(relevant, m)
+		}
+	}
+	if len(relevant) == 0 {
+		return nil
+	}
+	return c.relabellings.get(identify(relevant), func() *relabelling { return newRelabelling(c.nodes, relevant) })
+}
+
+// names reports whether the pod's own fields make its fit depend on the label.
 func (p Pod) names(key string) bool {
-	if _, found := p.NodeSelector[key]; found || p.Required == nil {
-		return found
+	if _, found := p.NodeSelector[key]; found {
+		return true
+	}
+	if slices.ContainsFunc(p.hardSpreads, func(s corev1.TopologySpreadConstraint) bool { return s.TopologyKey == key }) {
+		return true
+	}
+	if slices.ContainsFunc(p.podAffinity, func(t corev1.PodAffinityTerm) bool { return t.TopologyKey == key }) {
+		return true
+	}
+	if p.Required == nil {
+		return false
 	}
 	for _, term := range p.Required.NodeSelectorTerms {
 		for _, expression := range term.MatchExpressions {
@@ -81,133 +115,77 @@ type relabelling struct {
 	migrations []schedule.Migration
 	after      *Cluster
 	changes    [][]change
+	// overwritten are the nodes that would lose a value which they have.
+	overwritten Set
 	// sharers counts the nodes that need each change.
 	sharers map[change]int
 }
 
 func newRelabelling(nodes []Node, migrations []schedule.Migration) *relabelling {
-	r := &relabelling{migrations: migrations, changes: make([][]change, len(nodes)), sharers: map[change]int{}}
+	r := &relabelling{
+		migrations:  migrations,
+		changes:     make([][]change, len(nodes)),
+		overwritten: newSet(len(nodes)),
+		sharers:     map[change]int{},
+	}
 	relabelled := slices.Clone(nodes)
 	for i, node := range nodes {
-		r.changes[i] = changesOf(node, migrations)
-		if len(r.changes[i]) > 0 {
-			relabelled[i].Labels = maps.Clone(node.Labels)
+		if node.isPool() {
+			relabelled[i].pool, r.changes[i] = relabelPool(node.pool, migrations)
+		} else {
+			relabelled[i].Labels, r.changes[i] = relabelNode(node.Labels, migrations)
 		}
 		for _, ch := range r.changes[i] {
-			relabelled[i].Labels[ch.to.key] = ch.to.value
 			r.sharers[ch]++
+			if ch.overwrites {
+				r.overwritten.put(i, true)
+			}
 		}
 	}
 	r.after = NewCluster(relabelled)
 	return r
 }
 
-func changesOf(node Node, migrations []schedule.Migration) []change {
+func relabelNode(labels map[string]string, migrations []schedule.Migration) (map[string]string, []change) {
 	var changes []change
 	var decided []string
 	for _, m := range migrations {
-		old, found := node.Labels[m.From]
+		old, found := labels[m.From]
 		if !found || slices.Contains(decided, m.To) {
 			continue
 		}
 		if value, covered := m.Convert(old); covered {
 			decided = append(decided, m.To)
-			if current, taken := node.Labels[m.To]; !taken || current != value {
+			if current, taken := labels[m.To]; !taken || current != value {
 				changes = append(changes, change{from: label{m.From, old}, to: label{m.To, value}, overwrites: taken})
 			}
 		}
 	}
-	return changes
+	if len(changes) > 0 {
+		labels = maps.Clone(labels)
+	}
+	for _, ch := range changes {
+		labels[ch.to.key] = ch.to.value
+	}
+	return labels, changes
 }
 
-// command is one call of kubectl label. It has no nodes if it selects them by the old label.
-type command struct {
-	change
-	nodes []string
-}
-
-// script relabels as many of the nodes as its bounds allow, and each of those in full.
-func (r *relabelling) script(nodes []int) string {
-	var commands []command
-	named, omitted := 0, 0
-	for _, node := range nodes {
-		switch {
-		case r.selects(commands, node):
-		case len(commands) >= maxCommands || named >= maxNamedNodes:
-			omitted++
-		default:
-			commands = r.extend(commands, node)
-			named++
+// relabelPool gives a pool each new label that it lacks, with the values that those of its old label become.
+func relabelPool(p *pool, migrations []schedule.Migration) (*pool, []change) {
+	p = p.clone()
+	var changes []change
+	for _, m := range migrations {
+		if p.mayHave(m.To) {
+			continue
 		}
-	}
-
-	lines := make([]string, len(commands))
-	for i, c := range commands {
-		lines[i] = c.String()
-	}
-	if omitted > 0 {
-		return fmt.Sprintf("%s # and likewise for %d more", strings.Join(lines, " && "), omitted)
-	}
-	return strings.Join(lines, " && ")
-}
-
-// selects reports whether the commands with selectors already make all of the node's changes.
-func (r *relabelling) selects(commands []command, node int) bool {
-	for _, ch := range r.changes[node] {
-		if !slices.ContainsFunc(commands, func(c command) bool { return c.nodes == nil && c.change == ch }) {
-			return false
-		}
-	}
-	return true
-}
-
-func (r *relabelling) extend(commands []command, node int) []command {
-	name := r.after.nodes[node].Name
-	for _, ch := range r.changes[node] {
-		bySelector := r.bySelector(ch, name)
-		i := slices.IndexFunc(commands, func(c command) bool {
-			if c.nodes == nil {
-				return c.change == ch
+		var values []string
+		for _, old := range p.listedValues(m.From) {
+			if value, covered := m.Convert(old); covered {
+				values = append(values, value)
+				changes = append(changes, change{from: label{m.From, old}, to: label{m.To, value}})
 			}
-			return !bySelector && c.to == ch.to && c.overwrites == ch.overwrites
-		})
-		if i < 0 {
-			i, commands = len(commands), append(commands, command{change: ch})
 		}
-		if !bySelector {
-			commands[i].nodes = append(commands[i].nodes, name)
-		}
+		p.set(m.To, values...)
 	}
-	return commands
-}
-
-func (r *relabelling) bySelector(ch change, name string) bool {
-	// kubectl would take such a name for a flag, a label or a kind.
-	misread := strings.HasPrefix(name, "-") || strings.HasSuffix(name, "-") || strings.ContainsAny(name, "=/")
-	// Without --overwrite, a selector fails on the nodes that have another value.
-	clashes := !ch.overwrites && r.sharers[change{ch.from, ch.to, true}] > 0
-	return misread || r.sharers[ch] >= manyNodes && !clashes && len(content.IsLabelValue(ch.from.value)) == 0
-}
-
-func (c command) String() string {
-	words := []string{"kubectl", "label", "nodes"}
-	if c.nodes == nil {
-		words = append(words, "-l", c.from.String())
-	}
-	words = append(append(words, c.nodes...), c.to.String())
-	if c.overwrites {
-		words = append(words, "--overwrite")
-	}
-	for i, word := range words {
-		words[i] = shellQuote(word)
-	}
-	return strings.Join(words, " ")
-}
-
-func shellQuote(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./="
-	if word != "" && word[0] != '=' && strings.Trim(word, plain) == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return p, changes
 }

@@ -62,6 +62,24 @@ func (s Set) unite(other Set) {
 	}
 }
 
+// without returns a new set of the members that the other set lacks.
+func (s Set) without(other Set) Set {
+	rest := s.clone()
+	for i, word := range other.words {
+		rest.words[i] &^= word
+	}
+	return rest
+}
+
+func (s Set) overlaps(other Set) bool {
+	for i, word := range other.words {
+		if s.words[i]&word != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (s Set) members() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i, word := range s.words {

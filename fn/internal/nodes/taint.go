@@ -15,8 +15,44 @@ var Effects = []string{
 	string(corev1.TaintEffectNoSchedule), string(corev1.TaintEffectPreferNoSchedule), string(corev1.TaintEffectNoExecute),
 }
 
-// statePrefix starts the taints that report a node's passing state, such as not-ready or unschedulable.
-const statePrefix = "node.kubernetes.io/"
+// passingTaints report a state that a node leaves again, or that ends with a like node in its place.
+// They say nothing of where a pod belongs.
+var passingTaints = []string{
+	// Kubernetes sets these for a node's conditions, and while it is cordoned or shut down.
+	corev1.TaintNodeNotReady,
+	corev1.TaintNodeUnreachable,
+	corev1.TaintNodeUnschedulable,
+	corev1.TaintNodeMemoryPressure,
+	corev1.TaintNodeDiskPressure,
+	corev1.TaintNodePIDPressure,
+	corev1.TaintNodeNetworkUnavailable,
+	corev1.TaintNodeOutOfService,
+	// These are the cloud providers'.
+	"node.cloudprovider.kubernetes.io/uninitialized",
+	"node.cloudprovider.kubernetes.io/shutdown",
+	"cloud.google.com/impending-node-termination",
+	"NodeWithImpairedVolumes",
+	// These are the cluster autoscaler's.
+	"ToBeDeletedByClusterAutoscaler",
+	"DeletionCandidateOfClusterAutoscaler",
+	// These are Karpenter's. Its v1beta1 says "disruption".
+	"karpenter.sh/unregistered",
+	"karpenter.sh/disrupted",
+	"karpenter.sh/disruption",
+}
+
+// passingPrefixes start the keys that the cluster autoscaler or Karpenter expects to go away.
+var passingPrefixes = []string{
+	"startup-taint.cluster-autoscaler.kubernetes.io/",
+	"status-taint.cluster-autoscaler.kubernetes.io/",
+	"ignore-taint.cluster-autoscaler.kubernetes.io/",
+	"readiness.k8s.io/",
+}
+
+func isPassing(key string) bool {
+	hasPrefix := func(prefix string) bool { return strings.HasPrefix(key, prefix) }
+	return slices.Contains(passingTaints, key) || slices.ContainsFunc(passingPrefixes, hasPrefix)
+}
 
 // taint is one that keeps pods off, with the nodes that carry it.
 type taint struct {
@@ -31,7 +67,7 @@ func distinctTaints(nodes []Node) []taint {
 	for i := range nodes {
 		for _, carried := range nodes[i].Taints {
 			bars := carried.Effect == corev1.TaintEffectNoSchedule || carried.Effect == corev1.TaintEffectNoExecute
-			if !bars || strings.HasPrefix(carried.Key, statePrefix) {
+			if !bars || isPassing(carried.Key) {
 				continue
 			}
 			carried.TimeAdded = nil
@@ -75,6 +111,11 @@ func (c *Cluster) passedBy(pod Pod) Set {
 	passed := newSet(len(c.taints()))
 	for _, toleration := range pod.Tolerations {
 		passed.unite(c.toleratedBy(toleration))
+	}
+	if pod.runtimeClass != nil {
+		for _, toleration := range pod.runtimeClass.Tolerations {
+			passed.unite(c.toleratedBy(toleration))
+		}
 	}
 	// A pod with nodeName bypasses the scheduler, and the kubelet checks only NoExecute.
 	if pod.NodeName != "" {

@@ -2,8 +2,6 @@ package nodes
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -17,25 +15,14 @@ const (
 )
 
 // WhyNot says what rules out the nodes that the pod does not fit, in the manner of the scheduler's
-// events. Each node counts once, for the first of nodeName, nodeSelector, affinity and taints that it fails.
+// events. Each node counts once, for the first of the pod's conditions that it fails, or else for a taint.
 func (c *Cluster) WhyNot(pod Pod) string {
 	t := tally{left: c.all.clone()}
-	if pod.NodeName != "" {
-		t.keep(c.named(pod.NodeName), "didn't match nodeName "+pod.NodeName)
-	}
-	for _, key := range slices.Sorted(maps.Keys(pod.NodeSelector)) {
-		wanted := label{key, pod.NodeSelector[key]}
-		t.keep(c.selectedBy(wanted), "didn't match nodeSelector "+wanted.String())
-	}
-	if pod.Required != nil {
-		const reason = "didn't match node affinity "
-		if terms := pod.Required.NodeSelectorTerms; len(terms) == 1 && len(requirementsOf(terms[0])) > 0 {
-			for _, r := range requirementsOf(terms[0]) {
-				t.keep(c.matching(r), reason+r.String())
-			}
-		} else {
-			t.keep(c.matchingAny(terms), reason+spellTerms(terms))
-		}
+	t.keep(c.meeting(nil, t.left), func() string { return "had requirements that contradict each other" })
+	conditions := c.conditions(pod)
+	for i, last := range conditions {
+		// A pool may be able to meet each of two conditions, and not both.
+		t.keep(c.meeting(conditions[:i+1], t.left), last.reason)
 	}
 	for barrier := range c.taintsBut(c.passedBy(pod)) {
 		t.drop(barrier)
@@ -58,10 +45,10 @@ type tally struct {
 	others  int
 }
 
-func (t *tally) keep(matching Set, reason string) {
+func (t *tally) keep(matching Set, reason func() string) {
 	before := t.left.Len()
 	t.left.intersect(matching)
-	t.count(before-t.left.Len(), func() string { return reason })
+	t.count(before-t.left.Len(), reason)
 }
 
 func (t *tally) drop(barrier *taint) {

@@ -21,6 +21,9 @@ type Editor struct {
 	Details, Explain bool
 	// Patches holds the files that are kustomize patches, as a host names them.
 	Patches map[string]bool
+
+	// keepsPodGroups is set if the config can give rise to a selector-overlap.
+	keepsPodGroups bool
 }
 
 var _ manifest.Editor = (*Editor)(nil)
@@ -31,5 +34,7 @@ func NewEditor(c *config.Config) *Editor {
 		Config:    c,
 		Decider:   policy.NewDecider(&c.Policy),
 		Spellings: target.NewSpellings(c.Spelled, c.Migrations.Labels),
+
+		keepsPodGroups: fillsAntiAffinity(c),
 	}
 }

@@ -2,40 +2,41 @@ package workload
 
 import (
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
-	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
-// judgeFit finds the pod's nodes before and after the edit, and reports a pod that has none.
+// judgeFit finds the pod's nodes before and after the edit, and reports what is wrong with them.
 func (r *Report) judgeFit(account *Account, explained *explain.Pod) {
-	review, cluster := &account.Review, r.editor.Cluster
+	review := &account.Review
 	matters := fitMatters(account)
 	if account.Pod.Abilities.Partial || !review.NodesKnown || !matters && !r.editor.Explain {
 		return
 	}
-	before, after := toFit(&review.Input), toFit(&review.Output)
+	before, after := review.Input, review.Output
 	if account.WholeAfter != nil {
-		before = toFit(account.WholeBefore)
-		after = toFit(account.WholeAfter)
+		before = *account.WholeBefore
+		after = *account.WholeAfter
 	}
+	// A topologyKey or a class that a template prints cannot be looked up, so it rules no node out.
+	before.Take(&schedule.Placement{}, account.Pod.Abilities.Hidden.Fields)
+	after.Take(&schedule.Placement{}, account.Pod.Abilities.Hidden.Fields)
+
+	root := r.resource.Root
+	verdict := r.editor.Cluster.Judge(nodes.Edit{
+		Before:     &before,
+		After:      &after,
+		Claims:     nodes.ClaimsOf(r.resource.Header.Kind, root, root.At(account.Spot.Path(schedule.WholePod))),
+		Migrations: r.editor.Config.Migrations.Labels,
+	})
 	explained.Judged = true
-	explained.Before = cluster.Fit(before)
-	explained.After = cluster.Fit(after)
-	if !matters || explained.After.Len() > 0 {
-		return
-	}
-	if explained.Before.Len() == 0 {
-		r.addAt(account.Spot, schedule.WholePod, finding.New(finding.NoFit, "the pod fits no node, and fitted none before: %s", cluster.WhyNot(after)))
-		return
-	}
-	advice := "give it the toleration or selector for other nodes, or exclude it"
-	if schedule.Differences(&review.Input, &review.Migrated)&schedule.NodeConstraints != 0 {
-		if commands := cluster.Relabel(after, r.editor.Config.Migrations.Labels); commands != "" {
-			advice = "label the nodes first: " + commands
+	explained.Before = verdict.Before
+	explained.After = verdict.After
+	if matters {
+		for _, f := range verdict.Findings {
+			r.addAt(account.Spot, schedule.WholePod, f)
 		}
 	}
-	r.addAt(account.Spot, schedule.WholePod, finding.New(finding.Stranded, "the pod would lose its last node: %s; %s", cluster.WhyNot(after), advice))
 }
 
 // fitMatters reports whether a pod without a node is worth a finding.
@@ -45,8 +46,4 @@ func fitMatters(account *Account) bool {
 	// Of an override that sets nothing, all is said at the wider level.
 	emptyOverride := levels != nil && levels.Overrides && review.Input.Filled()|review.Output.Filled() == 0
 	return !leftAlone && !emptyOverride && !review.InConflict
-}
-
-func toFit(p *schedule.Placement) nodes.Pod {
-	return nodes.Pod{NodeName: p.NodeName, NodeSelector: p.NodeSelector, Required: p.RequiredSelector(), Tolerations: p.Tolerations}
 }

@@ -93,7 +93,7 @@ func (p sitePod) fault(err error) error {
 // skip accounts for a pod that has opted out.
 func (e *Editor) skip(p sitePod, why string, report *Report) {
 	report.Skipped(p.spot(), why)
-	if !e.Explain {
+	if !e.Explain && !e.keepsPodGroups {
 		return
 	}
 	pod, _ := p.read(p.resource.Input) // A pod that has opted out is not checked.

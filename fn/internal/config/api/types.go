@@ -43,6 +43,8 @@ type Spec struct {
 	CustomResources []sites.Entry `json:"customResources,omitempty"`
 	// Nodes are the nodes that exist. A run fails if it leaves a pod that fitted one with none.
 	Nodes []Node `json:"nodes,omitempty"`
+	// NodesFromInput also takes the Nodes, Karpenter NodePools and eksctl ClusterConfigs among the inputs for nodes.
+	NodesFromInput bool `json:"nodesFromInput,omitempty"`
 	// Check changes nothing, and fails the run if anything would change.
 	Check bool `json:"check,omitempty"`
 }

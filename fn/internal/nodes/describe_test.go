@@ -18,6 +18,11 @@ func TestDescribe(t *testing.T) {
 	assert.Equal(t, "500 of 500: pool=pool-0 (10), pool=pool-1 (10), pool=pool-2 (10), 470 more", cluster.Describe(cluster.all))
 }
 
+func TestAPoolGoesByItsName(t *testing.T) {
+	cluster := clusterOf(t, nodePoolYAML("a", "metadata: {labels: {pool: x}}")+nodePoolYAML("b", "metadata: {labels: {pool: x}}"))
+	assert.Equal(t, "2 of 2: a, b", cluster.Describe(cluster.all))
+}
+
 func TestTheMostTellingLabelNamesAPool(t *testing.T) {
 	const zone, role = corev1.LabelTopologyZone, "node-role.kubernetes.io/control-plane"
 	for want, labelSets := range map[string][]labels{

@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-const maxPools = 3
+const maxGroups = 3
 
 // Describe is a short account of a set, such as "3 of 12: pool=general (2), gpu-1".
-// A pool with one node in the set goes by that node's name.
+// A group with one node in the set goes by that node's name.
 func (c *Cluster) Describe(set Set) string {
 	count := set.Len()
 	summary := fmt.Sprintf("%d of %d", count, len(c.nodes))
@@ -18,24 +18,26 @@ func (c *Cluster) Describe(set Set) string {
 		return summary
 	}
 
-	// The first pools that the set meets are shown, so that they stand in the nodes' order.
-	type share struct{ pool, firstNode, nodes int }
-	pools, shares := c.pools(), make([]share, 0, maxPools)
+	// The first groups that the set meets are shown, so that they stand in the nodes' order.
+	type share struct{ group, firstNode, nodes int }
+	groups := c.groups()
+	shares := make([]share, 0, maxGroups)
 	for node := range set.members() {
-		pool := pools.ofNode[node]
-		if i := slices.IndexFunc(shares, func(s share) bool { return s.pool == pool }); i >= 0 {
+		group := groups.ofNode[node]
+		if i := slices.IndexFunc(shares, func(s share) bool { return s.group == group }); i >= 0 {
 			shares[i].nodes++
-		} else if len(shares) < maxPools {
-			shares = append(shares, share{pool, node, 1})
+		} else if len(shares) < maxGroups {
+			shares = append(shares, share{group, node, 1})
 		}
 	}
 
 	var parts []string
 	for _, s := range shares {
-		if count -= s.nodes; s.nodes == 1 {
+		count -= s.nodes
+		if s.nodes == 1 {
 			parts = append(parts, clip(c.nodes[s.firstNode].Name))
 		} else {
-			parts = append(parts, fmt.Sprintf("%s (%d)", clip(pools.names[s.pool]), s.nodes))
+			parts = append(parts, fmt.Sprintf("%s (%d)", clip(groups.names[s.group]), s.nodes))
 		}
 	}
 	if count > 0 {
@@ -44,32 +46,39 @@ func (c *Cluster) Describe(set Set) string {
 	return summary + ": " + strings.Join(parts, ", ")
 }
 
-// pools groups like nodes by the most telling label that each has. A node without one is a pool of its own.
-type pools struct {
+// groups sorts like nodes by the most telling label that each has. A pool, or a node without one, is a group of its own.
+type groups struct {
 	names  []string
 	ofNode []int
 }
 
-func newPools(nodes []Node) *pools {
-	ranks := rankKeys(nodes)
-	p := &pools{ofNode: make([]int, len(nodes))}
+func newGroups(nodes []Node) *groups {
+	ranks := rankKeys(slices.DeleteFunc(slices.Clone(nodes), Node.isPool))
+	g := &groups{ofNode: make([]int, len(nodes))}
 	indexes := map[string]int{}
 	for i, node := range nodes {
-		name, best := node.Name, len(ranks)
-		for key, value := range node.Labels {
-			if rank, telling := ranks[key]; telling && rank < best {
-				// The prefix of a key is long and tells a reader little.
-				name, best = strings.TrimSuffix(key[strings.LastIndexByte(key, '/')+1:]+"="+value, "="), rank
-			}
+		name := groupName(node, ranks)
+		if _, known := indexes[name]; !known {
+			indexes[name] = len(g.names)
+			g.names = append(g.names, name)
 		}
-		index, known := indexes[name]
-		if !known {
-			index, indexes[name] = len(p.names), len(p.names)
-			p.names = append(p.names, name)
-		}
-		p.ofNode[i] = index
+		g.ofNode[i] = indexes[name]
 	}
-	return p
+	return g
+}
+
+func groupName(node Node, ranks map[string]int) string {
+	name := node.Name
+	best := len(ranks)
+	for key, value := range node.Labels {
+		if rank, telling := ranks[key]; telling && rank < best {
+			best = rank
+			// The prefix of a key is long and tells a reader little.
+			shortKey := key[strings.LastIndexByte(key, '/')+1:]
+			name = strings.TrimSuffix(shortKey+"="+value, "=")
+		}
+	}
+	return name
 }
 
 // rankKeys numbers the label keys that group nodes, the most telling first.

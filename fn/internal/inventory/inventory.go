@@ -1,0 +1,92 @@
+// Package inventory gathers what a run is told of its cluster: from the config, from --nodes and from the inputs.
+package inventory
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/config"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
+)
+
+// Argument is one --nodes, a file or a folder.
+type Argument struct {
+	Name     string
+	IsFolder bool
+	Files    []manifest.Input
+}
+
+// Load returns the cluster, which is nil if no node or pool is known, or if a finding is an error.
+// The patches are the inputs' files that a host's kustomizations list as such.
+func Load(c *config.Config, arguments []Argument, inputs manifest.Files, patches map[string]bool) (*nodes.Cluster, []finding.Finding) {
+	if len(c.Nodes) == 0 && len(arguments) == 0 && !c.NodesFromInput {
+		return nil, nil
+	}
+	sources := nodes.Sources{Entries: c.Nodes}
+	var findings []finding.Finding
+	for _, argument := range arguments {
+		files, ofArgument := argument.read()
+		sources.Given = append(sources.Given, files...)
+		findings = append(findings, ofArgument...)
+	}
+	var ofInputs []finding.Finding
+	sources.Inputs, ofInputs = readManifests(inputs, patches, c.NodesFromInput)
+	findings = append(findings, ofInputs...)
+	if hasError(findings) {
+		return nil, findings
+	}
+	if c.NodesFromInput && !hasNodes(sources.Inputs) {
+		findings = append(findings, finding.New(finding.NoMatch,
+			"nodesFromInput is on, but the inputs have no Node, Karpenter NodePool or eksctl node group; add them, or turn it off").In(c.File))
+	}
+	cluster, clashes := nodes.Assemble(sources)
+	return cluster, append(findings, clashes...)
+}
+
+// read fails if the argument has no node or pool, since the check would then pass for want of any.
+func (a Argument) read() ([]nodes.File, []finding.Finding) {
+	read := readFiles
+	if a.IsFolder {
+		read = readFolder
+	}
+	files, findings := read(a.Files)
+	if !hasNodes(files) && !hasError(findings) {
+		findings = append(findings, finding.New(finding.InvalidInput,
+			"holds no Node, Karpenter NodePool or eksctl node group; give those, or what kubectl get nodes -o yaml prints").In(a.Name))
+	}
+	return files, findings
+}
+
+// readFiles is for files that were named as nodes. All of each must parse, and no parsed node is kept.
+func readFiles(inputs []manifest.Input) ([]nodes.File, []finding.Finding) {
+	var files []nodes.File
+	for _, input := range inputs {
+		objects, err := nodes.Read(input.Data)
+		if err != nil {
+			return nil, []finding.Finding{finding.New(finding.InvalidInput, "%v", err).In(input.Name)}
+		}
+		files = append(files, nodes.File{Name: input.Name, Objects: objects})
+	}
+	return files, nil
+}
+
+// readFolder reads as the inputs are read, since a folder may hold templates, patches and much else.
+func readFolder(inputs []manifest.Input) ([]nodes.File, []finding.Finding) {
+	opened := manifest.Open(inputs)
+	for _, file := range opened {
+		if file.Stream == nil {
+			// The file cannot be decoded, and reading it by itself says why.
+			return readFiles([]manifest.Input{file.Input})
+		}
+	}
+	return readManifests(opened, nil, true)
+}
+
+func hasNodes(files []nodes.File) bool {
+	return slices.ContainsFunc(files, func(file nodes.File) bool { return slices.ContainsFunc(file.Objects, nodes.Object.HasNodes) })
+}
+
+func hasError(findings []finding.Finding) bool {
+	return finding.ExitCode(findings, false) != finding.ExitDone
+}

@@ -1,0 +1,143 @@
+package nodes
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+)
+
+// File is the objects of one file.
+type File struct {
+	Name    string
+	Objects []Object
+}
+
+// Sources are the places from which a run learns of its cluster.
+type Sources struct {
+	// Entries are the config's nodes.
+	Entries []Node
+	// Inputs are the files that the run edits.
+	Inputs []File
+	// Given are the files of --nodes.
+	Given []File
+}
+
+// Assemble joins the sources. The cluster is nil if they have no node or pool.
+//
+// Of two nodes with one name, that of --nodes wins over that of the inputs, and that over the config's.
+// Of other objects the inputs' win, as they are about to be applied.
+func Assemble(sources Sources) (*Cluster, []finding.Finding) {
+	given := newInventory(sources.Given)
+	inputs := newInventory(sources.Inputs)
+
+	nodes := given.nodes.values
+	for _, node := range inputs.nodes.values {
+		if !given.nodes.has(node.Name) {
+			nodes = append(nodes, node)
+		}
+	}
+	for _, entry := range sources.Entries {
+		if !given.nodes.has(entry.Name) && !inputs.nodes.has(entry.Name) {
+			entry.isEntry = true
+			nodes = append(nodes, entry)
+		}
+	}
+	if len(nodes) == 0 {
+		return nil, nil
+	}
+
+	cluster := NewCluster(nodes)
+	cluster.runtimeClasses = joined(given.runtimeClasses, inputs.runtimeClasses)
+	cluster.storage = newStorage(joined(given.volumes, inputs.volumes), joined(given.claims, inputs.claims))
+	return cluster, slices.Concat(given.findings, inputs.findings)
+}
+
+// inventory is the objects of some files, by name.
+type inventory struct {
+	nodes          register[string, Node]
+	volumes        register[string, *volume]
+	claims         register[claimName, *claim]
+	runtimeClasses register[string, *runtimeClass]
+	findings       []finding.Finding
+}
+
+func newInventory(files []File) *inventory {
+	v := &inventory{}
+	for _, file := range files {
+		for _, object := range file.Objects {
+			v.add(file.Name, object)
+		}
+	}
+	return v
+}
+
+func (v *inventory) add(file string, object Object) {
+	warn := func(title, earlierFile string) {
+		warning := finding.New(finding.DefinedTwice,
+			"%s differs from the one in %s, and only this later one counts; give the objects of one cluster at a time", title, earlierFile)
+		warning.File = file
+		v.findings = append(v.findings, warning)
+	}
+	for _, node := range object.nodes {
+		if earlierFile, differs := v.nodes.put(node.Name, node, file); differs {
+			warn(node.title(), earlierFile)
+		}
+	}
+	if volume := object.volume; volume != nil {
+		if earlierFile, differs := v.volumes.put(volume.name, volume, file); differs {
+			warn("PersistentVolume "+volume.name, earlierFile)
+		}
+	}
+	if claim := object.claim; claim != nil {
+		if earlierFile, differs := v.claims.put(claim.claimName, claim, file); differs {
+			warn("PersistentVolumeClaim "+claim.name, earlierFile)
+		}
+	}
+	if class := object.runtimeClass; class != nil {
+		if earlierFile, differs := v.runtimeClasses.put(class.name, class, file); differs {
+			warn("RuntimeClass "+class.name, earlierFile)
+		}
+	}
+}
+
+// register keeps the last value for each name, as applying the files in turn would.
+type register[K comparable, V any] struct {
+	indexes map[K]int
+	values  []V
+	files   []string
+}
+
+func (r *register[K, V]) has(name K) bool {
+	_, found := r.indexes[name]
+	return found
+}
+
+// put reports whether the value replaces a different one, and from which file that came.
+func (r *register[K, V]) put(name K, value V, file string) (earlierFile string, differs bool) {
+	if i, found := r.indexes[name]; found {
+		earlierFile = r.files[i]
+		differs = !reflect.DeepEqual(r.values[i], value)
+		r.values[i] = value
+		r.files[i] = file
+		return earlierFile, differs
+	}
+	if r.indexes == nil {
+		r.indexes = map[K]int{}
+	}
+	r.indexes[name] = len(r.values)
+	r.values = append(r.values, value)
+	r.files = append(r.files, file)
+	return "", false
+}
+
+// joined lets a later register win.
+func joined[K comparable, V any](registers ...register[K, V]) map[K]V {
+	all := map[K]V{}
+	for _, r := range registers {
+		for name, i := range r.indexes {
+			all[name] = r.values[i]
+		}
+	}
+	return all
+}

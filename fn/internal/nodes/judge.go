@@ -1,0 +1,102 @@
+package nodes
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
+
+// Edit is what a run does to one pod spec.
+type Edit struct {
+	Before, After *schedule.Placement
+	Claims        Claims
+	// Migrations are the config's, for labels.
+	Migrations []schedule.Migration
+}
+
+// Verdict is where a pod fits before and after an edit, and what is wrong with that.
+type Verdict struct {
+	Before, After Set
+	// Findings have no place yet.
+	Findings []finding.Finding
+}
+
+// Judge compares a pod's nodes before and after an edit. Where replicas have volumes of their own, each
+// must keep a node: the verdict is that on one which has none, or else has the nodes of them all.
+func (c *Cluster) Judge(edit Edit) Verdict {
+	before := c.podOf(edit.Before)
+	after := c.podOf(edit.After)
+	all := Verdict{Before: newSet(len(c.nodes)), After: newSet(len(c.nodes))}
+	var neverFitted *Verdict
+	for _, volumes := range c.storage.volumesOfReplicas(edit.Claims) {
+		before.volumes = volumes
+		after.volumes = volumes
+		replica := Verdict{Before: c.Fit(before), After: c.Fit(after)}
+		switch {
+		case replica.After.Len() > 0:
+			all.Before.unite(replica.Before)
+			all.After.unite(replica.After)
+		case replica.Before.Len() > 0:
+			replica.Findings = append(replica.Findings, c.stranded(after, edit.Migrations))
+			return replica
+		case neverFitted == nil:
+			noFit := finding.New(finding.NoFit, "the pod fits no node, and fitted none before: %s", c.WhyNot(after))
+			replica.Findings = append(replica.Findings, noFit)
+			neverFitted = &replica
+		}
+	}
+	if neverFitted != nil {
+		return *neverFitted
+	}
+
+	// A replica's own volumes have no part in the warnings, which are about the workload.
+	after.volumes = nil
+	all.Findings = append(c.notRelabelled(after, all, edit.Migrations), c.blockedSpreads(before, after)...)
+	return all
+}
+
+// podOf is the pod as admission hands it to the scheduler, but for its volumes.
+func (c *Cluster) podOf(p *schedule.Placement) Pod {
+	pod := Pod{
+		NodeName:     p.NodeName,
+		NodeSelector: p.NodeSelector,
+		Required:     p.RequiredSelector(),
+		Tolerations:  p.Tolerations,
+		runtimeClass: c.runtimeClasses[p.RuntimeClassName],
+	}
+	if p.NodeName != "" {
+		// The pod bypasses the scheduler, and the kubelet knows nothing of topology.
+		return pod
+	}
+	pod.podAffinity = p.PodAffinity.Required
+	for _, spread := range p.Spread {
+		if spread.WhenUnsatisfiable == corev1.DoNotSchedule {
+			pod.hardSpreads = append(pod.hardSpreads, spread)
+		}
+	}
+	return pod
+}
+
+func (c *Cluster) stranded(pod Pod, migrations []schedule.Migration) finding.Finding {
+	return finding.New(finding.Stranded, "the pod would lose its last node: %s; %s", c.WhyNot(pod), c.wayOut(pod, migrations))
+}
+
+// wayOut is the advice for a pod that fits no node.
+func (c *Cluster) wayOut(pod Pod, migrations []schedule.Migration) string {
+	if commands := c.Relabel(pod, migrations); commands != "" {
+		return "label the nodes first: " + commands
+	}
+	withoutTopology := pod
+	withoutTopology.hardSpreads = nil
+	withoutTopology.podAffinity = nil
+	if c.Fit(withoutTopology).Len() > 0 {
+		return "give the nodes that label, choose a topologyKey that they have, or make the constraint a preference"
+	}
+	withoutVolumes := pod
+	withoutVolumes.volumes = nil
+	if c.Fit(withoutVolumes).Len() > 0 {
+		return "move the volume's data first, or exclude the workload"
+	}
+	return "give it the toleration or selector for other nodes, or exclude it"
+}

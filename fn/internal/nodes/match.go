@@ -1,0 +1,124 @@
+package nodes
+
+import (
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+)
+
+func (c *Cluster) named(name string) Set {
+	set := newSet(len(c.nodes))
+	set.putAll(c.names().holders[name], true)
+	return set
+}
+
+func (c *Cluster) selectedBy(wanted label) Set {
+	return c.selected.get(wanted, func() Set {
+		selector := nodeaffinity.NewRequiredNodeAffinity(map[string]string{wanted.key: wanted.value}, nil)
+		return c.label(wanted.key).byEquality([]string{wanted.value}, labelJudge(wanted.key, selector.Match))
+	})
+}
+
+// matchingAny gives the nodes that meet all the requirements of some term.
+func (c *Cluster) matchingAny(terms []corev1.NodeSelectorTerm, meeting func(requirement) Set) Set {
+	matching := newSet(len(c.nodes))
+	for _, term := range terms {
+		// An empty term matches no node.
+		if requirements := requirementsOf(term); len(requirements) > 0 {
+			set := c.all.clone()
+			for _, r := range requirements {
+				set.intersect(meeting(r))
+			}
+			matching.unite(set)
+		}
+	}
+	return matching
+}
+
+// requirement is an entry of matchExpressions or, with onField, of matchFields.
+type requirement struct {
+	corev1.NodeSelectorRequirement
+	onField bool
+}
+
+func requirementsOf(term corev1.NodeSelectorTerm) []requirement {
+	requirements := make([]requirement, 0, len(term.MatchExpressions)+len(term.MatchFields))
+	for _, expression := range term.MatchExpressions {
+		requirements = append(requirements, requirement{expression, false})
+	}
+	for _, field := range term.MatchFields {
+		requirements = append(requirements, requirement{field, true})
+	}
+	return requirements
+}
+
+func (r requirement) term() corev1.NodeSelectorTerm {
+	if r.onField {
+		return corev1.NodeSelectorTerm{MatchFields: []corev1.NodeSelectorRequirement{r.NodeSelectorRequirement}}
+	}
+	return term(r.NodeSelectorRequirement)
+}
+
+func term(expressions ...corev1.NodeSelectorRequirement) corev1.NodeSelectorTerm {
+	return corev1.NodeSelectorTerm{MatchExpressions: expressions}
+}
+
+func expression(key string, operator corev1.NodeSelectorOperator, values ...string) corev1.NodeSelectorRequirement {
+	return corev1.NodeSelectorRequirement{Key: key, Operator: operator, Values: values}
+}
+
+// identity differs for any two requirements that do, whatever their strings hold.
+func (r requirement) identity() string {
+	text := strconv.AppendBool(make([]byte, 0, 128), r.onField)
+	for _, part := range append([]string{r.Key, string(r.Operator)}, r.Values...) {
+		text = append(strconv.AppendInt(append(text, ' '), int64(len(part)), 10), ':')
+		text = append(text, part...)
+	}
+	return string(text)
+}
+
+func (c *Cluster) matching(r requirement) Set {
+	return c.required.get(r.identity(), func() Set {
+		match := termMatcher(r.term())
+		switch {
+		case r.onField:
+			return c.names().byEquality(r.Values, nameJudge(match))
+		case r.Operator == corev1.NodeSelectorOpGt || r.Operator == corev1.NodeSelectorOpLt:
+			return c.label(r.Key).byOrder(labelJudge(r.Key, match))
+		default:
+			return c.label(r.Key).byEquality(r.Values, labelJudge(r.Key, match))
+		}
+	})
+}
+
+// matcher is one of the scheduler's. Its error means an invalid term, which for the scheduler matches no node.
+type matcher func(*corev1.Node) (bool, error)
+
+func (m matcher) accepts(node *corev1.Node) bool {
+	matched, err := m(node)
+	return matched && err == nil
+}
+
+func termMatcher(term corev1.NodeSelectorTerm) matcher {
+	return nodeaffinity.NewLazyErrorNodeSelector(&corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}}).Match
+}
+
+func labelJudge(key string, match matcher) judge {
+	var probe corev1.Node
+	return func(value string, present bool) bool {
+		probe.Labels = nil
+		if present {
+			probe.Labels = map[string]string{key: value}
+		}
+		return match.accepts(&probe)
+	}
+}
+
+func nameJudge(match matcher) judge {
+	var probe corev1.Node
+	return func(name string, _ bool) bool {
+		probe.Name = name
+		return match.accepts(&probe)
+	}
+}

@@ -1,0 +1,163 @@
+package nodes
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
+
+// pool says which labels the nodes of an autoscaler's pool can have.
+type pool struct {
+	// labels has the requirements that each label meets. With none, it may have any value or be absent.
+	// A label that is not in the map is absent.
+	labels map[string][]corev1.NodeSelectorRequirement
+	// diskZones are the disk drivers' spellings of the zone.
+	diskZones []string
+	// openPrefix starts the labels of a provider that is not known here, which may have any value.
+	openPrefix string
+	// contradictory is set if no node could meet the requirements. Karpenter accepts such a pool.
+	contradictory bool
+}
+
+// futureHostname stands for the hostname of a node that is yet to be made. It is no valid label value, so no pod names it.
+const futureHostname = "(a new node)"
+
+// newPool returns a pool whose nodes have the standard labels, with any value.
+func newPool() *pool {
+	p := &pool{labels: map[string][]corev1.NodeSelectorRequirement{}}
+	p.set(corev1.LabelHostname, futureHostname)
+	for _, key := range machineLabels {
+		p.require(expression(key, corev1.NodeSelectorOpExists))
+	}
+	return p
+}
+
+func (p *pool) clone() *pool {
+	copied := *p
+	copied.labels = maps.Clone(p.labels)
+	return &copied
+}
+
+// canonical gives one key to all the spellings of a label.
+func (p *pool) canonical(key string) string {
+	if present, isBeta := betaLabels[key]; isBeta {
+		return present
+	}
+	if slices.Contains(p.diskZones, key) {
+		return corev1.LabelTopologyZone
+	}
+	return key
+}
+
+func (p *pool) require(r corev1.NodeSelectorRequirement) {
+	key := p.canonical(r.Key)
+	p.labels[key] = append(p.labels[key], withoutPlaceholders(r))
+	if !p.allows(key) {
+		p.contradictory = true
+	}
+}
+
+// set gives a label one of the values, whatever was said of it before. With no values it changes nothing.
+func (p *pool) set(key string, values ...string) {
+	if len(values) > 0 {
+		delete(p.labels, p.canonical(key))
+		p.require(expression(key, corev1.NodeSelectorOpIn, values...))
+	}
+}
+
+// leaveOpen lets labels have any value or be absent, unless more is said of them.
+func (p *pool) leaveOpen(keys ...string) {
+	for _, key := range keys {
+		if _, named := p.labels[key]; !named {
+			p.labels[key] = nil
+		}
+	}
+}
+
+// mayHave reports whether the pool names a label or leaves it open.
+func (p *pool) mayHave(key string) bool {
+	_, named := p.labels[p.canonical(key)]
+	return named || p.openPrefix != "" && prefixOf(key) == p.openPrefix
+}
+
+// allows reports whether a label can meet more requirements beside the pool's own.
+func (p *pool) allows(key string, more ...corev1.NodeSelectorRequirement) bool {
+	own := p.labels[p.canonical(key)]
+	if !p.mayHave(key) {
+		own = []corev1.NodeSelectorRequirement{expression(key, corev1.NodeSelectorOpDoesNotExist)}
+	}
+	return schedule.Possible(slices.Concat(own, more))
+}
+
+// listedValues gives the values that a label can have. It is empty unless the pool lists them.
+func (p *pool) listedValues(key string) []string {
+	if key == corev1.LabelHostname {
+		return nil
+	}
+	for _, r := range p.labels[p.canonical(key)] {
+		if r.Operator == corev1.NodeSelectorOpIn {
+			isRuledOut := func(value string) bool { return !p.allows(key, expression(key, corev1.NodeSelectorOpIn, value)) }
+			return slices.DeleteFunc(slices.Clone(r.Values), isRuledOut)
+		}
+	}
+	return nil
+}
+
+// maxTermsTried bounds a search, which can take exponential time if many volumes each have several terms.
+// Beyond it no node was found, so the pod does not fit.
+const maxTermsTried = 100_000
+
+// couldMeet reports whether the pool could make one node that meets all the conditions.
+func (p *pool) couldMeet(conditions []condition) bool {
+	s := search{pool: p}
+	return !p.contradictory && s.completes(nil, conditions)
+}
+
+// search looks for a term of each condition, such that one node could meet them all.
+type search struct {
+	pool       *pool
+	termsTried int
+}
+
+func (s *search) completes(chosen []corev1.NodeSelectorRequirement, left []condition) bool {
+	if len(left) == 0 {
+		return true
+	}
+	for _, term := range left[0].terms {
+		s.termsTried++
+		if s.termsTried > maxTermsTried {
+			return false
+		}
+		withTerm := slices.Concat(chosen, term.MatchExpressions)
+		if s.pool.allowsTerm(term, withTerm) && s.completes(withTerm, left[1:]) {
+			return true
+		}
+	}
+	return false
+}
+
+// allowsTerm reports whether each label that the term names can meet all that is asked of it.
+func (p *pool) allowsTerm(term corev1.NodeSelectorTerm, asked []corev1.NodeSelectorRequirement) bool {
+	for _, field := range term.MatchFields {
+		// A new node has a name that no pod knows. The scheduler takes exactly one value here.
+		if field.Operator != corev1.NodeSelectorOpNotIn || len(field.Values) != 1 {
+			return false
+		}
+	}
+	for _, r := range term.MatchExpressions {
+		key := p.canonical(r.Key)
+		var onKey []corev1.NodeSelectorRequirement
+		for _, other := range asked {
+			if p.canonical(other.Key) == key {
+				onKey = append(onKey, other)
+			}
+		}
+		if !p.allows(key, onKey...) {
+			return false
+		}
+	}
+	return !isEmpty(term)
+}

@@ -1,0 +1,83 @@
+package nodes
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// The zone, as the drivers of the large clouds' disks spell it.
+const (
+	ebsZone       = "topology.ebs.csi.aws.com/zone"
+	azureDiskZone = "topology.disk.csi.azure.com/zone"
+	gceDiskZone   = "topology.gke.io/zone"
+)
+
+// betaLabels gives the present key for each that Kubernetes has deprecated. Nodes still get both.
+var betaLabels = map[string]string{
+	"beta." + corev1.LabelOSStable:      corev1.LabelOSStable,
+	"beta." + corev1.LabelArchStable:    corev1.LabelArchStable,
+	corev1.LabelInstanceType:            corev1.LabelInstanceTypeStable,
+	corev1.LabelFailureDomainBetaZone:   corev1.LabelTopologyZone,
+	corev1.LabelFailureDomainBetaRegion: corev1.LabelTopologyRegion,
+}
+
+// machineLabels are those that the kubelet and the cloud provider give every node, apart from its hostname.
+var machineLabels = []string{
+	corev1.LabelOSStable, corev1.LabelArchStable, corev1.LabelInstanceTypeStable, corev1.LabelTopologyZone, corev1.LabelTopologyRegion,
+}
+
+func isStandard(key string) bool {
+	others := []string{corev1.LabelHostname, ebsZone, azureDiskZone, gceDiskZone}
+	return slices.Contains(machineLabels, key) || slices.Contains(others, key) || betaLabels[key] != ""
+}
+
+// topologyConditions ask for the topologyKey of each hard spread constraint and required pod affinity term.
+// Anti-affinity asks for none: a node without the label is in no domain, so nothing there is in the pod's way.
+func (c *Cluster) topologyConditions(pod Pod) []condition {
+	var conditions []condition
+	for _, spread := range pod.hardSpreads {
+		conditions = append(conditions, c.hasLabel(spread.TopologyKey, "a hard spread constraint"))
+	}
+	for _, term := range pod.podAffinity {
+		conditions = append(conditions, c.hasLabel(term.TopologyKey, "required pod affinity"))
+	}
+	return conditions
+}
+
+func (c *Cluster) hasLabel(key, asker string) condition {
+	exists := requirement{NodeSelectorRequirement: expression(key, corev1.NodeSelectorOpExists)}
+	return condition{
+		nodes:  c.mayMatch(exists),
+		terms:  []corev1.NodeSelectorTerm{exists.term()},
+		reason: func() string { return "lacked the label " + key + ", the topologyKey of " + asker },
+	}
+}
+
+// isLeftOut reports whether the config has entries, and none of them spells out this standard label.
+func (c *Cluster) isLeftOut(key string) bool {
+	return c.entries.Len() > 0 && isStandard(key) && !c.label(key).present.overlaps(c.entries)
+}
+
+// mayMatch is like matching, but takes it that the config's entries meet a requirement on a label that they leave out.
+func (c *Cluster) mayMatch(r requirement) Set {
+	if !c.isLeftOut(r.Key) {
+		return c.matching(r)
+	}
+	entries := c.entries
+	if r.Key == corev1.LabelHostname && r.Operator == corev1.NodeSelectorOpIn && slices.ContainsFunc(r.Values, c.knowsHost) {
+		// The host is known, so only the entry of that name can be meant.
+		entries = newSet(len(c.nodes))
+		for _, host := range r.Values {
+			entries.unite(c.named(host))
+		}
+		entries.intersect(c.entries)
+	}
+	set := c.matching(r).clone()
+	set.unite(entries)
+	return set
+}
+
+func (c *Cluster) knowsHost(host string) bool {
+	return c.names().holders[host] != nil || c.label(corev1.LabelHostname).holders[host] != nil
+}
