@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -44,8 +45,12 @@ type cluster struct {
 	exited chan string
 }
 
-func startCluster(t *testing.T) *cluster {
+// startCluster turns off the admission plugins that wait for controllers which do not run here, or look up
+// classes that a config cannot know of. A test that makes such classes names the plugins to keep.
+func startCluster(t *testing.T, keptPlugins ...string) *cluster {
 	t.Helper()
+	disabled := slices.DeleteFunc([]string{"ServiceAccount", "TaintNodesByCondition", "Priority", "RuntimeClass"},
+		func(plugin string) bool { return slices.Contains(keptPlugins, plugin) })
 	ports := freePorts(t, 3)
 	etcd, peer := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
 	c := &cluster{dir: t.TempDir(), url: "https://127.0.0.1:" + ports[2], token: rand.Text(), exited: make(chan string, 3)}
@@ -64,8 +69,7 @@ func startCluster(t *testing.T) *cluster {
 		"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/16",
 		"--token-auth-file=tokens.csv", "--authorization-mode=RBAC",
 		"--service-account-issuer="+c.url, "--service-account-key-file=accounts.key", "--service-account-signing-key-file=accounts.key",
-		// These wait for controllers that do not run here, or look up classes that a config cannot know of.
-		"--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,Priority,RuntimeClass")
+		"--disable-admission-plugins="+strings.Join(disabled, ","))
 
 	c.waitFor(t, "the API server", func() error {
 		if err := c.trustCertificate(); err != nil {

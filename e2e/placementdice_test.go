@@ -4,8 +4,10 @@ package e2e
 
 import (
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	nodev1 "k8s.io/api/node/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -31,6 +33,12 @@ func (d placementDice) node(name string) corev1.Node {
 			node.Labels[key] = d.value()
 		}
 	}
+	if d.chance(70) {
+		node.Labels[corev1.LabelTopologyZone] = d.value()
+	}
+	if d.chance(20) {
+		node.Labels[corev1.LabelFailureDomainBetaZone] = d.value()
+	}
 	for _, key := range taintKeys {
 		if d.chance(35) {
 			node.Spec.Taints = append(node.Spec.Taints, corev1.Taint{Key: key, Value: pick(d.dice, "", "a"), Effect: pick(d.dice, taintEffects...)})
@@ -52,7 +60,102 @@ func (d placementDice) constraints() constraints {
 			RequiredDuringSchedulingIgnoredDuringExecution: &corev1.NodeSelector{NodeSelectorTerms: several(d.dice, 1, 3, d.term)},
 		}}
 	}
+	if d.chance(30) {
+		c.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{d.spread()}
+	}
+	if d.chance(20) {
+		c.RuntimeClassName = new(runtimeClassName(d.IntN(runtimeClassCount)))
+	}
+	if c.Affinity != nil && d.chance(20) {
+		c.Affinity.PodAffinity = &corev1.PodAffinity{RequiredDuringSchedulingIgnoredDuringExecution: d.podTerms()}
+	}
+	if c.Affinity != nil && d.chance(20) {
+		c.Affinity.PodAntiAffinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: d.podTerms()}
+	}
 	return c
+}
+
+// spread counts no pod, so that only the nodes' labels decide.
+func (d placementDice) spread() corev1.TopologySpreadConstraint {
+	return corev1.TopologySpreadConstraint{
+		MaxSkew:           1,
+		TopologyKey:       pick(d.dice, placementKeys...),
+		WhenUnsatisfiable: pick(d.dice, corev1.DoNotSchedule, corev1.DoNotSchedule, corev1.ScheduleAnyway),
+		LabelSelector:     &metav1.LabelSelector{MatchLabels: map[string]string{"app": "none"}},
+	}
+}
+
+// podTerms match a probe and no other pod. The scheduler lets the first pod of a group through, so only the nodes' labels decide.
+func (d placementDice) podTerms() []corev1.PodAffinityTerm {
+	return []corev1.PodAffinityTerm{{
+		TopologyKey:    pick(d.dice, placementKeys...),
+		LabelSelector:  &metav1.LabelSelector{MatchLabels: map[string]string{"app": "probe"}},
+		MatchLabelKeys: []string{probeLabel},
+	}}
+}
+
+const runtimeClassCount, volumeCount = 4, 12
+
+func runtimeClassName(i int) string { return "class-" + strconv.Itoa(i) }
+
+// volumeName is also the name of the volume's claim.
+func volumeName(i int) string { return "volume-" + strconv.Itoa(i) }
+
+func (d placementDice) runtimeClass(name string) nodev1.RuntimeClass {
+	scheduling := &nodev1.Scheduling{Tolerations: several(d.dice, 1, 1, d.toleration)}
+	if d.chance(60) {
+		scheduling.NodeSelector = map[string]string{pick(d.dice, placementKeys...): d.value()}
+	}
+	return nodev1.RuntimeClass{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "node.k8s.io/v1", Kind: "RuntimeClass"},
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Handler:    "runc",
+		Scheduling: scheduling,
+	}
+}
+
+// boundVolume is a local volume and its claim, as they are once a controller has bound them.
+func (d placementDice) boundVolume(name string) (corev1.PersistentVolume, corev1.PersistentVolumeClaim) {
+	size := corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}
+	modes := []corev1.PersistentVolumeAccessMode{corev1.ReadWriteMany}
+	volume := corev1.PersistentVolume{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolume"},
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Spec: corev1.PersistentVolumeSpec{
+			Capacity:               size,
+			AccessModes:            modes,
+			PersistentVolumeSource: corev1.PersistentVolumeSource{Local: &corev1.LocalVolumeSource{Path: "/mnt/" + name}},
+			NodeAffinity:           &corev1.VolumeNodeAffinity{Required: &corev1.NodeSelector{NodeSelectorTerms: several(d.dice, 1, 3, d.volumeTerm)}},
+		},
+	}
+	if d.chance(40) {
+		key := pick(d.dice, corev1.LabelTopologyZone, corev1.LabelFailureDomainBetaZone)
+		volume.Labels = map[string]string{key: strings.Join(several(d.dice, 1, 2, d.value), "__")}
+	}
+	claim := corev1.PersistentVolumeClaim{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolumeClaim"},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{"pv.kubernetes.io/bind-completed": "yes"}},
+		Spec:       corev1.PersistentVolumeClaimSpec{AccessModes: modes, Resources: corev1.VolumeResourceRequirements{Requests: size}, VolumeName: name},
+	}
+	return volume, claim
+}
+
+// volumeTerm has matchFields more often than a pod's term, as the scheduler treats them differently in a volume.
+func (d placementDice) volumeTerm() corev1.NodeSelectorTerm {
+	term := d.term()
+	if d.chance(20) {
+		term.MatchFields = d.nameRequirement()
+	}
+	return term
+}
+
+func (d placementDice) pod(name string) corev1.Pod {
+	pod := d.constraints().pod(name)
+	for i := range pick(d.dice, 0, 0, 1, 1, 2) {
+		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: volumeName(d.IntN(volumeCount))}}
+		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: "data-" + strconv.Itoa(i), VolumeSource: source})
+	}
+	return pod
 }
 
 // satisfiable constraints make a valid config.
@@ -87,13 +190,17 @@ func (d placementDice) term() corev1.NodeSelectorTerm {
 		term.MatchExpressions = several(d.dice, 1, 2, d.requirement)
 	}
 	if d.chance(15) {
-		term.MatchFields = []corev1.NodeSelectorRequirement{{
-			Key:      metav1.ObjectNameField,
-			Operator: pick(d.dice, corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn),
-			Values:   []string{nodeName(d.IntN(3))},
-		}}
+		term.MatchFields = d.nameRequirement()
 	}
 	return term
+}
+
+func (d placementDice) nameRequirement() []corev1.NodeSelectorRequirement {
+	return []corev1.NodeSelectorRequirement{{
+		Key:      metav1.ObjectNameField,
+		Operator: pick(d.dice, corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn),
+		Values:   []string{nodeName(d.IntN(3))},
+	}}
 }
 
 func (d placementDice) requirement() corev1.NodeSelectorRequirement {
