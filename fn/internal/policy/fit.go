@@ -37,7 +37,6 @@ func fit(plan schedule.Plan, pod *Pod, own *schedule.Placement) (fittedPlan, err
 
 // avoidGaps takes out of the plan what the place has no room for.
 func (f *fittedPlan) avoidGaps(abilities *Abilities) {
-	asked := f.plan
 	if abilities.SelectorAsAffinity && f.plan.Adds().Has(schedule.NodeSelector) {
 		f.plan = f.plan.SelectorAsAffinity()
 	}
@@ -49,11 +48,14 @@ func (f *fittedPlan) avoidGaps(abilities *Abilities) {
 
 	f.editable = schedule.AllFields
 	for _, gap := range abilities.Gaps {
-		f.editable &^= gap.Fields
+		closed := gap.Fields
 		lacking := gap.Fields & f.plan.Adds() & f.applicable()
 		if gap.Supplied != nil {
-			lacking &= asked.Differences(gap.Supplied)
+			lacking &= notSupplied(&whole, *gap.Supplied, abilities.SelectorAsAffinity)
+			closed &^= gap.Addable & withWholeNodeAffinity(lacking)
+			lacking &= closed
 		}
+		f.editable &^= closed
 		if lacking != 0 && gap.Reason.Code != "" {
 			message := strings.Replace(gap.Reason.Text, FieldNames, namesOf(lacking), 1)
 			f.notes = append(f.notes, schedule.Note{Code: gap.Reason.Code, Field: gap.At, Message: message})
@@ -63,6 +65,23 @@ func (f *fittedPlan) avoidGaps(abilities *Abilities) {
 	if levels != nil && levels.SharePlan && f.editable&schedule.NodeConstraints != 0 {
 		f.plan = f.plan.WithNodeConstraintsOf(&whole)
 	}
+}
+
+// notSupplied are the fields in which a pod's plan asks for something else than a wider level's.
+func notSupplied(plan *schedule.Plan, supplied schedule.Plan, selectorAsAffinity bool) schedule.Fields {
+	if selectorAsAffinity && supplied.Adds().Has(schedule.NodeSelector) {
+		supplied = supplied.SelectorAsAffinity()
+	}
+	return plan.Differences(&supplied)
+}
+
+// withWholeNodeAffinity adds the other half of node affinity to a set that has one. Once one half is written,
+// a second run finds both open.
+func withWholeNodeAffinity(fields schedule.Fields) schedule.Fields {
+	if fields&schedule.NodeAffinity != 0 {
+		return fields | schedule.NodeAffinity
+	}
+	return fields
 }
 
 // avoidHidden freezes each field whose result would depend on something that cannot be seen.

@@ -1,6 +1,9 @@
 package policy
 
-import "github.com/setscheduling/set-scheduling/fn/internal/schedule"
+import (
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
 
 // Levels is what a pod gets from the other places that it is put together from.
 type Levels struct {
@@ -15,6 +18,9 @@ type Levels struct {
 	SharePlan bool
 	// Overrides is set if the place only replaces single fields of a wider level.
 	Overrides bool
+	// JoinedTerms counts the wider level's required terms, if the operator joins only the first of each level.
+	JoinedTerms        int
+	JoinedTermsChanged bool
 }
 
 // withOtherLevels adds the node constraints that the pod gets from other levels, so that conflicts with them show.
@@ -33,11 +39,23 @@ func (d *Decider) withOtherLevels(own schedule.Placement, levels *Levels, frozen
 	return own
 }
 
-const levelsConflict = "no node could meet both the pod's own node constraints and those that it now gets from a wider level; " +
-	"give it both a nodeSelector and node affinity of its own, or exclude the resource"
-
-// levelsContradict finds a change that is right for each level, and leaves no node for the pod that they make together.
-func levelsContradict(pod *Pod, result Result) bool {
+// reviewLevels finds a change that is right for each level, and wrong for the pod that they make together.
+func reviewLevels(pod *Pod, result Result) []schedule.Note {
 	levels := pod.Abilities.Levels
-	return levels != nil && result.Whole != nil && levels.Before.Satisfiable() && !result.Whole.Satisfiable()
+	if levels == nil || result.Whole == nil {
+		return nil
+	}
+	if levels.Before.Satisfiable() && !result.Whole.Satisfiable() {
+		const message = "no node could meet both the pod's own node constraints and those that it now gets from a wider level; " +
+			"make the two agree, or exclude the resource"
+		return []schedule.Note{{Code: finding.Conflict, Message: message}}
+	}
+	own, wider := len(result.Placement.Required), levels.JoinedTerms
+	changed := levels.JoinedTermsChanged || schedule.Differences(&pod.Input, &result.Placement).Has(schedule.RequiredNodes)
+	if changed && min(own, wider) > 0 && max(own, wider) > 1 {
+		const message = "the operator joins only the first node selector term here with the first of the wider level, " +
+			"so the pod goes without the other terms; require node affinity at one level, or use one term at each"
+		return []schedule.Note{{Code: finding.UnsupportedField, Field: schedule.RequiredNodes, Message: message}}
+	}
+	return nil
 }

@@ -65,6 +65,8 @@ type Gap struct {
 	At schedule.Field
 	// Supplied is the plan of a wider level that supplies these fields. The pod lacks only what differs from that.
 	Supplied *schedule.Plan
+	// Addable are those of Fields that add to the wider level's. They are open to a plan that differs from Supplied.
+	Addable schedule.Fields
 }
 
 // Hidden is what a place holds but cannot show, such as what a template's expression prints.

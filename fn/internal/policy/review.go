@@ -32,8 +32,8 @@ type Review struct {
 // Review judges the result of the decision.
 func (d *Decision) Review(pod *Pod, result Result) Review {
 	notes := d.Notes
-	if !hasConflict(notes) && levelsContradict(pod, result) {
-		notes = append(slices.Clip(notes), schedule.Note{Code: finding.Conflict, Message: levelsConflict})
+	if !hasConflict(notes) {
+		notes = append(slices.Clip(notes), reviewLevels(pod, result)...)
 	}
 	review := Review{
 		Input:      pod.Input,

@@ -68,6 +68,16 @@
     seed: {containers: [{name: listener}], terminationGracePeriodSeconds: 60}
     implied: {nodeSelector: {kubernetes.io/os: linux}}
 - group: actions.summerwind.dev
+  kind: Runner
+  pods:
+  - path: spec
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName, runtimeClassName]
+- group: actions.summerwind.dev
+  kind: RunnerReplicaSet
+  pods:
+  - path: spec.template.spec
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName, runtimeClassName]
+- group: actions.summerwind.dev
   kind: RunnerDeployment
   pods:
   - path: spec.template.spec
@@ -90,6 +100,28 @@
   kind: GameServerSet
   pods:
   - {path: spec.template.spec.template.spec}
+
+# Argo CD operator. It merges the selector over its own, which asks for Linux.
+- group: argoproj.io
+  kind: ArgoCD
+  pods:
+  - {path: spec, create: nodePlacement, fields: [nodeSelector, tolerations]}
+
+# Argo Events. A bus of another type runs outside the cluster.
+- group: argoproj.io
+  kind: EventBus
+  optional: true
+  pods:
+  - {component: nats, path: spec.nats.native, fields: [nodeSelector, tolerations, affinity, priorityClassName], labels: metadata.labels}
+  - {component: jetstream, path: spec.jetstream, fields: [nodeSelector, tolerations, affinity, priorityClassName], labels: metadata.labels}
+- group: argoproj.io
+  kind: EventSource
+  pods:
+  - {path: spec, create: template, fields: [nodeSelector, tolerations, affinity, priorityClassName], labels: metadata.labels}
+- group: argoproj.io
+  kind: Sensor
+  pods:
+  - {path: spec, create: template, fields: [nodeSelector, tolerations, affinity, priorityClassName], labels: metadata.labels}
 
 # Argo Rollouts
 - group: argoproj.io
@@ -125,21 +157,25 @@
     path: spec.templateDefaults
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
   - component: template
     path: spec.templates[]
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
   - component: template
     path: spec.templates[].steps[][].inline
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
   - component: template
     path: spec.templates[].dag.tasks[].inline
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
 - group: argoproj.io
   kind: WorkflowTemplate
@@ -153,21 +189,25 @@
     path: spec.templateDefaults
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
   - component: template
     path: spec.templates[]
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
   - component: template
     path: spec.templates[].steps[][].inline
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
   - component: template
     path: spec.templates[].dag.tasks[].inline
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
 - group: argoproj.io
   kind: ClusterWorkflowTemplate
@@ -181,21 +221,25 @@
     path: spec.templateDefaults
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
   - component: template
     path: spec.templates[]
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
   - component: template
     path: spec.templates[].steps[][].inline
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
   - component: template
     path: spec.templates[].dag.tasks[].inline
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
 - group: argoproj.io
   kind: CronWorkflow
@@ -209,22 +253,159 @@
     path: spec.workflowSpec.templateDefaults
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
   - component: template
     path: spec.workflowSpec.templates[]
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
   - component: template
     path: spec.workflowSpec.templates[].steps[][].inline
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
   - component: template
     path: spec.workflowSpec.templates[].dag.tasks[].inline
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     shadows: true
+    emptyCounts: [affinity]
     labels: metadata.labels
+
+# Calico. A component's tolerations and affinity replace the operator's, and its selector is merged.
+- group: operator.tigera.io
+  kind: Installation
+  pods:
+  # Typha takes these tolerations in place of those that let it start before the network does.
+  - component: controlPlane
+    path: spec
+    fields: [nodeSelector, tolerations, affinity]
+    moved:
+      nodeSelector: controlPlaneNodeSelector
+      tolerations: controlPlaneTolerations
+      affinity: calicoKubeControllersDeployment.spec.template.spec.affinity
+    implied:
+      tolerations:
+      - {key: CriticalAddonsOnly, operator: Exists}
+      - {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule}
+      - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+      - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoSchedule}
+      - {key: node.kubernetes.io/network-unavailable, operator: Exists, effect: NoSchedule}
+      - {key: node.cloudprovider.kubernetes.io/uninitialized, operator: Exists, effect: NoSchedule}
+  - component: kubeControllers
+    path: spec.calicoKubeControllersDeployment.spec.template.spec
+    fields: [nodeSelector, tolerations]
+    shadows: true
+    adds: [nodeSelector]
+    emptyCounts: [tolerations]
+  - component: typha
+    path: spec
+    create: typhaDeployment.spec.template.spec
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints]
+    fallbacks: {tolerations: spec.controlPlaneTolerations}
+    computed: {affinity: spec.typhaAffinity}
+    emptyCounts: [tolerations, affinity]
+    implied:
+      tolerations:
+      - {key: CriticalAddonsOnly, operator: Exists}
+      - {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule}
+      - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+      - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoSchedule}
+      - {key: node.kubernetes.io/network-unavailable, operator: Exists, effect: NoSchedule}
+      - {key: node.cloudprovider.kubernetes.io/uninitialized, operator: Exists, effect: NoSchedule}
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - weight: 1
+            podAffinityTerm:
+              labelSelector: {matchExpressions: [{key: k8s-app, operator: In, values: [calico-typha]}]}
+              topologyKey: topology.kubernetes.io/zone
+  # The operator keeps its agents off the virtual nodes of AKS and EKS. Which of the two applies is not in the resource.
+  - component: node
+    path: spec
+    create: calicoNodeDaemonSet.spec.template.spec
+    fields: [nodeSelector, tolerations, affinity]
+    emptyCounts: [tolerations, affinity]
+    daemon: true
+    implied:
+      tolerations:
+      - {key: CriticalAddonsOnly, operator: Exists}
+      - {effect: NoSchedule, operator: Exists}
+      - {effect: NoExecute, operator: Exists}
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+            - matchExpressions:
+              - {key: type, operator: NotIn, values: [virtual-kubelet]}
+              - {key: eks.amazonaws.com/compute-type, operator: NotIn, values: [fargate]}
+  - component: csiNodeDriver
+    path: spec
+    create: csiNodeDriverDaemonSet.spec.template.spec
+    unless: {spec.kubeletVolumePluginPath: None}
+    fields: [nodeSelector, tolerations, affinity]
+    emptyCounts: [tolerations, affinity]
+    daemon: true
+    implied:
+      tolerations:
+      - {key: CriticalAddonsOnly, operator: Exists}
+      - {effect: NoSchedule, operator: Exists}
+      - {effect: NoExecute, operator: Exists}
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+            - matchExpressions:
+              - {key: type, operator: NotIn, values: [virtual-kubelet]}
+              - {key: eks.amazonaws.com/compute-type, operator: NotIn, values: [fargate]}
+  - component: nodeWindows
+    path: spec
+    create: calicoNodeWindowsDaemonSet.spec.template.spec
+    whenSet: [spec.calicoNetwork.windowsDataplane]
+    unless: {spec.calicoNetwork.windowsDataplane: Disabled}
+    fields: [nodeSelector, tolerations, affinity]
+    emptyCounts: [tolerations, affinity]
+    daemon: true
+    implied:
+      nodeSelector: {kubernetes.io/os: windows}
+      tolerations:
+      - {key: CriticalAddonsOnly, operator: Exists}
+      - {effect: NoSchedule, operator: Exists}
+      - {effect: NoExecute, operator: Exists}
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+            - matchExpressions:
+              - {key: type, operator: NotIn, values: [virtual-kubelet]}
+              - {key: eks.amazonaws.com/compute-type, operator: NotIn, values: [fargate]}
+# These take the Installation's selector and tolerations unless they have their own.
+- group: operator.tigera.io
+  kind: APIServer
+  optional: true
+  pods:
+  - path: spec.apiServerDeployment.spec.template.spec
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
+    shadows: true
+    emptyCounts: [tolerations, affinity]
+- group: operator.tigera.io
+  kind: Goldmane
+  optional: true
+  pods:
+  - path: spec.goldmaneDeployment.spec.template.spec
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
+    shadows: true
+    emptyCounts: [tolerations, affinity]
+- group: operator.tigera.io
+  kind: Whisker
+  optional: true
+  pods:
+  - path: spec.whiskerDeployment.spec.template.spec
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
+    shadows: true
+    emptyCounts: [tolerations, affinity]
 
 # cert-manager
 - group: cert-manager.io
@@ -252,6 +433,47 @@
     create: podTemplate.spec
     fields: [nodeSelector, tolerations, affinity, priorityClassName]
 
+# ClickHouse. A template's zone becomes one more node selector term, so a node would need to meet only one of the two.
+- group: clickhouse.altinity.com
+  kind: ClickHouseInstallation
+  optional: true
+  pods:
+  - path: spec.templates.podTemplates[]
+    create: spec
+    blocked: {nodeAffinity: "spec.templates.podTemplates[].zone.values"}
+  - component: default
+    path: spec
+    outOfReach: name a pod template in spec.defaults.templates.podTemplate
+    unlessSet:
+    - spec.useTemplates
+    - spec.defaults.templates.podTemplate
+    - spec.configuration.clusters[].templates.podTemplate
+    - spec.configuration.clusters[].layout.*[].templates.podTemplate
+    - spec.configuration.clusters[].layout.*[].*[].templates.podTemplate
+- group: clickhouse.altinity.com
+  kind: ClickHouseInstallationTemplate
+  optional: true
+  pods:
+  - path: spec.templates.podTemplates[]
+    create: spec
+    blocked: {nodeAffinity: "spec.templates.podTemplates[].zone.values"}
+- group: clickhouse-keeper.altinity.com
+  kind: ClickHouseKeeperInstallation
+  optional: true
+  pods:
+  - path: spec.templates.podTemplates[]
+    create: spec
+    blocked: {nodeAffinity: "spec.templates.podTemplates[].zone.values"}
+  - component: default
+    path: spec
+    outOfReach: name a pod template in spec.defaults.templates.podTemplate
+    unlessSet:
+    - spec.useTemplates
+    - spec.defaults.templates.podTemplate
+    - spec.configuration.clusters[].templates.podTemplate
+    - spec.configuration.clusters[].layout.*[].templates.podTemplate
+    - spec.configuration.clusters[].layout.*[].*[].templates.podTemplate
+
 # CloudNativePG. A Cluster's affinity is the operator's own type.
 - group: postgresql.cnpg.io
   kind: Cluster
@@ -268,6 +490,108 @@
   kind: Pooler
   pods:
   - {path: spec, create: template.spec, seed: {containers: []}}
+
+# Crossplane
+- group: pkg.crossplane.io
+  kind: DeploymentRuntimeConfig
+  pods:
+  - path: spec
+    create: deploymentTemplate.spec.template.spec
+    alongside:
+      deploymentTemplate.spec.selector: {}
+      deploymentTemplate.spec.template.spec.containers: [{name: package-runtime}]
+
+# Dragonfly
+- group: dragonflydb.io
+  kind: Dragonfly
+  pods:
+  - path: spec
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
+    labels: podMetadata.labels
+
+# Elastic Cloud on Kubernetes
+- group: elasticsearch.k8s.elastic.co
+  kind: Elasticsearch
+  pods:
+  # The operator's own term holds the cluster's name. matchLabelKeys says the same, and stays right after a rename.
+  - path: spec.nodeSets[]
+    create: podTemplate.spec
+    emptyCounts: [affinity]
+    implied:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - weight: 100
+            podAffinityTerm:
+              labelSelector: {matchLabels: {common.k8s.elastic.co/type: elasticsearch}}
+              matchLabelKeys: [elasticsearch.k8s.elastic.co/cluster-name]
+              topologyKey: kubernetes.io/hostname
+- group: agent.k8s.elastic.co
+  kind: Agent
+  pods:
+  - {component: daemonSet, path: spec.daemonSet, create: podTemplate.spec, daemon: true}
+  - {component: deployment, path: spec.deployment, create: podTemplate.spec}
+  - {component: statefulSet, path: spec.statefulSet, create: podTemplate.spec}
+- group: beat.k8s.elastic.co
+  kind: Beat
+  pods:
+  - {component: daemonSet, path: spec.daemonSet, create: podTemplate.spec, daemon: true}
+  - {component: deployment, path: spec.deployment, create: podTemplate.spec}
+- group: apm.k8s.elastic.co
+  kind: ApmServer
+  pods:
+  - {path: spec, create: podTemplate.spec}
+- group: autoops.k8s.elastic.co
+  kind: AutoOpsAgentPolicy
+  pods:
+  - {path: spec, create: podTemplate.spec}
+- group: enterprisesearch.k8s.elastic.co
+  kind: EnterpriseSearch
+  pods:
+  - {path: spec, create: podTemplate.spec}
+- group: kibana.k8s.elastic.co
+  kind: Kibana
+  pods:
+  - {path: spec, create: podTemplate.spec}
+- group: logstash.k8s.elastic.co
+  kind: Logstash
+  pods:
+  - {path: spec, create: podTemplate.spec}
+- group: maps.k8s.elastic.co
+  kind: ElasticMapsServer
+  pods:
+  - {path: spec, create: podTemplate.spec}
+- group: packageregistry.k8s.elastic.co
+  kind: PackageRegistry
+  pods:
+  - {path: spec, create: podTemplate.spec}
+
+# Envoy Gateway
+- group: gateway.envoyproxy.io
+  kind: EnvoyProxy
+  optional: true
+  pods:
+  - component: daemonSet
+    path: spec.provider.kubernetes.envoyDaemonSet
+    create: pod
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
+    labels: labels
+    daemon: true
+  - component: deployment
+    path: spec.provider.kubernetes.envoyDeployment
+    create: pod
+    whenSet: [spec.mergeType]
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
+    labels: labels
+  # A Deployment is the default, but a proxy that is merged over another may get a DaemonSet from that.
+  - component: deployment
+    path: spec
+    create: provider.kubernetes.envoyDeployment.pod
+    alongside: {provider.type: Kubernetes}
+    unless: {spec.provider.type: Host}
+    unlessSet: [spec.provider.kubernetes.envoyDaemonSet, spec.mergeType]
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
+    labels: labels
 
 # Flink blends the lists of the common template and a manager's item by item, so a list is edited
 # only where the other level has none.
@@ -304,23 +628,37 @@
       podAntiAffinity: spec.podTemplate.spec.affinity.podAntiAffinity
       topologySpreadConstraints: spec.podTemplate.spec.topologySpreadConstraints
 
+# Flux operator. Three of the controllers have the priority class, which a patch for all would replace.
+- group: fluxcd.controlplane.io
+  kind: FluxInstance
+  pods:
+  - {path: spec, create: kustomize.patches, patches: Deployment, implied: {priorityClassName: system-cluster-critical}}
+
 # Grafana
 - group: grafana.integreatly.org
   kind: Grafana
   pods:
   - {path: spec, create: deployment.spec.template.spec}
 
-# Istio. Each k8s block is a patch over the rendered chart, and a list in it replaces the chart's.
+# Istio. Each k8s block is a patch over the rendered chart: a list in it replaces the chart's, and a map is merged.
 - group: install.istio.io
   kind: IstioOperator
   pods:
-  # The chart adds its own toleration to these, which a copy under k8s would lose.
-  - {component: pilot, path: spec.values.pilot, fields: [tolerations], shadows: true}
+  # A patch cannot take a key out of a map, so the values are edited where they stand. That also keeps the
+  # toleration that the pilot's chart adds to them.
+  - {component: pilot, path: spec.values.pilot, fields: [nodeSelector, tolerations, nodeAffinity, podAffinity, podAntiAffinity], shadows: true}
+  - {component: cni, path: spec.values.cni, fields: [nodeAffinity, podAffinity, podAntiAffinity], shadows: true, daemon: true}
+  - {component: ztunnel, path: spec.values.ztunnel, fields: [nodeSelector, nodeAffinity, podAffinity, podAntiAffinity], shadows: true, daemon: true}
+  - {component: ingressGateway, path: spec.values.gateways.istio-ingressgateway, fields: [nodeSelector], shadows: true}
+  - {component: egressGateway, path: spec.values.gateways.istio-egressgateway, fields: [nodeSelector], shadows: true}
+  - {component: ingressGateway, path: spec.values.global, fields: [nodeSelector], moved: {nodeSelector: defaultNodeSelector}, shadows: true}
   - component: pilot
     path: spec.components.pilot
     create: k8s
     fields: [nodeSelector, tolerations, nodeAffinity, podAffinity, podAntiAffinity, priorityClassName]
     inherits: spec.values.pilot
+    fallbacks: {priorityClassName: spec.values.global.priorityClassName}
+    adds: [nodeSelector]
     implied: {tolerations: [{key: cni.istio.io/not-ready, operator: Exists}]}
   - component: cni
     path: spec.components.cni
@@ -339,6 +677,7 @@
     create: k8s
     fields: [nodeSelector, tolerations, nodeAffinity, podAffinity, podAntiAffinity, priorityClassName]
     inherits: spec.values.ztunnel
+    adds: [nodeSelector]
     implied:
       tolerations:
       - {effect: NoSchedule, operator: Exists}
@@ -349,13 +688,25 @@
   - component: ingressGateway
     path: spec.components.ingressGateways[]
     create: k8s
-    fields: [nodeSelector, tolerations, affinity, priorityClassName]
+    fields: [nodeSelector, tolerations, nodeAffinity, podAffinity, podAntiAffinity, priorityClassName]
     inherits: spec.values.gateways.istio-ingressgateway
+    fallbacks:
+      nodeSelector: spec.values.global.defaultNodeSelector
+      tolerations: spec.values.global.defaultTolerations
+      priorityClassName: spec.values.global.priorityClassName
+    adds: [nodeSelector]
+    computed: {nodeAffinity: spec.values.gateways.istio-ingressgateway.nodeSelector}
   - component: egressGateway
     path: spec.components.egressGateways[]
     create: k8s
-    fields: [nodeSelector, tolerations, affinity, priorityClassName]
+    fields: [nodeSelector, tolerations, nodeAffinity, podAffinity, podAntiAffinity, priorityClassName]
     inherits: spec.values.gateways.istio-egressgateway
+    fallbacks:
+      nodeSelector: spec.values.global.defaultNodeSelector
+      tolerations: spec.values.global.defaultTolerations
+      priorityClassName: spec.values.global.priorityClassName
+    adds: [nodeSelector]
+    computed: {nodeAffinity: spec.values.gateways.istio-egressgateway.nodeSelector}
 
 # JobSet
 - group: jobset.x-k8s.io
@@ -368,6 +719,47 @@
   kind: ScaledJob
   pods:
   - {path: spec.jobTargetRef.template.spec}
+
+# Keycloak. A field of the pod template replaces that of scheduling, which has no nodeSelector.
+- group: k8s.keycloak.org
+  kind: Keycloak
+  pods:
+  - component: server
+    path: spec
+    create: scheduling
+    fields: [tolerations, affinity, topologySpreadConstraints, priorityClassName]
+    partial: true
+    implied:
+      topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: topology.kubernetes.io/zone
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector: {matchLabels: {app: keycloak, app.kubernetes.io/component: server}}
+        matchLabelKeys: [app.kubernetes.io/instance]
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector: {matchLabels: {app: keycloak, app.kubernetes.io/component: server}}
+        matchLabelKeys: [app.kubernetes.io/instance]
+  - component: server
+    path: spec
+    create: unsupported.podTemplate.spec
+    inherits: spec.scheduling
+    implied:
+      topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: topology.kubernetes.io/zone
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector: {matchLabels: {app: keycloak, app.kubernetes.io/component: server}}
+        matchLabelKeys: [app.kubernetes.io/instance]
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector: {matchLabels: {app: keycloak, app.kubernetes.io/component: server}}
+        matchLabelKeys: [app.kubernetes.io/instance]
+  # A job with a scheduling of its own takes none of these fields from the server.
+  - {component: importJob, path: spec.import.scheduling, fields: [tolerations, affinity, topologySpreadConstraints, priorityClassName], partial: true}
+  - {component: updateJob, path: spec.update.scheduling, fields: [tolerations, affinity, topologySpreadConstraints, priorityClassName], partial: true}
 
 # Knative Serving
 - group: serving.knative.dev
@@ -430,6 +822,29 @@
   pods:
   - {path: "spec.tfReplicaSpecs.*.template.spec"}
 
+# Kubeflow Trainer. A job takes its pods from a runtime, and each release has another way to override them.
+- group: trainer.kubeflow.org
+  kind: ClusterTrainingRuntime
+  pods:
+  - {path: "spec.template.spec.replicatedJobs[].template.spec.template.spec"}
+- group: trainer.kubeflow.org
+  kind: TrainingRuntime
+  pods:
+  - {path: "spec.template.spec.replicatedJobs[].template.spec.template.spec"}
+- group: trainer.kubeflow.org
+  kind: TrainJob
+  optional: true
+  pods:
+  - component: override
+    path: spec.runtimePatches[].trainingRuntimeSpec.template.spec.replicatedJobs[].template.spec.template.spec
+    fields: [nodeSelector, tolerations, nodeAffinity, podAffinity, podAntiAffinity]
+    shadows: true
+  - component: override
+    path: spec.podTemplateOverrides[].spec
+    fields: [nodeSelector, tolerations, nodeAffinity, podAffinity, podAntiAffinity]
+    shadows: true
+  - {component: override, path: "spec.podSpecOverrides[]", fields: [nodeSelector, tolerations], shadows: true}
+
 # KubeRay
 - group: ray.io
   kind: RayCluster
@@ -477,6 +892,93 @@
   pods:
   - {component: leader, path: spec.leaderWorkerTemplate.leaderTemplate.spec}
   - {component: worker, path: spec.leaderWorkerTemplate.workerTemplate.spec}
+
+# MariaDB. antiAffinityEnabled makes a term only while there is no podAntiAffinity.
+- group: k8s.mariadb.com
+  kind: MariaDB
+  pods:
+  - component: server
+    path: spec
+    fields: [nodeSelector, tolerations, nodeAffinity, podAntiAffinity, topologySpreadConstraints, priorityClassName]
+    computed: {podAntiAffinity: spec.affinity.antiAffinityEnabled}
+    labels: podMetadata.labels
+  - component: exporter
+    path: spec.metrics
+    create: exporter
+    whenSet: [spec.metrics.enabled]
+    fields: [nodeSelector, tolerations, nodeAffinity, podAntiAffinity, priorityClassName]
+    computed: {podAntiAffinity: spec.metrics.exporter.affinity.antiAffinityEnabled}
+    labels: podMetadata.labels
+  # A job that restores a dump takes the server's selector and tolerations, but not its affinity.
+  - component: restoreJob
+    path: spec.bootstrapFrom
+    create: restoreJob
+    fields: [nodeSelector, tolerations, nodeAffinity, podAntiAffinity]
+    elsewhere: [priorityClassName]
+    fallbacks: {nodeSelector: spec.nodeSelector, tolerations: spec.tolerations}
+    computed: {podAntiAffinity: spec.bootstrapFrom.restoreJob.affinity.antiAffinityEnabled}
+    labels: metadata.labels
+  - component: replicaRestoreJob
+    path: spec.replication.replica.bootstrapFrom
+    create: restoreJob
+    fields: [nodeSelector, tolerations, nodeAffinity, podAntiAffinity]
+    elsewhere: [priorityClassName]
+    computed: {podAntiAffinity: spec.replication.replica.bootstrapFrom.restoreJob.affinity.antiAffinityEnabled}
+    labels: metadata.labels
+- group: k8s.mariadb.com
+  kind: MaxScale
+  pods:
+  - component: server
+    path: spec
+    fields: [nodeSelector, tolerations, nodeAffinity, podAntiAffinity, topologySpreadConstraints, priorityClassName]
+    computed: {podAntiAffinity: spec.affinity.antiAffinityEnabled}
+    labels: podMetadata.labels
+  - component: exporter
+    path: spec.metrics
+    create: exporter
+    whenSet: [spec.metrics.enabled]
+    fields: [nodeSelector, tolerations, nodeAffinity, podAntiAffinity, priorityClassName]
+    computed: {podAntiAffinity: spec.metrics.exporter.affinity.antiAffinityEnabled}
+    labels: podMetadata.labels
+- group: k8s.mariadb.com
+  kind: Backup
+  pods:
+  - path: spec
+    fields: [nodeSelector, tolerations, nodeAffinity, podAntiAffinity, priorityClassName]
+    computed: {podAntiAffinity: spec.affinity.antiAffinityEnabled}
+    labels: podMetadata.labels
+- group: k8s.mariadb.com
+  kind: Restore
+  pods:
+  - path: spec
+    fields: [nodeSelector, tolerations, nodeAffinity, podAntiAffinity, priorityClassName]
+    computed: {podAntiAffinity: spec.affinity.antiAffinityEnabled}
+    labels: podMetadata.labels
+- group: k8s.mariadb.com
+  kind: SqlJob
+  pods:
+  - path: spec
+    fields: [nodeSelector, tolerations, nodeAffinity, podAntiAffinity, priorityClassName]
+    computed: {podAntiAffinity: spec.affinity.antiAffinityEnabled}
+    labels: podMetadata.labels
+- group: k8s.mariadb.com
+  kind: PhysicalBackup
+  pods:
+  # The job runs on the node of the server that it copies, unless podAffinity is false.
+  - {component: job, path: spec, fields: [tolerations, priorityClassName], partial: true, unless: {spec.podAffinity: "false"}}
+  - {component: job, path: spec, fields: [tolerations, priorityClassName]}
+
+# MinIO
+- group: minio.min.io
+  kind: Tenant
+  pods:
+  - {component: pool, path: spec, fields: [priorityClassName], partial: true}
+  - component: pool
+    path: spec.pools[]
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, runtimeClassName]
+    elsewhere: [priorityClassName]
+    labels: labels
+  - {component: kes, path: spec.kes, fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints], labels: labels}
 
 # OpenKruise
 - group: apps.kruise.io
@@ -527,6 +1029,7 @@
     path: spec
     fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
     unless: {spec.mode: sidecar}
+    daemonWhen: {spec.mode: daemonset}
     # The CRD's rules for these fields fail without a mode. This one is the default.
     seed: {mode: deployment}
     seedFor: [tolerations, affinity, priorityClassName]
@@ -534,6 +1037,14 @@
     path: spec.targetAllocator
     fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints]
     unless: {spec.mode: sidecar}
+- group: opentelemetry.io
+  kind: OpAMPBridge
+  pods:
+  - {path: spec, fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]}
+- group: opentelemetry.io
+  kind: TargetAllocator
+  pods:
+  - {path: spec, fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]}
 
 # Operator Lifecycle Manager
 - group: operators.coreos.com
@@ -553,6 +1064,177 @@
   pods:
   - {path: spec, create: config, fields: [nodeSelector, tolerations, affinity]}
 
+# Percona. affinity.advanced replaces the required anti-affinity that the operator makes of antiAffinityTopologyKey.
+- group: pxc.percona.com
+  kind: PerconaXtraDBCluster
+  pods:
+  - component: pxc
+    path: spec.pxc
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: haproxy
+    path: spec.haproxy
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: proxysql
+    path: spec.proxysql
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - {component: backup, path: "spec.backup.storages.*", labels: labels}
+- group: ps.percona.com
+  kind: PerconaServerMySQL
+  pods:
+  - component: mysql
+    path: spec.mysql
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: orchestrator
+    path: spec.orchestrator
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: haproxy
+    path: spec.proxy.haproxy
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: spec.proxy.haproxy.affinity.antiAffinityTopologyKey}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: router
+    path: spec.proxy.router
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: spec.proxy.router.affinity.antiAffinityTopologyKey}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: binlogServer
+    path: spec.backup.pitr.binlogServer
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: spec.backup.pitr.binlogServer.affinity.antiAffinityTopologyKey}
+    emptyCounts: [affinity]
+    labels: labels
+  - {component: backup, path: "spec.backup.storages.*", labels: labels}
+- group: psmdb.percona.com
+  kind: PerconaServerMongoDB
+  pods:
+  - {component: cluster, path: spec, fields: [schedulerName], partial: true}
+  - component: replset
+    path: spec.replsets[]
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName, runtimeClassName]
+    elsewhere: [schedulerName]
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: arbiter
+    path: spec.replsets[].arbiter
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName, runtimeClassName]
+    elsewhere: [schedulerName]
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: hidden
+    path: spec.replsets[].hidden
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName, runtimeClassName]
+    elsewhere: [schedulerName]
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: nonvoting
+    path: spec.replsets[].nonvoting
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName, runtimeClassName]
+    elsewhere: [schedulerName]
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: configsvr
+    path: spec.sharding.configsvrReplSet
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName, runtimeClassName]
+    elsewhere: [schedulerName]
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: hidden
+    path: spec.sharding.configsvrReplSet.hidden
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName, runtimeClassName]
+    elsewhere: [schedulerName]
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: nonvoting
+    path: spec.sharding.configsvrReplSet.nonvoting
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName, runtimeClassName]
+    elsewhere: [schedulerName]
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: mongos
+    path: spec.sharding.mongos
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName, runtimeClassName]
+    elsewhere: [schedulerName]
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: search
+    path: spec.search
+    fields: [nodeSelector, tolerations, affinity]
+    elsewhere: [schedulerName]
+    moved: {affinity: affinity.advanced}
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+    labels: labels
+  - component: search
+    path: spec.replsets[].search
+    fields: [nodeSelector, tolerations, affinity]
+    elsewhere: [schedulerName]
+    moved: {affinity: affinity.advanced}
+    fallbacks:
+      nodeSelector: spec.search.nodeSelector
+      tolerations: spec.search.tolerations
+      affinity: spec.search.affinity.advanced
+    computed: {affinity: always}
+    emptyCounts: [affinity]
+- group: pgv2.percona.com
+  kind: PerconaPGCluster
+  pods:
+  - {component: instance, path: "spec.instances[]", fields: [tolerations, affinity, topologySpreadConstraints, priorityClassName], labels: metadata.labels}
+  - {component: logicalReplica, path: "spec.logicalReplicas[]", fields: [tolerations, affinity, priorityClassName], labels: metadata.labels}
+  - {component: pgBouncer, path: spec.proxy.pgBouncer, fields: [tolerations, affinity, topologySpreadConstraints, priorityClassName], labels: metadata.labels}
+  - component: repoHost
+    path: spec.backups.pgbackrest
+    create: repoHost
+    unless: {spec.backups.enabled: "false"}
+    fields: [tolerations, affinity, topologySpreadConstraints, priorityClassName]
+  - component: backup
+    path: spec.backups.pgbackrest
+    create: jobs
+    unless: {spec.backups.enabled: "false"}
+    fields: [tolerations, affinity, priorityClassName]
+  - component: restore
+    path: spec.backups.pgbackrest.restore
+    fields: [tolerations, affinity, priorityClassName]
+    fallbacks: {tolerations: spec.backups.pgbackrest.jobs.tolerations}
+  - {component: restore, path: spec.dataSource.pgbackrest, fields: [tolerations, affinity, priorityClassName]}
+  - {component: restore, path: spec.dataSource.postgresCluster, fields: [tolerations, affinity, priorityClassName]}
+- group: pgv2.percona.com
+  kind: PerconaPGUpgrade
+  pods:
+  - {path: spec, fields: [tolerations, affinity, priorityClassName]}
+
 # Prometheus operator
 - group: monitoring.coreos.com
   kind: Alertmanager
@@ -570,6 +1252,7 @@
   kind: PrometheusAgent
   pods:
   - path: spec
+    daemonWhen: {spec.mode: DaemonSet}
     fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName, schedulerName]
     labels: podMetadata.labels
 - group: monitoring.coreos.com
@@ -591,7 +1274,8 @@
     inherits: spec
     fields: [nodeSelector, tolerations, nodeAffinity, podAffinity, podAntiAffinity, topologySpreadConstraints, priorityClassName, schedulerName, runtimeClassName]
 
-# Rook. A daemon's own placement and priority class replace those under "all", field by field.
+# Rook. A daemon's own placement and priority class replace those under "all", field by field. Its tolerations are
+# added to them, and so is the node affinity of an OSD.
 - group: ceph.rook.io
   kind: CephCluster
   pods:
@@ -610,12 +1294,16 @@
     fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, topologySpreadConstraints]
     moved: {nodeAffinity: nodeAffinity, podAffinity: podAffinity, podAntiAffinity: podAntiAffinity}
     shadows: true
+    adds: [tolerations]
+    emptyCounts: [nodeAffinity, podAffinity, podAntiAffinity]
   - component: mgr
     path: spec.placement.mgr
     fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, topologySpreadConstraints]
     moved: {nodeAffinity: nodeAffinity, podAffinity: podAffinity, podAntiAffinity: podAntiAffinity}
     shadows: true
-  - {component: cleanup, path: spec.placement.cleanup, fields: [tolerations], shadows: true}
+    adds: [tolerations]
+    emptyCounts: [nodeAffinity, podAffinity, podAntiAffinity]
+  - {component: cleanup, path: spec.placement.cleanup, fields: [tolerations], shadows: true, adds: [tolerations]}
   # An arbiter with a placement of its own ignores "all".
   - component: arbiter
     path: spec.placement.arbiter
@@ -628,6 +1316,9 @@
     fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, topologySpreadConstraints]
     moved: {nodeAffinity: nodeAffinity, podAffinity: podAffinity, podAntiAffinity: podAntiAffinity}
     shadows: true
+    adds: [tolerations, nodeAffinity]
+    firstTermsOnly: true
+    emptyCounts: [podAffinity, podAntiAffinity]
     unless: {spec.storage.onlyApplyOSDPlacement: "true"}
   - component: osd
     path: spec
@@ -640,6 +1331,9 @@
     fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, topologySpreadConstraints]
     moved: {nodeAffinity: nodeAffinity, podAffinity: podAffinity, podAntiAffinity: podAntiAffinity}
     shadows: true
+    adds: [tolerations, nodeAffinity]
+    firstTermsOnly: true
+    emptyCounts: [podAffinity, podAntiAffinity]
     unless: {spec.storage.onlyApplyOSDPlacement: "true"}
   - component: prepareosd
     path: spec
@@ -652,6 +1346,9 @@
     fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, topologySpreadConstraints]
     moved: {nodeAffinity: nodeAffinity, podAffinity: podAffinity, podAntiAffinity: podAntiAffinity}
     shadows: true
+    adds: [tolerations, nodeAffinity]
+    firstTermsOnly: true
+    emptyCounts: [podAffinity, podAntiAffinity]
     unless: {spec.storage.onlyApplyOSDPlacement: "true"}
   - component: deviceSet
     path: spec.storage.storageClassDeviceSets[]
@@ -663,30 +1360,36 @@
     fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, topologySpreadConstraints]
     moved: {nodeAffinity: nodeAffinity, podAffinity: podAffinity, podAntiAffinity: podAntiAffinity}
     shadows: true
+    adds: [tolerations, nodeAffinity]
+    firstTermsOnly: true
+    emptyCounts: [podAffinity, podAntiAffinity]
     unless: {spec.storage.onlyApplyOSDPlacement: "true"}
   - component: deviceSetPrepare
     path: spec.storage.storageClassDeviceSets[].preparePlacement
     fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, topologySpreadConstraints]
     moved: {nodeAffinity: nodeAffinity, podAffinity: podAffinity, podAntiAffinity: podAntiAffinity}
   - {component: deviceSet, path: "spec.storage.storageClassDeviceSets[]", fields: [schedulerName], partial: true}
-  - {component: mon, path: spec.priorityClassNames, fields: [priorityClassName], moved: {priorityClassName: mon}, shadows: true}
-  - {component: mgr, path: spec.priorityClassNames, fields: [priorityClassName], moved: {priorityClassName: mgr}, shadows: true}
-  - {component: osd, path: spec.priorityClassNames, fields: [priorityClassName], moved: {priorityClassName: osd}, shadows: true}
+  - {component: mon, path: spec.priorityClassNames, fields: [priorityClassName], moved: {priorityClassName: mon}, shadows: true, partial: true}
+  - {component: mgr, path: spec.priorityClassNames, fields: [priorityClassName], moved: {priorityClassName: mgr}, shadows: true, partial: true}
+  - {component: osd, path: spec.priorityClassNames, fields: [priorityClassName], moved: {priorityClassName: osd}, shadows: true, partial: true}
   - component: cleanup
     path: spec.priorityClassNames
     fields: [priorityClassName]
     moved: {priorityClassName: cleanup}
     shadows: true
+    partial: true
   - component: crashcollector
     path: spec.priorityClassNames
     fields: [priorityClassName]
     moved: {priorityClassName: crashcollector}
     shadows: true
+    partial: true
   - component: exporter
     path: spec.priorityClassNames
     fields: [priorityClassName]
     moved: {priorityClassName: exporter}
     shadows: true
+    partial: true
 - group: ceph.rook.io
   kind: CephCOSIDriver
   pods:
@@ -774,17 +1477,24 @@
       topologySpreadConstraints: placement.topologySpreadConstraints
     labels: labels
 
-# Spark. The webhook refuses a nodeSelector on both the application and a role, and sets a role's
-# fields over those of its pod template.
+# Spark. The webhook refuses a nodeSelector on both the application and a role, even an empty one. It adds a role's
+# selector and tolerations to those of its pod template, and sets its other fields over them.
 - group: sparkoperator.k8s.io
   kind: SparkApplication
   pods:
-  - {component: application, path: spec, fields: [nodeSelector], shadows: true}
+  - component: application
+    path: spec
+    fields: [nodeSelector]
+    shadows: true
+    emptyCounts: [nodeSelector]
+    blocked: {nodeSelector: "spec.*.nodeSelector"}
   - {component: driver, path: spec.driver.template.spec, shadows: true}
   - component: driver
     path: spec.driver
     inherits: spec.driver.template.spec
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
+    adds: [nodeSelector, tolerations]
+    emptyCounts: [nodeSelector, affinity]
     exclusive: {nodeSelector: spec.nodeSelector}
     blocked: {schedulerName: spec.batchScheduler}
     labels: labels
@@ -793,18 +1503,27 @@
     path: spec.executor
     inherits: spec.executor.template.spec
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
+    adds: [nodeSelector, tolerations]
+    emptyCounts: [nodeSelector, affinity]
     exclusive: {nodeSelector: spec.nodeSelector}
     blocked: {schedulerName: spec.batchScheduler}
     labels: labels
 - group: sparkoperator.k8s.io
   kind: ScheduledSparkApplication
   pods:
-  - {component: application, path: spec.template, fields: [nodeSelector], shadows: true}
+  - component: application
+    path: spec.template
+    fields: [nodeSelector]
+    shadows: true
+    emptyCounts: [nodeSelector]
+    blocked: {nodeSelector: "spec.template.*.nodeSelector"}
   - {component: driver, path: spec.template.driver.template.spec, shadows: true}
   - component: driver
     path: spec.template.driver
     inherits: spec.template.driver.template.spec
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
+    adds: [nodeSelector, tolerations]
+    emptyCounts: [nodeSelector, affinity]
     exclusive: {nodeSelector: spec.template.nodeSelector}
     blocked: {schedulerName: spec.template.batchScheduler}
     labels: labels
@@ -813,9 +1532,16 @@
     path: spec.template.executor
     inherits: spec.template.executor.template.spec
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
+    adds: [nodeSelector, tolerations]
+    emptyCounts: [nodeSelector, affinity]
     exclusive: {nodeSelector: spec.template.nodeSelector}
     blocked: {schedulerName: spec.template.batchScheduler}
     labels: labels
+- group: sparkoperator.k8s.io
+  kind: SparkConnect
+  pods:
+  - {component: server, path: spec.server, create: template.spec}
+  - {component: executor, path: spec.executor, create: template.spec, seed: {containers: [{name: spark-kubernetes-executor}]}}
 
 # Strimzi
 - group: kafka.strimzi.io
@@ -908,16 +1634,18 @@
     path: spec.coordinator
     fields: [nodeSelector, tolerations, affinity, runtimeClassName]
     labels: labels
+    hostPaths: hostPathMounts
   - component: shuffleServer
     path: spec.shuffleServer
     fields: [nodeSelector, tolerations, affinity, runtimeClassName]
     labels: labels
+    hostPaths: hostPathMounts
 
 # VictoriaMetrics
 - group: operator.victoriametrics.com
   kind: VLAgent
   pods:
-  - {path: spec, labels: podMetadata.labels}
+  - {path: spec, labels: podMetadata.labels, daemonWhen: {spec.k8sCollector.enabled: "true"}}
 - group: operator.victoriametrics.com
   kind: VLSingle
   pods:
@@ -925,7 +1653,7 @@
 - group: operator.victoriametrics.com
   kind: VMAgent
   pods:
-  - {path: spec, labels: podMetadata.labels}
+  - {path: spec, labels: podMetadata.labels, daemonWhen: {spec.daemonSetMode: "true"}}
 - group: operator.victoriametrics.com
   kind: VMAlert
   pods:
@@ -1037,6 +1765,25 @@
   - {component: job, path: spec, fields: [priorityClassName, schedulerName], implied: {schedulerName: volcano}, partial: true}
   - {component: task, path: "spec.tasks[].template.spec", inherits: spec, implied: {schedulerName: volcano}}
 
+# VolSync
+- group: volsync.backube
+  kind: ReplicationSource
+  optional: true
+  pods:
+  - {component: rclone, path: spec.rclone, fields: [affinity], moved: {affinity: moverAffinity}, labels: moverPodLabels}
+  - {component: restic, path: spec.restic, fields: [affinity], moved: {affinity: moverAffinity}, labels: moverPodLabels}
+  - {component: rsyncTLS, path: spec.rsyncTLS, fields: [affinity], moved: {affinity: moverAffinity}, labels: moverPodLabels}
+  - {component: syncthing, path: spec.syncthing, fields: [affinity], moved: {affinity: moverAffinity}, labels: moverPodLabels}
+  - {component: rsync, path: spec.rsync, outOfReach: use the rsyncTLS mover}
+- group: volsync.backube
+  kind: ReplicationDestination
+  optional: true
+  pods:
+  - {component: rclone, path: spec.rclone, fields: [affinity], moved: {affinity: moverAffinity}, labels: moverPodLabels}
+  - {component: restic, path: spec.restic, fields: [affinity], moved: {affinity: moverAffinity}, labels: moverPodLabels}
+  - {component: rsyncTLS, path: spec.rsyncTLS, fields: [affinity], moved: {affinity: moverAffinity}, labels: moverPodLabels}
+  - {component: rsync, path: spec.rsync, outOfReach: use the rsyncTLS mover}
+
 # Zalando Postgres
 - group: acid.zalan.do
   kind: postgresql
@@ -1044,6 +1791,11 @@
   - path: spec
     fields: [tolerations, nodeAffinity, topologySpreadConstraints, priorityClassName, schedulerName]
     moved: {nodeAffinity: nodeAffinity, priorityClassName: podPriorityClassName}
+  - component: logicalBackup
+    path: spec
+    whenSet: [spec.enableLogicalBackup]
+    fields: [tolerations, topologySpreadConstraints]
+    outOfReach: set node_readiness_label in the operator's configuration to choose its nodes
 
 # Kinds that look as if they placed pods. Their fields choose nodes for something else, or quote a pod.
 - {group: "", kind: ConfigMap, pods: []}

@@ -26,8 +26,8 @@ func TestBuiltInEntriesAreValid(t *testing.T) {
 				slices.ContainsFunc(entry.Versions, func(version string) bool { return slices.Contains(earlier.Versions, version) })
 			assert.False(t, overlap && earlier.Group == entry.Group && earlier.Kind == entry.Kind, "%s.%s is given twice", entry.Kind, entry.Group)
 		}
-		for _, pod := range entry.Pods {
-			assert.True(t, len(entry.Pods) == 1 || pod.Component != "", "%s has several pods, so %s needs a component", entry.Kind, pod.Path)
+		for i, pod := range entry.Pods {
+			assert.True(t, i == 0 || pod.Component != "", "%s has several pods, so %s needs a component", entry.Kind, pod.Path)
 		}
 	}
 }

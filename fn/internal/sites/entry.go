@@ -31,16 +31,35 @@ type Pod struct {
 	Seed *yamltree.Node `json:"seed,omitempty"`
 	// SeedFor, in place of Create, names the fields that need the keys of Seed beside them.
 	SeedFor []string `json:"seedFor,omitempty"`
+	// Alongside maps paths below Path to what the schema requires there. Each that is missing is written with any edit.
+	Alongside *yamltree.Node `json:"alongside,omitempty"`
+	// Patches is the kind of the workloads, if Create is a list of kustomize patches for them and not the pod's object.
+	Patches string `json:"patches,omitempty"`
 	// Implied holds the fields, spelled as in a PodSpec, that the operator applies while they are empty.
 	Implied *yamltree.Node `json:"implied,omitempty"`
 	// Inherits is the path, from the resource's root, of a wider level whose fields apply while they are empty here.
 	Inherits string `json:"inherits,omitempty"`
+	// Fallbacks gives, for a field, the path from the resource's root of a value that applies while it is empty here.
+	Fallbacks map[string]string `json:"fallbacks,omitempty"`
+	// Computed gives, for a field, a path from the resource's root, or "always". While that is set, the operator makes
+	// a default that cannot be written out, so the field is edited only if it is set.
+	Computed map[string]string `json:"computed,omitempty"`
+	// EmptyCounts names the fields that count as set, and so end a default or a wider level's value, even as {} or [].
+	EmptyCounts []string `json:"emptyCounts,omitempty"`
 	// Fields are the constraints that the place takes. The default is all seven.
 	Fields []string `json:"fields,omitempty"`
 	// Moved gives the path, from the pod's object, of each field that has another name or place.
 	Moved map[string]string `json:"moved,omitempty"`
 	// Shadows means that a field set here replaces a wider level's, so only fields that are set are edited.
 	Shadows bool `json:"shadows,omitempty"`
+	// Adds names the fields that the operator adds to the wider level's: nodeSelector, tolerations or nodeAffinity.
+	Adds []string `json:"adds,omitempty"`
+	// FirstTermsOnly means that the operator adds up only the first required node selector term of each level.
+	FirstTermsOnly bool `json:"firstTermsOnly,omitempty"`
+	// Elsewhere names the fields that the pod gets from the entry's first pod, so their lack here is no finding.
+	Elsewhere []string `json:"elsewhere,omitempty"`
+	// OutOfReach is advice, for a pod that cannot be edited. It gets Fields, by default none, from the entry's first pod.
+	OutOfReach string `json:"outOfReach,omitempty"`
 	// Partial means that another place takes the remaining fields, so their lack here is no finding.
 	Partial bool `json:"partial,omitempty"`
 	// Exclusive gives, for a field, the path from the resource's root of a wider level that forbids it here while set.
@@ -49,6 +68,10 @@ type Pod struct {
 	Blocked map[string]string `json:"blocked,omitempty"`
 	// Unless gives paths from the resource's root with values. While one matches, there is no pod here.
 	Unless map[string]string `json:"unless,omitempty"`
+	// WhenSet gives paths from the resource's root. There is a pod here only while all of them are set, and not false.
+	WhenSet []string `json:"whenSet,omitempty"`
+	// UnlessSet gives paths from the resource's root. While one is set, and not false, there is no pod here.
+	UnlessSet []string `json:"unlessSet,omitempty"`
 	// FeatureFlags names, for a field, the operator's flag that must be on for it.
 	FeatureFlags map[string]string `json:"featureFlags,omitempty"`
 	// Labels is the path of the pod's labels from its object. The default is metadata.labels beside a template's spec.
@@ -57,4 +80,14 @@ type Pod struct {
 	Selector string `json:"selector,omitempty"`
 	// Daemon means that one such pod runs on each node.
 	Daemon bool `json:"daemon,omitempty"`
+	// DaemonWhen gives paths from the resource's root with values. While one matches, one such pod runs on each node.
+	DaemonWhen map[string]string `json:"daemonWhen,omitempty"`
+	// HostPaths is the path, from the pod's object, of a map whose keys are the folders of the node that the pod mounts.
+	HostPaths string `json:"hostPaths,omitempty"`
+}
+
+// IsLevel reports whether what the pod can take, or what it runs with, depends on other parts of its resource.
+func (p *Pod) IsLevel() bool {
+	keyedByField := len(p.Fallbacks) + len(p.Computed) + len(p.Elsewhere) + len(p.Exclusive) + len(p.Blocked)
+	return p.Shadows || p.Partial || p.Inherits != "" || keyedByField > 0
 }

@@ -61,15 +61,6 @@ func (e *Entry) Find(root *yamltree.Node) Search {
 	return search
 }
 
-func (p *Pod) isOff(root *yamltree.Node) bool {
-	for path, value := range p.Unless {
-		if n := root.Get(Keys(path)...); n != nil && n.Text() == value {
-			return true
-		}
-	}
-	return false
-}
-
 // Keys splits a dotted path that has no "[]" or "*".
 func Keys(path string) []string {
 	if path == "" {
@@ -79,13 +70,6 @@ func Keys(path string) []string {
 }
 
 func stepsOf(pattern string) []string { return Keys(strings.ReplaceAll(pattern, "[]", ".[]")) }
-
-// IsSet reports whether any node at a pattern is not empty.
-func IsSet(root *yamltree.Node, pattern string) bool {
-	set := false
-	new(Search).walk(root, nil, stepsOf(pattern), "", func(n *yamltree.Node, _ yamltree.Path, _ string) { set = set || !n.IsEmpty() })
-	return set
-}
 
 func (s *Search) fits(n *yamltree.Node, path yamltree.Path, want yamltree.Type) bool {
 	switch {
@@ -158,10 +142,13 @@ func ForField(byField map[string]string, name string) string {
 	return byField[name]
 }
 
-// NeedsSeed reports whether SeedFor names a field, or the affinity that it is a part of.
-func (p *Pod) NeedsSeed(name string) bool {
-	return slices.Contains(p.SeedFor, name) || slices.Contains(affinityPartNames, name) && slices.Contains(p.SeedFor, "affinity")
+// Names reports whether one of a pod's lists of fields has a field, or the affinity that it is a part of.
+func Names(list []string, name string) bool {
+	return slices.Contains(list, name) || slices.Contains(affinityPartNames, name) && slices.Contains(list, "affinity")
 }
+
+// NeedsSeed reports whether SeedFor names a field.
+func (p *Pod) NeedsSeed(name string) bool { return Names(p.SeedFor, name) }
 
 // Metadata is the path of the metadata of the pod's template, or nil if its object is no template's spec.
 func (s Site) Metadata() yamltree.Path {

@@ -37,19 +37,32 @@ func (p *Pod) node() *yamltree.Node {
 		Set("create", textNode(p.Create)).
 		Set("seed", p.Seed).
 		Set("seedFor", listNode(p.SeedFor)).
+		Set("alongside", p.Alongside).
+		Set("patches", textNode(p.Patches)).
 		Set("implied", p.Implied).
 		Set("inherits", textNode(p.Inherits)).
+		Set("fallbacks", mapNode(p.Fallbacks)).
+		Set("computed", mapNode(p.Computed)).
+		Set("emptyCounts", listNode(p.EmptyCounts)).
 		Set("fields", listNode(p.Fields)).
 		Set("moved", mapNode(p.Moved)).
 		Set("shadows", flagNode(p.Shadows)).
+		Set("adds", listNode(p.Adds)).
+		Set("firstTermsOnly", flagNode(p.FirstTermsOnly)).
+		Set("elsewhere", listNode(p.Elsewhere)).
+		Set("outOfReach", textNode(p.OutOfReach)).
 		Set("partial", flagNode(p.Partial)).
 		Set("exclusive", mapNode(p.Exclusive)).
 		Set("blocked", mapNode(p.Blocked)).
 		Set("unless", mapNode(p.Unless)).
+		Set("whenSet", listNode(p.WhenSet)).
+		Set("unlessSet", listNode(p.UnlessSet)).
 		Set("featureFlags", mapNode(p.FeatureFlags)).
 		Set("labels", textNode(p.Labels)).
 		Set("selector", textNode(p.Selector)).
-		Set("daemon", flagNode(p.Daemon))
+		Set("daemon", flagNode(p.Daemon)).
+		Set("daemonWhen", mapNode(p.DaemonWhen)).
+		Set("hostPaths", textNode(p.HostPaths))
 }
 
 // textNode and its siblings return nil for a zero value, which Set leaves out.

@@ -18,30 +18,37 @@ var shorthand = strings.NewReplacer(
 	"ON_POOL", "{requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: pool, operator: In, values: [ci]}]}]}}",
 	"ON_DISKS_AND_POOL", "{requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: disks, operator: Exists}, {key: pool, operator: In, values: [ci]}]}]}}",
 	"ON_DISKS", "{requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: disks, operator: Exists}]}]}}",
+	"OFF_POOL", "{requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: pool, operator: NotIn, values: [ci]}]}]}}",
 	"APART", "{requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: rack, labelSelector: {}}]}",
 )
 
-// Each case is a rule of one operator that a plain edit would break.
-func TestOperatorsRules(t *testing.T) {
-	const (
-		tolerate = "tolerations: [NEW]"
-		pool     = "nodeSelector: {pool: ci}"
-		affinity = "affinity: {nodeAffinity: ON_POOL}"
+// The configs and kinds that the cases share.
+const (
+	tolerate = "tolerations: [NEW]"
+	pool     = "nodeSelector: {pool: ci}"
+	affinity = "affinity: {nodeAffinity: ON_POOL}"
 
-		argo     = "argoproj.io/v1alpha1 Workflow"
-		flink    = "flink.apache.org/v1beta1 FlinkDeployment"
-		istio    = "install.istio.io/v1alpha1 IstioOperator"
-		rabbitMQ = "rabbitmq.com/v1beta1 RabbitmqCluster"
-		rook     = "ceph.rook.io/v1 CephCluster"
-		spark    = "sparkoperator.k8s.io/v1beta2 SparkApplication"
-		volcano  = "batch.volcano.sh/v1alpha1 Job"
-	)
-	for _, test := range []struct {
-		name, kind, config, spec string
-		// want is the spec afterwards, or empty if it stays.
-		want     string
-		warnings []string
-	}{
+	argo     = "argoproj.io/v1alpha1 Workflow"
+	flink    = "flink.apache.org/v1beta1 FlinkDeployment"
+	istio    = "install.istio.io/v1alpha1 IstioOperator"
+	rabbitMQ = "rabbitmq.com/v1beta1 RabbitmqCluster"
+	rook     = "ceph.rook.io/v1 CephCluster"
+	spark    = "sparkoperator.k8s.io/v1beta2 SparkApplication"
+	volcano  = "batch.volcano.sh/v1alpha1 Job"
+)
+
+// operatorCase is a rule of one operator that a plain edit would break.
+type operatorCase struct {
+	name, kind, config, spec string
+	// want is the spec afterwards, or empty if it stays.
+	want string
+	// warnings are the codes of the warnings, and fails is that of the error, if the run must fail.
+	warnings []string
+	fails    string
+}
+
+func TestOperatorsRules(t *testing.T) {
+	runOperatorCases(t, []operatorCase{
 		{
 			name: "a template's affinity replaces the workflow's whole", kind: argo, config: affinity,
 			spec: `templates: [{name: a}, {affinity: {podAntiAffinity: APART}}]`,
@@ -154,27 +161,51 @@ func TestOperatorsRules(t *testing.T) {
 			name: "a task keeps its job's scheduler", kind: volcano, config: "schedulerName: packer, priorityClassName: high, onConflict: keep",
 			spec: `tasks: [{template: {spec: {hostname: a}}}]`, want: `priorityClassName: high, tasks: [{template: {spec: {hostname: a}}}]`,
 		},
-	} {
-		apiVersion, kind, _ := strings.Cut(test.kind, " ")
+	})
+}
+
+func runOperatorCases(t *testing.T, cases []operatorCase) {
+	for _, test := range cases {
+		_, kind, _ := strings.Cut(test.kind, " ")
 		t.Run(kind+": "+test.name, func(t *testing.T) {
-			document := func(apiVersion, kind, spec string) string {
-				return shorthand.Replace("apiVersion: " + apiVersion + "\nkind: " + kind + "\nmetadata: {name: a}\nspec: {" + spec + "}\n")
+			input := manifest(test.kind, test.spec)
+			output, findings, err := fn.Transform([]byte(input), configOf(test.config))
+			if test.fails != "" {
+				require.Error(t, err)
+				assert.True(t, slices.ContainsFunc(findings, func(f fn.Finding) bool { return f.Code == test.fails }), findings)
+				return
 			}
-			config, input := []byte(document("set-scheduling.fn/v1", "SetScheduling", test.config)), document(apiVersion, kind, test.spec)
-			output, findings, err := fn.Transform([]byte(input), config)
 			require.NoError(t, err)
 			if test.want == "" {
 				assert.Equal(t, input, string(output))
 			} else {
-				assert.YAMLEq(t, document(apiVersion, kind, test.want), string(output))
+				assert.YAMLEq(t, manifest(test.kind, test.want), string(output))
 			}
-			assert.Equal(t, test.warnings, warningCodes(findings))
+			assert.Equal(t, test.warnings, warningCodes(findings), findings)
+			assert.Equal(t, string(output), transform(t, string(output), test.config), "a second run changes nothing")
 
-			again, _, err := fn.Transform(output, config)
-			require.NoError(t, err)
-			assert.Equal(t, string(output), string(again), "a second run changes nothing")
+			tracked := transform(t, input, "track: true, "+test.config)
+			assert.Equal(t, tracked, transform(t, tracked, "track: true, "+test.config), "a second tracked run changes nothing")
+			assert.YAMLEq(t, transform(t, input, ""), transform(t, tracked, "track: true"), "all but a migration can be taken back")
 		})
 	}
+}
+
+// manifest takes an API version and a kind, with a space between them.
+func manifest(versionAndKind, spec string) string {
+	apiVersion, kind, _ := strings.Cut(versionAndKind, " ")
+	return shorthand.Replace("apiVersion: " + apiVersion + "\nkind: " + kind + "\nmetadata: {name: a}\nspec: {" + spec + "}\n")
+}
+
+func configOf(spec string) []byte {
+	return []byte(manifest("set-scheduling.fn/v1 SetScheduling", spec))
+}
+
+func transform(t *testing.T, input, config string) string {
+	t.Helper()
+	output, _, err := fn.Transform([]byte(input), configOf(config))
+	require.NoError(t, err)
+	return string(output)
 }
 
 func warningCodes(findings []fn.Finding) []string {

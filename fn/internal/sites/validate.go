@@ -55,9 +55,14 @@ func (p *Pod) validate(path *field.Path) field.ErrorList {
 		p.validateByField(path.Child("exclusive"), p.Exclusive, validateKeys),
 		p.validateByField(path.Child("blocked"), p.Blocked, validatePattern),
 		p.validateByField(path.Child("featureFlags"), p.FeatureFlags, validateFlag),
+		p.validateDefaults(path),
+		p.validateLevels(path),
+		p.validateConditions(path),
+		p.validateAlongside(path.Child("alongside")),
+		p.validatePatches(path.Child("patches")),
 	)
 	for _, optional := range []struct{ name, value string }{
-		{"create", p.Create}, {"inherits", p.Inherits}, {"labels", p.Labels}, {"selector", p.Selector},
+		{"create", p.Create}, {"inherits", p.Inherits}, {"labels", p.Labels}, {"selector", p.Selector}, {"hostPaths", p.HostPaths},
 	} {
 		if optional.value != "" {
 			faults = append(faults, validateKeys(path.Child(optional.name), optional.value)...)
@@ -67,9 +72,6 @@ func (p *Pod) validate(path *field.Path) field.ErrorList {
 		if !slices.Contains(entryFieldNames, name) {
 			faults = append(faults, unknownField(path.Child("seedFor").Index(i), name))
 		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(p.Unless)) {
-		faults = append(faults, validateKeys(path.Child("unless").Key(key), key)...)
 	}
 	return faults
 }
@@ -138,15 +140,21 @@ func (p *Pod) validateFields(path *field.Path) field.ErrorList {
 func (p *Pod) validateByField(path *field.Path, values map[string]string, check func(*field.Path, string) field.ErrorList) field.ErrorList {
 	var faults field.ErrorList
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		switch {
-		case !slices.Contains(entryFieldNames, name):
-			faults = append(faults, unknownField(path.Key(name), name))
-		case !p.lists(name):
-			faults = append(faults, notListed(path.Key(name)))
-		}
+		faults = append(faults, p.validateListed(path.Key(name), name)...)
 		faults = append(faults, check(path.Key(name), values[name])...)
 	}
 	return faults
+}
+
+// validateListed checks that a name is that of a field which the pod takes.
+func (p *Pod) validateListed(path *field.Path, name string) field.ErrorList {
+	switch {
+	case !slices.Contains(entryFieldNames, name):
+		return field.ErrorList{unknownField(path, name)}
+	case !p.lists(name):
+		return field.ErrorList{notListed(path)}
+	}
+	return nil
 }
 
 // validatePlaces refuses a field that is moved onto another, since the two would overwrite each other.

@@ -34,7 +34,9 @@ func (f *Facts) OSName() string {
 func (f *Facts) osIsHidden() bool { return f.resource.Template.Opaque(f.object().Get("os")) }
 
 // IsDaemon implements policy.Facts.
-func (f *Facts) IsDaemon() bool { return f.site.Pod.Daemon && !f.resource.Undecided("kind") }
+func (f *Facts) IsDaemon() bool {
+	return f.site.Pod.IsDaemon(f.resource.Input) && !f.resource.Undecided("kind")
+}
 
 // labelsPath leads to the pod's labels. It is nil if only the operator knows them.
 func (f *Facts) labelsPath() yamltree.Path {
@@ -127,7 +129,23 @@ func (f *Facts) HostAccess() schedule.HostAccess {
 			access.Data = append(access.Data, description)
 		}
 	}
+	for _, description := range f.hostPaths() {
+		access.Mounts = append(access.Mounts, description)
+		access.Data = append(access.Data, description)
+	}
 	return access
+}
+
+// hostPaths describes the folders of the node that an operator mounts without a volume in the resource.
+func (f *Facts) hostPaths() []string {
+	if f.site.Pod.HostPaths == "" {
+		return nil
+	}
+	var descriptions []string
+	for folder := range f.object().Get(sites.Keys(f.site.Pod.HostPaths)...).Entries() {
+		descriptions = append(descriptions, "the host path "+f.resource.Template.TextOf(folder))
+	}
+	return descriptions
 }
 
 var holdsNoData = []corev1.HostPathType{corev1.HostPathSocket, corev1.HostPathCharDev}

@@ -50,8 +50,33 @@ func newLayout(pod *sites.Pod) *layout {
 	return l
 }
 
+// fieldsNamed turns one of an entry's lists of names into a set.
+func fieldsNamed(names []string) schedule.Fields {
+	var fields schedule.Fields
+	if len(names) == 0 {
+		return fields
+	}
+	for field := range schedule.AllFields.All() {
+		if sites.Names(names, field.Part()) {
+			fields |= field.Set()
+		}
+	}
+	return fields
+}
+
 // PodSpecKeys lead from a PodSpec to a field.
 func PodSpecKeys(field schedule.Field) []string {
 	place, _ := (&sites.Pod{}).Place(field.Part())
 	return slices.Concat(place.Keys, field.Below())
+}
+
+// groupOf is a field and the others that the operator takes or replaces together with it.
+func (l *layout) groupOf(field schedule.Field) schedule.Fields {
+	var group schedule.Fields
+	for other, slot := range l.slots {
+		if slices.Equal(slot.group, l.slots[field].group) {
+			group |= other.Set()
+		}
+	}
+	return group
 }

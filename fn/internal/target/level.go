@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
@@ -25,21 +26,45 @@ type level struct {
 	siblings Siblings
 }
 
-// AmongLevels returns the object as one of its operator's levels, if its entry says that there are others.
+// AmongLevels returns the place that the object is, given all that its entry says of the rest of the resource.
 func AmongLevels(object *Object, siblings Siblings) Place {
 	entry := object.site.Pod
-	if !entry.Shadows && !entry.Partial && entry.Inherits == "" && len(entry.Exclusive)+len(entry.Blocked) == 0 {
+	switch {
+	case entry.OutOfReach != "":
+		return newOutOfReach(object, siblings)
+	case entry.Patches != "":
+		return newPatchList(object)
+	case entry.IsLevel():
+		return &level{Object: object, siblings: siblings}
+	default:
 		return object
 	}
-	return &level{Object: object, siblings: siblings}
 }
+
+// leftToMain is the gap in fields that the main level supplies. It matters to a rule that is for this pod alone.
+func (s Siblings) leftToMain(fields schedule.Fields, advice string) policy.Gap {
+	gap := policy.Gap{Fields: fields, At: schedule.WholePod}
+	if s.Main == nil {
+		return gap
+	}
+	// A main level that the config leaves out supplies nothing.
+	gap.Supplied = cmp.Or(s.MainPlan, &schedule.Plan{})
+	text := fmt.Sprintf("%s comes from %s, so this pod cannot get its own; %s", policy.FieldNames, s.Main.Path(schedule.WholePod), advice)
+	gap.Reason = policy.Reason{Code: finding.UnsupportedField, Text: text}
+	return gap
+}
+
+const selectMain = "select that component"
 
 // Whole implements Place.
 func (l *level) Whole(root *yamltree.Node) schedule.Placement {
+	entry := l.site.Pod
 	placement := l.Object.Whole(root)
-	if l.overridesMain() {
-		main, _ := l.siblings.Main.Read(root) // Its faults were reported when it was edited.
-		placement.Take(&main, ^l.ownFields(root))
+	if l.overridesMain() || len(entry.Adds) > 0 {
+		wider := l.wider(root)
+		own := l.ownFields(root)
+		addUp(&placement, &wider, own&fieldsNamed(entry.Adds), entry.FirstTermsOnly)
+		placement.Take(&wider, ^own)
 	}
 	if selector := l.widerSelector(root); selector != nil {
 		placement.NodeSelector = selector
@@ -47,40 +72,64 @@ func (l *level) Whole(root *yamltree.Node) schedule.Placement {
 	return placement
 }
 
+// wider is what the pod would have if this level set nothing. Its faults are reported where it is edited.
+func (l *level) wider(root *yamltree.Node) schedule.Placement {
+	if l.overridesMain() {
+		main, _ := l.siblings.Main.Read(root)
+		return main
+	}
+	defaults, _ := l.read(root, nil)
+	return defaults
+}
+
 func (l *level) overridesMain() bool { return l.site.Pod.Shadows && l.siblings.Main != nil }
+
+// Write implements Place.
+func (l *level) Write(root *yamltree.Node, before, after *schedule.Placement) (Edit, error) {
+	if len(l.site.Pod.EmptyCounts) == 0 {
+		return l.Object.Write(root, before, after)
+	}
+	wider := l.wider(root)
+	return l.write(root, before, after, wider.Filled())
+}
 
 // Abilities implements Place.
 func (l *level) Abilities(root *yamltree.Node) policy.Abilities {
 	entry := l.site.Pod
 	abilities := l.Object.Abilities(root)
 	editable := l.layout.fields
-	if entry.Shadows {
-		// Setting a field here would cut the pod off from the wider level's.
-		editable &= l.ownFields(root)
-	}
 	switch {
 	case entry.Partial:
 		// Another place takes the rest, so its lack is no finding.
 		abilities.Gaps = []policy.Gap{{Fields: schedule.AllFields &^ editable}}
 		abilities.SelectorAsAffinity = false
 	case entry.Shadows:
-		abilities.Gaps = []policy.Gap{l.leftToMain(schedule.AllFields &^ editable)}
+		abilities.Gaps = nil
+	case len(entry.Elsewhere) > 0:
+		elsewhere := fieldsNamed(entry.Elsewhere)
+		abilities.Gaps = []policy.Gap{
+			noRoom(schedule.AllFields&^editable&^elsewhere, "use a rule to exempt it"),
+			l.siblings.leftToMain(elsewhere, selectMain),
+		}
+	}
+	if entry.Shadows {
+		// Setting a field here would cut the pod off from the wider level's, unless the two add up.
+		unset := schedule.AllFields &^ l.ownFields(root)
+		if entry.Partial {
+			unset &= editable
+		}
+		gap := l.siblings.leftToMain(unset, "set the field here first, or "+selectMain)
+		gap.Addable = unset & fieldsNamed(entry.Adds)
+		abilities.Gaps = append(abilities.Gaps, gap)
+		editable &^= unset &^ gap.Addable
 	}
 	abilities.Gaps = append(abilities.Gaps, l.barred(root, editable)...)
+	if computed := editable & l.computedFields(root); computed != 0 {
+		abilities.Gaps = append(abilities.Gaps, l.keepsComputed(computed))
+	}
 	abilities.Levels = l.otherLevels(root)
 	abilities.Partial = entry.Partial || entry.Shadows && !l.overridesMain()
 	return abilities
-}
-
-// leftToMain is the gap in fields that the main level supplies. It matters to a rule that is for this pod alone.
-func (l *level) leftToMain(fields schedule.Fields) policy.Gap {
-	gap := policy.Gap{Fields: fields, At: schedule.WholePod, Supplied: l.siblings.MainPlan}
-	if gap.Supplied != nil {
-		text := fmt.Sprintf("%s comes from %s, so this pod cannot get its own; set the field here first, or select that component",
-			policy.FieldNames, l.siblings.Main.Path(schedule.WholePod))
-		gap.Reason = policy.Reason{Code: finding.UnsupportedField, Text: text}
-	}
-	return gap
 }
 
 // barred has a gap for each field that something else in the resource keeps from being edited here.
@@ -105,13 +154,17 @@ func (l *level) barredBy(root *yamltree.Node, field schedule.Field) string {
 			return path
 		}
 	}
+	exclusive := sites.ForField(l.site.Pod.Exclusive, field.Part())
+	if exclusive != "" && l.emptyCounts(field) && !root.Get(sites.Keys(exclusive)...).IsNull() {
+		return exclusive
+	}
 	return ""
 }
 
 // otherLevels returns nil for a level that only has barred fields.
 func (l *level) otherLevels(root *yamltree.Node) *policy.Levels {
 	entry := l.site.Pod
-	getsFromOthers := l.overridesMain() || entry.Inherits != "" || len(entry.Exclusive) > 0
+	getsFromOthers := l.overridesMain() || l.inherits() || len(entry.Exclusive) > 0
 	if !getsFromOthers && !entry.Shadows && !entry.Partial {
 		return nil
 	}
@@ -122,6 +175,12 @@ func (l *level) otherLevels(root *yamltree.Node) *policy.Levels {
 		SharePlan: entry.Shadows || entry.Partial || selector != nil,
 		Overrides: entry.Shadows,
 	}
+	if entry.FirstTermsOnly {
+		now := l.wider(root)
+		before := l.wider(l.siblings.Unedited)
+		levels.JoinedTerms = len(now.Required)
+		levels.JoinedTermsChanged = schedule.Differences(&before, &now).Has(schedule.RequiredNodes)
+	}
 	own := l.ownFields(root)
 	// Without a node constraint of its own, an override has nothing that could conflict with the main level's.
 	if !getsFromOthers || entry.Shadows && own&schedule.NodeConstraints == 0 {
@@ -129,22 +188,10 @@ func (l *level) otherLevels(root *yamltree.Node) *policy.Levels {
 	}
 	levels.Fields = schedule.NodeConstraints &^ own
 	// Read has what the level inherits already.
-	if entry.Inherits == "" || selector != nil {
+	if !l.inherits() || selector != nil {
 		levels.Given = l.Whole(root)
 	}
 	return levels
-}
-
-// ownFields are the fields that the level sets itself, or that are in a group that it sets.
-func (l *level) ownFields(root *yamltree.Node) schedule.Fields {
-	var own schedule.Fields
-	object := root.At(l.site.Object)
-	for field, slot := range l.layout.slots {
-		if !object.Get(slot.group...).IsEmpty() {
-			own |= field.Set()
-		}
-	}
-	return own
 }
 
 // widerSelector is the nodeSelector of a wider level that forbids one here, or nil.

@@ -63,26 +63,6 @@ func (o *Object) read(root, base *yamltree.Node) (schedule.Placement, []Fault) {
 // belowBase leads from the object that exists to the one with the fields.
 func (o *Object) belowBase() yamltree.Path { return o.site.Object[len(o.site.Base):] }
 
-// fallback is what the operator applies while the group that holds a field is empty, or nil.
-func (o *Object) fallback(root, object *yamltree.Node, field schedule.Field) *yamltree.Node {
-	if !o.hasFallbacks() {
-		return nil
-	}
-	entry, slot := o.site.Pod, o.layout.slots[field]
-	if !object.Get(slot.group...).IsEmpty() {
-		return nil
-	}
-	if entry.Inherits != "" {
-		inherited := root.Get(sites.Keys(entry.Inherits)...).Get(slot.groupInPodSpec...)
-		if !inherited.IsEmpty() {
-			return inherited
-		}
-	}
-	return entry.Implied.Get(slot.groupInPodSpec...)
-}
-
-func (o *Object) hasFallbacks() bool { return o.site.Pod.Inherits != "" || o.site.Pod.Implied != nil }
-
 // checkPath finds a key on the way to a field that is given twice, or holds no mapping.
 // The node n stands at the first depth steps of the path.
 func checkPath(n *yamltree.Node, path yamltree.Path, depth int) *Fault {
@@ -123,12 +103,13 @@ func (o *Object) Abilities(*yamltree.Node) policy.Abilities {
 	if fields == schedule.AllFields {
 		return policy.Abilities{}
 	}
-	noRoom := policy.Reason{
-		Code: finding.UnsupportedField,
-		Text: "the kind has no place for " + policy.FieldNames + ", which the pod goes without; use a rule to exempt it",
-	}
 	return policy.Abilities{
-		Gaps:               []policy.Gap{{Fields: schedule.AllFields &^ fields, Reason: noRoom, At: schedule.WholePod}},
+		Gaps:               []policy.Gap{noRoom(schedule.AllFields&^fields, "use a rule to exempt it")},
 		SelectorAsAffinity: !fields.Has(schedule.NodeSelector) && fields.Has(schedule.RequiredNodes),
 	}
+}
+
+func noRoom(fields schedule.Fields, advice string) policy.Gap {
+	text := "the kind has no place for " + policy.FieldNames + ", which the pod goes without; " + advice
+	return policy.Gap{Fields: fields, At: schedule.WholePod, Reason: policy.Reason{Code: finding.UnsupportedField, Text: text}}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/track"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -19,6 +20,8 @@ type Edit struct {
 
 	// made are the seeds and defaults that were written out first, and fields the changes that needed them.
 	made, fields []step
+	// filled are the values that were {} or [], and counted as set all the same.
+	filled []step
 }
 
 // step is one write below the path of an Edit.
@@ -41,6 +44,9 @@ func (e *Edit) Changes() []track.Change {
 	for _, step := range e.fields {
 		changes = append(changes, track.Diff(dotted(step.path), step.was, step.now)...)
 	}
+	for _, step := range e.filled {
+		changes = append(changes, track.Change{Field: dotted(step.path), Was: step.was})
+	}
 	for _, step := range slices.Backward(e.made) {
 		changes = append(changes, track.Change{Field: dotted(step.path), Made: step.now})
 	}
@@ -57,6 +63,11 @@ func dotted(path yamltree.Path) string {
 
 // Write implements Place.
 func (o *Object) Write(root *yamltree.Node, before, after *schedule.Placement) (Edit, error) {
+	return o.write(root, before, after, 0)
+}
+
+// write also takes the fields that a wider level has a value for.
+func (o *Object) write(root *yamltree.Node, before, after *schedule.Placement, wider schedule.Fields) (Edit, error) {
 	changed := schedule.Differences(before, after)
 	if changed == 0 {
 		return Edit{Placement: *after}, nil
@@ -80,6 +91,8 @@ func (o *Object) Write(root *yamltree.Node, before, after *schedule.Placement) (
 		edit.fields = append(edit.fields, step{path: path, was: was, now: now})
 	}
 
+	o.keepEmptyValues(&edit, root, changed, wider)
+
 	onlySeedIsLeft := yamltree.Equal(edit.Value.At(o.belowBase()), o.site.Pod.Seed)
 	if len(edit.made) > 0 && (onlySeedIsLeft || yamltree.Equal(edit.Value, original)) {
 		// Only a default of the operator's was to be removed, and there is no way to say that.
@@ -102,6 +115,12 @@ func (o *Object) writeSeedsAndDefaults(edit *Edit, root *yamltree.Node, changed 
 	}
 	if entry.Seed != nil && entry.Create != "" && edit.Value.At(object).IsEmpty() {
 		write(object, entry.Seed)
+	}
+	for key, value := range entry.Alongside.Entries() {
+		path := yamltree.Path{}.Child(sites.Keys(key.Value)...)
+		if edit.Value.At(path).IsNull() {
+			write(path, value)
+		}
 	}
 	for field := range changed.All() {
 		if entry.NeedsSeed(field.Part()) && edit.Placement.Filled().Has(field) {

@@ -20,8 +20,14 @@ func (p Pod) Undo(root *yamltree.Node) (*yamltree.Node, bool) {
 	})
 	for changes := p.Changes; len(changes) > 0; {
 		first := changes[0]
+		if first.filledEmptyValue() {
+			root = restoreEmptyValue(root, pathOf(first.Field), first.Was)
+			changes = changes[1:]
+			continue
+		}
 		count := 1
-		for count < len(changes) && changes[count].Field == first.Field && first.Made == nil && changes[count].Made == nil {
+		for count < len(changes) && changes[count].Field == first.Field && first.Made == nil && changes[count].Made == nil &&
+			!changes[count].filledEmptyValue() {
 			count++
 		}
 		path := pathOf(first.Field)
@@ -38,6 +44,18 @@ func (p Pod) Undo(root *yamltree.Node) (*yamltree.Node, bool) {
 		changes = changes[count:]
 	}
 	return root, true
+}
+
+// filledEmptyValue reports whether the change is about a {} or [] that meant something to an operator.
+func (c Change) filledEmptyValue() bool {
+	return !c.Was.IsNull() && c.Was.IsEmpty() && c.Now == nil && c.Key == nil && c.Index == nil
+}
+
+func restoreEmptyValue(root *yamltree.Node, path yamltree.Path, value *yamltree.Node) *yamltree.Node {
+	if !root.At(path).IsNull() || !leadsThroughMappings(root, path) {
+		return root
+	}
+	return root.With(path, value)
 }
 
 func lastKey(field string) string { return field[strings.LastIndexByte(field, '.')+1:] }
@@ -140,8 +158,18 @@ func restoreList(current []*yamltree.Node, changes []Change) []*yamltree.Node {
 		// A person may have put it back already, perhaps with other settings.
 		if c.Now == nil && c.Was != nil && c.Index != nil && (c.Twin || !present[subjectOf(c.Was)]) {
 			count := min(max(*c.Index-len(restored), 0), len(items))
-			restored, items = append(append(restored, items[:count]...), c.Was), items[count:]
+			restored, items = append(append(restored, items[:count]...), withBlockText(c.Was)), items[count:]
 		}
 	}
 	return append(restored, items...)
+}
+
+// withBlockText makes block scalars of an entry's texts of several lines, such as a patch. The record holds them as JSON.
+func withBlockText(entry *yamltree.Node) *yamltree.Node {
+	for key, value := range entry.Entries() {
+		if strings.Contains(value.Text(), "\n") {
+			entry = entry.Set(key.Value, yamltree.Literal(value.Text()))
+		}
+	}
+	return entry
 }

@@ -1,0 +1,62 @@
+package sites
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// always stands in Computed in place of a path.
+const always = "always"
+
+// isOff reports whether the resource's settings mean that there is no such pod.
+func (p *Pod) isOff(root *yamltree.Node) bool {
+	for _, pattern := range p.WhenSet {
+		if !isOn(root, pattern) {
+			return true
+		}
+	}
+	turnsOff := func(pattern string) bool { return isOn(root, pattern) }
+	return anyMatches(root, p.Unless) || slices.ContainsFunc(p.UnlessSet, turnsOff)
+}
+
+// IsDaemon reports whether one such pod of the resource runs on each node.
+func (p *Pod) IsDaemon(root *yamltree.Node) bool { return p.Daemon || anyMatches(root, p.DaemonWhen) }
+
+// Computes reports whether the operator makes a default for a field of the resource that cannot be written out.
+func (p *Pod) Computes(root *yamltree.Node, name string) bool {
+	condition := ForField(p.Computed, name)
+	return condition == always || condition != "" && isOn(root, condition)
+}
+
+// IsSet reports whether any node at a pattern is not empty.
+func IsSet(root *yamltree.Node, pattern string) bool {
+	return anyAt(root, pattern, func(n *yamltree.Node) bool { return !n.IsEmpty() })
+}
+
+// isOn reports whether any node at a pattern is there and not false. Operators take {} for "on, with the defaults".
+func isOn(root *yamltree.Node, pattern string) bool {
+	return anyAt(root, pattern, func(n *yamltree.Node) bool {
+		isFalse := n.Type() == yamltree.Boolean && !n.Bool()
+		return !n.IsNull() && !isFalse
+	})
+}
+
+func anyAt(root *yamltree.Node, pattern string, holds func(*yamltree.Node) bool) bool {
+	found := false
+	new(Search).walk(root, nil, stepsOf(pattern), "", func(n *yamltree.Node, _ yamltree.Path, _ string) {
+		found = found || holds(n)
+	})
+	return found
+}
+
+// anyMatches reports whether one of the paths leads to its value.
+func anyMatches(root *yamltree.Node, values map[string]string) bool {
+	for path, value := range values {
+		n := root.Get(Keys(path)...)
+		if n != nil && n.Text() == value {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,120 @@
+package target
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// sets reports whether an object has a value of its own for the group that holds a field.
+func (o *Object) sets(object *yamltree.Node, field schedule.Field) bool {
+	value := object.Get(o.layout.slots[field].group...)
+	return !value.IsEmpty() || !value.IsNull() && o.emptyCounts(field)
+}
+
+func (o *Object) emptyCounts(field schedule.Field) bool {
+	return sites.Names(o.site.Pod.EmptyCounts, field.Part())
+}
+
+// ownFields are the fields that the object sets itself, or that are in a group that it sets.
+func (o *Object) ownFields(root *yamltree.Node) schedule.Fields {
+	var own schedule.Fields
+	object := root.At(o.site.Object)
+	for field := range o.layout.fields.All() {
+		if o.sets(object, field) {
+			own |= field.Set()
+		}
+	}
+	return own
+}
+
+// fallback is what the operator applies while the group that holds a field is empty, or nil.
+func (o *Object) fallback(root, object *yamltree.Node, field schedule.Field) *yamltree.Node {
+	if !o.hasFallbacks() || o.sets(object, field) {
+		return nil
+	}
+	if inherited := o.inherited(root, field); !inherited.IsEmpty() {
+		return inherited
+	}
+	return o.site.Pod.Implied.Get(o.layout.slots[field].groupInPodSpec...)
+}
+
+// inherited is what the rest of the resource has for the group that holds a field.
+func (o *Object) inherited(root *yamltree.Node, field schedule.Field) *yamltree.Node {
+	entry, group := o.site.Pod, o.layout.slots[field].groupInPodSpec
+	if entry.Inherits != "" {
+		value := root.Get(sites.Keys(entry.Inherits)...).Get(group...)
+		if !value.IsEmpty() {
+			return value
+		}
+	}
+	if path, given := entry.Fallbacks[group[len(group)-1]]; given {
+		return root.Get(sites.Keys(path)...)
+	}
+	return nil
+}
+
+func (o *Object) inherits() bool { return o.site.Pod.Inherits != "" || len(o.site.Pod.Fallbacks) > 0 }
+
+func (o *Object) hasFallbacks() bool { return o.inherits() || o.site.Pod.Implied != nil }
+
+// computedFields are those that the operator fills with a default that cannot be written out.
+func (o *Object) computedFields(root *yamltree.Node) schedule.Fields {
+	var computed schedule.Fields
+	if len(o.site.Pod.Computed) == 0 {
+		return computed
+	}
+	for field := range (o.layout.fields &^ o.ownFields(root)).All() {
+		if o.site.Pod.Computes(root, field.Part()) && o.inherited(root, field).IsEmpty() {
+			computed |= field.Set()
+		}
+	}
+	return computed
+}
+
+// keepsComputed is the gap that saves such defaults.
+func (o *Object) keepsComputed(fields schedule.Fields) policy.Gap {
+	var paths []string
+	for field := range fields.All() {
+		paths = append(paths, o.site.Object.Child(o.layout.slots[field].group...).String())
+	}
+	text := fmt.Sprintf("%s: left alone, as a value would replace the one that the operator makes; "+
+		"first write what you need of that at %s, or exempt the pod with a rule", policy.FieldNames, schedule.List(slices.Compact(paths)))
+	return policy.Gap{Fields: fields, At: schedule.WholePod, Reason: policy.Reason{Code: finding.UnsupportedField, Text: text}}
+}
+
+// keepEmptyValues looks after the groups in which {} or [] ends a default. One that the edit has emptied stays as
+// such a value, and one that it has filled is noted, so that a tracked run can bring it back.
+func (o *Object) keepEmptyValues(edit *Edit, root *yamltree.Node, changed, wider schedule.Fields) {
+	entry := o.site.Pod
+	for field := range (changed & fieldsNamed(entry.EmptyCounts)).All() {
+		group := o.layout.slots[field].group
+		path := o.belowBase().Child(group...)
+		was := root.At(o.site.Object).Get(group...)
+		noted := slices.ContainsFunc(edit.filled, func(filled step) bool { return slices.Equal(filled.path, path) })
+		if was.IsEmpty() && !was.IsNull() && !noted {
+			edit.filled = append(edit.filled, step{path: path, was: was})
+		}
+
+		hidesSomething := wider&o.layout.groupOf(field) != 0 || !o.fallback(root, nil, field).IsEmpty() || entry.Computes(root, field.Part())
+		if hidesSomething && !sites.Names(entry.Adds, field.Part()) && edit.Value.At(path).IsNull() {
+			edit.Value = edit.Value.With(path, emptyValueOf(field))
+		}
+	}
+}
+
+func emptyValueOf(field schedule.Field) *yamltree.Node {
+	switch {
+	case field == schedule.Tolerations || field == schedule.Spread:
+		return yamltree.NewSequence()
+	case field == schedule.NodeSelector || schedule.Affinity.Has(field):
+		return yamltree.NewMapping()
+	default:
+		return yamltree.String("")
+	}
+}

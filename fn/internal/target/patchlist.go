@@ -1,0 +1,192 @@
+package target
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/document"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// patchList is the place of an operator's pods that can be reached only through a list of kustomize patches.
+// It gathers a PodSpec from the patches, edits that, and puts each key back where it came from.
+type patchList struct {
+	site    sites.Site
+	podSpec *Object
+}
+
+func newPatchList(object *Object) Place {
+	return &patchList{site: object.site, podSpec: NewObject(sites.Site{Pod: object.site.Pod}, object.spellings)}
+}
+
+// gathered is what a list of patches says of its pods.
+type gathered struct {
+	podSpec *yamltree.Node
+	setters map[string][]setter
+	// contested are the fields for which no one value holds for every pod.
+	contested schedule.Fields
+}
+
+func (p *patchList) gather(root *yamltree.Node) gathered {
+	found := gathered{podSpec: yamltree.NewMapping(), setters: findSetters(root.At(p.site.Object).Items(), p.site.Pod.Patches)}
+	for field := range schedule.AllFields.All() {
+		key := PodSpecKeys(field)[0]
+		switch setters := found.setters[key]; {
+		case len(setters) == 1 && setters[0].value != nil:
+			found.podSpec = found.podSpec.Set(key, setters[0].value)
+		case len(setters) > 0:
+			found.contested |= field.Set()
+		}
+	}
+	return found
+}
+
+// Path implements Place. The fields are inside text, so the list is the nearest that a path comes.
+func (p *patchList) Path(field schedule.Field) yamltree.Path {
+	if field == schedule.WholePod {
+		return p.site.Base
+	}
+	return p.site.Object
+}
+
+// Read implements Place.
+func (p *patchList) Read(root *yamltree.Node) (schedule.Placement, []Fault) {
+	path := p.site.Object
+	placement, faults := p.podSpec.Read(p.gather(root).podSpec)
+	for i := range faults {
+		faults[i].Path = path
+		faults[i].Message = fmt.Sprintf("%s: in a patch, %s", path, faults[i].Message)
+	}
+	if fault := checkPath(root.At(p.site.Base), path, len(p.site.Base)); fault != nil {
+		faults = append(faults, *fault)
+	}
+	if list := root.At(path); !list.IsEmpty() && !list.IsSequence() {
+		faults = append(faults, *Invalid(path, "%s must be a list, not %s", path, list.Type()))
+	}
+	return placement, faults
+}
+
+// Whole implements Place.
+func (p *patchList) Whole(root *yamltree.Node) schedule.Placement {
+	return p.podSpec.Whole(p.gather(root).podSpec)
+}
+
+// Abilities implements Place.
+func (p *patchList) Abilities(root *yamltree.Node) policy.Abilities {
+	abilities := p.podSpec.Abilities(nil)
+	contested := p.gather(root).contested
+	if contested&schedule.NodeConstraints != 0 {
+		// The one could contradict the other, where that cannot be seen.
+		contested |= schedule.NodeConstraints
+	}
+	text := fmt.Sprintf("%s: left alone, as no one patch decides that for every %s; move the scheduling fields into one patch for all, "+
+		"or exempt the resource with a rule", policy.FieldNames, p.site.Pod.Patches)
+	reason := policy.Reason{Code: finding.UnsupportedField, Text: text}
+	abilities.Gaps = append(abilities.Gaps, policy.Gap{Fields: contested, At: schedule.WholePod, Reason: reason})
+	abilities.Partial = contested&(schedule.NodeConstraints|schedule.Tolerations.Set()) != 0
+	return abilities
+}
+
+// Write implements Place.
+func (p *patchList) Write(root *yamltree.Node, before, after *schedule.Placement) (Edit, error) {
+	found := p.gather(root)
+	if schedule.Differences(before, after)&found.contested != 0 {
+		// No constraint is planned for such a field, but a migration may move a label into it.
+		return Edit{}, Invalid(p.site.Object, "%s: no one patch holds the field that the old label would move to; migrate it by hand", p.site.Object)
+	}
+	inPodSpec, err := p.podSpec.Write(found.podSpec, before, after)
+	if err != nil {
+		return Edit{}, Invalid(p.site.Object, "%s: in a patch, %v", p.site.Object, err)
+	}
+	if inPodSpec.Value == nil {
+		return inPodSpec, nil
+	}
+	was := root.At(p.site.Object)
+	patches := slices.Clone(was.Items())
+	for _, key := range schedulingKeys {
+		value := inPodSpec.Value.Get(key)
+		if yamltree.Equal(value, found.podSpec.Get(key)) {
+			continue
+		}
+		patches, err = p.set(patches, key, value)
+		if err != nil {
+			return Edit{}, Invalid(p.site.Object, "%s: the patch for %s %v", p.site.Object, key, err)
+		}
+	}
+
+	path := p.site.Object[len(p.site.Base):]
+	now := yamltree.NewSequence(patches...)
+	base := root.At(p.site.Base).With(path, now)
+	if now.IsEmpty() {
+		base = base.Prune(path, 0)
+	}
+	return Edit{Path: p.site.Base, Value: base, Placement: inPodSpec.Placement, fields: []step{{path: path, was: was, now: now}}}, nil
+}
+
+// set gives a key of the PodSpec a value, or with nil takes it out. It may modify patches.
+func (p *patchList) set(patches []*yamltree.Node, key string, value *yamltree.Node) ([]*yamltree.Node, error) {
+	home, exists := p.homeOf(patches, key)
+	if !exists {
+		return append(patches, p.newPatch(key, value)), nil
+	}
+	emptied := false
+	text, err := document.EditString(patches[home.index].Get("patch"), func(parsed *mask.Template) *yamltree.Node {
+		wanted := home.with(parsed.Root, value)
+		emptied = wanted.IsEmpty() || yamltree.Equal(wanted, p.emptyPatch())
+		return wanted
+	})
+	if emptied {
+		return slices.Delete(patches, home.index, home.index+1), nil
+	}
+	patches[home.index] = patches[home.index].Set("patch", text)
+	return patches, err
+}
+
+// homeOf finds the patch that sets a key or, failing that, a strategic merge patch that schedules all the pods.
+func (p *patchList) homeOf(patches []*yamltree.Node, key string) (setter, bool) {
+	setters := findSetters(patches, p.site.Pod.Patches)
+	if own := setters[key]; len(own) > 0 {
+		return own[0], true
+	}
+	for _, other := range schedulingKeys {
+		for _, neighbour := range setters[other] {
+			if neighbour.value != nil && !neighbour.isOperation() {
+				return setter{index: neighbour.index, path: podSpecInWorkload.Child(key)}, true
+			}
+		}
+	}
+	return setter{}, false
+}
+
+// with returns a patch's data with another value for the setter's key, or with nil without that key.
+func (s setter) with(patch, value *yamltree.Node) *yamltree.Node {
+	switch {
+	case value != nil:
+		return patch.With(s.path, value)
+	case s.isOperation():
+		index := s.path[0].Index
+		return yamltree.NewSequence(slices.Delete(slices.Clone(patch.Items()), index, index+1)...)
+	default:
+		return patch.Prune(s.path, 0)
+	}
+}
+
+func (p *patchList) newPatch(key string, value *yamltree.Node) *yamltree.Node {
+	text := yamledit.Format(p.emptyPatch().With(podSpecInWorkload.Child(key), value))
+	target := yamltree.NewMapping().Set("kind", yamltree.String(p.site.Pod.Patches))
+	return yamltree.NewMapping().Set("target", target).Set("patch", yamltree.Literal(text))
+}
+
+// emptyPatch has what kustomize asks of every strategic merge patch. Beside a target, the name is not used.
+func (p *patchList) emptyPatch() *yamltree.Node {
+	return yamltree.NewMapping().
+		Set("apiVersion", yamltree.String("apps/v1")).
+		Set("kind", yamltree.String(p.site.Pod.Patches)).
+		Set("metadata", yamltree.NewMapping().Set("name", yamltree.String("all")))
+}
