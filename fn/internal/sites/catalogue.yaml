@@ -295,10 +295,10 @@
       - {key: node.kubernetes.io/network-unavailable, operator: Exists, effect: NoSchedule}
       - {key: node.cloudprovider.kubernetes.io/uninitialized, operator: Exists, effect: NoSchedule}
   - component: kubeControllers
-    path: spec.calicoKubeControllersDeployment.spec.template.spec
+    path: spec
+    create: calicoKubeControllersDeployment.spec.template.spec
     fields: [nodeSelector, tolerations]
     shadows: true
-    adds: [nodeSelector]
     emptyCounts: [tolerations]
   - component: typha
     path: spec

@@ -43,6 +43,10 @@ func TestAnEditLosesNoDefault(t *testing.T) {
 			want: `controlPlaneTolerations: [OWN], typhaDeployment: {spec: {template: {spec: {tolerations: [OWN, NEW]}}}}`,
 		},
 		{
+			name: "kube-controllers cannot outrank the control plane's selector", kind: calico, config: rule("kubeControllers", pool),
+			spec: `controlPlaneNodeSelector: {pool: system}`, warnings: unsupported,
+		},
+		{
 			name: "Typha keeps its older affinity field", kind: calico, config: rule("typha", affinity), warnings: unsupported,
 			spec: `typhaAffinity: {nodeAffinity: ON_DISKS}`,
 		},
