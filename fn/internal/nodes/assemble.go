@@ -64,6 +64,12 @@ type inventory struct {
 
 func newInventory(files []File) *inventory {
 	v := &inventory{}
+	count := 0
+	for _, file := range files {
+		count += len(file.Objects)
+	}
+	// Nearly all objects of a large file are nodes.
+	v.nodes.reserve(count)
 	for _, file := range files {
 		for _, object := range file.Objects {
 			v.add(file.Name, object)
@@ -106,6 +112,12 @@ type register[K comparable, V any] struct {
 	indexes map[K]int
 	values  []V
 	files   []string
+}
+
+func (r *register[K, V]) reserve(count int) {
+	r.indexes = make(map[K]int, count)
+	r.values = make([]V, 0, count)
+	r.files = make([]string, 0, count)
 }
 
 func (r *register[K, V]) has(name K) bool {

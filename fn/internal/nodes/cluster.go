@@ -38,8 +38,8 @@ type Cluster struct {
 	groups func() *groups
 
 	labels       memo[string, *column]
-	selected     memo[label, Set]
-	required     memo[string, Set]
+	selected     memo[selectorEntry, condition]
+	required     memo[string, condition]
 	tolerated    memo[corev1.Toleration, Set]
 	admitted     memo[string, Set]
 	relabellings memo[string, *relabelling]

@@ -50,13 +50,13 @@ func (c *Cluster) meeting(conditions []condition, candidates Set) Set {
 
 // conditions lists them in the order in which WhyNot tells them.
 func (c *Cluster) conditions(pod Pod) []condition {
-	var conditions []condition
+	conditions := make([]condition, 0, len(pod.NodeSelector)+1)
 	if pod.NodeName != "" {
 		// It has no terms, as nobody knows the name of a node that is yet to be made.
 		reason := func() string { return "didn't match nodeName " + pod.NodeName }
 		conditions = append(conditions, condition{nodes: c.named(pod.NodeName), reason: reason})
 	}
-	conditions = append(conditions, c.affinityConditions(pod)...)
+	conditions = c.appendAffinity(conditions, pod)
 	conditions = append(conditions, c.topologyConditions(pod)...)
 	for _, volume := range pod.volumes {
 		conditions = append(conditions, c.volumeConditions(pod, volume)...)
@@ -64,41 +64,70 @@ func (c *Cluster) conditions(pod Pod) []condition {
 	return conditions
 }
 
-// affinityConditions are those of nodeSelector, to which admission adds the RuntimeClass's, and of required node affinity.
-func (c *Cluster) affinityConditions(pod Pod) []condition {
-	conditions := c.selectorConditions(pod.NodeSelector, "")
+// appendAffinity adds the conditions of nodeSelector, to which admission adds the RuntimeClass's, and of required node affinity.
+func (c *Cluster) appendAffinity(conditions []condition, pod Pod) []condition {
+	conditions = c.appendSelector(conditions, pod.NodeSelector, "")
 	if class := pod.runtimeClass; class != nil {
-		conditions = append(conditions, c.selectorConditions(class.NodeSelector, " of RuntimeClass "+class.name)...)
+		conditions = c.appendSelector(conditions, class.NodeSelector, class.name)
 	}
 	if pod.Required == nil {
 		return conditions
 	}
 
-	const failed = "didn't match node affinity "
 	terms := pod.Required.NodeSelectorTerms
 	if len(terms) != 1 || isEmpty(terms[0]) {
-		reason := func() string { return failed + spellTerms(terms) }
+		reason := func() string { return failedAffinity + spellTerms(terms) }
 		return append(conditions, condition{c.matchingAny(terms, c.matching), terms, reason})
 	}
 	// A lone term is taken apart, so that a message can name the requirement that fails.
 	for _, r := range requirementsOf(terms[0]) {
-		reason := func() string { return failed + r.String() }
-		conditions = append(conditions, condition{c.matching(r), []corev1.NodeSelectorTerm{r.term()}, reason})
+		conditions = append(conditions, c.requiring(r))
 	}
 	return conditions
 }
 
-func (c *Cluster) selectorConditions(selector map[string]string, owner string) []condition {
-	var conditions []condition
-	for _, key := range slices.Sorted(maps.Keys(selector)) {
-		wanted := label{key, selector[key]}
-		conditions = append(conditions, condition{
-			nodes:  c.selectedBy(wanted),
-			terms:  []corev1.NodeSelectorTerm{term(expression(key, corev1.NodeSelectorOpIn, wanted.value))},
-			reason: func() string { return "didn't match nodeSelector " + wanted.String() + owner },
-		})
+const failedAffinity = "didn't match node affinity "
+
+func (c *Cluster) requiring(r requirement) condition {
+	return c.required.get(r.identity(), func() condition {
+		return condition{
+			nodes:  c.askMatcher(r),
+			terms:  []corev1.NodeSelectorTerm{r.term()},
+			reason: func() string { return failedAffinity + r.String() },
+		}
+	})
+}
+
+func (c *Cluster) matching(r requirement) Set { return c.requiring(r).nodes }
+
+// appendSelector takes the labels in order, so that a message is the same in each run.
+func (c *Cluster) appendSelector(conditions []condition, selector map[string]string, class string) []condition {
+	keys := slices.AppendSeq(make([]string, 0, len(selector)), maps.Keys(selector))
+	slices.Sort(keys)
+	for _, key := range keys {
+		conditions = append(conditions, c.selecting(label{key, selector[key]}, class))
 	}
 	return conditions
+}
+
+// selectorEntry is one label of a pod's nodeSelector or, with a class, of that RuntimeClass's.
+type selectorEntry struct {
+	label
+	class string
+}
+
+func (c *Cluster) selecting(wanted label, class string) condition {
+	return c.selected.get(selectorEntry{wanted, class}, func() condition {
+		reason := "didn't match nodeSelector " + wanted.String()
+		if class != "" {
+			reason += " of RuntimeClass " + class
+		}
+		return condition{
+			nodes:  c.selectedBy(wanted),
+			terms:  []corev1.NodeSelectorTerm{term(expression(wanted.key, corev1.NodeSelectorOpIn, wanted.value))},
+			reason: func() string { return reason },
+		}
+	})
 }
 
 func isEmpty(term corev1.NodeSelectorTerm) bool {

@@ -159,10 +159,15 @@ func anyRequirement(key, value *rapid.Generator[string]) *rapid.Generator[corev1
 	})
 }
 
-func TestFitAgreesWithTheScheduler(t *testing.T) {
+// seedRapid makes a property test draw the same cases in each run, unless a seed is given.
+func seedRapid(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		require.NoError(t, flag.Set("rapid.seed", "1"))
 	}
+}
+
+func TestFitAgreesWithTheScheduler(t *testing.T) {
+	seedRapid(t)
 	rapid.Check(t, func(t *rapid.T) {
 		nodes := make([]Node, rapid.SampledFrom([]int{5, 20, 1, 64, 70}).Draw(t, "nodes"))
 		for i := range nodes {

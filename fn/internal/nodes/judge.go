@@ -52,7 +52,7 @@ func (c *Cluster) Judge(edit Edit) Verdict {
 
 	// A replica's own volumes have no part in the warnings, which are about the workload.
 	after.volumes = nil
-	all.Findings = append(c.notRelabelled(after, all, edit.Migrations), c.blockedSpreads(before, after)...)
+	all.Findings = append(c.notRelabelled(after, all, edit.Migrations), c.blockedSpreads(before, after, edit.Migrations)...)
 	return all
 }
 

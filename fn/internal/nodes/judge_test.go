@@ -193,12 +193,17 @@ func TestSpreadBlocked(t *testing.T) {
 		{name: "the node is in no zone", objects: open + nodeYAML("b", "", "gpu"), after: zones, fits: "a"},
 		{name: "the taint passes", objects: open + nodeYAML("b", zoneKey+": b", corev1.TaintNodeNotReady), after: zones, fits: "a b"},
 		{name: "it was blocked before", objects: tainted, before: zones, after: zones, fits: "a"},
+		{name: "it was blocked under its old key", objects: nodeYAML("a", "old: a, new: a") + nodeYAML("b", "old: b, new: b", "gpu"),
+			before: spreadYAML("old", ""), after: spreadYAML("new", ""), fits: "a"},
+		{name: "it replaces a blocked one", objects: tainted, before: spreadYAML(zoneKey, "minDomains: 2"), after: zones, fits: "a", code: blocked},
 		{name: "a removed toleration blocks it", objects: tainted, before: tolerating + zones, after: zones, fits: "a", code: blocked},
 		{name: "a stranded pod gets no warning", objects: nodeYAML("a", "") + nodeYAML("b", zoneKey+": b", "gpu"), after: zones, code: finding.Stranded},
 
 		{name: "a zone of a tainted pool", objects: inZones("web", "a, b", "") + gpuPool, after: zones, fits: "web", code: blocked, says: []string{"counts c,"}},
 		{name: "a pool may make a node in any zone", objects: nodePoolYAML("web", "") + gpuPool + tainted, after: zones, fits: "web a"},
 		{name: "a pool makes new hosts", objects: nodePoolYAML("web", "") + tainted, after: hosts, fits: "web a"},
+		{name: "a node group has a size", objects: clusterConfigYAML("nodeGroups: [{name: web}, {name: gpu, taints: {gpu: NoSchedule}}]"),
+			after: hosts, fits: "web", code: blocked, says: []string{"counts gpu,"}},
 		{name: "the zones of entries are not known", entries: entries, after: zones, fits: "general"},
 		{name: "entries are different hosts", entries: entries, after: hosts, fits: "general", code: blocked, says: []string{"counts gpu,"}},
 	})

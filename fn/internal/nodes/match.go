@@ -14,10 +14,8 @@ func (c *Cluster) named(name string) Set {
 }
 
 func (c *Cluster) selectedBy(wanted label) Set {
-	return c.selected.get(wanted, func() Set {
-		selector := nodeaffinity.NewRequiredNodeAffinity(map[string]string{wanted.key: wanted.value}, nil)
-		return c.label(wanted.key).byEquality([]string{wanted.value}, labelJudge(wanted.key, selector.Match))
-	})
+	selector := nodeaffinity.NewRequiredNodeAffinity(map[string]string{wanted.key: wanted.value}, nil)
+	return c.label(wanted.key).byEquality([]string{wanted.value}, labelJudge(wanted.key, selector.Match))
 }
 
 // matchingAny gives the nodes that meet all the requirements of some term.
@@ -78,18 +76,16 @@ func (r requirement) identity() string {
 	return string(text)
 }
 
-func (c *Cluster) matching(r requirement) Set {
-	return c.required.get(r.identity(), func() Set {
-		match := termMatcher(r.term())
-		switch {
-		case r.onField:
-			return c.names().byEquality(r.Values, nameJudge(match))
-		case r.Operator == corev1.NodeSelectorOpGt || r.Operator == corev1.NodeSelectorOpLt:
-			return c.label(r.Key).byOrder(labelJudge(r.Key, match))
-		default:
-			return c.label(r.Key).byEquality(r.Values, labelJudge(r.Key, match))
-		}
-	})
+func (c *Cluster) askMatcher(r requirement) Set {
+	match := termMatcher(r.term())
+	switch {
+	case r.onField:
+		return c.names().byEquality(r.Values, nameJudge(match))
+	case r.Operator == corev1.NodeSelectorOpGt || r.Operator == corev1.NodeSelectorOpLt:
+		return c.label(r.Key).byOrder(labelJudge(r.Key, match))
+	default:
+		return c.label(r.Key).byEquality(r.Values, labelJudge(r.Key, match))
+	}
 }
 
 // matcher is one of the scheduler's. Its error means an invalid term, which for the scheduler matches no node.

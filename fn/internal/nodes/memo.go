@@ -2,26 +2,38 @@ package nodes
 
 import "sync"
 
-// memo keeps what has been computed. Two goroutines may both compute a value, as neither waits for the other.
+// memo keeps what has been computed. Each value is computed once, and only those who ask for it wait.
 type memo[K comparable, V any] struct {
-	lock   sync.RWMutex
-	values map[K]V
+	lock    sync.RWMutex
+	entries map[K]*memoEntry[V]
+}
+
+type memoEntry[V any] struct {
+	once  sync.Once
+	value V
 }
 
 func (m *memo[K, V]) get(key K, compute func() V) V {
+	entry := m.entry(key)
+	entry.once.Do(func() { entry.value = compute() })
+	return entry.value
+}
+
+func (m *memo[K, V]) entry(key K) *memoEntry[V] {
 	m.lock.RLock()
-	value, found := m.values[key]
+	entry := m.entries[key]
 	m.lock.RUnlock()
-	if found {
-		return value
+	if entry != nil {
+		return entry
 	}
 
-	value = compute()
 	m.lock.Lock()
 	defer m.lock.Unlock()
-	if m.values == nil {
-		m.values = map[K]V{}
+	if m.entries == nil {
+		m.entries = map[K]*memoEntry[V]{}
 	}
-	m.values[key] = value
-	return value
+	if m.entries[key] == nil {
+		m.entries[key] = &memoEntry[V]{}
+	}
+	return m.entries[key]
 }

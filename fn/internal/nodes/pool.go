@@ -18,6 +18,8 @@ type pool struct {
 	diskZones []string
 	// openPrefix starts the labels of a provider that is not known here, which may have any value.
 	openPrefix string
+	// growsForPods is set if a node is made for any pod that waits. A node group has a size, and may have no autoscaler.
+	growsForPods bool
 	// contradictory is set if no node could meet the requirements. Karpenter accepts such a pool.
 	contradictory bool
 }

@@ -1,7 +1,6 @@
 package nodes
 
 import (
-	"flag"
 	"maps"
 	"testing"
 
@@ -207,9 +206,7 @@ func nodesMadeBy(requirements []corev1.NodeSelectorRequirement) []Node {
 }
 
 func TestAPodFitsAPoolIfItFitsANodeThatThePoolCouldMake(t *testing.T) {
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		require.NoError(t, flag.Set("rapid.seed", "1"))
-	}
+	seedRapid(t)
 	requirement := rapid.Custom(validRequirement)
 	validTerm := rapid.Map(rapid.SliceOfN(requirement, 1, 3), func(all []corev1.NodeSelectorRequirement) corev1.NodeSelectorTerm { return term(all...) })
 	rapid.Check(t, func(t *rapid.T) {

@@ -101,6 +101,7 @@ type nodeClassRef struct {
 // newKarpenterPool returns a pool with all that Karpenter and the provider add to the labels or leave open.
 func newKarpenterPool(name string, class nodeClassRef) *pool {
 	p := newPool()
+	p.growsForPods = true
 	p.set("karpenter.sh/nodepool", name)
 	p.set("karpenter.sh/registered", "true")
 	p.set("karpenter.sh/initialized", "true")

@@ -94,7 +94,12 @@ func ReadObject(header krm.Header, root *yamltree.Node) (Object, error) {
 
 // Read reads a file of nodes and pools, as YAML or JSON, in their order. It may hold none.
 func Read(data []byte) ([]Object, error) {
-	objects, err := krm.Map(data, func(root *yamltree.Node) (Object, error) { return ReadObject(krm.HeaderOf(root), root) })
+	read := func(root *yamltree.Node) (Object, error) { return ReadObject(krm.HeaderOf(root), root) }
+	objects, err := krm.Map(withoutStatuses(data), read)
+	if err != nil {
+		// Only the whole text has the right line numbers, and every anchor.
+		objects, err = krm.Map(data, read)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -96,3 +96,25 @@ func TestReadFaults(t *testing.T) {
 		assert.ErrorContains(t, err, test.want, test.text)
 	}
 }
+
+// FuzzRead judges a pod against whatever can be read.
+func FuzzRead(f *testing.F) {
+	f.Add(listHead + nodeItem + "  metadata: {name: a, labels: {old: x}}\n  status:\n    phase: Running\n")
+	f.Add(nodePoolYAML("p", "metadata: {labels: {old: $A}}, spec: {requirements: [{key: new, operator: Gte, values: ['1']}]}"))
+	f.Add(clusterConfigYAML("nodeGroups: [{name: g, taints: {a: 'b:NoSchedule'}}], autoModeConfig: {enabled: true}"))
+	f.Add(nodeYAML("a", "") + volumeYAML("v", termYAML(hostKey, "In", "a")) + claimYAML("data-0", "v") + runtimeClassYAML("r", "nodeSelector: {a: b}"))
+	f.Fuzz(func(t *testing.T, text string) {
+		objects, err := Read([]byte(text))
+		cluster, _ := Assemble(Sources{Given: []File{{Objects: objects}}})
+		if err != nil || cluster == nil {
+			return
+		}
+		verdict := cluster.Judge(Edit{
+			Before:     placementOf(t, ""),
+			After:      placementOf(t, "runtimeClassName: r, "+spreadYAML("new", "")),
+			Claims:     Claims{stems: []string{"data"}, replicas: 2},
+			Migrations: migrations,
+		})
+		assert.True(t, verdict.After.Len() > 0 || len(verdict.Findings) == 1, "a pod without a node gets one finding")
+	})
+}

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
 // maxDomains is how many blocked domains a message names.
@@ -15,12 +16,12 @@ const maxDomains = 3
 
 // blockedSpreads warns of each hard spread constraint that counts a domain where the pod fits no node, unless it did so before.
 // Such a domain stays at zero pods, so each of the others takes maxSkew pods and no more.
-func (c *Cluster) blockedSpreads(before, after Pod) []finding.Finding {
+func (c *Cluster) blockedSpreads(before, after Pod, migrations []schedule.Migration) []finding.Finding {
 	var findings []finding.Finding
 	for _, spread := range after.hardSpreads {
 		domains := c.blockedDomains(after, spread)
 		wasBlocked := func(old corev1.TopologySpreadConstraint) bool {
-			return old.TopologyKey == spread.TopologyKey && len(c.blockedDomains(before, old)) > 0
+			return isSameSpread(old, spread, migrations) && len(c.blockedDomains(before, old)) > 0
 		}
 		if len(domains) == 0 || slices.ContainsFunc(before.hardSpreads, wasBlocked) {
 			continue
@@ -30,6 +31,14 @@ func (c *Cluster) blockedSpreads(before, after Pod) []finding.Finding {
 			spread.TopologyKey, listSome(domains, maxDomains), countPods(spread.MaxSkew), c.unblock(after, spread)))
 	}
 	return findings
+}
+
+// isSameSpread reports whether a constraint is an old one that is unchanged, or only migrated.
+func isSameSpread(old, spread corev1.TopologySpreadConstraint, migrations []schedule.Migration) bool {
+	if slices.ContainsFunc(migrations, func(m schedule.Migration) bool { return m.From == old.TopologyKey && m.To == spread.TopologyKey }) {
+		old.TopologyKey = spread.TopologyKey
+	}
+	return old.String() == spread.String()
 }
 
 // unblock names the smallest change of policy after which the constraint counts only domains that the pod can use.
@@ -79,9 +88,11 @@ func (c *Cluster) blockedDomains(pod Pod, spread corev1.TopologySpreadConstraint
 
 // blockedHosts is blockedDomains where each node is a domain.
 func (c *Cluster) blockedHosts(counted, usable Set) []string {
-	if usable.overlaps(c.pools) {
-		// Each replica that waits gets a new node, which is a domain with room.
-		return nil
+	for i := range c.pools.members() {
+		if usable.has(i) && c.nodes[i].pool.growsForPods {
+			// Each replica that waits gets a new node, which is a domain with room.
+			return nil
+		}
 	}
 	var blocked []string
 	for node := range counted.without(usable).members() {
@@ -108,7 +119,7 @@ func (c *Cluster) nodesMeeting(conditions []condition, candidates Set) selection
 func (c *Cluster) countedBy(pod Pod, spread corev1.TopologySpreadConstraint) selection {
 	conditions := c.topologyConditions(Pod{hardSpreads: pod.hardSpreads})
 	if policy := spread.NodeAffinityPolicy; policy == nil || *policy == corev1.NodeInclusionPolicyHonor {
-		conditions = append(conditions, c.affinityConditions(pod)...)
+		conditions = c.appendAffinity(conditions, pod)
 	}
 	if policy := spread.NodeTaintsPolicy; policy != nil && *policy == corev1.NodeInclusionPolicyHonor {
 		return c.nodesMeeting(conditions, c.admitting(pod))
@@ -137,7 +148,7 @@ func (c *Cluster) hasNodeIn(s selection, domain label) bool {
 	if !s.overlaps(c.pools) {
 		return false
 	}
-	inDomain := slices.Concat(c.selectorConditions(map[string]string{domain.key: domain.value}, ""), s.conditions)
+	inDomain := append([]condition{c.selecting(domain, "")}, s.conditions...)
 	return c.meeting(inDomain, s.Set).overlaps(c.pools)
 }
 
