@@ -44,6 +44,28 @@ func Load(c *config.Config, arguments []Argument, inputs manifest.Files, patches
 	return cluster, append(findings, clashes...)
 }
 
+// ForBuild returns the cluster as the pods of one kustomize build meet it. A build gives claims
+// a namespace and other names, so those that were read from its files would match none of its pods.
+func ForBuild(cluster *nodes.Cluster, built []*manifest.Resource) *nodes.Cluster {
+	if cluster == nil {
+		return nil
+	}
+	var objects []nodes.Object
+	for _, resource := range built {
+		if !slices.Contains(nodes.Kinds(false), resource.Header.Kind) {
+			continue
+		}
+		// Load has reported the faults of the files, and a faulty volume ties no pod to a node.
+		if object, fault := readResource(resource, false); fault == nil {
+			objects = append(objects, object)
+		}
+	}
+	if len(objects) == 0 {
+		return cluster
+	}
+	return cluster.With(objects)
+}
+
 // read fails if the argument has no node or pool, since the check would then pass for want of any.
 func (a Argument) read() ([]nodes.File, []finding.Finding) {
 	read := readFiles

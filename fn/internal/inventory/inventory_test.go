@@ -10,6 +10,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
 const (
@@ -85,4 +86,18 @@ func TestInputsAreNotReadWithoutNodes(t *testing.T) {
 	if assert.Len(t, findings, 1) {
 		assert.Contains(t, findings[0].Message, "PersistentVolume v: spec.nodeAffinity")
 	}
+}
+
+func TestABuildsObjectsWin(t *testing.T) {
+	class := func(team string) manifest.Files {
+		text := "{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: r}, scheduling: {nodeSelector: {team: " + team + "}}}"
+		return manifest.Open([]manifest.Input{{Data: []byte(text)}})
+	}
+	entries := []nodes.Node{{Name: "a", Labels: map[string]string{"team": "a"}}, {Name: "b", Labels: map[string]string{"team": "b"}}}
+	ofFiles, _ := Load(&config.Config{Nodes: entries}, nil, class("a"), nil)
+	ofBuild := ForBuild(ofFiles, class("b")[0].Resources())
+
+	pod := &schedule.Placement{RuntimeClassName: "r"}
+	assert.Equal(t, []string{"b"}, ofFiles.Names(ofBuild.Judge(nodes.Edit{Before: pod, After: pod}).After))
+	assert.Equal(t, []string{"a"}, ofFiles.Names(ofFiles.Judge(nodes.Edit{Before: pod, After: pod}).After))
 }

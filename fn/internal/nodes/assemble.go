@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 
@@ -48,9 +49,25 @@ func Assemble(sources Sources) (*Cluster, []finding.Finding) {
 	}
 
 	cluster := NewCluster(nodes)
-	cluster.runtimeClasses = joined(given.runtimeClasses, inputs.runtimeClasses)
-	cluster.storage = newStorage(joined(given.volumes, inputs.volumes), joined(given.claims, inputs.claims))
+	cluster.take(given)
+	cluster.take(inputs)
 	return cluster, slices.Concat(given.findings, inputs.findings)
+}
+
+// With returns a cluster that also has the volumes, claims and runtime classes among the objects, which win
+// over its own. Its nodes are the same, so a Set of either is one of both.
+func (c *Cluster) With(objects []Object) *Cluster {
+	more := NewCluster(c.nodes)
+	more.storage = c.storage
+	more.runtimeClasses = c.runtimeClasses
+	more.take(newInventory([]File{{Objects: objects}}))
+	return more
+}
+
+// take adds all but the nodes of an inventory. It changes no map, as another cluster may share them.
+func (c *Cluster) take(v *inventory) {
+	c.runtimeClasses = v.runtimeClasses.over(c.runtimeClasses)
+	c.storage = newStorage(v.volumes.over(c.storage.volumes), v.claims.over(c.storage.claims))
 }
 
 // inventory is the objects of some files, by name.
@@ -143,13 +160,12 @@ func (r *register[K, V]) put(name K, value V, file string) (earlierFile string, 
 	return "", false
 }
 
-// joined lets a later register win.
-func joined[K comparable, V any](registers ...register[K, V]) map[K]V {
+// over returns a new map with the register's values, and those of the earlier map that they do not replace.
+func (r *register[K, V]) over(earlier map[K]V) map[K]V {
 	all := map[K]V{}
-	for _, r := range registers {
-		for name, i := range r.indexes {
-			all[name] = r.values[i]
-		}
+	maps.Copy(all, earlier)
+	for name, i := range r.indexes {
+		all[name] = r.values[i]
 	}
 	return all
 }
