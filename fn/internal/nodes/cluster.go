@@ -29,6 +29,8 @@ func (n Node) isPool() bool { return n.pool != nil }
 type Cluster struct {
 	nodes               []Node
 	all, entries, pools Set
+	// contradictory are the pools that make no node.
+	contradictory Set
 
 	storage        storage
 	runtimeClasses map[string]*runtimeClass
@@ -40,6 +42,8 @@ type Cluster struct {
 	labels       memo[string, *column]
 	selected     memo[selectorEntry, condition]
 	required     memo[string, condition]
+	labelled     memo[string, condition]
+	domainLists  memo[string, []string]
 	tolerated    memo[corev1.Toleration, Set]
 	admitted     memo[string, Set]
 	relabellings memo[string, *relabelling]
@@ -51,11 +55,13 @@ func (l label) String() string { return l.key + "=" + l.value }
 
 // NewCluster returns a cluster of the nodes, which must not change afterwards.
 func NewCluster(nodes []Node) *Cluster {
-	c := &Cluster{nodes: nodes, all: newSet(len(nodes)), entries: newSet(len(nodes)), pools: newSet(len(nodes))}
+	size := len(nodes)
+	c := &Cluster{nodes: nodes, all: newSet(size), entries: newSet(size), pools: newSet(size), contradictory: newSet(size)}
 	for i, node := range nodes {
 		c.all.put(i, true)
 		c.entries.put(i, node.isEntry)
 		c.pools.put(i, node.isPool())
+		c.contradictory.put(i, node.isPool() && node.pool.contradictory)
 	}
 	c.names = sync.OnceValue(func() *column {
 		return newColumn(nodes, func(node *Node) (string, bool) { return node.Name, node.Name != "" })

@@ -26,35 +26,13 @@ type Pod struct {
 // Fit gives the nodes that meet all the pod's conditions, and whose taints it tolerates.
 func (c *Cluster) Fit(pod Pod) Set { return c.meeting(c.conditions(pod), c.admitting(pod)) }
 
-// condition is one thing that a pod asks of a node's labels or name.
-type condition struct {
-	// nodes meet the condition. The set says nothing of pools, and must not be changed.
-	nodes Set
-	// terms are the ways to meet it, which are tried on each pool.
-	terms []corev1.NodeSelectorTerm
-	// reason completes "3 nodes" for those that fail it.
-	reason func() string
-}
-
-// meeting gives the candidates that meet all the conditions.
-func (c *Cluster) meeting(conditions []condition, candidates Set) Set {
-	set := candidates.clone()
-	for _, condition := range conditions {
-		set.intersect(condition.nodes)
-	}
-	for i := range c.pools.members() {
-		set.put(i, candidates.has(i) && c.nodes[i].pool.couldMeet(conditions))
-	}
-	return set
-}
-
 // conditions lists them in the order in which WhyNot tells them.
 func (c *Cluster) conditions(pod Pod) []condition {
 	conditions := make([]condition, 0, len(pod.NodeSelector)+1)
 	if pod.NodeName != "" {
 		// It has no terms, as nobody knows the name of a node that is yet to be made.
 		reason := func() string { return "didn't match nodeName " + pod.NodeName }
-		conditions = append(conditions, condition{nodes: c.named(pod.NodeName), reason: reason})
+		conditions = append(conditions, c.newCondition(c.named(pod.NodeName), nil, reason))
 	}
 	conditions = c.appendAffinity(conditions, pod)
 	conditions = append(conditions, c.topologyConditions(pod)...)
@@ -77,7 +55,7 @@ func (c *Cluster) appendAffinity(conditions []condition, pod Pod) []condition {
 	terms := pod.Required.NodeSelectorTerms
 	if len(terms) != 1 || isEmpty(terms[0]) {
 		reason := func() string { return failedAffinity + spellTerms(terms) }
-		return append(conditions, condition{c.matchingAny(terms, c.matching), terms, reason})
+		return append(conditions, c.newCondition(c.matchingAny(terms, c.matching), terms, reason))
 	}
 	// A lone term is taken apart, so that a message can name the requirement that fails.
 	for _, r := range requirementsOf(terms[0]) {
@@ -90,11 +68,8 @@ const failedAffinity = "didn't match node affinity "
 
 func (c *Cluster) requiring(r requirement) condition {
 	return c.required.get(r.identity(), func() condition {
-		return condition{
-			nodes:  c.askMatcher(r),
-			terms:  []corev1.NodeSelectorTerm{r.term()},
-			reason: func() string { return failedAffinity + r.String() },
-		}
+		reason := func() string { return failedAffinity + r.String() }
+		return c.newCondition(c.askMatcher(r), []corev1.NodeSelectorTerm{r.term()}, reason)
 	})
 }
 
@@ -122,11 +97,8 @@ func (c *Cluster) selecting(wanted label, class string) condition {
 		if class != "" {
 			reason += " of RuntimeClass " + class
 		}
-		return condition{
-			nodes:  c.selectedBy(wanted),
-			terms:  []corev1.NodeSelectorTerm{term(expression(wanted.key, corev1.NodeSelectorOpIn, wanted.value))},
-			reason: func() string { return reason },
-		}
+		terms := []corev1.NodeSelectorTerm{term(expression(wanted.key, corev1.NodeSelectorOpIn, wanted.value))}
+		return c.newCondition(c.selectedBy(wanted), terms, func() string { return reason })
 	})
 }
 

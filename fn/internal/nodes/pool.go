@@ -43,16 +43,7 @@ func (p *pool) clone() *pool {
 	return &copied
 }
 
-// canonical gives one key to all the spellings of a label.
-func (p *pool) canonical(key string) string {
-	if present, isBeta := betaLabels[key]; isBeta {
-		return present
-	}
-	if slices.Contains(p.diskZones, key) {
-		return corev1.LabelTopologyZone
-	}
-	return key
-}
+func (p *pool) canonical(key string) string { return canonicalKey(key, p.diskZones) }
 
 func (p *pool) require(r corev1.NodeSelectorRequirement) {
 	key := p.canonical(r.Key)

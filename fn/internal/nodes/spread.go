@@ -129,15 +129,17 @@ func (c *Cluster) countedBy(pod Pod, spread corev1.TopologySpreadConstraint) sel
 
 // domains lists the values that the nodes have for a label, and those that the pools list.
 func (c *Cluster) domains(key string) []string {
-	domains := slices.Clip(c.label(key).values)
-	for i := range c.pools.members() {
-		for _, value := range c.nodes[i].pool.listedValues(key) {
-			if !slices.Contains(domains, value) {
-				domains = append(domains, value)
+	return c.domainLists.get(key, func() []string {
+		domains := slices.Clip(c.label(key).values)
+		for i := range c.pools.members() {
+			for _, value := range c.nodes[i].pool.listedValues(key) {
+				if !slices.Contains(domains, value) {
+					domains = append(domains, value)
+				}
 			}
 		}
-	}
-	return domains
+		return domains
+	})
 }
 
 // hasNodeIn reports whether one of the selected nodes is in a domain, or one of the pools could make such a node.
@@ -149,7 +151,13 @@ func (c *Cluster) hasNodeIn(s selection, domain label) bool {
 		return false
 	}
 	inDomain := append([]condition{c.selecting(domain, "")}, s.conditions...)
-	return c.meeting(inDomain, s.Set).overlaps(c.pools)
+	candidates := c.meetingEach(inDomain, s.Set)
+	for i := range c.pools.members() {
+		if candidates.has(i) && c.nodes[i].pool.couldMeet(inDomain) {
+			return true
+		}
+	}
+	return false
 }
 
 // listSome joins up to limit names, and says so if there are more.

@@ -13,6 +13,8 @@ const (
 	gceDiskZone   = "topology.gke.io/zone"
 )
 
+var allDiskZones = []string{ebsZone, azureDiskZone, gceDiskZone}
+
 // betaLabels gives the present key for each that Kubernetes has deprecated. Nodes still get both.
 var betaLabels = map[string]string{
 	"beta." + corev1.LabelOSStable:      corev1.LabelOSStable,
@@ -27,9 +29,19 @@ var machineLabels = []string{
 	corev1.LabelOSStable, corev1.LabelArchStable, corev1.LabelInstanceTypeStable, corev1.LabelTopologyZone, corev1.LabelTopologyRegion,
 }
 
+// canonicalKey gives one key to all the spellings of a label, on a node whose disk drivers have these for the zone.
+func canonicalKey(key string, diskZones []string) string {
+	if present, isBeta := betaLabels[key]; isBeta {
+		return present
+	}
+	if slices.Contains(diskZones, key) {
+		return corev1.LabelTopologyZone
+	}
+	return key
+}
+
 func isStandard(key string) bool {
-	others := []string{corev1.LabelHostname, ebsZone, azureDiskZone, gceDiskZone}
-	return slices.Contains(machineLabels, key) || slices.Contains(others, key) || betaLabels[key] != ""
+	return key == corev1.LabelHostname || slices.Contains(machineLabels, canonicalKey(key, allDiskZones))
 }
 
 // topologyConditions ask for the topologyKey of each hard spread constraint and required pod affinity term.
@@ -46,12 +58,11 @@ func (c *Cluster) topologyConditions(pod Pod) []condition {
 }
 
 func (c *Cluster) hasLabel(key, asker string) condition {
-	exists := requirement{NodeSelectorRequirement: expression(key, corev1.NodeSelectorOpExists)}
-	return condition{
-		nodes:  c.mayMatch(exists),
-		terms:  []corev1.NodeSelectorTerm{exists.term()},
-		reason: func() string { return "lacked the label " + key + ", the topologyKey of " + asker },
-	}
+	reason := "lacked the label " + key + ", the topologyKey of " + asker
+	return c.labelled.get(reason, func() condition {
+		exists := requirement{NodeSelectorRequirement: expression(key, corev1.NodeSelectorOpExists)}
+		return c.newCondition(c.mayMatch(exists).clone(), []corev1.NodeSelectorTerm{exists.term()}, func() string { return reason })
+	})
 }
 
 // isLeftOut reports whether the config has entries, and none of them spells out this standard label.

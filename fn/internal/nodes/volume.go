@@ -85,7 +85,7 @@ func (c *Cluster) volumeConditions(pod Pod, v *volume) []condition {
 	var conditions []condition
 	add := func(terms []corev1.NodeSelectorTerm, asked func() string) {
 		reason := func() string { return "couldn't reach PersistentVolume " + v.name + ", which needs " + asked() }
-		conditions = append(conditions, condition{c.matchingAny(terms, c.mayMatch), terms, reason})
+		conditions = append(conditions, c.newCondition(c.matchingAny(terms, c.mayMatch), terms, reason))
 	}
 	if terms := v.labelTerms(); len(terms) > 0 {
 		add(terms, func() string { return spellTerms(terms) })
