@@ -14,6 +14,8 @@ type Claims struct {
 	namespace string
 	// shared are mounted by every replica.
 	shared []string
+	// volumes are those that a claim template names, so that each claim made from it is bound to one.
+	volumes []string
 	// stems name the claims that a StatefulSet makes for each replica, less "-" and the replica's ordinal.
 	stems                  []string
 	firstOrdinal, replicas int64
@@ -27,11 +29,13 @@ func ClaimsOf(kind string, resource, podSpec *yamltree.Node) Claims {
 		for _, template := range resource.Get("spec", "volumeClaimTemplates").Items() {
 			templates = append(templates, nameOf(template))
 			claims.stems = append(claims.stems, nameOf(template)+"-"+nameOf(resource))
+			claims.addVolumeOf(template)
 		}
 		claims.firstOrdinal = numberOr(resource.Get("spec", "ordinals", "start"), 0)
 		claims.replicas = numberOr(resource.Get("spec", "replicas"), 1)
 	}
 	for _, volume := range podSpec.Get("volumes").Items() {
+		claims.addVolumeOf(volume.Get("ephemeral", "volumeClaimTemplate"))
 		name := volume.Get("persistentVolumeClaim", "claimName").Text()
 		// A claim template takes the place of a volume of the same name.
 		if name != "" && !slices.Contains(templates, volume.Get("name").Text()) {
@@ -39,6 +43,12 @@ func ClaimsOf(kind string, resource, podSpec *yamltree.Node) Claims {
 		}
 	}
 	return claims
+}
+
+func (c *Claims) addVolumeOf(template *yamltree.Node) {
+	if name := template.Get("spec", "volumeName").Text(); name != "" {
+		c.volumes = append(c.volumes, name)
+	}
 }
 
 func numberOr(n *yamltree.Node, fallback int64) int64 {
@@ -96,6 +106,11 @@ func (s storage) volumesOfReplicas(claims Claims) [][]*volume {
 	var shared []*volume
 	for _, name := range claims.shared {
 		if v := s.bound[newClaimName(claims.namespace, name)]; v != nil {
+			shared = append(shared, v)
+		}
+	}
+	for _, name := range claims.volumes {
+		if v := s.volumes[name]; v != nil {
 			shared = append(shared, v)
 		}
 	}

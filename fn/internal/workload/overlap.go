@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
@@ -27,12 +28,19 @@ func (r *Report) addPodGroup(account *Account) {
 		Component: account.Spot.Component,
 		Labels:    account.Pod.Facts.Subject().PodLabels,
 	}
-	if plan := account.Decision.Plan; plan != nil {
+	if plan := account.Decision.Plan; plan != nil && !r.isStranded(group.Component) {
 		group.Filled = plan.FilledAntiAffinity(&account.Review.Migrated, &account.Review.Output)
 	}
 	path := account.Spot.Path(schedule.RequiredAntiPods)
 	group.Field = path.String()
 	r.PodGroups = append(r.PodGroups, manifest.At[nodes.PodGroup]{Value: group, Path: path})
+}
+
+// isStranded reports whether a pod has that error, to which no warning is added.
+func (r *Report) isStranded(component string) bool {
+	return slices.ContainsFunc(r.Findings, func(f manifest.At[finding.Finding]) bool {
+		return f.Value.Code == finding.Stranded && f.Value.Component == component
+	})
 }
 
 func hasController(resource *yamltree.Node) bool {

@@ -74,12 +74,12 @@ func (r *Report) Pod(account *Account) {
 		r.addChanges(account.Spot, review)
 		r.addFeatureFlags(account)
 	}
-	if r.editor.keepsPodGroups {
-		r.addPodGroup(account)
-	}
 	explained := explain.Pod{Resource: r.id, Component: account.Spot.Component, Skipped: account.Decision.Skipped}
 	if r.editor.Cluster != nil {
 		r.judgeFit(account, &explained)
+	}
+	if r.editor.keepsPodGroups {
+		r.addPodGroup(account)
 	}
 	if r.editor.Explain {
 		explained.Rules = account.Decision.Rules
