@@ -1,10 +1,18 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/probe"
 	"github.com/setscheduling/set-scheduling/fn/internal/files"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
@@ -13,24 +21,86 @@ import (
 )
 
 func (r *run) sitesCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "sites [CRD_FILE...]",
-		Short:   "Derive customResources entries from CRDs, or print the catalogue",
+	var valuesFile string
+	command := &cobra.Command{
+		Use:     "sites [CRD_FILE... | CHART]",
+		Short:   "Derive entries for the config from CRDs or a Helm chart, or print the catalogue",
 		Long:    sitesHelp,
 		Example: sitesExamples,
-		Run: func(_ *cobra.Command, paths []string) {
-			text := sites.CatalogueText()
-			if len(paths) > 0 {
-				text = r.deriveSites(paths)
+		RunE: func(_ *cobra.Command, paths []string) error {
+			hasChart := slices.ContainsFunc(paths, probe.IsChart)
+			switch {
+			case hasChart && len(paths) > 1:
+				return errors.New("give one chart, and nothing beside it")
+			case hasChart:
+				r.printEntries(r.deriveChart(paths[0], valuesFile))
+			case valuesFile != "":
+				return errors.New("--values needs a chart: a folder with a Chart.yaml, or a .tgz archive")
+			case len(paths) > 0:
+				r.printEntries(r.deriveSites(paths))
+			default:
+				r.printEntries(sites.CatalogueText())
 			}
-			if r.exitCode == finding.ExitDone {
-				r.print(func(out io.Writer) error {
-					_, err := io.WriteString(out, text)
-					return err
-				})
-			}
+			return nil
 		},
 	}
+	command.Flags().StringVar(&valuesFile, "values", "", "render the chart with the values in this `FILE`")
+	return command
+}
+
+func (r *run) printEntries(text string) {
+	if r.exitCode != finding.ExitDone {
+		return
+	}
+	r.print(func(out io.Writer) error {
+		_, err := io.WriteString(out, text)
+		return err
+	})
+}
+
+func (r *run) deriveChart(location, valuesFile string) string {
+	request := probe.Request{Chart: location, Kinds: sites.NewCatalogue(nil)}
+	var err error
+	if valuesFile != "" {
+		request.Values, err = readValues(valuesFile)
+	}
+	if err != nil {
+		r.failOn(valuesFile, err)
+		return ""
+	}
+	request.Renderer, err = probe.Helm()
+	if err != nil {
+		r.failOn(location, err)
+		return ""
+	}
+	// An interrupt ends the experiments, so that the copy of the chart is still removed.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	entry, err := probe.Derive(ctx, request)
+	if err != nil {
+		r.failOn(location, err)
+		return ""
+	}
+	if len(entry.Pods) == 0 {
+		note := finding.New(finding.NoPodSpec, "the chart renders no pod; if it needs values for that, give them with --values")
+		note.File = location
+		r.findings = append(r.findings, note)
+	}
+	return chart.Format(entry)
+}
+
+func readValues(name string) (*yamltree.Node, error) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return probe.ParseValues(data)
+}
+
+func (r *run) failOn(file string, err error) {
+	fault := finding.New(finding.InvalidInput, "%v", err)
+	fault.File = file
+	r.fail(fault)
 }
 
 func (r *run) deriveSites(paths []string) string {
@@ -40,9 +110,7 @@ func (r *run) deriveSites(paths []string) string {
 	for _, file := range found {
 		parsed, err := krm.Documents(file.Data)
 		if err != nil {
-			fault := finding.New(finding.InvalidInput, "%v", err)
-			fault.File = file.Name
-			r.fail(fault)
+			r.failOn(file.Name, err)
 		}
 		documents = append(documents, parsed...)
 	}

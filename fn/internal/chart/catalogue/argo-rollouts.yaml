@@ -1,0 +1,20 @@
+- chart: argo-rollouts
+  version: "2.41.0"
+  pods:
+  - component: rollouts-controller
+    kind: Deployment
+    fields:
+      nodeSelector: {from: [controller.nodeSelector]}
+      tolerations: {from: [controller.tolerations]}
+      affinity: {from: [controller.affinity]}
+      topologySpreadConstraints: {from: [controller.topologySpreadConstraints]}
+      priorityClassName: {from: [controller.priorityClassName]}
+  - component: dashboard
+    kind: Deployment
+    when: [dashboard.enabled]
+    fields:
+      nodeSelector: {from: [dashboard.nodeSelector]}
+      tolerations: {from: [dashboard.tolerations]}
+      affinity: {from: [dashboard.affinity]}
+      topologySpreadConstraints: {from: [dashboard.topologySpreadConstraints]}
+      priorityClassName: {from: [dashboard.priorityClassName]}

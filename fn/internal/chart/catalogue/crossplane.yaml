@@ -1,0 +1,24 @@
+- chart: crossplane
+  version: "2.3.4"
+  defaults:
+    rbacManager: {deploy: true}
+  pods:
+  - component: cloud-infrastructure-controller
+    kind: Deployment
+    fields:
+      nodeSelector: {from: [nodeSelector]}
+      tolerations: {from: [tolerations]}
+      affinity: {from: [affinity]}
+      topologySpreadConstraints: {from: [topologySpreadConstraints]}
+      priorityClassName: {from: [priorityClassName]}
+      runtimeClassName: {from: [runtimeClassName]}
+  - component: rbac-manager
+    kind: Deployment
+    when: [rbacManager.deploy]
+    fields:
+      nodeSelector: {from: [rbacManager.nodeSelector]}
+      tolerations: {from: [rbacManager.tolerations]}
+      affinity: {from: [rbacManager.affinity]}
+      topologySpreadConstraints: {from: [rbacManager.topologySpreadConstraints]}
+      priorityClassName: {from: [priorityClassName]}
+      runtimeClassName: {from: [runtimeClassName]}

@@ -1,0 +1,11 @@
+- chart: external-dns
+  version: "1.21.1"
+  pods:
+  - component: external-dns
+    kind: Deployment
+    fields:
+      nodeSelector: {from: [nodeSelector]}
+      tolerations: {from: [tolerations]}
+      affinity: {from: [affinity]}
+      topologySpreadConstraints: {from: [topologySpreadConstraints]}
+      priorityClassName: {from: [priorityClassName]}

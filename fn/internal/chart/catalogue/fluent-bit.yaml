@@ -1,0 +1,22 @@
+- chart: fluent-bit
+  version: "0.58.1"
+  defaults:
+    kind: DaemonSet
+  pods:
+  - component: fluent-bit
+    kind: DaemonSet
+    fields:
+      nodeSelector: {from: [nodeSelector]}
+      tolerations: {from: [tolerations]}
+      affinity: {from: [affinity]}
+      priorityClassName: {from: [priorityClassName]}
+  - component: fluent-bit-deployment
+    kind: Deployment
+    fields:
+      nodeSelector: {from: [nodeSelector]}
+      tolerations: {from: [tolerations]}
+      affinity: {from: [affinity]}
+      priorityClassName: {from: [priorityClassName]}
+    cases:
+    - when: ["kind!=Deployment"]
+      kind: DaemonSet

@@ -1,0 +1,11 @@
+- chart: gha-runner-scale-set-controller
+  version: "0.14.2"
+  pods:
+  - component: gha-rs-controller
+    kind: Deployment
+    fields:
+      nodeSelector: {from: [nodeSelector]}
+      tolerations: {from: [tolerations]}
+      affinity: {from: [affinity]}
+      topologySpreadConstraints: {from: [topologySpreadConstraints]}
+      priorityClassName: {from: [priorityClassName]}

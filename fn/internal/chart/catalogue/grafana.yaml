@@ -1,0 +1,24 @@
+- chart: grafana
+  version: "12.11.1"
+  pods:
+  - component: grafana
+    kind: Deployment
+    fields:
+      nodeSelector: {from: [nodeSelector]}
+      tolerations: {from: [tolerations]}
+      affinity: {from: [affinity]}
+      topologySpreadConstraints: {from: [topologySpreadConstraints]}
+      priorityClassName: {from: [priorityClassName]}
+      schedulerName: {from: [schedulerName]}
+    cases:
+    - when: [useStatefulSet]
+      kind: StatefulSet
+  - component: image-renderer
+    kind: Deployment
+    when: [imageRenderer.enabled]
+    fields:
+      nodeSelector: {from: [imageRenderer.nodeSelector]}
+      tolerations: {from: [imageRenderer.tolerations]}
+      affinity: {from: [imageRenderer.affinity]}
+      priorityClassName: {from: [imageRenderer.priorityClassName]}
+      schedulerName: {from: [imageRenderer.schedulerName]}

@@ -1,0 +1,16 @@
+- chart: metrics-server
+  version: "3.13.1"
+  defaults:
+    priorityClassName: system-cluster-critical
+  pods:
+  - component: metrics-server
+    kind: Deployment
+    fields:
+      nodeSelector: {from: [nodeSelector]}
+      tolerations: {from: [tolerations]}
+      affinity: {from: [affinity]}
+      topologySpreadConstraints: {from: [topologySpreadConstraints]}
+      priorityClassName: {from: [priorityClassName]}
+      schedulerName: {from: [schedulerName]}
+  - component: certificate
+    when: [tls.certManager.existingIssuer.enabled]

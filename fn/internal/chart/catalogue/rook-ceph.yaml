@@ -1,0 +1,19 @@
+- chart: rook-ceph
+  version: "1.20.6"
+  defaults:
+    csi: {installCsiOperator: true}
+  pods:
+  - component: ceph-csi-controller-manager
+    kind: Deployment
+    when: [csi.installCsiOperator]
+    fields:
+      nodeSelector: {from: [ceph-csi-operator.controllerManager.nodeSelector]}
+      tolerations: {from: [ceph-csi-operator.controllerManager.tolerations]}
+      topologySpreadConstraints: {from: [ceph-csi-operator.controllerManager.topologySpreadConstraints]}
+      priorityClassName: {from: [ceph-csi-operator.controllerManager.priorityClassName]}
+  - component: operator
+    kind: Deployment
+    fields:
+      nodeSelector: {from: [nodeSelector]}
+      tolerations: {from: [tolerations], fixed: [{effect: NoExecute, key: node.kubernetes.io/unreachable, operator: Exists, tolerationSeconds: 5}]}
+      priorityClassName: {from: [priorityClassName]}

@@ -1,0 +1,15 @@
+- chart: trust-manager
+  version: "0.24.0"
+  defaults:
+    nodeSelector: {kubernetes.io/os: linux}
+  pods:
+  - component: trust-manager
+    kind: Deployment
+    fields:
+      nodeSelector: {from: [nodeSelector]}
+      tolerations: {from: [tolerations]}
+      affinity: {from: [affinity]}
+      topologySpreadConstraints: {from: [topologySpreadConstraints]}
+      priorityClassName: {from: [priorityClassName]}
+  - component: certificate
+    when: [app.webhook.tls.helmCert.enabled, app.webhook.tls.approverPolicy.enabled]

@@ -1,0 +1,73 @@
+package chart
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// The fields that other code singles out.
+const (
+	NodeSelector = "nodeSelector"
+	Tolerations  = "tolerations"
+	Affinity     = "affinity"
+	NodeAffinity = "nodeAffinity"
+	Spread       = "topologySpreadConstraints"
+)
+
+// AffinityParts stand in for affinity where a chart has a value for each.
+var AffinityParts = []string{NodeAffinity, "podAffinity", "podAntiAffinity"}
+
+// FieldNames are the keys of Template.Fields, in the order in which new values are written.
+var FieldNames = slices.Concat(
+	[]string{NodeSelector, Tolerations, Affinity},
+	AffinityParts,
+	[]string{Spread, "priorityClassName", "schedulerName", "runtimeClassName"},
+)
+
+// SpecPath is the place of a field in a PodSpec.
+func SpecPath(field string) yamltree.Path {
+	if slices.Contains(AffinityParts, field) {
+		return yamltree.Path{}.Child(Affinity, field)
+	}
+	return yamltree.Path{}.Child(field)
+}
+
+// SpecAt collects the scheduling fields of a pod in a resource, and spells them as in a PodSpec.
+func SpecAt(object *yamltree.Node, shape *sites.Pod) *yamltree.Node {
+	spec := yamltree.NewMapping()
+	for _, field := range FieldNames {
+		place, taken := shape.Place(field)
+		if value := WithoutNulls(object.Get(place.Keys...)); taken && field != Affinity && !IsBlank(value) {
+			spec = spec.With(SpecPath(field), value)
+		}
+	}
+	return spec
+}
+
+// TypeOf is the type that a field has in a PodSpec.
+func TypeOf(field string) yamltree.Type {
+	switch {
+	case field == Tolerations, field == Spread:
+		return yamltree.List
+	case field == NodeSelector, field == Affinity, slices.Contains(AffinityParts, field):
+		return yamltree.Map
+	default:
+		return yamltree.Text
+	}
+}
+
+// BuiltInAPIVersion is the apiVersion of a workload kind of Kubernetes itself, and "" for any other kind.
+func BuiltInAPIVersion(kind string) string {
+	switch kind {
+	case "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet":
+		return "apps/v1"
+	case "Job", "CronJob":
+		return "batch/v1"
+	case "Pod", "ReplicationController":
+		return "v1"
+	default:
+		return ""
+	}
+}

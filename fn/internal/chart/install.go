@@ -1,0 +1,183 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// Installation is a chart with one release's values.
+type Installation struct {
+	// Values are the release's, laid over the chart's defaults.
+	Values *yamltree.Node
+	// Pods are those that are on.
+	Pods []Pod
+}
+
+// Pod is one pod of an Installation.
+type Pod struct {
+	Component, APIVersion, Kind string
+	// Files are the chart's templates that render it.
+	Files []string
+	// Member is the path of the map value or list item that it is made from, if it is.
+	Member yamltree.Path
+	// Shadows means that only the fields that are set are to be edited.
+	Shadows bool
+	// Fields are those that the chart can set, in the order of FieldNames.
+	Fields []Field
+	// Spec has the pod's scheduling fields as they render, but for those in Unknown.
+	Spec *yamltree.Node
+	// Unknown says, by field, why it cannot be read.
+	Unknown map[string]string
+	// Locked says why no value of the pod can be written, if that is so.
+	Locked string
+
+	seeds []Write
+}
+
+// Install finds the pods that the chart renders with a release's own values.
+func (e *Entry) Install(own *yamltree.Node) *Installation {
+	if !own.IsMapping() {
+		own = nil
+	}
+	installation := &Installation{Values: Coalesce(e.Defaults, own)}
+	type identity struct{ component, member string }
+	found := map[identity]bool{}
+	for i := range e.Pods {
+		template := &e.Pods[i]
+		for _, member := range template.members(installation.Values) {
+			id := identity{template.Component, member.String()}
+			if found[id] || !AllHold(template.When, installation.Values, member) {
+				continue
+			}
+			found[id] = true
+			pod := template.pod(installation.Values, member)
+			if pod.Shadows && pod.Spec.IsEmpty() {
+				continue
+			}
+			if isItem(member) && own.At(member) == nil {
+				pod.Locked = fmt.Sprintf("it comes from the chart's own list %s, which the values would have to repeat", template.Each)
+			}
+			installation.Pods = append(installation.Pods, pod)
+		}
+	}
+	return installation
+}
+
+func isItem(member yamltree.Path) bool { return len(member) > 0 && member[len(member)-1].InList }
+
+// members lists the paths of the members of Each. A template without Each has one member with no path.
+func (t *Template) members(values *yamltree.Node) []yamltree.Path {
+	if t.Each == "" {
+		return []yamltree.Path{nil}
+	}
+	path := resolvePath(t.Each, nil)
+	collection := values.At(path)
+	var members []yamltree.Path
+	for i, item := range collection.Items() {
+		if item.IsMapping() {
+			members = append(members, path.Item(i))
+		}
+	}
+	for key, value := range collection.Entries() {
+		if value.IsMapping() {
+			members = append(members, path.Child(key.Value))
+		}
+	}
+	return members
+}
+
+func (t *Template) pod(values *yamltree.Node, member yamltree.Path) Pod {
+	pod := Pod{Component: t.Component, Kind: t.Kind, Files: t.Files, Member: member, Shadows: t.Shadows, Unknown: map[string]string{}}
+	if pod.Component == "" && len(member) > 0 {
+		pod.Component = memberName(values, member)
+	}
+	sources := map[string]Source{}
+	maps.Copy(sources, t.Fields)
+	for _, variant := range t.Cases {
+		if AllHold(variant.When, values, member) {
+			pod.Kind = cmp.Or(variant.Kind, pod.Kind)
+			maps.Copy(sources, variant.Fields)
+		}
+	}
+	pod.APIVersion = cmp.Or(t.APIVersion, BuiltInAPIVersion(pod.Kind))
+	for _, name := range FieldNames {
+		if source, listed := sources[name]; listed {
+			pod.Fields = append(pod.Fields, source.bind(name, member))
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(t.Seed)) {
+		pod.seeds = append(pod.seeds, Write{Path: resolvePath(path, member), Value: t.Seed[path]})
+	}
+	pod.Spec = pod.render(values)
+	for _, field := range pod.Fields {
+		if _, unknown := field.Render(values); unknown != "" {
+			pod.Unknown[field.Name] = unknown
+		}
+	}
+	return pod
+}
+
+func memberName(values *yamltree.Node, member yamltree.Path) string {
+	last := member[len(member)-1]
+	if !last.InList {
+		return last.Key
+	}
+	return cmp.Or(values.At(member).Get("name").Text(), strconv.Itoa(last.Index))
+}
+
+// Update renders the pods again with other values, which include the chart's defaults and turn no switch.
+func (in *Installation) Update(values *yamltree.Node) {
+	in.Values = values
+	for i := range in.Pods {
+		if pod := &in.Pods[i]; len(pod.Fields) > 0 {
+			pod.Spec = pod.render(values)
+		}
+	}
+}
+
+func (p *Pod) render(values *yamltree.Node) *yamltree.Node {
+	spec := yamltree.NewMapping()
+	for _, field := range p.Fields {
+		if value, _ := field.Render(values); !IsBlank(value) {
+			spec = spec.With(SpecPath(field.Name), value)
+		}
+	}
+	return spec
+}
+
+// Field returns the field that holds a part of a PodSpec. For a part of affinity, that may be the whole affinity.
+func (p *Pod) Field(part string) (Field, bool) {
+	for _, field := range p.Fields {
+		if field.Name == part || field.Name == Affinity && slices.Contains(AffinityParts, part) {
+			return field, true
+		}
+	}
+	return Field{}, false
+}
+
+// Reads reports whether the value at a path feeds any field of the pod.
+func (p *Pod) Reads(path yamltree.Path) bool {
+	return slices.ContainsFunc(p.Fields, func(field Field) bool {
+		return slices.ContainsFunc(field.Paths, func(own yamltree.Path) bool { return slices.Equal(own, path) })
+	})
+}
+
+// Obstacle says why no value can change a part of the pod's spec, or is "" if one can.
+func (p *Pod) Obstacle(part string) string {
+	field, listed := p.Field(part)
+	switch {
+	case p.Unknown[field.Name] != "":
+		return p.Unknown[field.Name]
+	case p.Locked != "":
+		return p.Locked
+	case !listed || len(field.Paths) == 0 || slices.Contains(field.Ignores, part):
+		return "the chart has no value for it"
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,150 @@
+package probe
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// entry puts the descriptions together.
+func (p *prober) entry(start situation) *chart.Entry {
+	root := p.layout.mounts[0]
+	entry := &chart.Entry{Chart: root.Name, Version: root.Version}
+	for i, d := range p.found {
+		d.Component = p.componentOf(d, p.found[:i])
+	}
+	for _, d := range p.found {
+		d.addNameCases()
+		template := d.Template
+		template.Files = mapSlice(d.sources, withinChart)
+		if member := p.memberOf(d); member != nil {
+			template = generalise(template, member, d.pod.site.Component)
+		}
+		isRepeat := func(earlier chart.Template) bool {
+			return earlier.Each == template.Each && earlier.Component == template.Component &&
+				slices.Equal(earlier.When, template.When)
+		}
+		if !slices.ContainsFunc(entry.Pods, isRepeat) {
+			entry.Pods = append(entry.Pods, template)
+		}
+	}
+	for _, file := range p.podFiles {
+		if template, guessed := p.unrendered(file, start); guessed {
+			entry.Pods = append(entry.Pods, template)
+		}
+		// Nothing is known of the pods for the members of an empty collection, but a run can name them.
+		for _, used := range file.collections {
+			collection := file.mount.pathOf(used.keys)
+			each := dotted(collection)
+			isKnown := slices.ContainsFunc(entry.Pods, func(template chart.Template) bool { return template.Each == each })
+			if !isKnown && isSettable(p.layout.defaults, collection) && p.valuesIn(start).At(collection).IsEmpty() {
+				entry.Pods = append(entry.Pods, chart.Template{Each: each})
+			}
+		}
+	}
+	entry.KeepDefaults(p.layout.defaults)
+	return entry
+}
+
+// addNameCases guards a default that selects the chart's own pods by their labels, which hold the chart's name.
+func (d *description) addNameCases() {
+	variant := chart.Case{When: []chart.Condition{"nameOverride"}, Fields: map[string]chart.Source{}}
+	for name, source := range d.Fields {
+		if mentions(source.Implied, "labelSelector") {
+			source.Implied = nil
+			source.Computed = true
+			variant.Fields[name] = source
+		}
+	}
+	if len(variant.Fields) > 0 {
+		d.Cases = append(d.Cases, variant)
+	}
+}
+
+// memberOf is the path of the list item or map value that a pod is made from, if the chart makes one for each.
+func (p *prober) memberOf(d *description) yamltree.Path {
+	if item := d.item(); item != nil || len(d.levels) == 0 {
+		return item
+	}
+	narrowest := slices.MinFunc(d.levels, narrowestFirst).path
+	values := p.valuesIn(d.seen.situation)
+	for length := 2; length < len(narrowest); length++ {
+		member := narrowest[:length]
+		if !values.At(member).IsMapping() || p.isNamedByTemplate(member) {
+			continue
+		}
+		copied := p.lab.render(d.seen.own.With(member[:length-1].Child("probe-copy"), values.At(member)))
+		if copied.err == nil && copied.resources > p.lab.render(d.seen.own).resources {
+			return member
+		}
+	}
+	return nil
+}
+
+func (p *prober) isNamedByTemplate(value yamltree.Path) bool {
+	return slices.ContainsFunc(p.podFiles, func(file *podFile) bool {
+		return slices.ContainsFunc(file.references, func(used reference) bool {
+			return used.rooted && chart.HasPrefix(file.mount.pathOf(used.keys), value)
+		})
+	})
+}
+
+// generalise turns the template for one member into that for each.
+func generalise(template chart.Template, member yamltree.Path, component string) chart.Template {
+	template.Component = component
+	template.Each = dotted(member[:len(member)-1])
+	replacer := strings.NewReplacer(dotted(member)+".", template.Each+".*.")
+	conditions := func(conditions []chart.Condition) []chart.Condition {
+		return mapSlice(conditions, func(c chart.Condition) chart.Condition { return chart.Condition(replacer.Replace(string(c))) })
+	}
+	fields := func(sources map[string]chart.Source) map[string]chart.Source {
+		sources = maps.Clone(sources)
+		for name, source := range sources {
+			source.From = mapSlice(source.From, replacer.Replace)
+			sources[name] = source
+		}
+		return sources
+	}
+	template.When = conditions(template.When)
+	template.Fields = fields(template.Fields)
+	template.Cases = mapSlice(template.Cases, func(variant chart.Case) chart.Case {
+		return chart.Case{When: conditions(variant.When), Kind: variant.Kind, Fields: fields(variant.Fields)}
+	})
+	return template
+}
+
+// withinChart takes the chart's name off the start of what Helm calls a template.
+func withinChart(source string) string {
+	_, inner, _ := strings.Cut(source, "/")
+	return inner
+}
+
+func mapSlice[T any](items []T, convert func(T) T) []T {
+	converted := make([]T, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// unrendered is the template for a file that no experiment brought to render its pod. It has no fields,
+// and is there so that a run names the pod in a release that has set what its conditions ask for.
+func (p *prober) unrendered(file *podFile, start situation) (chart.Template, bool) {
+	if p.hasRendered(file) {
+		return chart.Template{}, false
+	}
+	inner := withinChart(file.source)
+	name := strings.NewReplacer("charts/", "", "templates/", "", "/", "-").Replace(strings.TrimSuffix(inner, path.Ext(inner)))
+	template := chart.Template{Component: name, Files: []string{inner}}
+	if len(file.kinds) == 1 {
+		template.Kind = file.kinds[0]
+	}
+	for _, t := range p.closedSwitches(file, p.valuesIn(start)) {
+		template.When = append(template.When, chart.Condition(dotted(t.path)))
+	}
+	return template, len(template.When) > 0
+}

@@ -1,0 +1,158 @@
+package probe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// Markers are valid values, so that a chart's schema takes them. TAG stands for the candidate's tag.
+// The label "level" is in every nodeSelector, and so shows which of two merged values wins.
+const (
+	nodeTerm   = `{"matchExpressions": [{"key": "TAG", "operator": "Exists"}]}`
+	podTerm    = `{"topologyKey": "TAG", "labelSelector": {"matchLabels": {"app": "TAG"}}}`
+	nodeMarker = `{"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [` + nodeTerm + `]},
+		"preferredDuringSchedulingIgnoredDuringExecution": [{"weight": 1, "preference": ` + nodeTerm + `}]}`
+	podMarker = `{"requiredDuringSchedulingIgnoredDuringExecution": [` + podTerm + `],
+		"preferredDuringSchedulingIgnoredDuringExecution": [{"weight": 1, "podAffinityTerm": ` + podTerm + `}]}`
+)
+
+func markerText(field string) string {
+	switch field {
+	case chart.NodeSelector:
+		return `{"TAG": "marker", "level": "TAG"}`
+	case chart.Tolerations:
+		return `[{"key": "TAG", "operator": "Equal", "value": "marker", "effect": "NoSchedule"}]`
+	case chart.Affinity:
+		return `{"nodeAffinity": ` + nodeMarker + `, "podAffinity": ` + podMarker + `, "podAntiAffinity": ` + podMarker + `}`
+	case chart.NodeAffinity:
+		return nodeMarker
+	case "podAffinity", "podAntiAffinity":
+		return podMarker
+	case chart.Spread:
+		return `[{"maxSkew": 1, "topologyKey": "TAG", "whenUnsatisfiable": "ScheduleAnyway", "labelSelector": {"matchLabels": {"app": "TAG"}}}]`
+	default:
+		return `"TAG"`
+	}
+}
+
+func newCandidate(path yamltree.Path, field string, number int) *candidate {
+	tag := fmt.Sprintf("probe-%d-marker", number)
+	document, _ := yamltree.Parse(strings.ReplaceAll(markerText(field), "TAG", tag)) // The texts above are valid JSON.
+	return &candidate{path: path, field: field, tag: tag, marker: document.Root}
+}
+
+// showsIn reports whether the candidate's marker is in the field of a pod that it is meant for.
+func (c *candidate) showsIn(pod *renderedPod) bool {
+	return pod != nil && mentions(pod.spec.At(chart.SpecPath(c.field)), c.tag)
+}
+
+func mentions(value *yamltree.Node, text string) bool {
+	return value != nil && strings.Contains(yamledit.JSON(value), text)
+}
+
+// set returns the release's own values with one more. A list is copied from the defaults before its item is changed.
+func (p *prober) set(own *yamltree.Node, path yamltree.Path, value *yamltree.Node) *yamltree.Node {
+	if i := slices.IndexFunc(path, isIndex); i >= 0 && own.At(path[:i+1]) == nil {
+		own = own.With(path[:i], p.layout.defaults.At(path[:i]))
+	}
+	return own.With(path, value)
+}
+
+func isIndex(step yamltree.Step) bool { return step.InList }
+
+// marked returns values in which some of the candidates have their markers, and the others are empty.
+func (p *prober) marked(own *yamltree.Node, candidates, on []*candidate) *yamltree.Node {
+	for _, c := range candidates {
+		var want *yamltree.Node
+		if slices.Contains(on, c) {
+			want = c.marker
+		}
+		own = p.replace(own, c.path, want)
+	}
+	return own
+}
+
+// replace returns values in which a path has exactly the given value, with nothing of its default.
+func (p *prober) replace(own *yamltree.Node, path yamltree.Path, want *yamltree.Node) *yamltree.Node {
+	if slices.ContainsFunc(path, isIndex) {
+		return p.set(own, path, want)
+	}
+	return own.With(path, chart.Override(p.layout.defaults.At(path), nil, want))
+}
+
+// without returns the candidates that are not in a list.
+func without(candidates, unwanted []*candidate) []*candidate {
+	return slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return slices.Contains(unwanted, c) })
+}
+
+// sift returns the candidates that pass a test together. It halves a group that fails, to need few tests.
+func sift(candidates []*candidate, passes func([]*candidate) bool) []*candidate {
+	var kept []*candidate
+	var try func(group []*candidate)
+	try = func(group []*candidate) {
+		switch joined := slices.Concat(kept, group); {
+		case passes(joined):
+			kept = joined
+		case len(group) > 1:
+			try(group[:len(group)/2])
+			try(group[len(group)/2:])
+		}
+	}
+	try(candidates)
+	return kept
+}
+
+// observation is the rendering of a situation with every marker that it can take.
+type observation struct {
+	*rendering
+	situation
+	candidates []*candidate
+}
+
+// observe leaves out each candidate whose marker would break the rendering, or turn a workload on or off.
+func (p *prober) observe(at situation) observation {
+	plain := p.lab.render(at.own)
+	if plain.err != nil {
+		return observation{rendering: plain, situation: at}
+	}
+	usable := sift(p.candidates, func(group []*candidate) bool {
+		return p.lab.render(p.marked(at.own, group, group)).isLike(plain) && p.lab.render(p.marked(at.own, group, nil)).isLike(plain)
+	})
+	return observation{p.lab.render(p.marked(at.own, usable, usable)), at, usable}
+}
+
+// glance is observe with one run of Helm, unless a marker breaks the rendering.
+func (p *prober) glance(at situation) observation {
+	if marked := p.lab.render(p.marked(at.own, p.candidates, p.candidates)); marked.err == nil {
+		return observation{marked, at, p.candidates}
+	}
+	return p.observe(at)
+}
+
+// prepareGlances renders situations side by side, ahead of the glance at each.
+func (p *prober) prepareGlances(situations []situation) {
+	experiments := make([]*yamltree.Node, len(situations))
+	for i, at := range situations {
+		experiments[i] = p.marked(at.own, p.candidates, p.candidates)
+	}
+	p.lab.prepare(experiments...)
+}
+
+// only returns the values of an observation with the markers of some candidates alone.
+func (p *prober) only(seen observation, on ...*candidate) *yamltree.Node {
+	return p.marked(seen.own, seen.candidates, on)
+}
+
+// bare finds a pod of an observation again while every candidate is empty. It returns nil if the pod is gone.
+func (p *prober) bare(seen observation, pod *renderedPod) *renderedPod {
+	return seen.follow(pod, p.lab.render(p.only(seen)))
+}
+
+func (r *rendering) isLike(other *rendering) bool {
+	return r.err == nil && r.resources == other.resources
+}

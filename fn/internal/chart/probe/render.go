@@ -1,0 +1,182 @@
+package probe
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// releaseName is the name and the namespace of the release in every experiment.
+// What a chart renders with this text in it differs from release to release.
+const releaseName = "release-name"
+
+// Renderer renders the chart in a folder or an archive with values in JSON.
+type Renderer func(ctx context.Context, chart string, values []byte) ([]byte, error)
+
+// Helm returns the Renderer that runs the helm on the PATH.
+func Helm() (Renderer, error) {
+	program, err := exec.LookPath("helm")
+	if err != nil {
+		return nil, errors.New("helm is not on the PATH, and a chart's values are found by running it; install Helm 3 or 4")
+	}
+	return func(ctx context.Context, chart string, values []byte) ([]byte, error) {
+		command := exec.CommandContext(ctx, program, "template", releaseName, chart, "--namespace", releaseName, "--skip-tests", "--values", "-")
+		command.Stdin = bytes.NewReader(values)
+		output, err := command.Output()
+		if exit, exited := errors.AsType[*exec.ExitError](err); exited {
+			return nil, errors.New(cmp.Or(helmMessage(string(exit.Stderr)), exit.String()))
+		}
+		return output, err
+	}, nil
+}
+
+// helmMessage is Helm's error on one line, without the warnings before it and the advice after it.
+func helmMessage(stderr string) string {
+	if _, message, found := strings.Cut(stderr, "Error: "); found {
+		stderr = message
+	}
+	stderr, _, _ = strings.Cut(stderr, "Use --debug flag")
+	return strings.Join(strings.Fields(stderr), " ")
+}
+
+// renderedPod is a pod in a rendering.
+type renderedPod struct {
+	krm.Header
+	name, source string
+	// role is the resource's component label, and site the pod's place in a resource that has several.
+	role string
+	site sites.Site
+	// spec has the scheduling fields, spelled as in a PodSpec.
+	spec *yamltree.Node
+}
+
+// rendering is the outcome of one experiment.
+type rendering struct {
+	pods []*renderedPod
+	// resources counts those that can hold a pod.
+	resources int
+	err       error
+}
+
+// lab runs experiments on one chart, each only once.
+type lab struct {
+	ctx      context.Context
+	renderer Renderer
+	kinds    *sites.Catalogue
+	location string
+	done     map[string]*rendering
+}
+
+func (l *lab) at(location string) *lab {
+	return &lab{ctx: l.ctx, renderer: l.renderer, kinds: l.kinds, location: location, done: map[string]*rendering{}}
+}
+
+func (l *lab) render(values *yamltree.Node) *rendering {
+	l.prepare(values)
+	return l.done[yamledit.JSON(values)]
+}
+
+// prepare runs the experiments that have not been run, side by side.
+func (l *lab) prepare(experiments ...*yamltree.Node) {
+	var inputs []string
+	for _, values := range experiments {
+		if input := yamledit.JSON(values); l.done[input] == nil {
+			l.done[input] = &rendering{}
+			inputs = append(inputs, input)
+		}
+	}
+	parallel.For(len(inputs), func(i int) {
+		result := l.done[inputs[i]]
+		output, err := l.renderer(l.ctx, l.location, []byte(inputs[i]))
+		if err == nil {
+			err = result.read(string(output), l.kinds)
+		}
+		result.err = err
+	})
+}
+
+var sourceComment = regexp.MustCompile(`(?m)^# Source: (\S+)`)
+
+func (r *rendering) read(output string, kinds *sites.Catalogue) error {
+	source := ""
+	position := 0
+	for _, piece := range krm.Split(output) {
+		// The comment may be in an empty document before this one.
+		for _, match := range sourceComment.FindAllStringSubmatch(output[position:piece.End], -1) {
+			source = match[1]
+		}
+		position = piece.End
+		documents, err := krm.Documents([]byte(piece.In(output)))
+		if err != nil {
+			return fmt.Errorf("what %s renders cannot be read: %w", source, err)
+		}
+		for _, root := range documents {
+			r.add(root, source, kinds)
+		}
+	}
+	return nil
+}
+
+func (r *rendering) add(root *yamltree.Node, source string, kinds *sites.Catalogue) {
+	header := krm.HeaderOf(root)
+	group, version := header.GroupVersion()
+	entry := kinds.Lookup(group, version, header.Kind)
+	if entry == nil && root.Get("spec", "template", "spec", "containers") != nil {
+		entry = sites.UsualTemplate
+	}
+	if entry == nil || len(entry.Pods) == 0 {
+		return
+	}
+	r.resources++
+	byComponent := map[string]*renderedPod{}
+	for _, site := range entry.Find(root).Sites {
+		pod := byComponent[site.Component]
+		if pod == nil {
+			pod = &renderedPod{Header: header, source: source, site: site}
+			pod.name = cmp.Or(root.Get("metadata", "name").Text(), root.Get("metadata", "generateName").Text())
+			pod.role = root.Get("metadata", "labels", "app.kubernetes.io/component").Text()
+			byComponent[site.Component] = pod
+			r.pods = append(r.pods, pod)
+		}
+		pod.spec = chart.Coalesce(pod.spec, chart.SpecAt(root.At(site.Object), site.Pod))
+	}
+}
+
+func (p *renderedPod) hasSiteOf(other *renderedPod) bool {
+	return p.site.Component == other.site.Component && p.site.Pod.Shadows == other.site.Pod.Shadows
+}
+
+func (p *renderedPod) is(other *renderedPod) bool {
+	return p.name == other.name && p.Kind == other.Kind && p.hasSiteOf(other)
+}
+
+// follow finds a pod of one rendering in another, or returns nil. A switch may have changed its kind or its name.
+func (r *rendering) follow(pod *renderedPod, next *rendering) *renderedPod {
+	if i := slices.IndexFunc(next.pods, pod.is); i >= 0 {
+		return next.pods[i]
+	}
+	var sameFile *renderedPod
+	for _, other := range next.pods {
+		switch {
+		case !pod.hasSiteOf(other) || slices.ContainsFunc(r.pods, other.is):
+		case other.name == pod.name:
+			return other
+		case other.source == pod.source && sameFile == nil:
+			sameFile = other
+		}
+	}
+	return sameFile
+}

@@ -1,0 +1,195 @@
+package probe
+
+import (
+	"slices"
+	"strings"
+	"text/template/parse"
+)
+
+// Reading the templates only narrows down which experiments are worth a run of Helm. It decides nothing.
+
+// reference is a template's use of a value.
+type reference struct {
+	keys []string
+	// rooted means that the keys start at .Values. If not, they are only the end of the value's path.
+	rooted bool
+	// texts are what the value is compared with.
+	texts []string
+}
+
+// excerpt is what a stretch of a template says.
+type excerpt struct {
+	// text is its output and its string constants.
+	text       []string
+	references []reference
+	// calls are the named templates that it includes.
+	calls  []string
+	guards []guard
+}
+
+// guard is an if, with or range: a condition, and the stretch that depends on it.
+type guard struct {
+	condition, body *excerpt
+	isLoop          bool
+}
+
+func (e *excerpt) add(other *excerpt) {
+	e.text = append(e.text, other.text...)
+	e.references = append(e.references, other.references...)
+	e.calls = append(e.calls, other.calls...)
+	e.guards = append(e.guards, other.guards...)
+}
+
+// workloadKinds are tried for a value that a template prints as a kind.
+var workloadKinds = []string{"Deployment", "DaemonSet", "StatefulSet"}
+
+// scanner reads one file or one named template.
+type scanner struct {
+	// aliases are the values that variables stand for, and origins all that went into a variable.
+	aliases map[string]reference
+	origins map[string]*excerpt
+	// stored is all that went into each key that any template of the chart sets with "set".
+	stored map[string]*excerpt
+	// conditions are those of the guards around the node that is being read.
+	conditions []*excerpt
+}
+
+func scanTree(tree *parse.Tree, stored map[string]*excerpt) *excerpt {
+	s := scanner{aliases: map[string]reference{}, origins: map[string]*excerpt{}, stored: stored}
+	return s.list(tree.Root, reference{})
+}
+
+func (s *scanner) list(list *parse.ListNode, dot reference) *excerpt {
+	found := &excerpt{}
+	if list == nil {
+		return found
+	}
+	afterKind := false
+	for _, node := range list.Nodes {
+		switch node := node.(type) {
+		case *parse.TextNode:
+			found.text = append(found.text, string(node.Text))
+			afterKind = strings.HasSuffix("\n"+strings.TrimRight(string(node.Text), ` "`), "\nkind:")
+		case *parse.ActionNode:
+			action := s.pipeline(node.Pipe, dot)
+			found.add(action)
+			if afterKind {
+				found.guards = append(found.guards, kindGuard(action))
+			}
+		case *parse.TemplateNode:
+			found.add(s.pipeline(node.Pipe, dot))
+			found.calls = append(found.calls, node.Name)
+		case *parse.IfNode:
+			found.add(s.branch(&node.BranchNode, dot, dot))
+		case *parse.WithNode:
+			found.add(s.branch(&node.BranchNode, dot, s.resolve(node.Pipe, dot)))
+		case *parse.RangeNode:
+			found.add(s.branch(&node.BranchNode, dot, reference{}))
+		}
+	}
+	return found
+}
+
+// kindGuard treats an action that prints a resource's kind as a condition of the resource.
+func kindGuard(action *excerpt) guard {
+	condition := &excerpt{calls: action.calls}
+	for _, used := range action.references {
+		used.texts = workloadKinds
+		condition.references = append(condition.references, used)
+	}
+	return guard{condition: condition, body: &excerpt{text: []string{"\nkind:"}}}
+}
+
+func (s *scanner) branch(node *parse.BranchNode, outer, inner reference) *excerpt {
+	condition := s.pipeline(node.Pipe, outer)
+	if node.NodeType == parse.NodeRange {
+		// The variables of a range stand for the members, not for the collection.
+		for _, variable := range node.Pipe.Decl {
+			delete(s.aliases, variable.Ident[0])
+		}
+	}
+	s.conditions = append(s.conditions, condition)
+	body := s.list(node.List, inner)
+	body.add(s.list(node.ElseList, outer))
+	s.conditions = s.conditions[:len(s.conditions)-1]
+
+	found := &excerpt{guards: []guard{{condition: condition, body: body, isLoop: node.NodeType == parse.NodeRange}}}
+	found.add(condition)
+	found.add(body)
+	return found
+}
+
+func (s *scanner) pipeline(pipe *parse.PipeNode, dot reference) *excerpt {
+	found := &excerpt{}
+	if pipe == nil {
+		return found
+	}
+	for _, command := range pipe.Cmds {
+		found.add(s.command(command, dot))
+	}
+	for _, variable := range pipe.Decl {
+		name := variable.Ident[0]
+		s.aliases[name] = s.resolve(pipe, dot)
+		s.remember(s.origins, name, found)
+		found.text = append(found.text, name)
+	}
+	return found
+}
+
+// remember notes that a name's content depends on an excerpt, and on the guards around it.
+func (s *scanner) remember(origins map[string]*excerpt, name string, content *excerpt) {
+	if origins[name] == nil {
+		origins[name] = &excerpt{}
+	}
+	origin := origins[name]
+	for _, part := range append(slices.Clip(s.conditions), content) {
+		origin.references = distinctReferences(append(origin.references, part.references...))
+		origin.calls = slices.Compact(slices.Sorted(slices.Values(append(origin.calls, part.calls...))))
+	}
+}
+
+func (s *scanner) command(command *parse.CommandNode, dot reference) *excerpt {
+	found := &excerpt{}
+	var constants []string
+	for _, argument := range command.Args {
+		if text, isText := argument.(*parse.StringNode); isText {
+			constants = append(constants, text.Text)
+		}
+		found.add(s.argument(argument, dot))
+	}
+	found.text = append(found.text, constants...)
+	if len(constants) == 0 {
+		return found
+	}
+	switch functionOf(command) {
+	case "include":
+		found.calls = append(found.calls, constants[0])
+	case "set":
+		s.remember(s.stored, constants[0], found)
+	case "eq", "ne":
+		for i := range found.references {
+			found.references[i].texts = slices.Concat(found.references[i].texts, constants)
+		}
+	case "dig", "index", "get", "hasKey":
+		found.references = append(found.references, s.resolveCommand(command, dot))
+	}
+	return found
+}
+
+func (s *scanner) argument(node parse.Node, dot reference) *excerpt {
+	found := &excerpt{}
+	switch node := node.(type) {
+	case *parse.PipeNode:
+		return s.pipeline(node, dot)
+	case *parse.ChainNode:
+		found = s.argument(node.Node, dot)
+	case *parse.VariableNode:
+		if origin := s.origins[node.Ident[0]]; origin != nil && len(node.Ident) == 1 {
+			found.add(origin)
+		}
+	}
+	if used := s.resolve(node, dot); len(used.keys) > 0 {
+		found.references = append(found.references, used)
+	}
+	return found
+}

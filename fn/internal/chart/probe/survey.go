@@ -1,0 +1,209 @@
+package probe
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// experiment is what one pod rendered to with some values.
+type experiment struct {
+	// values include the chart's defaults.
+	values *yamltree.Node
+	spec   *yamltree.Node
+}
+
+// survey finds out how the fields of one pod are made, while the switches stay as they are.
+type survey struct {
+	*prober
+	seen observation
+	// pod is the pod in that observation.
+	pod     *renderedPod
+	results []experiment
+	// levels are the candidates that reach the pod, those that win first.
+	levels []*candidate
+}
+
+// survey returns the sources of a pod's fields, and the candidates that reach it.
+func (p *prober) survey(seen observation, pod *renderedPod) (map[string]chart.Source, []*candidate) {
+	s := &survey{prober: p, seen: seen, pod: pod}
+	s.peel()
+	bare := s.try(s.only(seen))
+	s.tryLevelsAlone()
+	s.try(seen.own)
+
+	sources := map[string]chart.Source{}
+	for _, field := range s.fields() {
+		source := s.fit(field, bare)
+		if !source.Equal(chart.Source{}) {
+			sources[field] = source
+		}
+	}
+	return sources, s.levels
+}
+
+// try renders values and notes the outcome. An operator's pod that goes with its last value counts as empty.
+func (s *survey) try(own *yamltree.Node) *renderedPod {
+	next := s.lab.render(own)
+	pod := cmp.Or(s.seen.follow(s.pod, next), &renderedPod{})
+	if next.err == nil {
+		s.results = append(s.results, experiment{values: chart.Coalesce(s.layout.defaults, own), spec: pod.spec})
+	}
+	return pod
+}
+
+// peel empties the values that show in the pod, until no other shows from behind them.
+func (s *survey) peel() {
+	for {
+		on := without(s.seen.candidates, s.levels)
+		pod := s.try(s.only(s.seen, on...))
+		shown := slices.DeleteFunc(on, func(c *candidate) bool { return !c.showsIn(pod) })
+		if len(shown) == 0 {
+			return
+		}
+		slices.SortStableFunc(shown, narrowestFirst)
+		s.levels = append(s.levels, shown...)
+	}
+}
+
+func narrowestFirst(a, b *candidate) int { return b.narrowness() - a.narrowness() }
+
+func (c *candidate) narrowness() int {
+	if c.path[0].Key == "global" {
+		return 0
+	}
+	return len(c.path)
+}
+
+func (s *survey) levelsOf(field string) []*candidate {
+	return slices.DeleteFunc(slices.Clone(s.levels), func(c *candidate) bool { return c.field != field })
+}
+
+// tryLevelsAlone sets the first level of each field alone, then the second, and so on, as an edit would.
+// Beside a wider level, the narrowest is written as empty, to see whether that hides the wider one.
+func (s *survey) tryLevelsAlone() {
+	for depth := 0; ; depth++ {
+		var on, narrowest []*candidate
+		for _, field := range chart.FieldNames {
+			if levels := s.levelsOf(field); depth < len(levels) {
+				on = append(on, levels[depth])
+				narrowest = append(narrowest, levels[0])
+			}
+		}
+		if len(on) == 0 {
+			return
+		}
+		own := s.only(s.seen, on...)
+		s.try(own)
+		if depth != 1 {
+			continue
+		}
+		for _, c := range narrowest {
+			if c.marker.IsMapping() && own.At(c.path) == nil && s.layout.defaults.At(c.path) == nil {
+				own = s.set(own, c.path, yamltree.NewMapping())
+			}
+		}
+		s.try(own)
+	}
+}
+
+// fields lists either affinity or its parts, whichever the chart has values for.
+func (s *survey) fields() []string {
+	isPart := func(field string) bool { return slices.Contains(chart.AffinityParts, field) }
+	hasParts := slices.ContainsFunc(s.levels, func(c *candidate) bool { return isPart(c.field) })
+	byParts := hasParts && len(s.levelsOf(chart.Affinity)) == 0
+	return slices.DeleteFunc(slices.Clone(chart.FieldNames), func(field string) bool {
+		return byParts && field == chart.Affinity || !byParts && isPart(field)
+	})
+}
+
+// fit returns the simplest source that explains every experiment, or else an opaque one.
+func (s *survey) fit(field string, bare *renderedPod) chart.Source {
+	levels := s.levelsOf(field)
+	source := chart.Source{Fixed: s.pod.spec.At(chart.SpecPath(field))}
+	for _, c := range levels {
+		source.Fixed = chart.Subtract(source.Fixed, c.marker)
+	}
+	source.Implied = chart.Subtract(bare.spec.At(chart.SpecPath(field)), source.Fixed)
+	if field == chart.Affinity && len(levels) > 0 {
+		source.Ignores = slices.DeleteFunc(slices.Clone(chart.AffinityParts), func(part string) bool {
+			return mentions(s.pod.spec.At(chart.SpecPath(part)), levels[0].tag)
+		})
+	}
+	reversed := slices.Clone(levels)
+	slices.Reverse(reversed)
+	for _, theory := range []theory{{levels, false, false}, {levels, false, true}, {levels, true, false}, {reversed, true, false}} {
+		if bound := theory.bind(field, source); s.isExplainedBy(bound) {
+			return s.finish(bound)
+		}
+	}
+	s.suspect(field)
+	return chart.Source{From: theory{levels: levels}.bind(field, source).From, Opaque: true}
+}
+
+// theory is one way in which levels may combine.
+type theory struct {
+	levels           []*candidate
+	merge, emptyWins bool
+}
+
+func (t theory) bind(name string, source chart.Source) chart.Field {
+	field := chart.Field{Source: source, Name: name}
+	field.Merge = t.merge
+	field.EmptyWins = t.emptyWins
+	for _, c := range t.levels {
+		field.From = append(field.From, dotted(c.path))
+		field.Paths = append(field.Paths, c.path)
+	}
+	return field
+}
+
+func (s *survey) isExplainedBy(field chart.Field) bool {
+	for _, result := range s.results {
+		predicted, unknown := field.Render(result.values)
+		if unknown == "" && !chart.Same(predicted, result.spec.At(chart.SpecPath(field.Name))) && !s.isRewrittenDefault(field, result) {
+			return false
+		}
+	}
+	return true
+}
+
+// isRewrittenDefault reports whether an experiment has a default that the chart completes as it renders,
+// such as a spread constraint without labels. Such a value is completed again when it is written out.
+func (s *survey) isRewrittenDefault(field chart.Field, result experiment) bool {
+	hasLabels := field.Name != chart.NodeSelector && field.Name != chart.Tolerations
+	return hasLabels && slices.ContainsFunc(field.Paths, func(path yamltree.Path) bool {
+		value := result.values.At(path)
+		return !chart.IsBlank(chart.WithoutNulls(value)) && !mentions(value, "probe-")
+	})
+}
+
+// finish adds what the operator applies, and takes out what differs from release to release.
+func (s *survey) finish(field chart.Field) chart.Source {
+	source := field.Source
+	if source.Implied == nil && source.Fixed == nil {
+		source.Implied = s.pod.site.Pod.Implied.At(chart.SpecPath(field.Name))
+	}
+	if mentions(source.Implied, releaseName) {
+		source.Implied = nil
+		source.Computed = true
+	}
+	return source
+}
+
+// suspect names the widest level of a field that has several as the cause of the trouble, for the next attempt.
+func (s *survey) suspect(field string) {
+	levels := slices.DeleteFunc(slices.Clone(s.levels), func(c *candidate) bool {
+		return chart.SpecPath(c.field)[0] != chart.SpecPath(field)[0]
+	})
+	if len(levels) < 2 || s.suspected != nil {
+		return
+	}
+	if i := slices.IndexFunc(levels, func(c *candidate) bool { return c.field != field }); i >= 0 && field == chart.Affinity {
+		s.suspected = levels[i]
+		return
+	}
+	s.suspected = slices.MaxFunc(levels, narrowestFirst)
+}

@@ -1,0 +1,181 @@
+package probe
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// toggle is a value that may turn a pod on or off, or change how it is made.
+type toggle struct {
+	path yamltree.Path
+	// texts are what the templates compare it with.
+	texts []string
+	// fields are those that it may change, and resource is set if it may decide about a whole resource.
+	fields   []string
+	resource bool
+	// direct means that a condition names it in full.
+	direct bool
+}
+
+// toggles is a list in which each path comes once.
+type toggles []*toggle
+
+func (t *toggles) at(path yamltree.Path) *toggle {
+	for _, known := range *t {
+		if slices.Equal(known.path, path) {
+			return known
+		}
+	}
+	*t = append(*t, &toggle{path: path})
+	return (*t)[len(*t)-1]
+}
+
+// togglesOf lists the switches of a file. A reference that is only the end of a path is tried in each
+// mapping on the way to the candidates.
+func (p *prober) togglesOf(file *podFile, near []*candidate, values *yamltree.Node) toggles {
+	var found toggles
+	for _, path := range file.mount.switches {
+		found.at(path).resource = true
+	}
+	mappings := mappingsAbove(near)
+	for _, mapping := range mappings {
+		if path := mapping.Child("enabled"); values.At(path) != nil {
+			found.at(path).resource = true
+		}
+	}
+	for _, used := range file.influences {
+		for _, path := range used.paths(file.mount, mappings, values) {
+			t := found.at(path)
+			t.texts = union(t.texts, used.texts)
+			t.fields = union(t.fields, used.fields)
+			t.resource = t.resource || used.fields == nil
+			t.direct = t.direct || used.direct && used.rooted
+		}
+	}
+	for _, shape := range file.operatorPods(p.lab.kinds) {
+		for inResource, text := range shape.Unless {
+			for _, path := range file.passedOn(values, strings.Split(inResource, ".")) {
+				t := found.at(path)
+				t.texts = union(t.texts, []string{text})
+				t.resource = true
+			}
+		}
+	}
+	return slices.DeleteFunc(found, func(t *toggle) bool { return !isSettable(values, t.path) || p.touchesCandidate(t.path) })
+}
+
+func (r reference) paths(m *mount, mappings []yamltree.Path, values *yamltree.Node) []yamltree.Path {
+	if r.rooted {
+		return []yamltree.Path{m.pathOf(r.keys)}
+	}
+	var paths []yamltree.Path
+	for _, mapping := range mappings {
+		if path := mapping.Child(r.keys...); len(r.keys) > 0 && values.At(path) != nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func mappingsAbove(candidates []*candidate) []yamltree.Path {
+	var mappings []yamltree.Path
+	seen := map[string]bool{}
+	for _, c := range candidates {
+		for length := range len(c.path) {
+			if mapping := c.path[:length]; !seen[mapping.String()] {
+				seen[mapping.String()] = true
+				mappings = append(mappings, mapping)
+			}
+		}
+	}
+	return mappings
+}
+
+func (p *prober) touchesCandidate(path yamltree.Path) bool {
+	return slices.ContainsFunc(p.candidates, func(c *candidate) bool {
+		return chart.HasPrefix(path, c.path) || chart.HasPrefix(c.path, path)
+	})
+}
+
+func scalar(text string) *yamltree.Node { return &yamltree.Node{Value: text} }
+
+// settings lists the values to try for a switch, its present one first. Nil is an absent value.
+func (t *toggle) settings(present, byDefault *yamltree.Node) []*yamltree.Node {
+	settings := []*yamltree.Node{present}
+	for _, setting := range append(t.alternatives(present), byDefault) {
+		if !slices.ContainsFunc(settings, func(known *yamltree.Node) bool { return yamltree.Equal(known, setting) }) {
+			settings = append(settings, setting)
+		}
+	}
+	return settings
+}
+
+func (t *toggle) alternatives(present *yamltree.Node) []*yamltree.Node {
+	switch {
+	case t.isFlag(present):
+		return []*yamltree.Node{scalar("true"), scalar("false")}
+	case present.Type() == yamltree.Integer:
+		return []*yamltree.Node{scalar("0"), scalar("1")}
+	case present.IsMapping() || present.IsSequence():
+		return nil
+	case len(t.texts) > 0:
+		var alternatives []*yamltree.Node
+		for _, text := range t.texts {
+			alternatives = append(alternatives, yamltree.String(text))
+		}
+		return alternatives
+	case t.direct && present.Text() != "":
+		return []*yamltree.Node{yamltree.String("")}
+	case t.direct && present.Type() == yamltree.Text:
+		return []*yamltree.Node{yamltree.String(releaseName)}
+	default:
+		return nil
+	}
+}
+
+func (t *toggle) isFlag(present *yamltree.Node) bool {
+	if present.Type() == yamltree.Boolean || t.path[len(t.path)-1].Key == "enabled" {
+		return true
+	}
+	return present.IsNull() && t.resource && (t.direct && len(t.texts) == 0 || slices.Equal(t.texts, []string{"true"}))
+}
+
+// condition tells the settings in inside from those in outside.
+func (t *toggle) condition(inside, outside []*yamltree.Node, byDefault *yamltree.Node) chart.Condition {
+	path := dotted(t.path)
+	isChoice := len(t.texts) > 0 && !t.isFlag(byDefault) && byDefault.Type() != yamltree.Integer
+	isFalse := func(setting *yamltree.Node) bool { return !chart.IsTrue(setting) }
+	switch {
+	case !isChoice && !slices.ContainsFunc(inside, isFalse) && !slices.ContainsFunc(outside, chart.IsTrue):
+		return chart.Condition(path)
+	case !isChoice && !slices.ContainsFunc(inside, chart.IsTrue) && !slices.ContainsFunc(outside, isFalse):
+		return chart.Condition("!" + path)
+	case slices.ContainsFunc(inside, func(setting *yamltree.Node) bool { return yamltree.Equal(setting, byDefault) }):
+		return chart.Condition(path + "!=" + joinTexts(outside))
+	default:
+		return chart.Condition(path + "=" + joinTexts(inside))
+	}
+}
+
+func joinTexts(settings []*yamltree.Node) string {
+	var texts []string
+	for _, setting := range settings {
+		texts = union(texts, []string{setting.Text()})
+	}
+	return strings.Join(texts, "|")
+}
+
+// dotted spells a path as an entry does.
+func dotted(path yamltree.Path) string {
+	keys := make([]string, len(path))
+	for i, step := range path {
+		keys[i] = step.Key
+		if step.InList {
+			keys[i] = "*"
+		}
+	}
+	return strings.Join(keys, ".")
+}

@@ -1,0 +1,201 @@
+package chart
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// Write says what the value at a path is to be, once the chart's defaults are under it. Nil is empty.
+type Write struct {
+	Path  yamltree.Path
+	Value *yamltree.Node
+}
+
+// Miss is a field of a pod that no values bring to what is wanted.
+type Miss struct {
+	// Pod is an index into Installation.Pods.
+	Pod    int
+	Field  string
+	Reason string
+}
+
+// Veto says why a write cannot be made, or is "" if it can.
+type Veto func(Write) string
+
+// Solve works out the fewest writes that make each pod render to the spec at the same index.
+// The writes have that effect only if there is no miss. After one, ask for less and solve again.
+func (in *Installation) Solve(wanted []*yamltree.Node, veto Veto) ([]Write, []Miss) {
+	var writes []Write
+	var misses []Miss
+	for _, name := range FieldNames {
+		solver := fieldSolver{values: in.Values, veto: veto}
+		for i := range in.Pods {
+			solver.add(i, &in.Pods[i], name, wanted[i])
+		}
+		writes = append(writes, solver.solve()...)
+		misses = append(misses, solver.misses()...)
+	}
+	return append(in.seedsFor(writes), writes...), misses
+}
+
+// seedsFor lists the absent values that have to be made before the writes below them.
+func (in *Installation) seedsFor(writes []Write) []Write {
+	var seeds []Write
+	for _, pod := range in.Pods {
+		for _, seed := range pod.seeds {
+			isBelow := func(write Write) bool { return HasPrefix(write.Path, seed.Path) && !IsBlank(write.Value) }
+			if in.Values.At(seed.Path).IsEmpty() && slices.ContainsFunc(writes, isBelow) {
+				seeds = append(seeds, seed)
+			}
+		}
+	}
+	return seeds
+}
+
+// HasPrefix reports whether a path leads to prefix or below it.
+func HasPrefix(path, prefix yamltree.Path) bool {
+	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
+}
+
+// reader is one pod's use of the field that is being solved.
+type reader struct {
+	index int
+	pod   *Pod
+	field Field
+	want  *yamltree.Node
+	// obstacle is why the last value that could have served was not written.
+	obstacle string
+}
+
+// fieldSolver finds the writes for one field of all pods.
+type fieldSolver struct {
+	values  *yamltree.Node
+	veto    Veto
+	readers []*reader
+}
+
+func (s *fieldSolver) add(index int, pod *Pod, name string, wanted *yamltree.Node) {
+	if field, listed := pod.Field(name); listed && field.Name == name {
+		s.readers = append(s.readers, &reader{index: index, pod: pod, field: field, want: wanted.At(SpecPath(name))})
+	}
+}
+
+func (s *fieldSolver) isSatisfied(r *reader) bool {
+	rendered, _ := r.field.Render(s.values)
+	return Same(rendered, r.want)
+}
+
+func (s *fieldSolver) solve() []Write {
+	if !slices.ContainsFunc(s.readers, func(r *reader) bool { return !s.isSatisfied(r) }) {
+		return nil
+	}
+	var writes []Write
+	for _, level := range s.widestFirst() {
+		if write, found := s.choose(level); found {
+			s.values = s.values.With(write.Path, write.Value)
+			writes = append(writes, write)
+		}
+	}
+	return writes
+}
+
+// level is one value with the pods that read it.
+type level struct {
+	path    yamltree.Path
+	readers []*reader
+	// rank is how far down the readers' lists of paths it comes. Wide values come last there.
+	rank int
+}
+
+func (s *fieldSolver) widestFirst() []*level {
+	var levels []*level
+	byPath := map[string]*level{}
+	for _, r := range s.readers {
+		for rank, path := range r.field.Paths {
+			found := byPath[path.String()]
+			if found == nil {
+				found = &level{path: path}
+				byPath[path.String()] = found
+				levels = append(levels, found)
+			}
+			found.readers = append(found.readers, r)
+			found.rank = max(found.rank, rank)
+		}
+	}
+	slices.SortStableFunc(levels, func(a, b *level) int {
+		return cmp.Or(len(b.readers)-len(a.readers), b.rank-a.rank)
+	})
+	return levels
+}
+
+// choose finds a value for a level that helps some of its readers and harms none.
+func (s *fieldSolver) choose(level *level) (Write, bool) {
+	var tried []*yamltree.Node
+	obstacle := ""
+	for _, r := range level.readers {
+		if s.isSatisfied(r) || r.pod.Locked != "" {
+			continue
+		}
+		for _, value := range r.field.proposals(s.values, level.path, r.want) {
+			if !slices.ContainsFunc(tried, func(other *yamltree.Node) bool { return Same(value, other) }) {
+				tried = append(tried, value)
+				write := Write{Path: level.path, Value: value}
+				helps, reason := s.judge(level, write)
+				if helps && reason == "" {
+					return write, true
+				}
+				obstacle = cmp.Or(obstacle, reason)
+			}
+		}
+		r.obstacle = cmp.Or(obstacle, r.obstacle)
+	}
+	return Write{}, false
+}
+
+// judge reports whether a write helps any reader, and what speaks against it.
+func (s *fieldSolver) judge(level *level, write Write) (helps bool, obstacle string) {
+	next := s.values.With(write.Path, write.Value)
+	var harmed []string
+	for _, r := range level.readers {
+		before, wasUnknown := r.field.Render(s.values)
+		after, isUnknown := r.field.Render(next)
+		switch {
+		case wasUnknown != "" || isUnknown != "":
+			harmed = append(harmed, r.pod.Component)
+		case Same(before, after):
+		case Same(after, r.want), r.field.Merge && isTowards(before, after, r.want):
+			helps = true
+		default:
+			harmed = append(harmed, r.pod.Component)
+		}
+	}
+	switch {
+	case !helps:
+		return false, ""
+	case len(harmed) > 0:
+		return true, write.Path.String() + " also places " + strings.Join(harmed, ", ") + ", which must not get the same"
+	default:
+		return true, s.veto(write)
+	}
+}
+
+// isTowards reports whether a step gains only entries that are wanted, and loses only entries that are not.
+func isTowards(before, after, want *yamltree.Node) bool {
+	gained := Subtract(after, before)
+	lost := Subtract(before, after)
+	return Subtract(gained, want) == nil && Same(Subtract(lost, want), lost)
+}
+
+func (s *fieldSolver) misses() []Miss {
+	var misses []Miss
+	for _, r := range s.readers {
+		if !s.isSatisfied(r) {
+			reason := cmp.Or(r.pod.Obstacle(r.field.Name), r.obstacle, "the chart sets entries of its own there, which no value takes away")
+			misses = append(misses, Miss{Pod: r.index, Field: r.field.Name, Reason: reason})
+		}
+	}
+	return misses
+}

@@ -1,0 +1,113 @@
+package chart
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// version is a major, minor and patch number.
+type version [3]int
+
+// unbounded is above any number in a real version.
+const unbounded = math.MaxInt32
+
+var latest = version{unbounded, unbounded, unbounded}
+
+// boundPattern matches one bound of a range of semantic versions, such as "~1.2", "<v2" or "1.2.x-rc.1".
+var boundPattern = regexp.MustCompile(`([<>=~^!]*)\s*v?(\d+)(?:\.(\d+|[xX*]))?(?:\.(\d+|[xX*]))?(?:[-+][\w.+-]+)?`)
+
+// parseBound returns a bound's version with zero for the numbers that it leaves open, and how many it gives.
+func parseBound(match []string) (parsed version, given int) {
+	for _, text := range match[2:] {
+		number, err := strconv.Atoi(text)
+		if err != nil {
+			break
+		}
+		parsed[given] = number
+		given++
+	}
+	return parsed, given
+}
+
+// parseVersion reads the since or before of an entry.
+func parseVersion(text string) (version, bool) {
+	match := boundPattern.FindStringSubmatch(text)
+	if match == nil || match[0] != text || match[1] != "" {
+		return version{}, false
+	}
+	parsed, _ := parseBound(match)
+	return parsed, true
+}
+
+// newestIn is the highest version that a range allows, as that is the one that Helm installs.
+// Text that is no range, such as a variable or a digest, stands for the latest.
+func newestIn(versions string) version {
+	if strings.ContainsAny(versions, "${:") {
+		return latest
+	}
+	var newest version
+	for alternative := range strings.SplitSeq(versions, "||") {
+		// Of a range "a - b", only b limits the newest.
+		if _, upper, isSpan := strings.Cut(alternative, " - "); isSpan {
+			alternative = upper
+		}
+		limit := latest
+		for _, match := range boundPattern.FindAllStringSubmatch(alternative, -1) {
+			if bound := upperLimit(match); bound.isBefore(limit) {
+				limit = bound
+			}
+		}
+		if newest.isBefore(limit) {
+			newest = limit
+		}
+	}
+	// A chart that is installed from its source repository has such a placeholder until it is released.
+	if newest.isBefore(version{0, 0, 2}) {
+		return latest
+	}
+	return newest
+}
+
+func upperLimit(match []string) version {
+	limit, given := parseBound(match)
+	switch match[1] {
+	case ">", ">=", "=>", "!=":
+		return latest
+	case "<":
+		last := max(given-1, 0)
+		limit[last]--
+	case "~", "~>":
+		given = min(given, 2)
+	case "^":
+		// The first number that is not zero stays as it is.
+		first := slices.IndexFunc(limit[:], func(number int) bool { return number != 0 })
+		given = min(given, first+1)
+	}
+	for i := given; i < len(limit); i++ {
+		limit[i] = unbounded
+	}
+	return limit
+}
+
+func (v version) isBefore(other version) bool { return slices.Compare(v[:], other[:]) < 0 }
+
+func (e *Entry) covers(versions string) bool {
+	installed := newestIn(versions)
+	if since, given := parseVersion(e.Since); given && installed.isBefore(since) {
+		return false
+	}
+	before, given := parseVersion(e.Before)
+	return !given || installed.isBefore(before)
+}
+
+// Hides reports whether the entry is for every version of the chart that another is for.
+func (e *Entry) Hides(other *Entry) bool {
+	since, _ := parseVersion(e.Since)
+	otherSince, _ := parseVersion(other.Since)
+	before, ends := parseVersion(e.Before)
+	otherBefore, otherEnds := parseVersion(other.Before)
+	return e.Chart == other.Chart && !otherSince.isBefore(since) && (!ends || otherEnds && !before.isBefore(otherBefore))
+}
