@@ -16,6 +16,7 @@ import (
 type options struct {
 	paths, nodesPaths      []string
 	configPath, reportPath string
+	chart                  string
 	flags                  config.Flags
 	write, diff            bool
 	strict, quiet, verbose bool
@@ -35,6 +36,7 @@ func (o *options) bind(cmd *cobra.Command) {
 	set.StringArrayVar(&o.flags.Migrate, "migrate", nil, "rename by `PRESETS`: beta-labels, control-plane, karpenter")
 	set.BoolVar(&o.flags.KeepNodename, "keep-nodename", false, "do not convert nodename selectors to nodetype")
 	set.BoolVar(&o.flags.Track, "track", false, "record what is applied, so that a later run can take it back")
+	set.StringVar(&o.chart, "chart", "", "take inputs that are no resources for values of the Helm chart `NAME`")
 	set.StringArrayVar(&o.nodesPaths, "nodes", nil, "check pods against the nodes and pools in `PATH` (repeatable)")
 	set.StringVar(&o.reportPath, "report", "", "write all findings as JSON to `FILE`, also on failure")
 	set.BoolVar(&o.strict, "strict", false, "fail on a warning")
@@ -43,7 +45,7 @@ func (o *options) bind(cmd *cobra.Command) {
 
 	offer(cmd, "on-conflict", "override", "keep", "fail")
 	offer(cmd, "migrate", "beta-labels", "control-plane", "karpenter")
-	for _, name := range []string{"node-selector", "toleration", "priority-class", "scheduler-name", "runtime-class"} {
+	for _, name := range []string{"node-selector", "toleration", "priority-class", "scheduler-name", "runtime-class", "chart"} {
 		offer(cmd, name)
 	}
 }

@@ -110,6 +110,7 @@ func (r *run) evaluate(explain bool) {
 	}
 
 	r.files = found
+	request.Values = r.valuesFiles(reader, found)
 	size := sizeOfNodes(request.Nodes)
 	for _, file := range found {
 		request.Inputs = append(request.Inputs, engine.Input{Name: file.Name, Path: file.Real, Data: file.Data, Patch: file.Patch})

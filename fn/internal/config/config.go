@@ -3,6 +3,7 @@
 package config
 
 import (
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
@@ -36,6 +37,7 @@ type Config struct {
 	Name           string
 	Track, Check   bool
 	Catalogue      *sites.Catalogue
+	Charts         *chart.Catalogue
 	Nodes          []nodes.Node
 	NodesFromInput bool
 	// Spelled are the source's mappings that hold constraints, so that entries can be written as they were spelled.

@@ -120,6 +120,7 @@ func compile(root cursor, spec *api.Spec) *Config {
 			Migrations: compileMigrations(at.child("migrate"), spec.Migrate),
 		},
 		Catalogue:      compileCatalogue(at.child("customResources"), spec.CustomResources),
+		Charts:         compileCharts(at.child("charts"), spec.Charts),
 		Nodes:          compileNodes(at.child("nodes"), spec.Nodes),
 		NodesFromInput: spec.NodesFromInput,
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/invopop/jsonschema"
 	"github.com/stretchr/testify/require"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -95,12 +96,18 @@ var bounds = map[string]struct{ least, most json.Number }{
 }
 
 // optional are fields without omitempty that Load can do without.
-var optional = map[string]bool{"Entry.group": true, "Entry.pods": true, "PreferredSchedulingTerm.preference": true}
+var optional = map[string]bool{"Entry.group": true, "Entry.pods": true, "ChartEntry.pods": true, "PreferredSchedulingTerm.preference": true}
 
 func generateSchema(t *testing.T) []byte {
 	t.Helper()
 	reflector := jsonschema.Reflector{
 		Anonymous: true,
+		Namer: func(goType reflect.Type) string {
+			if goType.PkgPath() == reflect.TypeFor[chart.Entry]().PkgPath() {
+				return "Chart" + goType.Name()
+			}
+			return ""
+		},
 		Mapper: func(goType reflect.Type) *jsonschema.Schema {
 			if goType == reflect.TypeFor[yamltree.Node]() {
 				return &jsonschema.Schema{Type: "object"}
@@ -108,7 +115,7 @@ func generateSchema(t *testing.T) []byte {
 			return nil
 		},
 	}
-	for _, folder := range []string{"api", "../schedule", "../sites"} {
+	for _, folder := range []string{"api", "../schedule", "../sites", "../chart"} {
 		require.NoError(t, reflector.AddGoComments(reflect.TypeFor[Config]().PkgPath(), folder, jsonschema.WithFullComment()))
 	}
 	for name, comment := range reflector.CommentMap {
@@ -157,6 +164,10 @@ func refine(t *testing.T, typeName string, definition *jsonschema.Schema) {
 		}
 		require.NotEmpty(t, property.Description, "%s needs a comment, or an entry in kubernetesDescriptions", field)
 
+		if field == "ChartSource.fixed" || field == "ChartSource.implied" {
+			// These have the type of the field that they are for.
+			property.Type = ""
+		}
 		property.Minimum, property.Maximum = bounds[field].least, bounds[field].most
 		if property.Items != nil {
 			property = property.Items

@@ -26,6 +26,7 @@ func compileSelector(at cursor, s *api.Selector) policy.Selector {
 		Name:        compilePattern(at.child("name"), s.Name),
 		Namespace:   compilePattern(at.child("namespace"), s.Namespace),
 		Component:   compilePattern(at.child("component"), s.Component),
+		Chart:       compilePattern(at.child("chart"), s.Chart),
 		Image:       compilePattern(at.child("image"), s.Image),
 		Requests:    compilePattern(at.child("requests"), s.Requests),
 		Labels:      compileLabelSelector(at.child("labelSelector"), s.LabelSelector),

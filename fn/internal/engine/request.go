@@ -5,6 +5,7 @@ package engine
 import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/helm"
 	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
@@ -22,6 +23,8 @@ type Request struct {
 	// Nodes has the files of each --nodes.
 	Nodes []inventory.Argument
 	Flags config.Flags
+	// Values says which inputs are the values of a Helm chart.
+	Values helm.ValuesFiles
 	// Faults say why Config or Nodes could not be read. With any, nothing is edited.
 	Faults []finding.Finding
 	// Strict fails the run on a warning.

@@ -6,6 +6,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/function"
+	"github.com/setscheduling/set-scheduling/fn/internal/helm"
 	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize"
@@ -57,9 +58,10 @@ func edit(request Request, loaded *config.Config, files manifest.Files) Result {
 	editor.Details = request.Details
 	editor.Explain = request.Explain
 	editor.Patches = patches
+	withReleases, ofValues := helm.NewEditor(editor, files, request.Values)
 
-	result.Result = files.Edit(editor, request.Progress)
-	result.Findings = slices.Concat(ofNodes, result.Findings, nodes.Overlaps(result.PodGroups))
+	result.Result = files.Edit(withReleases, request.Progress)
+	result.Findings = slices.Concat(ofNodes, ofValues, result.Findings, nodes.Overlaps(result.PodGroups))
 	// What could not be read may hold the pods that a selector is for.
 	if finding.ExitCode(result.Findings, false) != finding.ExitBadInput {
 		result.Findings = append(result.Findings, editor.Decider.Unused(result.Workloads)...)

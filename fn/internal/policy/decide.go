@@ -167,6 +167,9 @@ func leaveOut(pod *Pod, choice Choice) (Decision, bool) {
 
 const whetherSelected = "whether a selector matches it"
 
+// SelectionUnknown is the reason for a pod of which it is open whether a selector matches it.
+func SelectionUnknown() *Reason { return TemplateDecides(whetherSelected) }
+
 // TemplateDecides is the reason for a pod that gets no constraints, as a template leaves something open.
 func TemplateDecides(what string) *Reason {
 	return &Reason{finding.Templated, "gave it no constraints, as a template expression decides " + what + "; run on the template's output"}

@@ -14,13 +14,19 @@ type Subject struct {
 	Labels, Annotations, PodLabels map[string]string
 	// Requests are the names of the resources that the containers request or limit.
 	Images, Requests []string
+	// Chart and Rendered are set for a pod of a Helm release. Rendered is the type of the resource that the chart makes for it.
+	Chart    string
+	Rendered *Type
 }
+
+// Type is the type of a resource.
+type Type struct{ Group, Version, Kind string }
 
 // Selector is an entry of include or exclude. A field that is nil matches everything.
 type Selector struct {
 	Origin
 	Group, Version, Kind, Name, Namespace, Component, OS *Pattern
-	Image, Requests                                      *Pattern
+	Chart, Image, Requests                               *Pattern
 	Labels, Annotations, PodLabels                       LabelSelector
 }
 
@@ -38,9 +44,12 @@ func (s *Selector) NamesNamespace() bool { return s.Namespace != nil }
 
 // MatchButNamespace says whether all given fields other than namespace match.
 func (s *Selector) MatchButNamespace(subject *Subject) Verdict {
-	verdict := s.Kind.match(subject.Kind).
-		And(s.Group.match(subject.Group)).
-		And(s.Version.match(subject.Version)).
+	verdict := s.matchType(Type{subject.Group, subject.Version, subject.Kind})
+	if subject.Rendered != nil {
+		verdict = verdict.Or(s.matchType(*subject.Rendered))
+	}
+	verdict = verdict.
+		And(s.Chart.match(subject.Chart)).
 		And(s.Name.match(subject.Name)).
 		And(s.Component.match(subject.Component)).
 		And(s.OS.match(subject.OS))
@@ -53,6 +62,10 @@ func (s *Selector) MatchButNamespace(subject *Subject) Verdict {
 		And(s.PodLabels.match(subject.PodLabels)).
 		And(s.Image.matchAny(subject.Images)).
 		And(s.Requests.matchAny(subject.Requests))
+}
+
+func (s *Selector) matchType(t Type) Verdict {
+	return s.Kind.match(t.Kind).And(s.Group.match(t.Group)).And(s.Version.match(t.Version))
 }
 
 // AnyText is the pattern that matches every string, even an Unknown one.

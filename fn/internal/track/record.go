@@ -69,7 +69,9 @@ func Parse(text string) (Record, error) {
 		written := document.Root.Get("pods").Content[i].Get("changes")
 		for j := range pod.Changes {
 			change := &pod.Changes[j]
-			change.Was = written.Content[j].Get("was") // A null is a value here.
+			// A null is a value here. In a chart's values it deletes a default.
+			change.Was = written.Content[j].Get("was")
+			change.Now = written.Content[j].Get("now")
 			if !change.valid() {
 				return Record{}, fmt.Errorf("pods[%d].changes[%d] is no change to a scheduling field", i, j)
 			}

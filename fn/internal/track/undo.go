@@ -58,6 +58,15 @@ func restoreEmptyValue(root *yamltree.Node, path yamltree.Path, value *yamltree.
 	return root.With(path, value)
 }
 
+// PathOf leads to the field of one of the pod's changes. It is nil if the pod is no longer there.
+func (p Pod) PathOf(root *yamltree.Node, field string) yamltree.Path {
+	base := resolve(root, p.At)
+	if base == nil {
+		return nil
+	}
+	return base.Child(strings.Split(field, ".")...)
+}
+
 func lastKey(field string) string { return field[strings.LastIndexByte(field, '.')+1:] }
 
 func leadsThroughMappings(root *yamltree.Node, path yamltree.Path) bool {

@@ -95,11 +95,15 @@ func (r *Record) Add(edit *target.Edit) error {
 	if r.path == nil {
 		return nil
 	}
-	changes := edit.Changes()
-	if len(changes) == 0 {
+	return r.AddChanges(edit.Path, edit.Changes())
+}
+
+// AddChanges remembers changes below the mapping at a path, if the resource is tracked.
+func (r *Record) AddChanges(at yamltree.Path, changes []track.Change) error {
+	if r.path == nil || len(changes) == 0 {
 		return nil
 	}
-	pod := track.Pod{At: track.Pointer(r.input, edit.Path), Changes: changes}
+	pod := track.Pod{At: track.Pointer(r.input, at), Changes: changes}
 	r.next.Pods = append(r.next.Pods, pod)
 	r.size += len(track.Record{Pods: []track.Pod{pod}}.String())
 	if r.size > maxRecord {

@@ -5,6 +5,7 @@ package api
 import (
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -41,6 +42,8 @@ type Spec struct {
 	Track bool `json:"track,omitempty"`
 	// CustomResources say where more kinds keep their pods. An entry replaces the built-in one of its group and kind.
 	CustomResources []sites.Entry `json:"customResources,omitempty"`
+	// Charts say which values place the pods of more Helm charts. An entry comes before the built-in ones of its chart.
+	Charts []chart.Entry `json:"charts,omitempty"`
 	// Nodes are the nodes that exist. A run fails if it leaves a pod that fitted one with none.
 	Nodes []Node `json:"nodes,omitempty"`
 	// NodesFromInput also takes the Nodes, Karpenter NodePools and eksctl ClusterConfigs among the inputs for nodes.
@@ -89,6 +92,8 @@ type Selector struct {
 	PodLabelSelector string `json:"podLabelSelector,omitempty"`
 	// Component is a regular expression for one of the pods of a kind that has several.
 	Component *string `json:"component,omitempty"`
+	// Chart is a regular expression for the name of the chart that a Helm release installs.
+	Chart *string `json:"chart,omitempty"`
 	// Image is a regular expression for the image of any container or init container.
 	Image *string `json:"image,omitempty"`
 	// Requests is a regular expression for a resource that any container or init container requests or limits.

@@ -1,0 +1,182 @@
+package helm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/target"
+	"github.com/setscheduling/set-scheduling/fn/internal/track"
+	"github.com/setscheduling/set-scheduling/fn/internal/workload"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// carrierEdit is the work on one carrier.
+type carrierEdit struct {
+	*carrier
+	editor *Editor
+	report *workload.Report
+	// object is the carrier as selectors and opt-outs see it.
+	object *target.Resource
+	record *workload.Record
+	// isPatch is set for a kustomize patch of a carrier, which is migrated and gains nothing.
+	isPatch bool
+	// migrationOnly, if set, is why the releases take no constraint.
+	migrationOnly *policy.Reason
+}
+
+// editCarrier returns what becomes of a carrier, and the layers outside it that have changed.
+func (e *Editor) editCarrier(c *carrier) (manifest.Outcome, []*layer) {
+	resource := c.resource
+	job := &carrierEdit{carrier: c, editor: e, report: e.NewReport(resource)}
+	job.object = &target.Resource{Header: resource.Header, Input: resource.Root, Template: resource.Template}
+	if c.isValues {
+		// Keys such as kind and metadata mean something else among values.
+		job.report = e.NewNamelessReport(resource)
+		job.object = &target.Resource{Input: yamltree.NewMapping(), Template: plainTemplate}
+	}
+	job.isPatch = resource.File.Patch || e.Patches[manifest.PathAnnotation(resource.Root)]
+	if e.Config.Track && !job.isPatch && !c.isValues {
+		job.object.RecordKey = track.AnnotationPrefix + e.Config.Name
+	}
+	if len(c.releases) > 0 {
+		job.report.Workloads = 1
+	}
+	if why := job.object.OptOut(); why != "" && !job.isKustomization() || job.object.Skips() == policy.Yes {
+		for _, r := range c.releases {
+			job.report.Skipped(r.spot("", nil), why)
+		}
+		return job.report.Finish(resource.Root, nil), nil
+	}
+
+	root, err := job.edit()
+	elsewhere := slices.DeleteFunc(c.layersElsewhere(), func(l *layer) bool { return !l.hasChanged() })
+	for _, l := range elsewhere {
+		if err == nil {
+			_, err = l.storeIn(l.resource.Root)
+		}
+	}
+	outcome := job.report.Finish(root, err)
+	if err != nil {
+		return outcome, nil
+	}
+	if len(elsewhere) > 0 && outcome.Edited == 0 {
+		job.reportChangeElsewhere(elsewhere)
+		outcome = job.report.Outcome
+	}
+	return outcome, elsewhere
+}
+
+// isKustomization reports whether the carrier is never applied itself, so that local-config says nothing of its pods.
+func (job *carrierEdit) isKustomization() bool { return job.isSettled && !job.isValues }
+
+func (job *carrierEdit) reportChangeElsewhere(layers []*layer) {
+	job.report.Edited = 1
+	if !job.editor.Config.Check {
+		return
+	}
+	var names []string
+	for _, l := range layers {
+		names = append(names, l.name)
+	}
+	job.report.Add(nil, finding.New(finding.PendingChange, "%s would change; run without check, and commit the result", schedule.List(names)))
+}
+
+// edit returns the wanted data of the carrier, and leaves the wanted values in all layers.
+func (job *carrierEdit) edit() (*yamltree.Node, error) {
+	if err := job.checkLayers(); err != nil {
+		return nil, err
+	}
+	root, err := job.openRecord()
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range job.releases {
+		if err := job.editRelease(r); err != nil {
+			return nil, err
+		}
+	}
+	for _, l := range job.ownLayers() {
+		root, err = l.storeIn(root)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return job.record.Store(root), nil
+}
+
+// checkLayers finds the first fault in the values, and protects the layers that are not this carrier's to edit.
+func (job *carrierEdit) checkLayers() error {
+	isEncrypted := job.resource.Root.Get("sops", "mac") != nil
+	for _, r := range job.releases {
+		for _, l := range r.layers {
+			isElsewhere := l.resource != job.resource
+			if l.fault != nil && isElsewhere {
+				return target.Invalid(r.at, "%s: %s", l.name, l.fault.Message)
+			}
+			if l.fault != nil {
+				return l.fault
+			}
+			// A record is kept on the carrier, and takes back only what is in it.
+			if isElsewhere && !job.isValues && (job.editor.users[l.id()] != 1 || job.editor.Config.Track) {
+				l.isReadOnly = true
+			}
+			if isEncrypted {
+				l.isReadOnly = true
+				l.name = strings.TrimSuffix(l.name, ",") + ", which is encrypted"
+			}
+		}
+	}
+	return nil
+}
+
+func (job *carrierEdit) ownLayers() []*layer {
+	var layers []*layer
+	for _, r := range job.releases {
+		for _, l := range r.layers {
+			if l.resource == job.resource {
+				layers = append(layers, l)
+			}
+		}
+	}
+	return layers
+}
+
+func (job *carrierEdit) editRelease(r *release) error {
+	if job.isPatch {
+		return job.migrateByShape(r, nil)
+	}
+	entry, err := job.editor.lookUp(r.chartID)
+	if err != nil {
+		return err
+	}
+	if entry == nil {
+		if err := job.migrateByShape(r, nil); err != nil {
+			return err
+		}
+		return job.pointOutUnknownChart(r)
+	}
+	if r.folder != nil {
+		r.folder.spareTemplates(entry)
+		entry = r.folder.ownEntry(entry)
+	}
+	return job.placePods(r, entry)
+}
+
+// spot is where findings about one pod point to: the value for a field, if the pod has one.
+func (r *release) spot(component string, valueFor func(schedule.Field) yamltree.Path) workload.Spot {
+	return workload.Spot{Component: component, Path: func(field schedule.Field) yamltree.Path {
+		main := slices.IndexFunc(r.layers, func(l *layer) bool { return l.isMain })
+		at := r.at
+		if main >= 0 && r.layers[main].resource != nil {
+			at = r.layers[main].path
+		}
+		if valueFor == nil {
+			return at
+		}
+		return slices.Concat(at, valueFor(field))
+	}}
+}

@@ -1,0 +1,168 @@
+package helm
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+)
+
+// index finds what a carrier refers to among the inputs. It parses a sort of resource when the first is asked for.
+// It is safe for concurrent use.
+type index struct {
+	files manifest.Files
+
+	sources, configs func() map[objectID][]*manifest.Resource
+	kustomizations   func() []*manifest.Resource
+	byPath           func() map[string]*manifest.File
+
+	lock sync.Mutex
+	// parsed holds the documents of the files that have been asked for as values.
+	parsed map[*manifest.File][]*manifest.Resource
+	// isSealed is set once the inputs are being edited, and a file without a document can no longer be given one.
+	isSealed bool
+}
+
+// objectID is what a reference to a resource has, but for the namespace.
+type objectID struct{ kind, name string }
+
+func newIndex(files manifest.Files) *index {
+	x := &index{files: files, parsed: map[*manifest.File][]*manifest.Resource{}}
+	x.sources = sync.OnceValue(func() map[objectID][]*manifest.Resource {
+		return byName(files.OfKind("OCIRepository", "HelmChart", "HelmRepository", "HelmChartConfig"))
+	})
+	x.configs = sync.OnceValue(func() map[objectID][]*manifest.Resource { return byName(files.OfKind("ConfigMap", "Secret")) })
+	x.kustomizations = sync.OnceValue(x.findGenerators)
+	x.byPath = sync.OnceValue(func() map[string]*manifest.File {
+		byPath := map[string]*manifest.File{}
+		for _, file := range files {
+			byPath[pathOf(file)] = file
+		}
+		return byPath
+	})
+	return x
+}
+
+func byName(resources []*manifest.Resource) map[objectID][]*manifest.Resource {
+	found := map[objectID][]*manifest.Resource{}
+	for _, resource := range resources {
+		id := objectID{resource.Header.Kind, resource.ID().Name}
+		found[id] = append(found[id], resource)
+	}
+	return found
+}
+
+func (x *index) findGenerators() []*manifest.Resource {
+	var found []*manifest.Resource
+	for _, file := range x.files {
+		if isKustomizationFile(file) && strings.Contains(file.Text, "Generator") {
+			found = append(found, x.documentsOf(file)...)
+		}
+	}
+	return found
+}
+
+func isKustomizationFile(file *manifest.File) bool {
+	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, path.Base(pathOf(file)))
+}
+
+// documentsOf parses a file once, so that all who ask for it get the same resources.
+func (x *index) documentsOf(file *manifest.File) []*manifest.Resource {
+	x.lock.Lock()
+	defer x.lock.Unlock()
+	documents, isParsed := x.parsed[file]
+	if !isParsed && (!x.isSealed || len(file.Documents) > 0) {
+		documents = file.Resources()
+		x.parsed[file] = documents
+	}
+	return documents
+}
+
+// fileBeside finds the input at a path that starts at another input's folder.
+func (x *index) fileBeside(file *manifest.File, relative string) *manifest.File {
+	return x.byPath()[path.Join(path.Dir(pathOf(file)), relative)]
+}
+
+// fileInRepository finds the one input at a path that starts at the top of a repository.
+func (x *index) fileInRepository(relative string) *manifest.File {
+	suffix := path.Join("/", relative)
+	var found *manifest.File
+	for _, file := range x.files {
+		if !strings.HasSuffix("/"+pathOf(file), suffix) {
+			continue
+		}
+		if found != nil {
+			return nil
+		}
+		found = file
+	}
+	return found
+}
+
+// pathOf is a file's place, with slashes.
+func pathOf(file *manifest.File) string { return filepath.ToSlash(cmp.Or(file.Path, file.Name)) }
+
+// placeOf is the file that a resource is in, or that a host took it from.
+func placeOf(resource *manifest.Resource) string {
+	if resource.FromHost {
+		return manifest.PathAnnotation(resource.Root)
+	}
+	return pathOf(resource.File)
+}
+
+// nearest returns those of the candidates in a namespace that have the most folders in common with a resource.
+// Kustomize may still set a namespace that is missing, so that matches any.
+func nearest(candidates []*manifest.Resource, from *manifest.Resource, namespace string) []*manifest.Resource {
+	var found []*manifest.Resource
+	best := -1
+	for _, candidate := range candidates {
+		own := cmp.Or(candidate.ID().Namespace, candidate.Root.Get("namespace").Text())
+		if own != "" && namespace != "" && own != namespace {
+			continue
+		}
+		switch closeness := sharedSteps(placeOf(candidate), placeOf(from)); {
+		case closeness > best:
+			best = closeness
+			found = []*manifest.Resource{candidate}
+		case closeness == best:
+			found = append(found, candidate)
+		}
+	}
+	return found
+}
+
+// sharedSteps counts the folders that two paths start with, twice each, and one more if they are in the same folder.
+// The same file counts as one more folder.
+func sharedSteps(a, b string) int {
+	first, second := strings.Split(a, "/"), strings.Split(b, "/")
+	shared := 0
+	for shared < min(len(first), len(second)) && first[shared] == second[shared] {
+		shared++
+	}
+	if path.Dir(a) == path.Dir(b) {
+		return 2*shared + 1
+	}
+	return 2 * shared
+}
+
+// fileLayers are the values in a file, which may be nil.
+func (x *index) fileLayers(file *manifest.File, name string) []*layer {
+	if file == nil {
+		return []*layer{hiddenLayer(name, nil)}
+	}
+	documents := x.documentsOf(file)
+	if len(documents) == 0 || len(documents) != len(file.Documents) {
+		return []*layer{hiddenLayer(name+", which does not parse,", nil)}
+	}
+	var layers []*layer
+	for _, document := range documents {
+		l := &layer{name: name, resource: document}
+		l.read(document.Template, document.Root, nil)
+		layers = append(layers, l)
+	}
+	return layers
+}

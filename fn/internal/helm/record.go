@@ -1,0 +1,121 @@
+package helm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/track"
+	"github.com/setscheduling/set-scheduling/fn/internal/workload"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// openRecord takes the last tracked run back from the carrier's own layers, and returns the carrier's data.
+// A record sees values in a string as if they were data in its place.
+func (job *carrierEdit) openRecord() (*yamltree.Node, error) {
+	object := *job.object
+	object.Input = job.resource.Root
+	if object.RecordKey != "" {
+		for _, l := range job.ownLayers() {
+			if l.isText {
+				object.Input = object.Input.With(l.path, l.input)
+			}
+		}
+	}
+	record, undone, err := workload.OpenRecord(&object, []sites.Site{{Pod: &sites.Pod{}}}, job.report)
+	if err != nil {
+		return nil, err
+	}
+	job.record = record
+	switch {
+	case record.Hidden:
+		job.migrationOnly = policy.TemplateDecides("the annotations, where the record would go")
+	case job.isValues && job.editor.Config.Track:
+		const text = "gave it no constraints, as a file of values has no place for the record of a tracked run; run on it without track"
+		job.migrationOnly = &policy.Reason{Code: finding.Unreached, Text: text}
+	}
+	if undone == object.Input {
+		return job.resource.Root, nil
+	}
+	undone = job.restoreBlanks(undone, object.RecordKey)
+	for _, l := range job.ownLayers() {
+		l.values = undone.At(l.path)
+	}
+	return undone, nil
+}
+
+// restoreBlanks puts back the empty values that the last run replaced. Undoing deletes a field that it
+// empties, but in values an empty one hides the chart's default.
+func (job *carrierEdit) restoreBlanks(undone *yamltree.Node, recordKey string) *yamltree.Node {
+	// OpenRecord has read the record already, so it has no fault.
+	last, _ := track.Parse(job.resource.Root.Get("metadata", "annotations", recordKey).Text())
+	for _, pod := range last.Pods {
+		for _, change := range pod.Changes {
+			if change.Was == nil || !change.Was.IsEmpty() || change.Key != nil || change.Index != nil {
+				continue
+			}
+			if path := pod.PathOf(undone, change.Field); path != nil && undone.At(path) == nil {
+				undone = undone.With(path, change.Was)
+			}
+		}
+	}
+	return undone
+}
+
+// remember records how a write has changed the carrier's own layers.
+func (job *carrierEdit) remember(r *release, before, after stack, write chart.Write, inherited *yamltree.Node) error {
+	for i, l := range before {
+		was, now := l.values.At(write.Path), after[i].values.At(write.Path)
+		if l.resource != job.resource || was == now {
+			continue
+		}
+		full := slices.Concat(l.path, write.Path)
+		// The record's field is a dotted path, so a list's item and a key with a dot must come before it.
+		split := len(r.at)
+		for j, step := range full {
+			if step.InList || strings.Contains(step.Key, ".") {
+				split = max(split, j+1)
+			}
+		}
+		var names []string
+		for _, step := range full[split:] {
+			names = append(names, step.Key)
+		}
+		if err := job.record.AddChanges(full[:split], changesOf(strings.Join(names, "."), was, now, inherited)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// changesOf lists how a value has changed, in the order in which to undo it.
+// Inherited is what applied while the layer had no such value.
+func changesOf(field string, was, now, inherited *yamltree.Node) []track.Change {
+	isNested := func(n *yamltree.Node) bool {
+		return n.IsMapping() && slices.ContainsFunc(n.Content, func(child *yamltree.Node) bool { return child.Kind != yamltree.Scalar })
+	}
+	switch {
+	case yamltree.Equal(was, now):
+		return nil
+	case was != nil && was.IsEmpty():
+		// The entries go first, and then the blank comes back.
+		return append(changesOf(field, nil, now, nil), track.Change{Field: field, Made: now}, track.Change{Field: field, Was: was})
+	case isNested(was) || isNested(now):
+		var changes []track.Change
+		for key := range chart.Coalesce(was, now).Entries() {
+			name := key.Value
+			changes = append(changes, changesOf(field+"."+name, was.Get(name), now.Get(name), inherited.Get(name))...)
+		}
+		return changes
+	case was == nil && now.IsEmpty():
+		return []track.Change{{Field: field, Made: now}}
+	case was == nil && now.IsSequence() && inherited.IsSequence() && !inherited.IsEmpty():
+		// The list was written out only so that it could be changed.
+		return append(track.Diff(field, inherited, now), track.Change{Field: field, Made: inherited})
+	default:
+		return track.Diff(field, was, now)
+	}
+}
