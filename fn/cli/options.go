@@ -10,6 +10,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/files"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 )
 
 // options is the command line.
@@ -34,16 +35,19 @@ func (o *options) bind(cmd *cobra.Command) {
 	set.StringVar(&o.flags.RuntimeClass, "runtime-class", "", "set runtimeClassName to `NAME`")
 	set.StringVar(&o.flags.OnConflict, "on-conflict", "", "`POLICY` where a workload disagrees: override (default), keep or fail")
 	set.StringArrayVar(&o.flags.Migrate, "migrate", nil, "rename by `PRESETS`: beta-labels, control-plane, karpenter")
+	set.BoolVar(&o.flags.EitherLabel, "either-label", false, "let migrated pods take nodes with the old label or the new")
 	set.BoolVar(&o.flags.KeepNodename, "keep-nodename", false, "do not convert nodename selectors to nodetype")
 	set.BoolVar(&o.flags.Track, "track", false, "record what is applied, so that a later run can take it back")
 	set.StringVar(&o.chart, "chart", "", "take inputs that are no resources for values of the Helm chart `NAME`")
 	set.StringArrayVar(&o.nodesPaths, "nodes", nil, "check pods against the nodes and pools in `PATH` (repeatable)")
 	set.StringVar(&o.reportPath, "report", "", "write all findings as JSON to `FILE`, also on failure")
 	set.BoolVar(&o.strict, "strict", false, "fail on a warning")
+	set.StringArrayVar(&o.flags.Accept, "accept", nil, "turn the warning `CODE` into information (repeatable)")
 	set.BoolVarP(&o.quiet, "quiet", "q", false, "hide warnings and the counts")
 	set.BoolVarP(&o.verbose, "verbose", "v", false, "also list each change")
 
 	offer(cmd, "on-conflict", "override", "keep", "fail")
+	offer(cmd, "accept", finding.Warnings()...)
 	offer(cmd, "migrate", "beta-labels", "control-plane", "karpenter")
 	for _, name := range []string{"node-selector", "toleration", "priority-class", "scheduler-name", "runtime-class", "chart"} {
 		offer(cmd, name)

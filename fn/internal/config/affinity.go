@@ -4,8 +4,9 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
 const (
@@ -57,10 +58,12 @@ func checkPreferredNodes(at cursor, terms []corev1.PreferredSchedulingTerm) {
 	for i, term := range terms {
 		checkNodeTerm(at.item(i).child("preference"), term.Preference)
 	}
-	checkWeights(at, terms, func(t corev1.PreferredSchedulingTerm) (int32, corev1.NodeSelectorTerm) { return t.Weight, t.Preference })
+	checkWeights(at, terms, schedule.SameTerm, func(t corev1.PreferredSchedulingTerm) (int32, corev1.NodeSelectorTerm) {
+		return t.Weight, t.Preference
+	})
 }
 
-func checkWeights[Weighted, Term any](at cursor, entries []Weighted, split func(Weighted) (int32, Term)) {
+func checkWeights[Weighted, Term any](at cursor, entries []Weighted, same func(a, b Term) bool, split func(Weighted) (int32, Term)) {
 	for i, entry := range entries {
 		weight, term := split(entry)
 		if weight < 1 || weight > maxWeight {
@@ -69,7 +72,7 @@ func checkWeights[Weighted, Term any](at cursor, entries []Weighted, split func(
 		}
 		j := slices.IndexFunc(entries[:i], func(other Weighted) bool {
 			otherWeight, otherTerm := split(other)
-			return otherWeight != weight && equality.Semantic.DeepEqual(otherTerm, term)
+			return otherWeight != weight && same(otherTerm, term)
 		})
 		if j >= 0 && !at.item(i).faulty() && !at.item(j).faulty() {
 			at.item(i).child("weight").fault("differs from that of entry %d, which is the same term; keep one", j)
@@ -123,7 +126,7 @@ func checkPodAffinity(at cursor, affinity corev1.PodAffinity) {
 	for i, term := range weighted {
 		checkPodTerm(at.child(preferred).item(i).child("podAffinityTerm"), term.PodAffinityTerm)
 	}
-	checkWeights(at.child(preferred), weighted, func(t corev1.WeightedPodAffinityTerm) (int32, corev1.PodAffinityTerm) {
+	checkWeights(at.child(preferred), weighted, schedule.SamePodTerm, func(t corev1.WeightedPodAffinityTerm) (int32, corev1.PodAffinityTerm) {
 		return t.Weight, t.PodAffinityTerm
 	})
 }

@@ -28,6 +28,9 @@ type Flags struct {
 	// Migrate names presets.
 	Migrate                    []string
 	KeepNodename, Track, Check bool
+	EitherLabel                bool
+	// Accept names the codes of warnings.
+	Accept []string
 }
 
 // Config is a valid config, ready to be applied. It is safe for concurrent use as long as nobody changes it.
@@ -40,6 +43,7 @@ type Config struct {
 	Charts         *chart.Catalogue
 	Nodes          []nodes.Node
 	NodesFromInput bool
+	Accept         []Acceptance
 	// Spelled are the source's mappings that hold constraints, so that entries can be written as they were spelled.
 	Spelled []*yamltree.Node
 }

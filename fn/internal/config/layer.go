@@ -22,15 +22,18 @@ func (c *Config) compileLayer(at cursor, written *api.Layer) (policy.Scope, sche
 		Include: compileSelectors(at.child("include"), written.Include),
 		Exclude: compileSelectors(at.child("exclude"), written.Exclude),
 	}
+	// A default is judged key by key, which two alternative keys would not allow, so it gets the new label alone.
+	forDefaults := c.Migrations
+	forDefaults.Either = false
 	return scope, schedule.Layer{
-		Constraints: c.compileConstraints(at, written.Constraints),
-		Defaults:    c.compileConstraints(at.child("defaults"), written.Defaults),
+		Constraints: c.compileConstraints(at, written.Constraints, c.Migrations),
+		Defaults:    c.compileConstraints(at.child("defaults"), written.Defaults, forDefaults),
 		Remove:      written.Remove,
 	}
 }
 
 // compileConstraints checks the node constraints as a whole, and migrates all.
-func (c *Config) compileConstraints(at cursor, constraints schedule.Constraints) schedule.Constraints {
+func (c *Config) compileConstraints(at cursor, constraints schedule.Constraints, migrations schedule.Migrations) schedule.Constraints {
 	if node := at.node(); node.IsMapping() && at.report.resource.Kind == api.Kind {
 		c.Spelled = append(c.Spelled, node)
 	}
@@ -42,11 +45,11 @@ func (c *Config) compileConstraints(at cursor, constraints schedule.Constraints)
 		at.child(requiredPath...).fault("%s", contradiction(constraints))
 		return constraints
 	}
-	return c.migrate(at, constraints)
+	return migrate(at, constraints, migrations)
 }
 
-func (c *Config) migrate(at cursor, constraints schedule.Constraints) schedule.Constraints {
-	migrated, notes, err := c.Migrations.Config(constraints)
+func migrate(at cursor, constraints schedule.Constraints, migrations schedule.Migrations) schedule.Constraints {
+	migrated, notes, err := migrations.Config(constraints)
 	if err != nil {
 		at.fault("%v", err)
 		return constraints

@@ -69,6 +69,9 @@ func read(root cursor) api.Spec {
 		for i, name := range spec.Migrate.Presets {
 			checkPreset(root.child("spec", "migrate", "presets").item(i), name)
 		}
+		for i, entry := range spec.Accept {
+			checkAcceptedCode(root.child("spec", "accept").item(i).child("code"), entry.Code)
+		}
 	case configMapKind:
 		checkVersion(root, "v1")
 		data := readConfigMap(root)
@@ -122,6 +125,7 @@ func compile(root cursor, spec *api.Spec) *Config {
 		Catalogue:      compileCatalogue(at.child("customResources"), spec.CustomResources),
 		Charts:         compileCharts(at.child("charts"), spec.Charts),
 		Nodes:          compileNodes(at.child("nodes"), spec.Nodes),
+		Accept:         compileAcceptances(at.child("accept"), spec.Accept),
 		NodesFromInput: spec.NodesFromInput,
 	}
 	config.Scope, config.Base = config.compileLayer(at, &spec.Layer)

@@ -37,6 +37,7 @@ func compileMigrations(at cursor, migrate api.Migrate) schedule.Migrations {
 	migrations := schedule.Migrations{
 		Labels: compileList(at.child("labels"), "label", migrate.Labels, labels),
 		Taints: compileList(at.child("taints"), "taint", migrate.Taints, taints),
+		Either: migrate.Either,
 	}
 	if at.child("labels").faulty() || at.child("taints").faulty() {
 		return schedule.Migrations{}
@@ -95,10 +96,30 @@ func checkMigration(at cursor, what string, m api.Migration) {
 	case m.Pattern == nil && m.Replacement != nil:
 		at.child("pattern").fault("is missing; give the pattern that the replacement is for, or remove that")
 	}
+	if m.Complete {
+		checkComplete(at, m)
+	}
+}
+
+func checkComplete(at cursor, m api.Migration) {
+	switch {
+	case m.Pattern != nil:
+		at.child("complete").fault("says that values lists every value, so there is none left for the pattern; remove one of the two")
+	case len(m.Values) == 0:
+		at.child("complete").fault("is about values, and there are none; list them, or remove complete to rename the key")
+	}
+	origins := map[string]string{}
+	for _, old := range sortedKeys(m.Values) {
+		value := m.Values[old]
+		if other, taken := origins[value]; taken {
+			at.child("values", old).fault("%q is also the new value of %q, but complete values must be one to one; change one, or remove complete", value, other)
+		}
+		origins[value] = old
+	}
 }
 
 func compileMigration(at cursor, what string, m api.Migration) schedule.Migration {
-	migration := schedule.Migration{From: m.From, To: m.To, Values: m.Values}
+	migration := schedule.Migration{From: m.From, To: m.To, Values: m.Values, Complete: m.Complete}
 	if m.Pattern != nil {
 		migration.Pattern = at.child("pattern").wholeString(*m.Pattern)
 	}

@@ -31,7 +31,10 @@ func TestPresets(t *testing.T) {
 		"node-role.kubernetes.io/master":           "node-role.kubernetes.io/control-plane",
 		"karpenter.sh/provisioner-name":            "karpenter.sh/nodepool",
 	}, targets(config.Migrations.Labels))
-	assert.Equal(t, map[string]string{"node-role.kubernetes.io/master": "node-role.kubernetes.io/control-plane"}, targets(config.Migrations.Taints))
+	assert.Equal(t, map[string]string{
+		"node-role.kubernetes.io/master": "node-role.kubernetes.io/control-plane",
+		"karpenter.sh/disruption":        "karpenter.sh/disrupted",
+	}, targets(config.Migrations.Taints))
 }
 
 func TestNodenamePattern(t *testing.T) {

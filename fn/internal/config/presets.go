@@ -30,9 +30,11 @@ var presets = map[string]preset{
 		labels: []api.Migration{{From: "node-role.kubernetes.io/master", To: "node-role.kubernetes.io/control-plane"}},
 		taints: []api.Migration{{From: "node-role.kubernetes.io/master", To: "node-role.kubernetes.io/control-plane"}},
 	},
-	"karpenter": {labels: []api.Migration{
-		{From: "karpenter.sh/provisioner-name", To: "karpenter.sh/nodepool"},
-	}},
+	"karpenter": {
+		labels: []api.Migration{{From: "karpenter.sh/provisioner-name", To: "karpenter.sh/nodepool"}},
+		// The new taint has no value.
+		taints: []api.Migration{{From: "karpenter.sh/disruption", To: "karpenter.sh/disrupted", Values: map[string]string{"disrupting": ""}}},
+	},
 }
 
 // Presets names the sets of built-in migrations, in alphabetical order.

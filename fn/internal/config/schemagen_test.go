@@ -13,6 +13,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -76,6 +77,7 @@ var enums = map[string][]string{
 	"SetScheduling.kind":                          {api.Kind},
 	"Spec.onConflict":                             policies,
 	"Selector.os":                                 operatingSystems,
+	"Acceptance.code":                             finding.Warnings(),
 	"Migrate.presets":                             Presets(),
 	"Removal.fields":                              removableFields,
 	"Taint.effect":                                nodes.Effects,

@@ -32,6 +32,7 @@ func compileSelector(at cursor, s *api.Selector) policy.Selector {
 		Labels:      compileLabelSelector(at.child("labelSelector"), s.LabelSelector),
 		Annotations: compileLabelSelector(at.child("annotationSelector"), s.AnnotationSelector),
 		PodLabels:   compileLabelSelector(at.child("podLabelSelector"), s.PodLabelSelector),
+		RunsOn:      compileLabelSelector(at.child("runsOn"), s.RunsOn).NodeTerm(),
 	}
 	if s.OS != nil && at.child("os").oneOf("operating system", *s.OS, operatingSystems) {
 		selector.OS = &policy.Pattern{Text: *s.OS}

@@ -17,9 +17,9 @@ import (
 
 // shorthand is the part of a config that flags and a ConfigMap can spell as strings.
 type shorthand struct {
-	nodeSelector, tolerations, presets                 setting
+	nodeSelector, tolerations, presets, accept         setting
 	priorityClass, scheduler, runtimeClass, onConflict setting
-	keepNodename                                       bool
+	keepNodename, eitherLabel                          bool
 }
 
 type setting struct {
@@ -51,6 +51,8 @@ func (f Flags) shorthand(r *report) shorthand {
 		runtimeClass:  flag("--runtime-class", f.RuntimeClass),
 		onConflict:    flag("--on-conflict", f.OnConflict),
 		keepNodename:  f.KeepNodename,
+		eitherLabel:   f.EitherLabel,
+		accept:        flag("--accept", f.Accept...),
 	}
 }
 
@@ -67,8 +69,10 @@ type configMap struct {
 		RuntimeClassName  string `json:"runtimeClassName"`
 		OnConflict        string `json:"onConflict"`
 		Migrate           string `json:"migrate"`
-		// KeepNodename is a boolean or a string, as hosts differ in whether they quote it.
+		Accept            string `json:"accept"`
+		// These are booleans or strings, as hosts differ in whether they quote them.
 		KeepNodename *yamltree.Node `json:"keepNodename"`
+		EitherLabel  *yamltree.Node `json:"eitherLabel"`
 	} `json:"data"`
 }
 
@@ -85,6 +89,8 @@ func readConfigMap(root cursor) shorthand {
 		runtimeClass:  setting{at.child("runtimeClassName"), data.RuntimeClassName},
 		onConflict:    setting{at.child("onConflict"), data.OnConflict},
 		keepNodename:  readSwitch(at.child("keepNodename"), data.KeepNodename),
+		eitherLabel:   readSwitch(at.child("eitherLabel"), data.EitherLabel),
+		accept:        setting{at.child("accept"), data.Accept},
 	}
 }
 
@@ -112,6 +118,11 @@ func (s shorthand) addTo(spec *api.Spec) {
 	if s.keepNodename {
 		spec.Migrate.Nodename = new(false)
 	}
+	spec.Migrate.Either = spec.Migrate.Either || s.eitherLabel
+	for _, code := range s.accept.entries() {
+		checkAcceptedCode(s.accept.at, code)
+		spec.Accept = append(spec.Accept, api.Acceptance{Code: code})
+	}
 
 	if s.priorityClass.text != "" {
 		s.priorityClass.at.name("priority class name", s.priorityClass.text)
@@ -132,11 +143,11 @@ func (c *Config) addNodeSelector(s setting) {
 	if added.IsZero() || s.at.report.faults > 0 {
 		return
 	}
-	added = c.migrate(s.at, added)
+	added = migrate(s.at, added, c.Migrations)
 
 	base := c.Base.Constraints.Placement()
 	own := schedule.Placement{NodeSelector: base.NodeSelector, Required: base.Required}
-	plan, err := schedule.Fold(schedule.Layer{Constraints: own.Constraints()}, schedule.Layer{Constraints: added})
+	plan, err := c.Migrations.Fold(schedule.Layer{Constraints: own.Constraints()}, schedule.Layer{Constraints: added})
 	if err == nil {
 		own, _, err = plan.Apply(schedule.Placement{}, schedule.Traits{}, schedule.Override)
 	}

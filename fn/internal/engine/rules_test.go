@@ -123,7 +123,7 @@ func TestDefaultsRemovalsAndRules(t *testing.T) {
 		{name: "a new OS is selected again", spec: "nodeSelector: {kubernetes.io/os: windows}, rules: [{include: [{os: windows}], tolerations: [" + spot + "]}]",
 			want: "nodeSelector: {kubernetes.io/os: windows}, tolerations: [" + spot + "]"},
 		{name: "a second change of OS", spec: "remove: {nodeLabels: [kubernetes.io/os]}, rules: [{include: [{os: linux}], nodeSelector: {kubernetes.io/os: windows}}]", codes: "conflict"},
-		{name: "exclude bounds the migration", spec: "exclude: [{image: web}]", pod: "nodeSelector: {nodename: edge1}"},
+		{name: "exclude bounds the migration", spec: "exclude: [{image: web}]", pod: "nodeSelector: {nodename: edge1}", codes: "leftover"},
 		{name: "an include that selects nothing", spec: "include: [{name: web}, {name: api}], schedulerName: a", want: "schedulerName: a", codes: "no-match", says: "config.yaml:4: spec.include[1]"},
 		{name: "a namespace that is not set yet", spec: "exclude: [{namespace: kube-system}], schedulerName: a", want: "schedulerName: a", codes: "no-namespace"},
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize"
+	"github.com/setscheduling/set-scheduling/fn/internal/leftover"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/workload"
@@ -31,6 +32,9 @@ func Run(request Request) Result {
 		result = edit(request, loaded, files)
 	}
 	result.Findings = slices.Insert(result.Findings, 0, findings...)
+	if loaded != nil && len(loaded.Accept) > 0 {
+		workload.NewEditor(loaded).Accept(result.Findings, files)
+	}
 	result.ExitCode = finding.ExitCode(result.Findings, request.Strict)
 
 	if list != nil {
@@ -64,6 +68,7 @@ func edit(request Request, loaded *config.Config, files manifest.Files) Result {
 	result.Findings = slices.Concat(ofNodes, ofValues, result.Findings, nodes.Overlaps(result.PodGroups))
 	// What could not be read may hold the pods that a selector is for.
 	if finding.ExitCode(result.Findings, false) != finding.ExitBadInput {
+		result.Findings = append(result.Findings, leftover.Find(files, &result.Result, &loaded.Policy)...)
 		result.Findings = append(result.Findings, editor.Decider.Unused(result.Workloads)...)
 	}
 	return result

@@ -53,6 +53,21 @@ const (
 	DefinedTwice        Code = "defined-twice"
 )
 
+// Warnings lists the codes above, which are those that can be accepted.
+func Warnings() []string {
+	codes := []Code{
+		Overridden, Protected, NotMigrated, ConfigMigrated, NodeLocalData, ControlPlaneExposed, DaemonSetNarrowed,
+		NodeName, NoSelector, Unsatisfiable, NoMatch, NoNamespace, NoPodSpec, UnknownWorkload,
+		UnsupportedField, FeatureFlag, Templated, NoFit, NotVerified, UnknownChart, Unreached,
+		Leftover, NoEffect, NotRelabelled, SpreadBlocked, SelectorOverlap, DefinedTwice,
+	}
+	names := make([]string, len(codes))
+	for i, code := range codes {
+		names[i] = string(code)
+	}
+	return names
+}
+
 // Codes of severity Error.
 const (
 	Stranded       Code = "stranded"
@@ -64,7 +79,7 @@ const (
 	Limit          Code = "limit"
 )
 
-// Severity is the one severity that findings of this code have.
+// Severity is the severity that findings of this code have, unless they are accepted.
 func (c Code) Severity() Severity {
 	switch c {
 	case Changed, Migrated, Removed, Kept, Skipped:

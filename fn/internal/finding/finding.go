@@ -40,6 +40,9 @@ func New(code Code, format string, args ...any) Finding {
 	return Finding{Severity: code.Severity(), Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// Accepted reports whether the finding is a warning that the config has turned into information.
+func (f Finding) Accepted() bool { return f.Severity == Info && f.Code.Severity() == Warning }
+
 // In returns the finding with its file set.
 func (f Finding) In(file string) Finding {
 	f.File = file

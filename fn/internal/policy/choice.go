@@ -70,7 +70,7 @@ func (d *Decider) planFor(rules ruleSet) *rulePlan {
 			names = append(names, d.policy.Rules[i].Name)
 		}
 	}
-	plan, err := schedule.Fold(layers...)
+	plan, err := d.policy.Migrations.Fold(layers...)
 	folded := &rulePlan{plan: plan, ruleNames: slices.Clip(names), err: err}
 
 	d.plansLock.Lock()

@@ -53,8 +53,7 @@ func Leave(pod *Pod, why string) Decision {
 func (d *Decider) Decide(pod *Pod) (Decision, error) {
 	subject := &Subject{}
 	if d.hasSelectors {
-		subject = pod.Facts.Subject()
-		subject.OS = operatingSystem(pod, subject, &pod.Current, pod.Abilities.Hidden.Fields)
+		subject = d.SubjectOf(pod)
 	}
 	choice := d.choose(subject)
 	decision, err := d.DecideAs(pod, choice)
@@ -66,10 +65,10 @@ func (d *Decider) Decide(pod *Pod) (Decision, error) {
 			"set the namespace before this function runs", selector.Field)
 		decision.Notes = slices.Insert(decision.Notes, 0, note)
 	}
-	if !d.hasSelectors || decision.Skipped != "" || decision.InConflict() {
+	if !d.hasSelectors || decision.Skipped != "" || schedule.Differences(&pod.Current, &decision.Placement)&schedule.NodeConstraints == 0 {
 		return decision, nil
 	}
-	return d.followOS(pod, subject, decision)
+	return d.follow(pod, subject, decision)
 }
 
 // DecideAs is Decide for a pod that the selectors have seen elsewhere, such as in the build that it is a part of.
@@ -77,38 +76,9 @@ func (d *Decider) DecideAs(pod *Pod, choice Choice) (Decision, error) {
 	decision, err := d.decideFrom(pod.Current, pod, choice)
 	decision.Choice = choice
 	if decision.Skipped == "" && schedule.Differences(&pod.Input, &pod.Current) != 0 {
-		decision.baseline = d.migrate(pod.Input, decision.frozen)
+		decision.baseline = d.migrateWithin(pod.Input, decision.frozen, limitsOf(pod, decision.Plan))
 	}
 	return decision, err
-}
-
-// followOS decides once more for a pod that the rules have given another OS, as a second run would.
-func (d *Decider) followOS(pod *Pod, subject *Subject, first Decision) (Decision, error) {
-	os := operatingSystem(pod, subject, &first.Placement, first.frozen)
-	if os == subject.OS {
-		return first, nil
-	}
-	subject.OS = os
-	choice := d.choose(subject)
-	second, err := d.decideFrom(first.Placement, pod, choice)
-	if err != nil {
-		return first, err
-	}
-	both := first
-	both.Notes = append(both.Notes, second.Notes...)
-	if second.Skipped != "" {
-		return both, nil
-	}
-	both.Choice = choice
-	both.Rules = second.Rules
-	both.Plan = second.Plan
-	both.Placement = second.Placement
-	both.frozen |= second.frozen
-	if last := operatingSystem(pod, subject, &both.Placement, both.frozen); last != os && !both.InConflict() {
-		note := podNote(finding.Conflict, "the rules move the pod from %s back to %s; make those that select by os agree", os, last)
-		both.Notes = append(both.Notes, note)
-	}
-	return both, nil
 }
 
 // decideFrom applies what one choice of rules asks for to a placement.
@@ -117,7 +87,8 @@ func (d *Decider) decideFrom(start schedule.Placement, pod *Pod, choice Choice) 
 		return left, nil
 	}
 	chosen, notes := d.planOrNothing(pod, choice)
-	migrated := d.migrate(start, pod.Abilities.Hidden.Fields)
+	limits := limitsOf(pod, &chosen.plan)
+	migrated := d.migrateWithin(start, pod.Abilities.Hidden.Fields, limits)
 	decision := Decision{
 		Rules:     chosen.ruleNames,
 		Plan:      &chosen.plan,
@@ -135,7 +106,7 @@ func (d *Decider) decideFrom(start schedule.Placement, pod *Pod, choice Choice) 
 	if err = cmp.Or(err, chosen.err); err != nil {
 		return decision, err
 	}
-	placement, mergeNotes, err := d.settle(migrated.Placement, fitted, pod.Abilities.Levels)
+	placement, mergeNotes, err := d.settle(migrated.Placement, fitted, pod.Abilities.Levels, limits)
 	decision.Migrated = migrated.Placement
 	decision.Placement = placement
 	decision.Notes = slices.Concat(notes, fitted.notes, migrated.Notes, mergeNotes)
@@ -191,15 +162,4 @@ func (d *Decider) planOrNothing(pod *Pod, choice Choice) (*rulePlan, []schedule.
 
 func podNote(code finding.Code, format string, args ...any) schedule.Note {
 	return schedule.Note{Code: code, Field: schedule.WholePod, Message: fmt.Sprintf(format, args...)}
-}
-
-// operatingSystem is what the selector os sees of a placement.
-func operatingSystem(pod *Pod, subject *Subject, placement *schedule.Placement, frozen schedule.Fields) string {
-	hidden := &pod.Abilities.Hidden
-	name := pod.Facts.OSName()
-	labelIsHidden := frozen&schedule.NodeConstraints != 0 || slices.ContainsFunc(hidden.Labels, schedule.IsOSLabel)
-	if subject.OS == Unknown || labelIsHidden && name == "" {
-		return Unknown
-	}
-	return placement.OS(name)
 }

@@ -2,9 +2,13 @@ package policy
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 )
 
 // LabelSelector holds the requirements of a kubectl -l selector by key, since those on one unknown
@@ -22,6 +26,33 @@ func ParseLabelSelector(text string) (LabelSelector, error) {
 		selector[requirement.Key()] = append(selector[requirement.Key()], requirement)
 	}
 	return selector, nil
+}
+
+var nodeOperators = map[selection.Operator]corev1.NodeSelectorOperator{
+	selection.Equals:       corev1.NodeSelectorOpIn,
+	selection.DoubleEquals: corev1.NodeSelectorOpIn,
+	selection.In:           corev1.NodeSelectorOpIn,
+	selection.NotEquals:    corev1.NodeSelectorOpNotIn,
+	selection.NotIn:        corev1.NodeSelectorOpNotIn,
+	selection.Exists:       corev1.NodeSelectorOpExists,
+	selection.DoesNotExist: corev1.NodeSelectorOpDoesNotExist,
+	selection.GreaterThan:  corev1.NodeSelectorOpGt,
+	selection.LessThan:     corev1.NodeSelectorOpLt,
+}
+
+// NodeTerm spells the selector as a term of node affinity. It is nil for one that matches everything.
+func (s LabelSelector) NodeTerm() *corev1.NodeSelectorTerm {
+	if len(s) == 0 {
+		return nil
+	}
+	term := &corev1.NodeSelectorTerm{}
+	for _, key := range slices.Sorted(maps.Keys(s)) {
+		for _, r := range s[key] {
+			requirement := corev1.NodeSelectorRequirement{Key: key, Operator: nodeOperators[r.Operator()], Values: r.ValuesUnsorted()}
+			term.MatchExpressions = append(term.MatchExpressions, requirement)
+		}
+	}
+	return term
 }
 
 func (s LabelSelector) match(set map[string]string) Verdict {

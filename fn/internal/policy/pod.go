@@ -37,6 +37,9 @@ type Abilities struct {
 	Gaps []Gap
 	// SelectorAsAffinity is set for a place that has node affinity but no nodeSelector.
 	SelectorAsAffinity bool
+	// KeepSelector is set if an entry of nodeSelector would mean something else in node affinity, as where
+	// another level overrides only one of the two.
+	KeepSelector bool
 	// MigrationOnly, if set, is why the place takes no constraint at all.
 	MigrationOnly *Reason
 	Hidden        Hidden

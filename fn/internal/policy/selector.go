@@ -17,6 +17,8 @@ type Subject struct {
 	// Chart and Rendered are set for a pod of a Helm release. Rendered is the type of the resource that the chart makes for it.
 	Chart    string
 	Rendered *Type
+	// nodes is nil where the pod's node constraints are not known.
+	nodes *podNodes
 }
 
 // Type is the type of a resource.
@@ -28,6 +30,7 @@ type Selector struct {
 	Group, Version, Kind, Name, Namespace, Component, OS *Pattern
 	Chart, Image, Requests                               *Pattern
 	Labels, Annotations, PodLabels                       LabelSelector
+	RunsOn                                               *corev1.NodeSelectorTerm
 }
 
 // Match says whether all given fields match. No namespace counts as "default".
@@ -61,7 +64,8 @@ func (s *Selector) MatchButNamespace(subject *Subject) Verdict {
 		And(s.Annotations.match(subject.Annotations)).
 		And(s.PodLabels.match(subject.PodLabels)).
 		And(s.Image.matchAny(subject.Images)).
-		And(s.Requests.matchAny(subject.Requests))
+		And(s.Requests.matchAny(subject.Requests)).
+		And(subject.nodes.within(s.RunsOn))
 }
 
 func (s *Selector) matchType(t Type) Verdict {

@@ -1,12 +1,16 @@
 package policy
 
-import "github.com/setscheduling/set-scheduling/fn/internal/schedule"
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
 
 // maxRounds bounds settle. A removal can clear the way for a migration, and that can give a rule more to do.
 const maxRounds = 4
 
 // settle merges a plan into a migrated placement, until a second run would find nothing to do.
-func (d *Decider) settle(own schedule.Placement, fitted fittedPlan, levels *Levels) (schedule.Placement, []schedule.Note, error) {
+func (d *Decider) settle(own schedule.Placement, fitted fittedPlan, levels *Levels, limits schedule.Limits) (schedule.Placement, []schedule.Note, error) {
 	var result schedule.Placement
 	var notes []schedule.Note
 	for round := range maxRounds {
@@ -23,7 +27,7 @@ func (d *Decider) settle(own schedule.Placement, fitted fittedPlan, levels *Leve
 		if repeated || hasConflict(mergeNotes) {
 			break
 		}
-		own = d.migrate(result, fitted.frozen).Placement
+		own = d.migrateWithin(result, fitted.frozen, limits).Placement
 		if schedule.Differences(&result, &own) == 0 {
 			break
 		}
@@ -31,14 +35,28 @@ func (d *Decider) settle(own schedule.Placement, fitted fittedPlan, levels *Leve
 	return result, notes, nil
 }
 
-// migrate converts old labels and taints in all but the frozen fields.
+// limitsOf says what the migrations must mind in a pod that is to get a plan.
+func limitsOf(pod *Pod, plan *schedule.Plan) schedule.Limits {
+	abilities := &pod.Abilities
+	lacksRoom := slices.ContainsFunc(abilities.Gaps, func(gap Gap) bool { return gap.Fields&schedule.NodeConstraints != 0 })
+	seenInPart := abilities.Levels != nil || abilities.Fragment || abilities.MigrationOnly != nil
+	return schedule.Limits{Removal: plan.Removal(), KeepSelector: abilities.KeepSelector || lacksRoom || seenInPart}
+}
+
+// migrate is migrateWithin for the fields of other levels, which all stay where they are.
 func (d *Decider) migrate(placement schedule.Placement, frozen schedule.Fields) schedule.Migrated {
+	return d.migrateWithin(placement, frozen, schedule.Limits{KeepSelector: true})
+}
+
+// migrateWithin converts old labels and taints in all but the frozen fields.
+func (d *Decider) migrateWithin(placement schedule.Placement, frozen schedule.Fields, limits schedule.Limits) schedule.Migrated {
 	if frozen == 0 {
-		return d.policy.Migrations.Apply(placement)
+		return d.policy.Migrations.ApplyWithin(placement, limits)
 	}
+	limits.KeepSelector = limits.KeepSelector || frozen.Has(schedule.RequiredNodes)
 	editable := placement
 	editable.Take(&schedule.Placement{}, frozen)
-	migrated := d.policy.Migrations.Apply(editable)
+	migrated := d.policy.Migrations.ApplyWithin(editable, limits)
 	migrated.Placement.Take(&placement, frozen)
 	return migrated
 }

@@ -29,7 +29,7 @@ func (plan Plan) Apply(own Placement, pod Traits, policy Policy) (Placement, []N
 		plan.defaults, lackingDefault = plan.defaults.selecting(pod.OwnPods)
 	}
 
-	m := merger{policy: policy, protects: true, os: pod.OS}
+	m := merger{policy: policy, protects: true, os: pod.OS, migrations: plan.migrations}
 	defaults := plan.writtenDefaults()
 	result := plan.remove.apply(own, &plan.constraints, &defaults)
 	if nodes := result.demand(pod.OS); !nodes.satisfiable() {
@@ -52,7 +52,11 @@ func (plan Plan) Apply(own Placement, pod Traits, policy Policy) (Placement, []N
 	if result.PriorityClassName != own.PriorityClassName { // Admission rejects values that belong to another class.
 		result.Priority, result.PreemptionPolicy = nil, ""
 	}
-	return result, m.notes, nil
+	if result.RuntimeClassName != own.RuntimeClassName {
+		result.Overhead = nil
+	}
+	wanted := slices.Concat(plan.constraints.Tolerations, plan.defaults.Tolerations)
+	return result, append(m.notes, overruledSeconds(wanted, result.Tolerations, pod)...), nil
 }
 
 func (d demand) whyUnsatisfiable() string {

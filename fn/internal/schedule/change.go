@@ -91,6 +91,8 @@ func (p *Placement) entries(f Field) []string {
 		return spreadKind.describeAll(*value)
 	case **int32:
 		return []string{strconv.Itoa(int(**value))}
+	case **struct{}:
+		return []string{"that of the runtime class"}
 	default:
 		return []string{*p.name(f)}
 	}

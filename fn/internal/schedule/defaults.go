@@ -13,8 +13,9 @@ func (plan *Plan) withDefaults(p Placement, os string) (Placement, error) {
 	if defaults.Filled() == 0 && len(plan.defaultsAsTerms) == 0 {
 		return p, nil
 	}
-	written, nodes := p.demand(""), p.demand(os)
-	if filled&NodeAffinity == 0 && len(nodes.conflicts(demand{terms: defaults.Required})) == 0 {
+	written := plan.migrations.asOneLabel(p.demand(""))
+	nodes := p.demand(os)
+	if filled&NodeAffinity == 0 && len(plan.migrations.conflicts(nodes, demand{terms: defaults.Required})) == 0 {
 		nodes.terms, p.Preferred = defaults.Required, defaults.Preferred
 	}
 	labels, asTerms := defaults.NodeSelector, len(plan.defaultsAsTerms) > 0

@@ -36,7 +36,9 @@ var (
 
 	weightedPodTermKind = entryKind[corev1.WeightedPodAffinityTerm]{
 		identity: func(t corev1.WeightedPodAffinityTerm) string { return podTermIdentity(t.PodAffinityTerm) },
-		content:  func(t corev1.WeightedPodAffinityTerm) string { return t.String() },
+		content: func(t corev1.WeightedPodAffinityTerm) string {
+			return weighted(podTermIdentity(t.PodAffinityTerm), t.Weight)
+		},
 		describe: func(t corev1.WeightedPodAffinityTerm) string {
 			return weighted(describePodTerm(t.PodAffinityTerm), t.Weight)
 		},
@@ -46,7 +48,7 @@ var (
 		identity: func(s corev1.TopologySpreadConstraint) string {
 			return s.TopologyKey + " " + string(s.WhenUnsatisfiable)
 		},
-		content:  func(s corev1.TopologySpreadConstraint) string { return s.String() },
+		content:  spreadContent,
 		describe: describeSpread,
 	}
 )
@@ -106,8 +108,7 @@ func describeRequirement(r corev1.NodeSelectorRequirement) string {
 }
 
 func requirementIdentity(r corev1.NodeSelectorRequirement) string {
-	values := slices.Compact(slices.Sorted(slices.Values(r.Values)))
-	return r.Key + " " + string(r.Operator) + " " + strings.Join(values, ",")
+	return r.Key + " " + string(r.Operator) + " " + strings.Join(asSet(r.Values), ",")
 }
 
 func termIdentity(term corev1.NodeSelectorTerm) string {
@@ -132,7 +133,42 @@ func describeTerm(term corev1.NodeSelectorTerm) string {
 
 func weighted(text string, weight int32) string { return fmt.Sprintf("%s (weight %d)", text, weight) }
 
-func podTermIdentity(t corev1.PodAffinityTerm) string { return t.String() }
+// SameTerm reports whether two node selector terms differ in no more than the order of their requirements and values.
+func SameTerm(a, b corev1.NodeSelectorTerm) bool { return termIdentity(a) == termIdentity(b) }
+
+// SamePodTerm is SameTerm for the terms of pod affinity.
+func SamePodTerm(a, b corev1.PodAffinityTerm) bool { return podTermIdentity(a) == podTermIdentity(b) }
+
+func podTermIdentity(t corev1.PodAffinityTerm) string {
+	t.LabelSelector = inOrder(t.LabelSelector)
+	t.NamespaceSelector = inOrder(t.NamespaceSelector)
+	t.Namespaces = asSet(t.Namespaces)
+	t.MatchLabelKeys = asSet(t.MatchLabelKeys)
+	t.MismatchLabelKeys = asSet(t.MismatchLabelKeys)
+	return t.String()
+}
+
+func spreadContent(s corev1.TopologySpreadConstraint) string {
+	s.LabelSelector = inOrder(s.LabelSelector)
+	s.MatchLabelKeys = asSet(s.MatchLabelKeys)
+	return s.String()
+}
+
+// inOrder returns a selector with its requirements and their values sorted, as their order means nothing.
+func inOrder(selector *metav1.LabelSelector) *metav1.LabelSelector {
+	if selector == nil || len(selector.MatchExpressions) == 0 {
+		return selector
+	}
+	sorted := &metav1.LabelSelector{MatchLabels: selector.MatchLabels}
+	for _, r := range selector.MatchExpressions {
+		r.Values = asSet(r.Values)
+		sorted.MatchExpressions = append(sorted.MatchExpressions, r)
+	}
+	slices.SortFunc(sorted.MatchExpressions, func(a, b metav1.LabelSelectorRequirement) int { return cmp.Compare(a.String(), b.String()) })
+	return sorted
+}
+
+func asSet(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
 
 func describePodTerm(t corev1.PodAffinityTerm) string {
 	return describePods(t.LabelSelector) + " by " + t.TopologyKey

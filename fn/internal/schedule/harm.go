@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -16,10 +17,14 @@ type HostAccess struct {
 	Mounts, Data []string
 }
 
-const controlPlaneRole = "node-role.kubernetes.io/control-plane"
+const (
+	controlPlaneRole = "node-role.kubernetes.io/control-plane"
+	// rkeControlPlaneRole is the only one that the nodes of RKE 1 have.
+	rkeControlPlaneRole = "node-role.kubernetes.io/controlplane"
+)
 
 // controlPlaneTaints are also the labels of those nodes.
-var controlPlaneTaints = []string{controlPlaneRole, "node-role.kubernetes.io/master"}
+var controlPlaneTaints = []string{controlPlaneRole, "node-role.kubernetes.io/master", rkeControlPlaneRole}
 
 // Harms warns of what a valid change may do. It compares the output with the migrated input.
 // Few changes need access, so it is looked up only then.
@@ -38,7 +43,8 @@ func Harms(input *Migrated, output *Placement, pod Traits, access func() HostAcc
 		host := access()
 		if reasons := slices.Concat(host.Mounts, host.Privileged); len(reasons) > 0 {
 			notes = append(notes, newNote(finding.ControlPlaneExposed, Tolerations,
-				"the pod now tolerates %s, so it can reach control-plane nodes with %s; exclude the workload, or require that %s does not exist", List(taints), List(reasons), controlPlaneRole))
+				"the pod now tolerates %s:NoSchedule, so it can reach control-plane nodes with %s; exclude the workload, or require that %s does not exist",
+				strings.Join(taints, ":NoSchedule, "), List(reasons), roleLabel(taints[0])))
 		}
 	}
 	if !pod.Daemon && output.NodeName == "" {
@@ -64,19 +70,35 @@ func Harms(input *Migrated, output *Placement, pod Traits, access func() HostAcc
 	return notes
 }
 
-// newlyTolerated lists the control-plane taints that only the output tolerates, on nodes that it allows.
+// newlyTolerated lists the keys of the control-plane taints that only the output tolerates, on nodes that it allows.
 func newlyTolerated(before []corev1.Toleration, output *Placement) []string {
-	var taints []string
+	var keys []string
+	nodes := output.demand("")
 	for _, key := range controlPlaneTaints {
 		opens := func(t corev1.Toleration) bool {
-			// kubeadm gives these taints no value, and k3s and RKE "true".
-			return (t.Key == key || t.Key == "") && (t.Effect == "" || t.Effect == corev1.TaintEffectNoSchedule) && (t.Value == "" || t.Value == "true")
+			// A toleration of every taint is no sign that the cluster is one of RKE 1.
+			namesKey := t.Key == key || t.Key == "" && key != rkeControlPlaneRole
+			return namesKey && opensControlPlane(t)
 		}
-		if nodes := output.demand(""); slices.ContainsFunc(output.Tolerations, opens) && !slices.ContainsFunc(before, opens) && !nodes.avoids(key) && !nodes.avoids(controlPlaneRole) {
-			taints = append(taints, key+":"+string(corev1.TaintEffectNoSchedule))
+		wasOpen := slices.ContainsFunc(before, func(t corev1.Toleration) bool { return (t.Key == key || t.Key == "") && opensControlPlane(t) })
+		if !wasOpen && slices.ContainsFunc(output.Tolerations, opens) && !nodes.avoids(key) && !nodes.avoids(roleLabel(key)) {
+			keys = append(keys, key)
 		}
 	}
-	return taints
+	return keys
+}
+
+// opensControlPlane minds that kubeadm gives these taints no value, and k3s and RKE "true".
+func opensControlPlane(t corev1.Toleration) bool {
+	return (t.Effect == "" || t.Effect == corev1.TaintEffectNoSchedule) && (t.Value == "" || t.Value == "true")
+}
+
+// roleLabel is the label by which to stay off the nodes that have a control-plane taint.
+func roleLabel(taint string) string {
+	if taint == rkeControlPlaneRole {
+		return rkeControlPlaneRole
+	}
+	return controlPlaneRole
 }
 
 // avoids reports whether the demand rules out every node that has the label.

@@ -28,7 +28,6 @@ func (d demand) intersect(other demand) (demand, error) {
 	}
 
 	var terms []corev1.NodeSelectorTerm
-	written := map[string]bool{}
 	// The scheduler does not read spec.os, so that rules terms out but implies none.
 	base, selector := d.base(), demand{selector: d.selector}.base()
 	dead := !base.satisfiable()
@@ -38,9 +37,11 @@ func (d demand) intersect(other demand) (demand, error) {
 			if len(d.terms) == 0 {
 				return d, nil
 			}
-			terms, written[termIdentity(term)] = append(terms, term), true
+			terms = append(terms, term)
 			continue
 		}
+		// Only the products of one term are compared, as a term that the workload repeats is its own business.
+		written := map[string]bool{}
 		for i, c := range conjunctions {
 			if !c.satisfiable() || !allowed.compatible(c) {
 				continue

@@ -14,8 +14,9 @@ type merger struct {
 	// protects is false between the layers of a config, where the later always wins.
 	protects bool
 	// os is the pod's spec.os.name.
-	os    string
-	notes []Note
+	os         string
+	migrations Migrations
+	notes      []Note
 }
 
 func (m *merger) merge(own, config Placement) (Placement, error) {
@@ -57,27 +58,40 @@ func (m *merger) settle(field Field, own, config string, protected bool, keys ..
 }
 
 func (m *merger) mergeNodes(own, config demand) (demand, error) {
-	for keys := own.conflicts(config); len(keys) > 0; keys = own.conflicts(config) {
-		protected := false
-		if m.policy == Override && m.protects {
-			// The config gives way on OS and architecture only if overriding the rest would not be enough.
-			loose := except(keys, isProtected)
-			rest := except(own.without(hasKey(loose)).conflicts(config), func(key string) bool { return !isProtected(key) })
-			if keys, protected = loose, len(rest) > 0; protected {
-				keys = rest
-			}
+	for {
+		keys, protected := m.contested(m.migrations.asOneLabel(own), m.migrations.asOneLabel(config))
+		if len(keys) == 0 {
+			break
 		}
+		names := m.migrations.withOldKeys(keys)
 		field := RequiredNodes
-		if slices.ContainsFunc(keys, demand{selector: own.selector, os: own.os}.names) {
+		if slices.ContainsFunc(names, demand{selector: own.selector, os: own.os}.names) {
 			field = NodeSelector
 		}
-		if m.settle(field, List(own.on(keys)), List(config.on(keys)), protected, keys...) {
-			own = own.without(hasKey(keys))
+		contested := m.migrations.hasKeyByEitherName(keys)
+		if m.settle(field, List(own.on(names)), List(config.on(names)), protected, names...) {
+			own = own.without(contested)
 		} else {
-			config = config.without(hasKey(keys))
+			config = config.without(contested)
 		}
 	}
-	return own.intersect(config)
+	merged, err := own.intersect(config)
+	return m.migrations.withoutCrossedTerms(merged, own), err
+}
+
+// contested returns the keys of the next conflict to settle, and whether the pod's side of it is protected.
+func (m *merger) contested(own, config demand) (keys []string, protected bool) {
+	keys = own.conflicts(config)
+	if len(keys) == 0 || m.policy != Override || !m.protects {
+		return keys, false
+	}
+	// The config gives way on OS and architecture only if overriding the rest would not be enough.
+	loose := except(keys, isProtected)
+	rest := except(own.without(hasKey(loose)).conflicts(config), func(key string) bool { return !isProtected(key) })
+	if len(rest) > 0 {
+		return rest, true
+	}
+	return loose, false
 }
 
 // mergeList appends each of the config's entries that has no counterpart. A winner takes the loser's place.

@@ -18,30 +18,74 @@ type Migrated struct {
 	Freed []string
 }
 
+// Limits are what keeps a migration from doing all that it could for one pod.
+type Limits struct {
+	// Removal is about to be applied. An old key that it names stays, so that it is found there.
+	Removal Removal
+	// KeepSelector is set where an entry of nodeSelector cannot move to node affinity, as Either would have it.
+	KeepSelector bool
+}
+
 // migrator converts one Placement.
 type migrator struct {
 	Migrations
+	limits Limits
 	Migrated
 }
 
 // Apply converts every label and taint key that a migration names.
-func (m Migrations) Apply(p Placement) Migrated {
-	mg := migrator{Migrations: m}
+func (m Migrations) Apply(p Placement) Migrated { return m.ApplyWithin(p, Limits{}) }
+
+// ApplyWithin is Apply within limits.
+func (m Migrations) ApplyWithin(p Placement, limits Limits) Migrated {
+	mg := migrator{Migrations: m, limits: limits}
 	result := p
 	result.Tolerations = mg.tolerations(p.Tolerations)
 	if slices.ContainsFunc(m.Labels, func(label Migration) bool { return p.mentionsLabel(label.From) }) {
-		result.NodeSelector = mg.selector(p.NodeSelector)
-		result.Required = converted(termKind, p.Required, func(t *corev1.NodeSelectorTerm) bool { return mg.term(RequiredNodes, t) })
-		result.Preferred = converted(preferredKind, p.Preferred, func(t *corev1.PreferredSchedulingTerm) bool { return mg.term(PreferredNodes, &t.Preference) })
-		result.PodAffinity = mg.podTerms(RequiredPods, PreferredPods, p.PodAffinity)
-		result.PodAntiAffinity = mg.podTerms(RequiredAntiPods, PreferredAntiPods, p.PodAntiAffinity)
-		result.Spread = mg.spread(p.Spread)
-		if nodes := result.demand(""); !nodes.satisfiable() && p.demand("").satisfiable() {
-			mg.note(newNote(finding.Conflict, RequiredNodes, "after the migration, %s; remove one of them", nodes.whyUnsatisfiable()))
-		}
+		result = mg.labels(result)
 	}
 	mg.Placement = result
 	return mg.Migrated
+}
+
+func (mg *migrator) labels(p Placement) Placement {
+	// Under Either, too, this finds what cannot be converted, and what would contradict itself.
+	result := mg.nodeLabels(p)
+	nodes := result.demand("")
+	contradicts := !nodes.satisfiable() && p.Satisfiable()
+	if mg.Either {
+		result = mg.either(p)
+	}
+	if mg.Either && Differences(&p, &result)&NodeConstraints == 0 {
+		mg.Freed = nil
+	}
+	result.PodAffinity = mg.podTerms(RequiredPods, PreferredPods, p.PodAffinity)
+	result.PodAntiAffinity = mg.podTerms(RequiredAntiPods, PreferredAntiPods, p.PodAntiAffinity)
+	result.Spread = mg.spread(p.Spread)
+	if contradicts {
+		mg.note(newNote(finding.Conflict, RequiredNodes, "after the migration, %s; remove one of them", nodes.whyUnsatisfiable()))
+	}
+	return result
+}
+
+// nodeLabels puts the new labels in place of the old ones in nodeSelector and node affinity.
+func (mg *migrator) nodeLabels(p Placement) Placement {
+	p.NodeSelector = mg.selector(p.NodeSelector)
+	p.Required = converted(termKind, p.Required, func(t *corev1.NodeSelectorTerm) bool {
+		return mg.term(RequiredNodes, t)
+	})
+	p.Preferred = converted(preferredKind, p.Preferred, func(t *corev1.PreferredSchedulingTerm) bool {
+		return mg.term(PreferredNodes, &t.Preference)
+	})
+	return p
+}
+
+// label returns the migration for a key in a field, or nil.
+func (mg *migrator) label(field Field, key string) *Migration {
+	if mg.limits.Removal.names(field, key) {
+		return nil
+	}
+	return find(mg.Labels, key)
 }
 
 // Config migrates a config's own constraints. The error says how that made them contradict each other.
@@ -55,7 +99,8 @@ func (m Migrations) Config(c Constraints) (Constraints, []Note, error) {
 	}
 	notes := migrated.Notes
 	for _, change := range Changes(&before, &migrated.Placement) {
-		if change.Field != Tolerations {
+		// Under Either, the old label is the way to ask for both.
+		if change.Field != Tolerations && !m.Either {
 			notes = append(notes, newNote(finding.ConfigMigrated, change.Field, "%s: the config's %s is applied as %s; write the new label in the config",
 				change.Field, List(change.Removed), List(migrated.Placement.entries(change.Field))))
 		}
@@ -86,7 +131,7 @@ func (mg *migrator) selector(selector map[string]string) map[string]string {
 	for i := range mg.Labels {
 		m := &mg.Labels[i]
 		old, present := selector[m.From]
-		if !present {
+		if !present || mg.label(NodeSelector, m.From) == nil {
 			continue
 		}
 		value, covered := m.Convert(old)
@@ -97,7 +142,8 @@ func (mg *migrator) selector(selector map[string]string) map[string]string {
 			mg.note(newNote(finding.Conflict, NodeSelector, "nodeSelector: %s=%s becomes %s=%s, but %s=%s is asked for too; remove one of them", m.From, old, m.To, value, m.To, other))
 		default:
 			delete(result, m.From)
-			if result[m.To] = value; !m.IsRename() {
+			result[m.To] = value
+			if !m.isOneToOne() {
 				mg.Freed = append(mg.Freed, m.From+"="+old)
 			}
 		}
@@ -107,17 +153,21 @@ func (mg *migrator) selector(selector map[string]string) map[string]string {
 
 // converted returns copies of the entries after convert, which reports a change, less the duplicates that it made.
 func converted[T any](kind entryKind[T], entries []T, convert func(*T) bool) []T {
-	result, changed := slices.Clone(entries), make([]bool, len(entries))
-	present := map[string]bool{}
+	result := slices.Clone(entries)
+	// origins has, for each content that stays, the content that it was made from.
+	origins := map[string]string{}
 	for i := range result {
-		if changed[i] = convert(&result[i]); !changed[i] {
-			present[kind.content(result[i])] = true
+		if !convert(&result[i]) {
+			content := kind.content(result[i])
+			origins[content] = content
 		}
 	}
 	kept := result[:0]
 	for i, entry := range result {
-		if content := kind.content(entry); !changed[i] || !present[content] {
-			kept, present[content] = append(kept, entry), true
+		content, origin := kind.content(entry), kind.content(entries[i])
+		if first, taken := origins[content]; !taken || first == origin {
+			origins[content] = origin
+			kept = append(kept, entry)
 		}
 	}
 	return kept
@@ -134,30 +184,34 @@ func (mg *migrator) term(field Field, term *corev1.NodeSelectorTerm) bool {
 }
 
 func (mg *migrator) requirement(field Field, r *corev1.NodeSelectorRequirement) bool {
-	m := find(mg.Labels, r.Key)
-	switch {
-	case m == nil:
+	m := mg.label(field, r.Key)
+	if m == nil {
 		return false
-	case m.IsRename() || r.Operator == corev1.NodeSelectorOpExists:
-	case r.Operator == corev1.NodeSelectorOpIn:
-		var values []string
-		seen := map[string]bool{}
-		for _, old := range r.Values {
-			value, covered := m.Convert(old)
-			if !covered {
-				mg.leaveValue(field, m, describeRequirement(*r), old)
-				return false
-			}
-			if !seen[value] {
-				values, seen[value] = append(values, value), true
-			}
+	}
+	written := describeRequirement(*r)
+	switch parsed := newRequirement(*r, false); {
+	case m.IsRename(), r.Operator == corev1.NodeSelectorOpExists, m.Complete && r.Operator == corev1.NodeSelectorOpDoesNotExist:
+	case r.Operator == corev1.NodeSelectorOpIn, m.Complete && r.Operator == corev1.NodeSelectorOpNotIn:
+		values, uncovered := m.convertAll(r.Values)
+		if len(uncovered) > 0 {
+			mg.leaveValue(field, m, written, uncovered[0])
+			return false
 		}
-		if field == RequiredNodes {
-			mg.Freed = append(mg.Freed, describeRequirement(*r))
+		if field == RequiredNodes && !m.Complete {
+			mg.Freed = append(mg.Freed, written)
 		}
 		r.Values = values
+	case m.Complete:
+		// The new values need not be numbers, so a comparison becomes the list of those that met it.
+		met := except(slices.Sorted(maps.Keys(m.Values)), func(old string) bool { return !parsed.holds(label{old, true}) })
+		if len(met) == 0 {
+			mg.leave(field, m, written, "none of the values that go to "+m.To+" meets it; rewrite it by hand")
+			return false
+		}
+		r.Operator = corev1.NodeSelectorOpIn
+		r.Values, _ = m.convertAll(met)
 	default:
-		mg.leave(field, m, describeRequirement(*r), string(r.Operator)+" on "+m.To+" would be about whole groups of nodes; rewrite it by hand")
+		mg.leave(field, m, written, string(r.Operator)+" on "+m.To+" would be about whole groups of nodes; rewrite it by hand")
 		return false
 	}
 	r.Key = m.To
@@ -165,12 +219,15 @@ func (mg *migrator) requirement(field Field, r *corev1.NodeSelectorRequirement) 
 }
 
 func (mg *migrator) topologyKey(field Field, key *string) bool {
-	m := find(mg.Labels, *key)
+	m := mg.label(field, *key)
 	switch {
 	case m == nil:
 		return false
-	case !m.IsRename():
+	case !m.isOneToOne():
 		mg.leave(field, m, "topologyKey "+*key, m.To+" would count a whole group as one place; use "+corev1.LabelHostname+" if each node is meant")
+		return false
+	case mg.Either:
+		mg.leave(field, m, "topologyKey "+*key, "it can name only one label, so keep that on all nodes until a run without either converts it to "+m.To)
 		return false
 	}
 	*key = m.To

@@ -15,16 +15,23 @@ type Migration struct {
 	// Pattern is anchored to the whole value.
 	Pattern     *regexp.Regexp
 	Replacement string
+	// Complete says that Values has every value there is, and maps them one to one.
+	Complete bool
 }
 
 // Migrations are all that a config enables. No To is another's From.
 type Migrations struct {
 	Labels []Migration
 	Taints []Migration
+	// Either keeps each old label beside its new one, as nodes may carry either.
+	Either bool
 }
 
 // IsRename reports whether the migration keeps every value.
 func (m Migration) IsRename() bool { return len(m.Values) == 0 && m.Pattern == nil }
+
+// isOneToOne reports whether the new label tells the same nodes apart as the old one.
+func (m Migration) isOneToOne() bool { return m.IsRename() || m.Complete }
 
 // Convert returns the value under the new key, or false if the migration does not cover it.
 func (m Migration) Convert(value string) (string, bool) {
@@ -43,6 +50,22 @@ func (m Migration) Convert(value string) (string, bool) {
 	}
 	converted := string(m.Pattern.ExpandString(nil, m.Replacement, value, match))
 	return converted, len(validation.IsValidLabelValue(converted)) == 0
+}
+
+// convertAll returns the new values without repeats, and the old ones that the migration does not cover.
+func (m Migration) convertAll(values []string) (converted, uncovered []string) {
+	seen := map[string]bool{}
+	for _, old := range values {
+		value, covered := m.Convert(old)
+		switch {
+		case !covered:
+			uncovered = append(uncovered, old)
+		case !seen[value]:
+			seen[value] = true
+			converted = append(converted, value)
+		}
+	}
+	return converted, uncovered
 }
 
 func find(migrations []Migration, key string) *Migration {

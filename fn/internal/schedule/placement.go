@@ -24,6 +24,8 @@ type Placement struct {
 	PriorityClassName, SchedulerName, RuntimeClassName string
 	NodeName, PreemptionPolicy                         string
 	Priority                                           *int32
+	// Overhead is set if the pod has one. It is only ever removed, so its quantities are not read.
+	Overhead *struct{}
 }
 
 // PodTerms is pod affinity or pod anti-affinity.
@@ -52,6 +54,7 @@ const (
 	NodeName
 	Priority
 	PreemptionPolicy
+	Overhead
 	fieldCount
 )
 
@@ -82,6 +85,7 @@ var fieldNames = [fieldCount]struct {
 	NodeName:          {part: "nodeName"},
 	Priority:          {part: "priority"},
 	PreemptionPolicy:  {part: "preemptionPolicy"},
+	Overhead:          {part: "overhead"},
 }
 
 // Part is the field of a PodSpec, or of its affinity, that holds f.
@@ -102,7 +106,7 @@ func (f Field) String() string {
 func (f Field) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
 
 // Fields is a set of fields.
-type Fields uint16
+type Fields uint32
 
 // Sets of fields that belong together.
 const (
@@ -137,6 +141,7 @@ func (p *Placement) Pointer(f Field) any {
 		&p.NodeSelector, &p.Tolerations, &p.Required, &p.Preferred,
 		&p.PodAffinity.Required, &p.PodAffinity.Preferred, &p.PodAntiAffinity.Required, &p.PodAntiAffinity.Preferred,
 		&p.Spread, &p.PriorityClassName, &p.SchedulerName, &p.RuntimeClassName, &p.NodeName, &p.Priority, &p.PreemptionPolicy,
+		&p.Overhead,
 	}[f]
 }
 
@@ -161,6 +166,9 @@ func (p *Placement) Filled() Fields {
 	}
 	if p.Priority != nil {
 		filled |= Priority.Set()
+	}
+	if p.Overhead != nil {
+		filled |= Overhead.Set()
 	}
 	return filled
 }

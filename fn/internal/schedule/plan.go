@@ -13,12 +13,18 @@ type Plan struct {
 	remove                Removal
 	// defaultsAsTerms is the defaults' nodeSelector, for a pod that takes it as required node affinity.
 	defaultsAsTerms map[string]string
+	// migrations say which two labels are one under Either.
+	migrations Migrations
 }
 
 // Fold merges layers in order. The later wins a conflict, and its remove takes from those before it.
-func Fold(layers ...Layer) (Plan, error) {
-	var plan Plan
-	m, nothing := merger{policy: Override}, &Placement{}
+func Fold(layers ...Layer) (Plan, error) { return Migrations{}.Fold(layers...) }
+
+// Fold is the function Fold for layers and pods that these migrations have been applied to.
+func (migrations Migrations) Fold(layers ...Layer) (Plan, error) {
+	plan := Plan{migrations: migrations}
+	m := merger{policy: Override, migrations: migrations}
+	nothing := &Placement{}
 	for _, layer := range layers {
 		var err error
 		if plan.constraints, err = m.merge(layer.Remove.apply(plan.constraints, nothing, nothing), layer.Constraints.Placement()); err != nil {
@@ -31,6 +37,9 @@ func Fold(layers ...Layer) (Plan, error) {
 	}
 	return plan, nil
 }
+
+// Removal is what the plan takes from a pod.
+func (p *Plan) Removal() Removal { return p.remove }
 
 // Adds is the set of fields for which the plan has a constraint or a default.
 func (p *Plan) Adds() Fields {
@@ -85,7 +94,7 @@ func (p Plan) Given(selector map[string]string) Plan {
 
 // ConflictsWith reports whether no node could meet both the plan's node constraints and a pod's.
 func (p *Plan) ConflictsWith(own *Placement, pod Traits) bool {
-	return len(own.demand(pod.OS).conflicts(p.constraints.demand(""))) > 0
+	return len(p.migrations.conflicts(own.demand(pod.OS), p.constraints.demand(""))) > 0
 }
 
 // ConcernsLabel reports whether the outcome could depend on a pod's value for a node label.

@@ -26,6 +26,18 @@ func (r Removal) takesLabel(key string) bool {
 	return slices.Contains(r.NodeLabels, key) || slices.Contains(r.NodeLabels, everyKey) && !isProtected(key)
 }
 
+// names reports whether the removal spells out a node label's key for a field.
+func (r Removal) names(field Field, key string) bool {
+	switch field {
+	case NodeSelector, RequiredNodes, PreferredNodes:
+		return slices.Contains(r.NodeLabels, key)
+	case Spread:
+		return slices.Contains(r.TopologySpreadConstraints, key)
+	default:
+		return false
+	}
+}
+
 // reach is the set of fields that the removal could change.
 func (r Removal) reach() Fields {
 	var fields Fields

@@ -2,6 +2,7 @@ package target
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -61,10 +62,19 @@ func (r *Resource) addContainer(subject *policy.Subject, container yamltree.Path
 		subject.Images = append(subject.Images, image)
 	}
 	for _, kind := range []string{"requests", "limits"} {
-		for name := range r.mapAt(container.Child("resources", kind)) {
-			subject.Requests = append(subject.Requests, name)
+		for name, quantity := range r.mapAt(container.Child("resources", kind)) {
+			if !isZero(quantity) {
+				subject.Requests = append(subject.Requests, name)
+			}
 		}
 	}
+}
+
+// isZero reports whether a quantity asks for nothing, whatever its unit. The API server reads a null as zero.
+func isZero(quantity string) bool {
+	unit := strings.TrimLeft(quantity, "+-.0123456789")
+	number := strings.TrimSuffix(quantity, unit)
+	return quantity == "" || number != "" && !strings.ContainsAny(number, "123456789")
 }
 
 // isHidden reports whether the template decides the value at a path, or whether there is one.

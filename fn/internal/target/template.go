@@ -52,6 +52,9 @@ func InTemplate(place Place, facts *Facts, migrations schedule.Migrations) Place
 			t.hidden.Fields |= schedule.PriorityClassName.Set()
 		}
 	}
+	if t.hidden.Fields.Has(schedule.Overhead) && t.value(schedule.Overhead) != nil {
+		t.hidden.Fields |= schedule.RuntimeClassName.Set()
+	}
 	return t
 }
 

@@ -15,9 +15,14 @@ func (p Pod) Undo(root *yamltree.Node) (*yamltree.Node, bool) {
 		return root, false
 	}
 	pathOf := func(field string) yamltree.Path { return base.Child(strings.Split(field, ".")...) }
-	classIsOurs := !slices.ContainsFunc(p.Changes, func(c Change) bool {
-		return lastKey(c.Field) == "priorityClassName" && !isAsLeft(root.At(pathOf(c.Field)), c.Now)
-	})
+	edited := root
+	// A field that belongs to a class does not come back beside a class that a person has set.
+	classWasEdited := func(field string) bool {
+		class := classOf[lastKey(field)]
+		return slices.ContainsFunc(p.Changes, func(c Change) bool {
+			return lastKey(c.Field) == class && !isAsLeft(edited.At(pathOf(c.Field)), c.Now)
+		})
+	}
 	for changes := p.Changes; len(changes) > 0; {
 		first := changes[0]
 		if first.filledEmptyValue() {
@@ -32,10 +37,8 @@ func (p Pod) Undo(root *yamltree.Node) (*yamltree.Node, bool) {
 		}
 		path := pathOf(first.Field)
 		current := root.At(path)
-		// These two belong to a priority class, so they do not come back beside one that a person has set.
-		belongsToClass := lastKey(first.Field) == "priority" || lastKey(first.Field) == "preemptionPolicy"
 		switch restored := restore(current, changes[:count]); {
-		case restored == current, belongsToClass && !classIsOurs, !leadsThroughMappings(root, path):
+		case restored == current, classWasEdited(first.Field), !leadsThroughMappings(root, path):
 		case restored.IsEmpty():
 			root = root.Prune(path, len(base))
 		default:
@@ -66,6 +69,9 @@ func (p Pod) PathOf(root *yamltree.Node, field string) yamltree.Path {
 	}
 	return base.Child(strings.Split(field, ".")...)
 }
+
+// classOf names the class that decides a field's value.
+var classOf = map[string]string{"priority": "priorityClassName", "preemptionPolicy": "priorityClassName", "overhead": "runtimeClassName"}
 
 func lastKey(field string) string { return field[strings.LastIndexByte(field, '.')+1:] }
 

@@ -89,3 +89,10 @@ func (e *Editor) kindsDiffer(r *target.Resource) bool {
 	}
 	return len(podPaths) > 1
 }
+
+// hasLevelsOrDefaults reports whether a kind's pods can get a nodeSelector or node affinity from elsewhere.
+func hasLevelsOrDefaults(entry *sites.Entry) bool {
+	return slices.ContainsFunc(entry.Pods, func(pod sites.Pod) bool {
+		return pod.Shadows || pod.Partial || pod.Inherits != "" || pod.Implied != nil || len(pod.Exclusive) > 0
+	})
+}

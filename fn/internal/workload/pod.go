@@ -71,6 +71,7 @@ func (e *Editor) editPod(p sitePod, root *yamltree.Node, draft *yamltree.Draft, 
 func (p sitePod) read(root *yamltree.Node) (*policy.Pod, error) {
 	input, faults := p.place.Read(p.resource.Input)
 	pod := &policy.Pod{Facts: p.facts, Input: input, Current: input, Abilities: p.place.Abilities(root)}
+	pod.Abilities.KeepSelector = hasLevelsOrDefaults(p.resource.Entry)
 	if len(faults) == 0 && root != p.resource.Input {
 		pod.Current, faults = p.place.Read(root)
 	}

@@ -32,6 +32,8 @@ func (e *Editor) NewReport(resource *manifest.Resource) *Report {
 func (r *Report) Add(path yamltree.Path, f finding.Finding) {
 	if f.Severity != finding.Info || r.editor.Details {
 		r.Report(r.id, path, f)
+		added := &r.Findings[len(r.Findings)-1].Value
+		*added = r.editor.accepted(r.resource, *added)
 	}
 }
 

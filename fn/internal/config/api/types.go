@@ -50,6 +50,16 @@ type Spec struct {
 	NodesFromInput bool `json:"nodesFromInput,omitempty"`
 	// Check changes nothing, and fails the run if anything would change.
 	Check bool `json:"check,omitempty"`
+	// Accept turns warnings into information, so that they do not fail a strict run.
+	Accept []Acceptance `json:"accept,omitempty"`
+}
+
+// Acceptance turns the warnings of one code into information.
+type Acceptance struct {
+	// Code is the code of a warning. An error cannot be accepted.
+	Code string `json:"code"`
+	// Include selects the resources whose warnings are accepted. Without one, it selects all.
+	Include []Selector `json:"include,omitempty"`
 }
 
 // Layer is what the top level and a rule have in common.
@@ -100,6 +110,8 @@ type Selector struct {
 	Requests *string `json:"requests,omitempty"`
 	// OS is the pod's operating system, from spec.os.name or its node constraints, and else linux.
 	OS *string `json:"os,omitempty"`
+	// RunsOn matches a pod whose own node constraints allow only nodes with these labels, in the syntax of kubectl -l.
+	RunsOn string `json:"runsOn,omitempty"`
 }
 
 // Migrate moves constraints from old node labels and taints to new ones.
@@ -112,6 +124,8 @@ type Migrate struct {
 	Labels []Migration `json:"labels,omitempty"`
 	// Taints are migrations of taints. A pod keeps its old toleration and gains the new one.
 	Taints []Migration `json:"taints,omitempty"`
+	// Either lets a pod that names an old label take a node with the old label or the new one.
+	Either bool `json:"either,omitempty"`
 }
 
 // Migration moves a label or taint to another key. With neither values nor pattern, every value stays as it is.
@@ -126,6 +140,8 @@ type Migration struct {
 	Pattern *string `json:"pattern,omitempty"`
 	// Replacement is the new value where the pattern matches. $1 and ${name} stand for its groups.
 	Replacement *string `json:"replacement,omitempty"`
+	// Complete says that values lists every value there is, one to one. The entry then converts all that a rename does.
+	Complete bool `json:"complete,omitempty"`
 }
 
 // Node is one node, or stands for a pool of like ones.

@@ -1,0 +1,36 @@
+package config
+
+import (
+	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+)
+
+// Acceptance turns the warnings of one code into information.
+type Acceptance struct {
+	Code finding.Code
+	// Include is empty where the code is accepted everywhere.
+	Include []policy.Selector
+}
+
+func compileAcceptances(at cursor, written []api.Acceptance) []Acceptance {
+	var acceptances []Acceptance
+	for i, entry := range written {
+		acceptances = append(acceptances, Acceptance{
+			Code:    finding.Code(entry.Code),
+			Include: compileSelectors(at.item(i).child("include"), entry.Include),
+		})
+	}
+	return acceptances
+}
+
+func checkAcceptedCode(at cursor, code string) {
+	switch finding.Code(code).Severity() {
+	case finding.Error:
+		at.fault("%s is an error, and only a warning can be accepted; mend its cause, or exclude the workload", code)
+	case finding.Info:
+		at.fault("%s is only information, and never fails a run; leave it out", code)
+	case finding.Warning:
+		at.oneOf("code of a warning", code, finding.Warnings())
+	}
+}

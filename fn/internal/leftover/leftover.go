@@ -1,0 +1,155 @@
+// Package leftover finds the old keys of migrations that still stand in the output of a run,
+// so that a clean run means that the old labels and taints can come off the nodes.
+package leftover
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// Find returns a warning for each line of the outputs that has an old key, unless one of the result's findings names it.
+// Files beyond the result's outputs are searched as they are. Only a document that has a key is parsed.
+func Find(files manifest.Files, result *manifest.Result, config *policy.Policy) []finding.Finding {
+	search := search{keys: keysOf(config.Migrations), either: config.Migrations.Either}
+	found := make([][]use, len(files))
+	parallel.For(len(files), func(i int) {
+		file := files[i]
+		if file.Stream == nil || file.Name == config.File && len(files) > 1 || !search.mayBeIn(file.Text) {
+			return
+		}
+		var splices []yamledit.Splice
+		if i < len(result.Outputs) {
+			splices = result.Outputs[i].Splices()
+		}
+		found[i] = search.inFile(file, splices)
+	})
+
+	uses := slices.Concat(found...)
+	if len(uses) == 0 {
+		return nil
+	}
+	others := byResource(result.Findings)
+	var findings []finding.Finding
+	for _, use := range uses {
+		if !slices.ContainsFunc(others[placeOf(&use.finding)], use.isNamedBy) {
+			findings = append(findings, use.finding)
+		}
+	}
+	return findings
+}
+
+// search is what one run looks for.
+type search struct {
+	keys   []oldKey
+	either bool
+}
+
+func (s *search) mayBeIn(text string) bool {
+	return slices.ContainsFunc(s.keys, func(key oldKey) bool { return key.mayBeIn(text) })
+}
+
+// use is one place where an old key stands.
+type use struct {
+	key     string
+	finding finding.Finding
+	// offset is that of the key in the output.
+	offset int
+	// hostFile is the file that a host says it took the resource from. The lines of that file are not known.
+	hostFile string
+}
+
+func (s *search) inFile(file *manifest.File, splices []yamledit.Splice) []use {
+	output := file.Text
+	if len(splices) > 0 {
+		output = yamledit.Apply(file.Text, splices)
+	}
+	if !s.mayBeIn(output) {
+		return nil
+	}
+	var uses []use
+	for _, piece := range krm.Split(output) {
+		uses = append(uses, s.inDocument(output, piece)...)
+	}
+	slices.SortStableFunc(uses, func(a, b use) int { return a.offset - b.offset })
+
+	lines := yamltree.Lines{Text: file.Text}
+	origins := origins{splices: splices}
+	for i := range uses {
+		f := &uses[i].finding
+		f.File = uses[i].hostFile
+		if f.File == "" {
+			f.File = file.Name
+			f.Line = lines.At(origins.of(uses[i].offset))
+		}
+	}
+	return slices.CompactFunc(uses, func(a, b use) bool {
+		sameLine := a.finding.Line == b.finding.Line && (a.finding.Line > 0 || a.finding.Field == b.finding.Field)
+		return sameLine && a.key == b.key && a.finding.Resource == b.finding.Resource
+	})
+}
+
+// origins turns rising offsets in a spliced text into those of the text before.
+type origins struct {
+	splices []yamledit.Splice
+	// growth is how much longer the splices that are behind have made the text.
+	growth int
+}
+
+// of gives the start of the splice for an offset in new text.
+func (o *origins) of(offset int) int {
+	for len(o.splices) > 0 {
+		next := o.splices[0]
+		if offset < next.Start+o.growth+len(next.Text) {
+			return min(offset-o.growth, next.Start)
+		}
+		o.growth += len(next.Text) - (next.End - next.Start)
+		o.splices = o.splices[1:]
+	}
+	return offset - o.growth
+}
+
+// place is a resource in a file. The name tells it from the others there.
+type place struct{ file, kind, name string }
+
+func placeOf(f *finding.Finding) place { return place{f.File, f.Resource.Kind, f.Resource.Name} }
+
+func byResource(findings []finding.Finding) map[place][]*finding.Finding {
+	index := map[place][]*finding.Finding{}
+	for i := range findings {
+		if f := &findings[i]; f.Code.Severity() != finding.Info {
+			index[placeOf(f)] = append(index[placeOf(f)], f)
+		}
+	}
+	return index
+}
+
+// isNamedBy reports whether another finding about the same resource says that the key stays here.
+func (u *use) isNamedBy(other *finding.Finding) bool {
+	if other.Resource.Namespace != u.finding.Resource.Namespace {
+		return false
+	}
+	switch other.Code {
+	case finding.Conflict:
+		return true // The resource was not edited at all.
+	case finding.NotMigrated:
+		return isBelow(u.finding.Field, other.Field) && strings.Contains(other.Message, u.key)
+	case finding.Templated:
+		return other.Field != "" && isBelow(u.finding.Field, other.Field)
+	default:
+		return false
+	}
+}
+
+// isBelow reports whether a field is another, or lies in it.
+func isBelow(field, outer string) bool {
+	rest, found := strings.CutPrefix(field, outer)
+	return found && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}

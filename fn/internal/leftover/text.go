@@ -1,0 +1,108 @@
+package leftover
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// These bound the text that is read for one key, as a dashboard may be one line of megabytes.
+const (
+	maxLine  = 256
+	maxAbove = 8 << 10
+)
+
+// surroundings is what stands around a key. In a string, and in a template that does not parse,
+// it is read from the indentation, so that YAML and JSON in there count as they would outside.
+type surroundings struct {
+	// keys are those of the mappings that it stands in, from the outside in.
+	keys []string
+	// before is the start of its line.
+	before string
+	// nearby is the text a few lines around it, for want of a parsed list.
+	nearby string
+	// isKey is set if it is the key of a mapping, and isWhole if it is all of a key or a value.
+	isKey, isWhole bool
+	inComment      bool
+}
+
+func surround(text string, at span) surroundings {
+	from := max(0, at.start-maxAbove)
+	above := text[from:at.start]
+	lineStart := strings.LastIndexByte(above, '\n') + 1
+	line := above[lineStart:]
+	after := strings.TrimLeft(text[at.end:min(len(text), at.end+maxLine)], `"'\ `)
+	lead := strings.TrimRight(line, `"'\ `)
+
+	found := surroundings{
+		keys:      slices.Concat(keysAbove(above[:lineStart], line), openKeys(line[max(0, len(line)-maxLine):])),
+		before:    line[max(0, len(line)-maxLine):],
+		nearby:    text[max(0, at.start-2*maxLine):min(len(text), at.end+2*maxLine)],
+		inComment: isComment(line) || strings.LastIndex(above, "/*") > strings.LastIndex(above, "*/") && opensTemplateComment(above),
+	}
+	startsValue := lead == "" || strings.ContainsAny(lead[len(lead)-1:], ":-[{,")
+	found.isKey = startsValue && strings.HasPrefix(after, ":")
+	found.isWhole = found.isKey || startsValue && (after == "" || strings.ContainsAny(after[:1], "\r\n,]}#"))
+	return found
+}
+
+// isComment reports whether a comment has started in the first part of a line.
+func isComment(line string) bool {
+	start := strings.Index(" "+line, " #")
+	if start < 0 {
+		return strings.HasPrefix(strings.TrimSpace(line), "#")
+	}
+	return strings.Count(line[:start], `"`)%2 == 0 && strings.Count(line[:start], "'")%2 == 0
+}
+
+// opensTemplateComment reports whether the last "/*" of a text follows the braces of a Go template.
+func opensTemplateComment(text string) bool {
+	return strings.HasSuffix(strings.TrimRight(text[:strings.LastIndex(text, "/*")], "- "), "{{")
+}
+
+// keysAbove returns the keys of the earlier lines under which a line is indented.
+func keysAbove(above, line string) []string {
+	var keys []string
+	depth := indentOf(line)
+	for above != "" && depth > 0 {
+		start := yamltree.LineStart(above, len(above)-1)
+		earlier := strings.TrimSpace(above[start:])
+		indent := indentOf(above[start:])
+		above = above[:start]
+		if earlier == "" || strings.HasPrefix(earlier, "#") || strings.HasPrefix(earlier, "{{") || strings.HasPrefix(earlier, "{%") || indent >= depth {
+			continue
+		}
+		depth = indent
+		if key, _, isEntry := strings.Cut(earlier, ":"); isEntry {
+			keys = append(keys, strings.Trim(key, `-"' `))
+		}
+	}
+	slices.Reverse(keys)
+	return keys
+}
+
+// indentOf counts a list's dash as indentation, so that an item lies deeper than its key wherever the dash stands.
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t-")) }
+
+var flowToken = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w./-]+)\\?["']?\s*:|[\[\]{},]`) })
+
+// openKeys returns the keys in the first part of a line whose values have not ended there.
+func openKeys(line string) []string {
+	// Each open bracket has the key that was last read in it.
+	open := []string{""}
+	for _, token := range flowToken().FindAllStringSubmatch(line, -1) {
+		last := len(open) - 1
+		switch token[0] {
+		case "{", "[":
+			open = append(open, "")
+		case "}", "]":
+			open = open[:max(last, 1)]
+		default:
+			open[last] = token[1]
+		}
+	}
+	return slices.DeleteFunc(open, func(key string) bool { return key == "" })
+}
