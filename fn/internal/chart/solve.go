@@ -93,10 +93,17 @@ func (s *fieldSolver) solve() []Write {
 		return nil
 	}
 	var writes []Write
-	for _, level := range s.widestFirst() {
-		if write, found := s.choose(level); found {
-			s.values = s.values.With(write.Path, write.Value)
-			writes = append(writes, write)
+	levels := s.widestFirst()
+	// A pod that has got a value of its own no longer stands in the way of a wide one, so this may take several rounds.
+	// Each write brings some pod closer and none further, so they come to an end.
+	for hasWritten := true; hasWritten; {
+		hasWritten = false
+		for _, level := range levels {
+			if write, found := s.choose(level); found {
+				s.values = s.values.With(write.Path, write.Value)
+				writes = append(writes, write)
+				hasWritten = true
+			}
 		}
 	}
 	return writes
@@ -133,23 +140,33 @@ func (s *fieldSolver) widestFirst() []*level {
 
 // choose finds a value for a level that helps some of its readers and harms none.
 func (s *fieldSolver) choose(level *level) (Write, bool) {
-	var tried []*yamltree.Node
+	needy := slices.DeleteFunc(slices.Clone(level.readers), func(r *reader) bool { return s.isSatisfied(r) || r.pod.Locked != "" })
+	var proposals []*yamltree.Node
+	propose := func(value *yamltree.Node) {
+		if !slices.ContainsFunc(proposals, func(other *yamltree.Node) bool { return Same(value, other) }) {
+			proposals = append(proposals, value)
+		}
+	}
+	for _, r := range needy {
+		propose(r.field.valueFor(s.values, level.path, r.want))
+	}
+	// Where levels merge, it is a step forward to take out what is to go, and leave the rest to narrower levels.
+	old := WithoutNulls(s.values.At(level.path))
+	for _, r := range needy {
+		if r.field.Merge {
+			propose(Subtract(old, Subtract(old, r.want)))
+		}
+	}
 	obstacle := ""
-	for _, r := range level.readers {
-		if s.isSatisfied(r) || r.pod.Locked != "" {
-			continue
+	for _, value := range proposals {
+		write := Write{Path: level.path, Value: value}
+		helps, reason := s.judge(level, write)
+		if helps && reason == "" {
+			return write, true
 		}
-		for _, value := range r.field.proposals(s.values, level.path, r.want) {
-			if !slices.ContainsFunc(tried, func(other *yamltree.Node) bool { return Same(value, other) }) {
-				tried = append(tried, value)
-				write := Write{Path: level.path, Value: value}
-				helps, reason := s.judge(level, write)
-				if helps && reason == "" {
-					return write, true
-				}
-				obstacle = cmp.Or(obstacle, reason)
-			}
-		}
+		obstacle = cmp.Or(obstacle, reason)
+	}
+	for _, r := range needy {
 		r.obstacle = cmp.Or(obstacle, r.obstacle)
 	}
 	return Write{}, false

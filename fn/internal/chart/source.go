@@ -51,8 +51,8 @@ func (f Field) Render(values *yamltree.Node) (rendered *yamltree.Node, unknown s
 	return join(f.Fixed, taken), ""
 }
 
-// proposals are the values for one of the field's paths that may bring it to want, the most complete first.
-func (f Field) proposals(values *yamltree.Node, path yamltree.Path, want *yamltree.Node) []*yamltree.Node {
+// valueFor is the value for one of the field's paths that brings it to want, if any does.
+func (f Field) valueFor(values *yamltree.Node, path yamltree.Path, want *yamltree.Node) *yamltree.Node {
 	old := WithoutNulls(values.At(path))
 	supplied := f.Fixed
 	if f.Merge {
@@ -67,9 +67,5 @@ func (f Field) proposals(values *yamltree.Node, path yamltree.Path, want *yamltr
 	for _, part := range f.Ignores {
 		complete = complete.Set(part, old.Get(part))
 	}
-	if !f.Merge {
-		return []*yamltree.Node{complete}
-	}
-	unwanted := Subtract(old, want)
-	return []*yamltree.Node{complete, Subtract(old, unwanted)}
+	return complete
 }

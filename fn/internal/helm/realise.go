@@ -31,7 +31,7 @@ func (s *realisation) run() error {
 	writes, misses := s.installed.Solve(s.wanted, s.veto)
 	for len(misses) > 0 {
 		for _, miss := range misses {
-			s.giveUp(miss.Pod, miss.Field, miss.Reason)
+			s.askForLess(miss)
 		}
 		writes, misses = s.installed.Solve(s.wanted, s.veto)
 	}
@@ -81,6 +81,19 @@ func (p *releasePod) needsHiddenTolerations() bool {
 	return hidden.Fields.Has(schedule.Tolerations) || slices.ContainsFunc(hidden.Taints, plan.ConcernsTaint)
 }
 
+// askForLess gives up a field. Of tolerations that were both to go and to come, it first gives up only the going.
+func (s *realisation) askForLess(miss chart.Miss) {
+	p := s.pods[miss.Pod]
+	has := p.described.Spec.Get(chart.Tolerations)
+	wanted := s.wanted[miss.Pod].Get(chart.Tolerations)
+	if miss.Field == chart.Tolerations && chart.Subtract(has, wanted) != nil && chart.Subtract(wanted, has) != nil {
+		p.lacks[miss.Field] = miss.Reason
+		s.keepTolerations(miss.Pod)
+		return
+	}
+	s.giveUp(miss.Pod, miss.Field, miss.Reason)
+}
+
 // giveUp leaves a field of a pod as it is, if it was to change.
 func (s *realisation) giveUp(index int, field, why string) {
 	p, wanted := s.pods[index], s.wanted[index]
@@ -121,7 +134,8 @@ func (s *realisation) keepTolerations(index int) {
 	has := s.pods[index].described.Spec.Get(chart.Tolerations)
 	wanted := s.wanted[index].Get(chart.Tolerations)
 	if chart.Subtract(has, wanted) != nil {
-		s.wanted[index] = s.wanted[index].Set(chart.Tolerations, yamltree.NewSequence(slices.Concat(has.Items(), chart.Subtract(wanted, has).Items())...))
+		both := slices.Concat(has.Items(), chart.Subtract(wanted, has).Items())
+		s.wanted[index] = s.wanted[index].Set(chart.Tolerations, yamltree.NewSequence(both...))
 	}
 }
 

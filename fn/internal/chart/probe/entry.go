@@ -146,5 +146,5 @@ func (p *prober) unrendered(file *podFile, start situation) (chart.Template, boo
 	for _, t := range p.closedSwitches(file, p.valuesIn(start)) {
 		template.When = append(template.When, chart.Condition(dotted(t.path)))
 	}
-	return template, len(template.When) > 0
+	return template, len(template.When) > 0 && len(file.collections) == 0
 }

@@ -52,6 +52,9 @@ type scanner struct {
 	stored map[string]*excerpt
 	// conditions are those of the guards around the node that is being read.
 	conditions []*excerpt
+	// section is the scheduling field that the output is inside of, or "", and sectionIndent that of its key.
+	section       string
+	sectionIndent int
 }
 
 func scanTree(tree *parse.Tree, stored map[string]*excerpt) *excerpt {
@@ -69,6 +72,7 @@ func (s *scanner) list(list *parse.ListNode, dot reference) *excerpt {
 		switch node := node.(type) {
 		case *parse.TextNode:
 			found.text = append(found.text, string(node.Text))
+			found.text = append(found.text, s.sectionsIn(string(node.Text))...)
 			afterKind = strings.HasSuffix("\n"+strings.TrimRight(string(node.Text), ` "`), "\nkind:")
 		case *parse.ActionNode:
 			action := s.pipeline(node.Pipe, dot)

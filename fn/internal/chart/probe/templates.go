@@ -218,7 +218,11 @@ func (lib library) behind(condition *excerpt) []reference {
 
 // fieldsIn lists the scheduling fields that an excerpt mentions. "affinity" stands for its parts too.
 func fieldsIn(whole *excerpt) []string {
-	text := strings.ToLower(strings.ReplaceAll(strings.Join(whole.text, " "), "nodeSelectorTerms", chart.Affinity))
+	words := slices.Clone(whole.text)
+	for _, used := range whole.references {
+		words = append(words, used.keys...)
+	}
+	text := strings.ToLower(strings.ReplaceAll(strings.Join(words, " "), "nodeSelectorTerms", chart.Affinity))
 	return slices.DeleteFunc(slices.Clone(chart.FieldNames), func(field string) bool {
 		return slices.Contains(chart.AffinityParts, field) || !strings.Contains(text, strings.ToLower(field))
 	})

@@ -1,0 +1,4 @@
+{{- define "shop.containers" -}}
+containers:
+- {name: main, image: example.com/shop}
+{{- end }}
