@@ -33,7 +33,7 @@ func editItems(items []*yaml.RNode, config []byte) ([]Finding, error) {
 	for i := range findings {
 		findings[i].Line = 0 // it counts lines in a text that the caller never saw
 	}
-	if result.ExitCode != finding.ExitDone || result.Edited == 0 {
+	if result.ExitCode != finding.ExitDone {
 		return findings, nil
 	}
 

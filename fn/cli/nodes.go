@@ -3,7 +3,6 @@ package cli
 import (
 	"os"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/engine"
 	"github.com/setscheduling/set-scheduling/fn/internal/files"
 	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 )
@@ -23,7 +22,7 @@ func (r *run) readNodes(reader files.Reader) []inventory.Argument {
 			argument.IsFolder = info.IsDir()
 		}
 		for _, file := range found {
-			argument.Files = append(argument.Files, engine.Input{Name: file.Name, Data: file.Data, Patch: file.Patch})
+			argument.Files = append(argument.Files, inputOf(file))
 		}
 		arguments = append(arguments, argument)
 	}

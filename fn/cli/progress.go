@@ -25,15 +25,18 @@ func startProgress(out io.Writer, delay time.Duration) *progress {
 	return &progress{out: out, next: time.Now().Add(delay)}
 }
 
-// phase returns the callback for one part of the run.
-func (p *progress) phase(verb string) func(done, total int) {
+// phase returns the callback for a part of the run that goes file by file.
+func (p *progress) phase(verb string) func(done, total int) { return p.phaseOf(verb, "file") }
+
+// phaseOf returns the callback for a part of the run that counts other things.
+func (p *progress) phaseOf(verb, noun string) func(done, total int) {
 	if p == nil {
 		return nil
 	}
 	return func(done, total int) {
 		if now := time.Now(); !now.Before(p.next) {
 			p.next = now.Add(progressInterval)
-			line := fmt.Sprintf("%s: %d of %s", verb, done, plural(total, "file"))
+			line := fmt.Sprintf("%s: %d of %s", verb, done, plural(total, noun))
 			p.width = max(p.width, len(line))
 			_, _ = fmt.Fprintf(p.out, "\r%-*s", p.width, line)
 		}

@@ -59,7 +59,7 @@ func (r *run) transform() {
 	case r.result.ResourceList != nil:
 		r.answer()
 	case done && (!r.result.Check || !r.overPaths()):
-		r.printResult(r.result.Outputs...)
+		r.printResult(r.manifests()...)
 	}
 	if r.write && r.exitCode == finding.ExitDone {
 		r.replaceFiles()
@@ -94,12 +94,14 @@ func (r *run) evaluate(explain bool) {
 
 	reader := files.Reader{Stdin: r.in, Limit: krm.MaxInput, Skip: r.reportPath, Progress: r.progress.phase("reading")}
 	request := engine.Request{
-		Config:  r.readOption(reader, r.configPath),
-		Nodes:   r.readNodes(reader),
-		Flags:   r.flags,
-		Strict:  r.strict,
-		Details: r.verbose || r.reportPath != "",
-		Explain: explain,
+		Config:   r.readOption(reader, r.configPath),
+		Nodes:    r.readNodes(reader),
+		Flags:    r.flags,
+		Strict:   r.strict,
+		Details:  r.verbose || r.reportPath != "",
+		Explain:  explain,
+		IsGiven:  files.Within(r.paths),
+		Building: r.progress.phaseOf("building", "build"),
 	}
 	request.Faults = slices.Clone(r.findings)
 	found, faults := reader.Paths(r.inputs())
@@ -113,7 +115,7 @@ func (r *run) evaluate(explain bool) {
 	request.Values = r.valuesFiles(reader, found)
 	size := sizeOfNodes(request.Nodes)
 	for _, file := range found {
-		request.Inputs = append(request.Inputs, engine.Input{Name: file.Name, Path: file.Real, Data: file.Data, Patch: file.Patch})
+		request.Inputs = append(request.Inputs, inputOf(file))
 		size += len(file.Data)
 	}
 	if request.Config != nil {
@@ -126,6 +128,9 @@ func (r *run) evaluate(explain bool) {
 	}
 
 	result := engine.Run(request)
+	for _, input := range result.Found {
+		r.files = append(r.files, &files.File{Name: input.Name, Real: input.Path, Data: input.Data, Incidental: true})
+	}
 	if len(faults) > 0 {
 		result.ResourceList = nil // it was not the only input
 	}
@@ -133,6 +138,21 @@ func (r *run) evaluate(explain bool) {
 	r.findings = append(r.findings[len(request.Faults):], result.Findings...)
 	r.exitCode = max(r.exitCode, result.ExitCode)
 	r.saveReport()
+}
+
+func inputOf(file *files.File) engine.Input {
+	return engine.Input{Name: file.Name, Path: file.Real, Data: file.Data, Kustomizes: file.Kustomizes}
+}
+
+// manifests are the outputs that go into the stream.
+func (r *run) manifests() []*krm.Stream {
+	var streams []*krm.Stream
+	for i, output := range r.result.Outputs {
+		if !r.files[i].Incidental {
+			streams = append(streams, output)
+		}
+	}
+	return streams
 }
 
 func (r *run) readOption(reader files.Reader, path string) *engine.Input {

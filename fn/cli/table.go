@@ -22,6 +22,9 @@ type column struct {
 
 // columns leaves out those that would be empty throughout. CHANGES is last, as it is the widest.
 func columns(result *engine.Result) (shown []column) {
+	if slices.ContainsFunc(result.Pods, func(pod explain.Pod) bool { return pod.Kustomization != "" }) {
+		shown = append(shown, column{"KUSTOMIZATION", func(pod *explain.Pod) []string { return []string{cmp.Or(pod.Kustomization, "-")} }})
+	}
 	if slices.ContainsFunc(result.Pods, func(pod explain.Pod) bool { return pod.Resource.Namespace != "" }) {
 		shown = append(shown, column{"NAMESPACE", func(pod *explain.Pod) []string { return []string{cmp.Or(pod.Resource.Namespace, "-")} }})
 	}

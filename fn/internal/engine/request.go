@@ -35,11 +35,18 @@ type Request struct {
 	Explain bool
 	// Progress, if set, is told how many inputs are done. It is called by one goroutine at a time.
 	Progress func(done int)
+	// Building is the same for the builds of kustomizations.
+	Building func(done, total int)
+	// IsGiven tells whether a file that a kustomization names may be edited, although it is no input.
+	// It is needed only if an input is a kustomization on disk.
+	IsGiven func(path string) bool
 }
 
 // Result is what a run found and would write. It has no Outputs if the config is bad.
 type Result struct {
 	manifest.Result
+	// Found are the files that were edited for a kustomization's sake. Their outputs follow those of the inputs.
+	Found []Input
 	// ResourceList is the answer to an input that was one, to be printed whatever the exit code.
 	ResourceList *krm.Stream
 	ExitCode     int

@@ -50,26 +50,44 @@ func Run(request Request) Result {
 
 func edit(request Request, loaded *config.Config, files manifest.Files) Result {
 	result := Result{Check: loaded.Check}
-	patches := kustomize.HostPatches(files)
-	cluster, ofNodes := inventory.Load(loaded, request.Nodes, files, patches)
+	tree := kustomize.Load(files, request.IsGiven)
+	for _, found := range tree.Found {
+		files = append(files, found)
+		result.Found = append(result.Found, found.Input)
+	}
+	cluster, ofNodes := inventory.Load(loaded, request.Nodes, files)
 	if finding.ExitCode(ofNodes, false) != finding.ExitDone {
 		result.Findings = ofNodes
 		return result
 	}
 	result.Cluster = cluster
-	editor := workload.NewEditor(loaded)
-	editor.Cluster = result.Cluster
-	editor.Details = request.Details
-	editor.Explain = request.Explain
-	editor.Patches = patches
-	withReleases, ofValues := helm.NewEditor(editor, files, request.Values)
 
-	result.Result = files.Edit(withReleases, request.Progress)
-	result.Findings = slices.Concat(ofNodes, ofValues, result.Findings, nodes.Overlaps(result.PodGroups))
-	// What could not be read may hold the pods that a selector is for.
+	// Each editor adds to the one inside it.
+	workloads := workload.NewEditor(loaded)
+	workloads.Cluster = cluster
+	workloads.Details = request.Details
+	workloads.Explain = request.Explain
+	releases, ofValues := helm.NewEditor(workloads, files, request.Values)
+	patches := kustomize.NewEditor(releases, loaded, files, request.Details)
+
+	ofBuilds := tree.Settle(kustomize.Options{
+		Editor: patches,
+		EditorFor: func(built []*manifest.Resource) manifest.Editor {
+			inBuild := *workloads
+			inBuild.Cluster = inventory.ForBuild(cluster, built)
+			return patches.Around(releases.Around(&inBuild))
+		},
+		AlsoKinds:      nodes.Kinds(false),
+		HasConstraints: workloads.Decider.HasConstraints(),
+		Progress:       request.Building,
+	})
+	result.Result = files.Edit(patches, request.Progress)
+	result.Findings = slices.Concat(tree.Faults, ofNodes, ofValues, result.Findings, ofBuilds, nodes.Overlaps(result.PodGroups))
+
+	// What could not be read may hold an old label, or the pods that a selector is for.
 	if finding.ExitCode(result.Findings, false) != finding.ExitBadInput {
 		result.Findings = append(result.Findings, leftover.Find(files, &result.Result, &loaded.Policy)...)
-		result.Findings = append(result.Findings, editor.Decider.Unused(result.Workloads)...)
+		result.Findings = append(result.Findings, workloads.Decider.Unused(result.Workloads)...)
 	}
 	return result
 }

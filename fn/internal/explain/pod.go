@@ -13,6 +13,8 @@ type Pod struct {
 	Component string           `json:"component"`
 	File      string           `json:"file"`
 	Line      int              `json:"line"`
+	// Kustomization is the folder of the kustomization whose build has the pod, or "".
+	Kustomization string `json:"kustomization"`
 	// Skipped is why the pod was left out, if it was.
 	Skipped string `json:"skipped"`
 	// Rules names the rules that matched.

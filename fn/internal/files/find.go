@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 )
 
 // Stdin is the path that stands for standard input, and StdinName is what findings call it.
@@ -23,9 +25,11 @@ type File struct {
 	Name string
 	// Real is absolute and has no symlink in it. It is empty for a pipe or a device.
 	Real string
-	// Patch is set if a kustomization lists the file as a patch.
-	Patch bool
-	Data  []byte
+	// Kustomizes are the folders whose kustomization it is.
+	Kustomizes []manifest.Folder
+	// Incidental marks a file that is only read for a kustomization's sake. It is no part of the output stream.
+	Incidental bool
+	Data       []byte
 
 	stdin bool
 	// size is 0 where it is not known before reading.
@@ -36,11 +40,11 @@ type File struct {
 type finder struct {
 	workDir string
 	skip    fs.FileInfo
-	// seen holds real paths of files and folders, which also ends symlink loops.
-	seen           map[string]bool
-	files          []*File
-	kustomizations []kustomizationFile
-	faults         []finding.Finding
+	// seen holds the real paths of folders, which also ends symlink loops.
+	seen   map[string]bool
+	files  []*File
+	byPath map[string]*File
+	faults []finding.Finding
 }
 
 func (f *finder) addArgument(name string) {
@@ -63,9 +67,11 @@ func (f *finder) addArgument(name string) {
 		// A shell's <(command) or here-document can be read, but has no place on disk.
 		f.files = append(f.files, &File{Name: name})
 	default:
-		folder, _ := filepath.Split(name)
-		f.noteKustomization(name, folder, resolved)
-		f.addFile(name, resolved, info)
+		file := f.addFile(name, resolved, info)
+		file.Incidental = false
+		if folder, err := f.resolve(filepath.Dir(name)); err == nil { // The file's own path has just resolved.
+			file.noteFolder(name, folder)
+		}
 	}
 }
 
@@ -108,17 +114,29 @@ func (f *finder) addEntry(name, folder string, entry fs.DirEntry) {
 		// Reading a pipe that nobody writes to would never end.
 		f.faults = append(f.faults, fault(name, "is not a regular file; move it, or name it as an argument to read it"))
 	default:
-		f.noteKustomization(name, folder+string(filepath.Separator), resolved)
-		if isManifest(base) {
-			f.addFile(name, resolved, info)
-		}
+		f.addFile(name, resolved, info).noteFolder(name, folder)
 	}
 }
 
-func (f *finder) addFile(name, resolved string, info fs.FileInfo) {
-	if f.visit(resolved) {
-		f.files = append(f.files, &File{Name: name, Real: resolved, size: info.Size()})
+// addFile returns the one entry for a file, however often it is reached.
+func (f *finder) addFile(name, resolved string, info fs.FileInfo) *File {
+	if f.byPath[resolved] == nil {
+		file := &File{Name: name, Real: resolved, Incidental: !isManifest(filepath.Base(name)), size: info.Size()}
+		f.byPath[resolved] = file
+		f.files = append(f.files, file)
 	}
+	return f.byPath[resolved]
+}
+
+// noteFolder remembers the folder in which a kustomization was met. That is where its paths start, even if it is a symlink.
+func (f *File) noteFolder(name, folder string) {
+	if isKustomization(filepath.Base(name)) {
+		f.Kustomizes = append(f.Kustomizes, manifest.Folder{Name: filepath.Dir(name), Path: folder})
+	}
+}
+
+func isKustomization(base string) bool {
+	return base == "kustomization.yaml" || base == "kustomization.yml" || base == "Kustomization"
 }
 
 // visit reports whether the path is met for the first time.
@@ -165,4 +183,18 @@ func unreachable(name, path string, err error) finding.Finding {
 		return fault(name, "is a symlink to %s, which does not exist; mend or remove the link", target)
 	}
 	return unreadable(name, err)
+}
+
+// Within returns a test for whether a real path lies in one of the folders among the paths.
+func Within(paths []string) func(path string) bool {
+	var folders []string
+	for _, path := range paths {
+		// What does not resolve has been reported when it was read.
+		if resolved, err := new(finder).resolve(path); err == nil {
+			folders = append(folders, strings.TrimSuffix(resolved, string(filepath.Separator))+string(filepath.Separator))
+		}
+	}
+	return func(path string) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(path, folder) })
+	}
 }

@@ -26,14 +26,13 @@ var errLimit = errors.New("over the limit")
 // Paths reads files, the manifests in folders, and standard input for "-". A file that is reached
 // twice is read once. It returns the files that could be read, and a fault for each of the others.
 func (r Reader) Paths(paths []string) ([]*File, []finding.Finding) {
-	found := finder{seen: map[string]bool{}}
+	found := finder{seen: map[string]bool{}, byPath: map[string]*File{}}
 	if info, err := os.Stat(r.Skip); err == nil {
 		found.skip = info
 	}
 	for _, path := range paths {
 		found.addArgument(path)
 	}
-	found.markPatches(r)
 
 	// Known sizes come first, so that too much input is refused without reading any of it.
 	room := r.Limit

@@ -22,7 +22,7 @@ type carrierEdit struct {
 	// object is the carrier as selectors and opt-outs see it.
 	object *target.Resource
 	record *workload.Record
-	// isPatch is set for a kustomize patch of a carrier, which is migrated and gains nothing.
+	// isPatch is set for a kustomize patch of a carrier. The layers that it names are only migrated.
 	isPatch bool
 	// migrationOnly, if set, is why the releases take no constraint.
 	migrationOnly *policy.Reason
@@ -38,8 +38,8 @@ func (e *Editor) editCarrier(c *carrier) (manifest.Outcome, []*layer) {
 		job.report = e.NewNamelessReport(resource)
 		job.object = &target.Resource{Input: yamltree.NewMapping(), Template: plainTemplate}
 	}
-	job.isPatch = resource.File.Patch || e.Patches[manifest.PathAnnotation(resource.Root)]
-	if e.Config.Track && !job.isPatch && !c.isValues {
+	job.isPatch = resource.IsPatch() && resource.Fragment == nil
+	if e.Config.Track && !job.isPatch && !c.isValues && resource.Fragment == nil {
 		job.object.RecordKey = track.AnnotationPrefix + e.Config.Name
 	}
 	if len(c.releases) > 0 {

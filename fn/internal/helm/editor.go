@@ -74,6 +74,12 @@ func NewEditor(workloads *workload.Editor, files manifest.Files, values ValuesFi
 	return e, findings
 }
 
+// Around returns the editor with another editor of workloads inside it.
+func (e Editor) Around(workloads *workload.Editor) *Editor {
+	e.Editor = workloads
+	return &e
+}
+
 func (e *Editor) carriersWithLayersElsewhere() []*carrier {
 	refers := func(file *manifest.File) bool {
 		return strings.Contains(file.Text, "valuesFrom") || strings.Contains(file.Text, "valueFiles") || strings.Contains(file.Text, "helm.cattle.io")

@@ -13,7 +13,7 @@ import (
 
 // readManifests reads the volumes and runtime classes among files that are mostly about other things,
 // and with withNodes also the nodes and pools.
-func readManifests(files manifest.Files, patches map[string]bool, withNodes bool) ([]nodes.File, []finding.Finding) {
+func readManifests(files manifest.Files, withNodes bool) ([]nodes.File, []finding.Finding) {
 	var findings []finding.Finding
 	if withNodes {
 		findings = unparsedNodes(files)
@@ -25,7 +25,7 @@ func readManifests(files manifest.Files, patches map[string]bool, withNodes bool
 		if resource.FromHost {
 			name = cmp.Or(hostPath, name)
 		}
-		object, fault := readResource(resource, resource.File.Patch || patches[hostPath])
+		object, fault := readResource(resource, resource.IsPatch())
 		if fault != nil {
 			findings = append(findings, fault.In(name))
 			continue

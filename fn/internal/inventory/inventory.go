@@ -6,6 +6,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 )
@@ -18,8 +19,7 @@ type Argument struct {
 }
 
 // Load returns the cluster, which is nil if no node or pool is known, or if a finding is an error.
-// The patches are the inputs' files that a host's kustomizations list as such.
-func Load(c *config.Config, arguments []Argument, inputs manifest.Files, patches map[string]bool) (*nodes.Cluster, []finding.Finding) {
+func Load(c *config.Config, arguments []Argument, inputs manifest.Files) (*nodes.Cluster, []finding.Finding) {
 	if len(c.Nodes) == 0 && len(arguments) == 0 && !c.NodesFromInput {
 		return nil, nil
 	}
@@ -31,7 +31,7 @@ func Load(c *config.Config, arguments []Argument, inputs manifest.Files, patches
 		findings = append(findings, ofArgument...)
 	}
 	var ofInputs []finding.Finding
-	sources.Inputs, ofInputs = readManifests(inputs, patches, c.NodesFromInput)
+	sources.Inputs, ofInputs = readManifests(inputs, c.NodesFromInput)
 	findings = append(findings, ofInputs...)
 	if hasError(findings) {
 		return nil, findings
@@ -96,13 +96,14 @@ func readFiles(inputs []manifest.Input) ([]nodes.File, []finding.Finding) {
 // readFolder reads as the inputs are read, since a folder may hold templates, patches and much else.
 func readFolder(inputs []manifest.Input) ([]nodes.File, []finding.Finding) {
 	opened := manifest.Open(inputs)
+	kustomize.Load(opened, func(string) bool { return false }) // It marks the patches.
 	for _, file := range opened {
 		if file.Stream == nil {
 			// The file cannot be decoded, and reading it by itself says why.
 			return readFiles([]manifest.Input{file.Input})
 		}
 	}
-	return readManifests(opened, nil, true)
+	return readManifests(opened, true)
 }
 
 func hasNodes(files []nodes.File) bool {

@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -55,7 +57,13 @@ func TestFilesAmongOthers(t *testing.T) {
 		{name: "another kind that does not parse", text: "apiVersion: v1\nkind: ConfigMap\ndata: [a\n", fits: "w"},
 		{name: "another group's NodePool", text: strings.Replace(poolWithTeam("a"), "karpenter.sh", "example.com", 1), fits: "w"},
 	} {
-		inputs := []manifest.Input{{Name: "node.yaml", Data: []byte(node)}, {Name: "case.yaml", Data: []byte(test.text), Patch: test.isPatch}}
+		inputs := []manifest.Input{{Name: "node.yaml", Data: []byte(node)}, {Name: "case.yaml", Data: []byte(test.text)}}
+		if test.isPatch {
+			const fromHost = "metadata:\n  annotations: {config.kubernetes.io/path: %s}\n"
+			inputs[1].Data = []byte(strings.Replace(test.text, "metadata:\n", fmt.Sprintf(fromHost, "case.yaml"), 1))
+			listing := "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches: [{path: case.yaml}]\n" + fromHost
+			inputs = append(inputs, manifest.Input{Name: "k.yaml", Data: fmt.Appendf(nil, listing, "kustomization.yaml")})
+		}
 		check := func(cluster *nodes.Cluster, findings []finding.Finding) {
 			fits := ""
 			if cluster != nil {
@@ -69,8 +77,10 @@ func TestFilesAmongOthers(t *testing.T) {
 				assert.Equal(t, "case.yaml", findings[0].File, test.name)
 			}
 		}
-		check(Load(&config.Config{NodesFromInput: true}, nil, manifest.Open(inputs), nil))
-		check(Load(&config.Config{}, []Argument{{Name: "folder", IsFolder: true, Files: inputs}}, nil, nil))
+		opened := manifest.Open(inputs)
+		kustomize.Load(opened, nil)
+		check(Load(&config.Config{NodesFromInput: true}, nil, opened))
+		check(Load(&config.Config{}, []Argument{{Name: "folder", IsFolder: true, Files: inputs}}, nil))
 	}
 }
 
@@ -78,11 +88,11 @@ func TestInputsAreNotReadWithoutNodes(t *testing.T) {
 	const badVolume = "apiVersion: v1\nkind: PersistentVolume\nmetadata: {name: v}\nspec: {nodeAffinity: 1}\n"
 	inputs := manifest.Open([]manifest.Input{{Data: []byte(node + "---\n" + badVolume)}})
 
-	cluster, findings := Load(&config.Config{}, nil, inputs, nil)
+	cluster, findings := Load(&config.Config{}, nil, inputs)
 	assert.Nil(t, cluster)
 	assert.Empty(t, findings)
 
-	_, findings = Load(&config.Config{Nodes: []nodes.Node{{Name: "entry"}}}, nil, inputs, nil)
+	_, findings = Load(&config.Config{Nodes: []nodes.Node{{Name: "entry"}}}, nil, inputs)
 	if assert.Len(t, findings, 1) {
 		assert.Contains(t, findings[0].Message, "PersistentVolume v: spec.nodeAffinity")
 	}
@@ -94,7 +104,7 @@ func TestABuildsObjectsWin(t *testing.T) {
 		return manifest.Open([]manifest.Input{{Data: []byte(text)}})
 	}
 	entries := []nodes.Node{{Name: "a", Labels: map[string]string{"team": "a"}}, {Name: "b", Labels: map[string]string{"team": "b"}}}
-	ofFiles, _ := Load(&config.Config{Nodes: entries}, nil, class("a"), nil)
+	ofFiles, _ := Load(&config.Config{Nodes: entries}, nil, class("a"))
 	ofBuild := ForBuild(ofFiles, class("b")[0].Resources())
 
 	pod := &schedule.Placement{RuntimeClassName: "r"}

@@ -1,25 +1,103 @@
-// Package kustomize knows which files of a tree are patches.
 package kustomize
 
 import (
 	"path"
+	"regexp"
+	"slices"
+	"sync"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// HostPatches finds the patch files of the kustomizations that a host passes in, by their path annotations.
-func HostPatches(files manifest.Files) map[string]bool {
+// markHostPatches finds the patch files of the kustomizations that a host passes in, by their path annotations.
+func markHostPatches(inputs manifest.Files) {
 	patches := map[string]bool{}
-	for _, kustomization := range files.OfKind("Kustomization", "Component") {
-		group, _ := kustomization.Header.GroupVersion()
-		file := manifest.PathAnnotation(kustomization.Root)
-		if group != "kustomize.config.k8s.io" || file == "" {
+	for _, listing := range inputs.OfKind("Kustomization", "Component") {
+		group, _ := listing.Header.GroupVersion()
+		file := manifest.PathAnnotation(listing.Root)
+		if group != kustomizeGroup || file == "" {
 			continue
 		}
-		for _, patch := range krm.PatchPaths(kustomization.Root) {
-			patches[path.Join(path.Dir(file), patch)] = true
+		for _, key := range []string{"patches", "patchesStrategicMerge", "patchesJson6902"} {
+			for _, entry := range listing.Root.Get(key).Items() {
+				if entry.IsMapping() {
+					entry = entry.Get("path")
+				}
+				patches[path.Join(path.Dir(file), entry.Text())] = true
+			}
 		}
 	}
-	return patches
+	for _, input := range inputs {
+		input.HostPatches = patches
+	}
+}
+
+// loosePatches tells a patch that a host passes in without its kustomization. kpt does so, as a kustomization
+// seldom has the name that would make it a resource.
+type loosePatches struct {
+	inputs    manifest.Files
+	catalogue *sites.Catalogue
+
+	// whole has the kind and name of each built-in workload that could be applied by itself.
+	whole     map[[2]string]bool
+	wholeOnce sync.Once
+}
+
+var patchInPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|[^a-z])patch`) })
+
+// isPatch errs towards no, since a workload that is taken for a patch goes without its constraints.
+func (l *loosePatches) isPatch(resource *manifest.Resource) bool {
+	file := manifest.PathAnnotation(resource.Root)
+	if file == "" || resource.Choices != nil {
+		return false
+	}
+	pod := l.builtInPod(resource)
+	switch {
+	case hasDirective(resource.Root.Get("spec")) || resource.Root.Get("$patch") != nil:
+		return true
+	case pod == nil || isWhole(resource, pod):
+		return false
+	default:
+		lacksContainers := pod.Get("containers") == nil && resource.Header.Kind != "Pod"
+		return lacksContainers || patchInPath().MatchString(file) || l.hasWholeTwin(resource)
+	}
+}
+
+// builtInPod is the pod spec of one of Kubernetes' own workloads. It is empty if that has none, and nil for other kinds.
+func (l *loosePatches) builtInPod(resource *manifest.Resource) *yamltree.Node {
+	group, version := resource.Header.GroupVersion()
+	entry := l.catalogue.Lookup(group, version, resource.Header.Kind)
+	if entry == nil || !entry.IsBuiltIn() || len(entry.Pods) == 0 {
+		return nil
+	}
+	if pod := resource.Root.Get(sites.Keys(entry.Pods[0].Path)...); pod != nil {
+		return pod
+	}
+	return yamltree.NewMapping()
+}
+
+// isWhole reports whether a workload has the images and the selector that the API server asks for.
+func isWhole(resource *manifest.Resource, pod *yamltree.Node) bool {
+	containers := pod.Get("containers").Items()
+	lacksImage := slices.ContainsFunc(containers, func(container *yamltree.Node) bool { return container.Get("image") == nil })
+	lacksSelector := resource.Header.APIVersion == "apps/v1" && resource.Root.Get("spec", "selector") == nil
+	return len(containers) > 0 && !lacksImage && !lacksSelector
+}
+
+func (l *loosePatches) hasWholeTwin(resource *manifest.Resource) bool {
+	l.wholeOnce.Do(func() {
+		l.whole = map[[2]string]bool{}
+		for _, other := range l.inputs.OfKind("Pod", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob") {
+			if pod := l.builtInPod(other); pod != nil && isWhole(other, pod) {
+				l.whole[[2]string{other.Header.Kind, other.ID().Name}] = true
+			}
+		}
+	})
+	return l.whole[[2]string{resource.Header.Kind, resource.ID().Name}]
+}
+
+func hasDirective(n *yamltree.Node) bool {
+	return n != nil && (n.Get("$patch") != nil || slices.ContainsFunc(n.Content, hasDirective))
 }

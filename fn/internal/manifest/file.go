@@ -15,9 +15,12 @@ type Input struct {
 	Path string
 	// Data must not change until the run's result is no longer used.
 	Data []byte
-	// Patch marks a kustomize patch, which is migrated and gains nothing.
-	Patch bool
+	// Kustomizes are the folders whose kustomization this file is. A symlink makes that more than one.
+	Kustomizes []Folder
 }
+
+// Folder is a folder on disk. Name is what the user would call it, and Path is absolute and has no symlink in it.
+type Folder struct{ Name, Path string }
 
 // File is one input, cut into documents.
 type File struct {
@@ -29,6 +32,9 @@ type File struct {
 	Text      string
 	newline   string
 	Documents []Document
+	// Patch is set if a kustomization lists the file as a patch. HostPatches has the path annotations of such files.
+	Patch       bool
+	HostPatches map[string]bool
 	// settled holds the outcomes that were worked out ahead of the run, by the offset of their resource.
 	settled map[int]Outcome
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -40,6 +41,24 @@ func (f *File) Resources() []*Resource {
 		f.Documents = []Document{{Piece: krm.Piece{End: len(f.Text)}}}
 	}
 	return f.parse(func(part) bool { return true })
+}
+
+// Concerning parses the documents that an editor might edit, and opens lists. One that does not parse is left out.
+func (f *File) Concerning(editor Editor) []*Resource {
+	return f.parse(func(p part) bool {
+		header, sure := p.sniff()
+		return !sure || editor.Concerns(header, p.text())
+	})
+}
+
+// With returns other data for the resource, such as what a patch makes of it. It is read as if it stood in a file,
+// so that expressions in its strings are known for what they are.
+func (r *Resource) With(root *yamltree.Node) (*Resource, error) {
+	parsed, fault := mask.Parse(yamledit.JSON(root))
+	if fault != nil {
+		return nil, fault
+	}
+	return &Resource{File: r.File, Header: krm.HeaderOf(parsed.Root), Root: parsed.Root, Template: parsed}, nil
 }
 
 func (f *File) parse(wanted func(part) bool) []*Resource {

@@ -23,11 +23,24 @@ type Resource struct {
 	Template *mask.Template
 	// FromHost is set for an item of a ResourceList.
 	FromHost bool
+	// Fragment is set for a resource that was made up from a patch. What it lacks is unknown, and it gets no record.
+	Fragment *Fragment
 	// Choices is nil outside a kustomize build. In one, it has the rules for the pods that selectors
 	// are not to be asked about, and the outcome has those of every pod.
 	Choices policy.Choices
 	// start is the document's offset in the file.
 	start int
+}
+
+// Fragment says how little is known of a resource.
+type Fragment struct {
+	// KindIsUnknown is set if its kind only stands for any that keeps a pod in the same place.
+	KindIsUnknown bool
+}
+
+// IsPatch reports whether a kustomization lists the resource's file as a patch.
+func (r *Resource) IsPatch() bool {
+	return r.File.Patch || len(r.File.HostPatches) > 0 && r.File.HostPatches[PathAnnotation(r.Root)]
 }
 
 // Outcome is what is to become of one resource.

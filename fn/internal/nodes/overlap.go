@@ -18,6 +18,8 @@ type PodGroup struct {
 	Resource  finding.Resource
 	Component string
 	Labels    map[string]string
+	// Build names the kustomization that builds them, if one does. Two overlays are seldom in one cluster.
+	Build string
 	// Filled are the required anti-affinity terms that the run adds with a selector that is meant for these pods alone.
 	Filled []corev1.PodAffinityTerm
 	// Field, File and Line are where such terms go.
@@ -91,7 +93,8 @@ func (index groupIndex) matchedBy(term corev1.PodAffinityTerm, own *PodGroup) []
 			break
 		}
 		matches := coversNamespace(term, own, other) && selector.Matches(k8slabels.Set(other.Labels)) && meetsLabelKeys(term, own, other)
-		if matches && !own.hasSameResource(other) && !slices.Contains(names, other.Resource.String()) {
+		inOtherBuild := own.Build != "" && other.Build != "" && own.Build != other.Build
+		if matches && !inOtherBuild && !own.hasSameResource(other) && !slices.Contains(names, other.Resource.String()) {
 			names = append(names, other.Resource.String())
 		}
 	}

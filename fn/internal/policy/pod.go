@@ -45,7 +45,7 @@ type Abilities struct {
 	Hidden        Hidden
 	// Levels is nil unless the pod is put together from this place and others.
 	Levels *Levels
-	// Fragment marks a place that is merged into a pod that cannot be seen, as a patch is.
+	// Fragment marks a place that is only a part of a pod, whose rest cannot be seen.
 	Fragment bool
 	// Partial marks a place that does not tell by itself which nodes its pod fits.
 	Partial bool

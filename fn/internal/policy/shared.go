@@ -52,3 +52,18 @@ func (c Choices) NeedNamespace() bool {
 	}
 	return false
 }
+
+// Surest returns the choices for a pod that is known only in part. It is in scope unless it surely is not,
+// and gets the rules that surely match. The second result is false if a rule may match too.
+func (c Choices) Surest() (Choices, bool) {
+	surest, certain := Choices{}, true
+	for name, choice := range c {
+		if choice.inScope == Maybe {
+			choice.inScope = Yes
+		}
+		certain = certain && !choice.ruleUnknown
+		choice.ruleUnknown = false
+		surest[name] = choice
+	}
+	return surest, certain
+}

@@ -160,3 +160,10 @@ func (s Site) Metadata() yamltree.Path {
 
 // IsBuiltIn reports whether the entry is for one of Kubernetes' own kinds, whose groups have no dot.
 func (e *Entry) IsBuiltIn() bool { return e.Kind != "" && !strings.Contains(e.Group, ".") }
+
+// Paths lists the places in a resource that a dotted path leads to.
+func Paths(root *yamltree.Node, pattern string) []yamltree.Path {
+	var paths []yamltree.Path
+	new(Search).walk(root, nil, stepsOf(pattern), "", func(_ *yamltree.Node, path yamltree.Path, _ string) { paths = append(paths, path) })
+	return paths
+}

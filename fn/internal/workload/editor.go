@@ -19,8 +19,6 @@ type Editor struct {
 	Cluster *nodes.Cluster
 	// Details asks for info findings, and Explain for an account of each pod.
 	Details, Explain bool
-	// Patches holds the files that are kustomize patches, as a host names them.
-	Patches map[string]bool
 
 	// keepsPodGroups is set if the config can give rise to a selector-overlap.
 	keepsPodGroups bool

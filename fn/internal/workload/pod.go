@@ -21,12 +21,9 @@ type sitePod struct {
 }
 
 // podAt puts the place together. Each wrapper adds what it cannot take to the abilities of the one inside.
-func (e *Editor) podAt(resource *target.Resource, site sites.Site, isPatch bool, siblings target.Siblings) sitePod {
+func (e *Editor) podAt(resource *target.Resource, site sites.Site, siblings target.Siblings) sitePod {
 	facts := resource.Facts(site)
 	place := target.AmongLevels(target.NewObject(site, e.Spellings), siblings)
-	if isPatch {
-		place = target.InPatch(place)
-	}
 	place = target.InTemplate(place, facts, e.Config.Migrations)
 	return sitePod{resource: resource, site: site, facts: facts, place: place}
 }
@@ -126,6 +123,10 @@ func (p sitePod) spot() Spot { return Spot{Component: p.site.Component, Path: p.
 
 // Decide decides one pod of the resource. In a kustomize build, the pod's name finds the rules that were chosen for it.
 func (r *Report) Decide(pod *policy.Pod, name func() string) (decision policy.Decision, err error) {
+	if fragment := r.resource.Fragment; fragment != nil {
+		pod.Facts = target.OfFragment(pod.Facts, fragment.KindIsUnknown)
+		pod.Abilities.Fragment = true
+	}
 	if r.resource.Choices == nil {
 		return r.editor.Decider.Decide(pod)
 	}

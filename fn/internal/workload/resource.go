@@ -22,16 +22,15 @@ func (e *Editor) Edit(input *manifest.Resource) manifest.Outcome {
 	if resource.Entry != nil {
 		report.Workloads = 1
 	}
-	isPatch := input.File.Patch || len(e.Patches) > 0 && e.Patches[manifest.PathAnnotation(input.Root)]
-	if e.Config.Track && !isPatch {
+	if e.Config.Track && input.Fragment == nil {
 		resource.RecordKey = track.AnnotationPrefix + e.Config.Name
 	}
-	root, err := e.edit(resource, isPatch, report)
+	root, err := e.edit(resource, report)
 	return report.Finish(root, err)
 }
 
 // edit returns the wanted data of a resource. After an error the resource is to stay as it is.
-func (e *Editor) edit(resource *target.Resource, isPatch bool, report *Report) (*yamltree.Node, error) {
+func (e *Editor) edit(resource *target.Resource, report *Report) (*yamltree.Node, error) {
 	input := resource.Input
 	if e.kindsDiffer(resource) {
 		report.Workloads = 1
@@ -49,21 +48,19 @@ func (e *Editor) edit(resource *target.Resource, isPatch bool, report *Report) (
 	}
 	if why := resource.OptOut(); why != "" {
 		for _, site := range search.Sites {
-			e.skip(e.podAt(resource, site, isPatch, target.Siblings{Unedited: input}), why, report)
+			e.skip(e.podAt(resource, site, target.Siblings{Unedited: input}), why, report)
 		}
 		return input, nil
 	}
-	if !isPatch {
-		if err := e.checkShape(resource, search, report); err != nil {
-			return nil, err
-		}
-		e.pointOutUnknownPods(resource, report)
+	if err := e.checkShape(resource, search, report); err != nil {
+		return nil, err
 	}
-	return e.editPods(resource, search.Sites, isPatch, report)
+	e.pointOutUnknownPods(resource, report)
+	return e.editPods(resource, search.Sites, report)
 }
 
 // editPods takes back the last tracked run, and edits the pods in the order of the kind's entry.
-func (e *Editor) editPods(resource *target.Resource, all []sites.Site, isPatch bool, report *Report) (*yamltree.Node, error) {
+func (e *Editor) editPods(resource *target.Resource, all []sites.Site, report *Report) (*yamltree.Node, error) {
 	record, root, err := OpenRecord(resource, all, report)
 	if err != nil {
 		return nil, err
@@ -71,7 +68,7 @@ func (e *Editor) editPods(resource *target.Resource, all []sites.Site, isPatch b
 	siblings := target.Siblings{Unedited: root}
 	var draft yamltree.Draft
 	for _, site := range all {
-		pod := e.podAt(resource, site, isPatch, siblings)
+		pod := e.podAt(resource, site, siblings)
 		if why := pod.facts.OptOut(); why != "" {
 			e.skip(pod, why, report)
 			continue

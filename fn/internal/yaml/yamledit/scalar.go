@@ -23,7 +23,7 @@ func scalar(n *yamltree.Node, style yamltree.Style, asJSON bool) string {
 		return n.Value
 	case n.Markup != nil && strings.HasPrefix(n.Markup.Tag, "!") && n.Markup.Tag != "!!str":
 		return n.Markup.Tag + " " + doubleQuoted(n.Value)
-	case style == yamltree.Plain && isPlainSafe(n.Value), isCopiedPlain(n):
+	case style == yamltree.Plain && (isPlainSafe(n.Value) || isBareSafe(n)), isCopiedPlain(n):
 		return n.Value
 	case (style == yamltree.SingleQuoted || strings.Contains(n.Value, `"`)) && !strings.ContainsFunc(n.Value, needsEscape):
 		return "'" + strings.ReplaceAll(n.Value, "'", "''") + "'"
@@ -56,6 +56,14 @@ func isPlainSafe(text string) bool {
 		}
 	}
 	return (&yamltree.Node{Value: text}).Type() == yamltree.Text
+}
+
+// isBareSafe reports whether n asks for no quotes, and can do without them.
+func isBareSafe(n *yamltree.Node) bool {
+	if n.Markup == nil || !n.Markup.Bare || strings.IndexAny(n.Value, "/$") != 0 {
+		return false
+	}
+	return isPlainSafe("a" + strings.ReplaceAll(n.Value[1:], "~", ""))
 }
 
 // isCopiedPlain reports whether n is a plain scalar of the document that means the same wherever it is copied to.

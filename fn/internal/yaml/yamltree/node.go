@@ -62,6 +62,8 @@ type Markup struct {
 	Leads bool
 	// Literal marks a new string that is best written line by line, under "|".
 	Literal bool
+	// Bare marks a new string that needs no quotes, although it does not start with a letter.
+	Bare bool
 }
 
 // String returns a string scalar.
@@ -70,6 +72,11 @@ func String(text string) *Node { return &Node{Style: DoubleQuoted, Value: text} 
 // Literal returns a string scalar that holds a text of its own, such as another document.
 func Literal(text string) *Node {
 	return &Node{Style: DoubleQuoted, Value: text, Markup: &Markup{Literal: true}}
+}
+
+// Bare returns a string scalar such as "/spec/nodeName" or "$patch", which people write without quotes.
+func Bare(text string) *Node {
+	return &Node{Style: DoubleQuoted, Value: text, Markup: &Markup{Bare: true}}
 }
 
 // IsLiteral reports whether Literal made n.

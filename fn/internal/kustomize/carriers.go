@@ -1,0 +1,123 @@
+package kustomize
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+const kustomizeGroup = "kustomize.config.k8s.io"
+
+// holder is where a kind has the fields of a kustomization, and the namespace that it builds into.
+// Both are dotted paths, in which "[]" is each item of a list.
+type holder struct{ path, namespace string }
+
+func patchHolders(header krm.Header) []holder {
+	switch group, _ := header.GroupVersion(); header.Kind {
+	case "Kustomization", "Component":
+		if group == "kustomize.toolkit.fluxcd.io" {
+			return []holder{{"spec", "spec.targetNamespace"}}
+		}
+		if group == kustomizeGroup {
+			return []holder{{"", "namespace"}}
+		}
+	case "HelmRelease":
+		if group == "helm.toolkit.fluxcd.io" {
+			return []holder{{"spec.postRenderers[].kustomize", "spec.targetNamespace"}}
+		}
+	case "Application", "ApplicationSet":
+		spec := "spec"
+		if header.Kind == "ApplicationSet" {
+			spec = "spec.template.spec"
+		}
+		if group == "argoproj.io" {
+			namespace := spec + ".destination.namespace"
+			return []holder{{spec + ".source.kustomize", namespace}, {spec + ".sources[].kustomize", namespace}}
+		}
+	}
+	return nil
+}
+
+// carried is a patch in a resource: as text, or as data.
+type carried struct {
+	at   yamltree.Path
+	base guessedBase
+}
+
+func carriedPatches(resource *manifest.Resource, root *yamltree.Node) []carried {
+	var patches []carried
+	for _, h := range patchHolders(resource.Header) {
+		namespace := root.Get(sites.Keys(h.namespace)...)
+		base := guessedBase{namespace: plainText(namespace), isEdited: true}
+		for _, at := range sites.Paths(root, h.path) {
+			for _, key := range []string{"patchesStrategicMerge", "patches", "patchesJson6902"} {
+				for i, entry := range root.At(at).Get(key).Items() {
+					patch := carried{at: at.Child(key).Item(i), base: base}
+					if key != "patchesStrategicMerge" {
+						patch.at = patch.at.Child("patch")
+						patch.base.target = entry.Get("target")
+					}
+					patches = append(patches, patch)
+				}
+			}
+		}
+	}
+	return patches
+}
+
+// editCarried mends the patches in a resource, and adds that to what the outcome has for it.
+func (e *Editor) editCarried(resource *manifest.Resource, outcome *manifest.Outcome) {
+	before := cmp.Or(outcome.Root, resource.Root)
+	root := before
+	for _, patch := range carriedPatches(resource, root) {
+		written := root.At(patch.at)
+		mend := func(_ int, data *yamltree.Node) (*yamltree.Node, error) {
+			guess := e.guess(resource, data, patch.base)
+			// Most patches are about other fields, and would make their carrier count as a workload.
+			if guess.changed || namesScheduling(yamledit.Inline(data)) {
+				e.reportGuess(outcome, resource.ID(), patch.at, guess)
+			}
+			return guess.root, nil
+		}
+		mended, err := editPatch(written, mend)
+		if err != nil && namesScheduling(written.Text()) {
+			cause := manifest.Unreadable(err).Message
+			outcome.Report(resource.ID(), patch.at, finding.New(finding.NotVerified, "the patch may undo the constraints, and was not edited: %s", cause))
+		}
+		if err == nil {
+			root = root.With(patch.at, mended)
+		}
+	}
+	if root != before {
+		outcome.Root = root
+	}
+}
+
+// editPatch edits a patch that is data, or each one in a string.
+func editPatch(written *yamltree.Node, mend func(int, *yamltree.Node) (*yamltree.Node, error)) (*yamltree.Node, error) {
+	if written.IsEmpty() {
+		return written, nil
+	}
+	if written.Kind != yamltree.Scalar {
+		return mend(0, written)
+	}
+	text, err := editStream(written.Text(), krm.Split(written.Text()), mend)
+	if err != nil || text == written.Text() {
+		return written, err
+	}
+	return yamltree.Literal(text), nil
+}
+
+var schedulingNames = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`nodeselector|tolerations|affinity|topologyspread|priorityclassname|runtimeclassname|schedulername`)
+})
+
+func namesScheduling(text string) bool { return schedulingNames().MatchString(strings.ToLower(text)) }

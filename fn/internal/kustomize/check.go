@@ -1,0 +1,148 @@
+package kustomize
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// difference is a way in which a build of the edited tree is not what it should be.
+type difference struct {
+	build *build
+	// pod is nil if the difference is in another resource, or in the build as a whole.
+	pod      *builtPod
+	resource finding.Resource
+	got      *yamltree.Node
+	changes  []patch.Change
+	// err is set if the build breaks.
+	err error
+}
+
+// check builds the edited tree, and compares it with what the editor made of the old builds.
+func (r *run) check(changes *edits) []difference {
+	builds := slices.DeleteFunc(slices.Clone(r.builds), func(b *build) bool { return !b.isBuilt })
+	found := make([][]difference, len(builds))
+	r.forEachBuild(builds, func(i int) { found[i] = r.checkBuild(builds[i], changes) })
+	return slices.Concat(found...)
+}
+
+func (r *run) checkBuild(b *build, changes *edits) []difference {
+	built := slices.Clone(b.others)
+	for _, pod := range b.pods {
+		built = append(built, pod.resource.Root)
+	}
+	if changes.touch(b) {
+		var err error
+		if built, err = runKustomize(r.viewOf(b, changes)); err != nil {
+			return []difference{{build: b, err: err}}
+		}
+	}
+	byID := map[finding.Resource]*yamltree.Node{}
+	for _, resource := range built {
+		byID[idOf(resource)] = resource
+	}
+
+	var differences []difference
+	compare := func(pod *builtPod, want *yamltree.Node) {
+		id := idOf(want)
+		if changes := patch.Diff(byID[id], want); len(changes) > 0 {
+			differences = append(differences, difference{build: b, pod: pod, resource: id, got: byID[id], changes: changes})
+		}
+	}
+	for _, pod := range b.pods {
+		// A base cannot be right by itself if the rules want something else of it in an overlay.
+		if pod.isDeployed || pod.last != nil && pod.outcome.Choices.AgreeWith(pod.last.choices) {
+			compare(pod, pod.wanted())
+		}
+	}
+	for _, other := range b.others {
+		compare(nil, other)
+	}
+	return differences
+}
+
+// touch reports whether any edit is to a file of the build.
+func (e *edits) touch(b *build) bool {
+	for d := range e.roots {
+		if b.files[d.file] {
+			return true
+		}
+	}
+	for d := range e.dropped {
+		if b.files[d.file] {
+			return true
+		}
+	}
+	return false
+}
+
+func idOf(resource *yamltree.Node) finding.Resource {
+	header, metadata := krm.HeaderOf(resource), resource.Get("metadata")
+	return finding.Resource{APIVersion: header.APIVersion, Kind: header.Kind, Namespace: metadata.Get("namespace").Text(), Name: metadata.Get("name").Text()}
+}
+
+// correct adds to the kustomizations' own patches what only a build could show, such as the labels that an
+// overlay gives a pod. It reports whether it added anything. A pod gets one try.
+func (r *run) correct(differences []difference) bool {
+	var correctable []difference
+	for _, d := range differences {
+		if d.pod != nil && d.got != nil && r.corrections[d.pod] == nil && d.blockedBy() == nil && d.build.kustomization.document.file.writable {
+			correctable = append(correctable, d)
+		}
+	}
+	for _, d := range correctable {
+		// What is corrected in a base may be right in its overlays then.
+		waits := slices.ContainsFunc(correctable, func(other difference) bool {
+			return other.build != d.build && other.pod.source == d.pod.source && slices.Contains(d.build.parts, other.build.kustomization)
+		})
+		if !waits {
+			r.corrections[d.pod] = patch.Operations(d.changes)
+		}
+	}
+	return len(correctable) > 0
+}
+
+// blockedBy is the file outside the given paths that keeps the pod from being right, or nil.
+func (d *difference) blockedBy() *file {
+	if d.pod == nil || d.pod.last == nil {
+		return nil
+	}
+	return d.pod.last.blockedBy
+}
+
+// finding says what differs, and the way out.
+func (d *difference) finding() finding.Finding {
+	const byHand = "or exclude the workload, or run set-scheduling as a transformer of the build"
+	name := d.build.kustomization.label()
+	if d.err != nil {
+		return finding.New(finding.OverlayDiffers, "%s would no longer build: %v; make it independent of the fields that change, %s", name, d.err, byHand)
+	}
+	if d.got == nil {
+		return finding.New(finding.OverlayDiffers, "%s would no longer build to this resource; make its name independent of the fields that change, %s", name, byHand)
+	}
+	wayOut := "change the replacement, transformer or patch that sets it, " + byHand
+	if outside := d.blockedBy(); outside != nil {
+		wayOut = outside.Name + " would have to change, and lies outside the given paths; add it to them, " + byHand
+	}
+	change := d.changes[0]
+	got, want := d.got.At(change.Path), change.Value
+	if change.Appended {
+		want = yamltree.NewSequence(append(slices.Clone(got.Items()), want)...)
+	}
+	return finding.New(finding.OverlayDiffers, "%s would build it with %s in %s, not %s; %s", name, spell(got), change.Path, spell(want), wayOut)
+}
+
+func spell(value *yamltree.Node) string {
+	if value.IsNull() {
+		return "nothing"
+	}
+	text := []rune(yamledit.Inline(value))
+	if len(text) > maxCause {
+		return string(text[:maxCause]) + "..."
+	}
+	return string(text)
+}

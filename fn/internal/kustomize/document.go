@@ -1,0 +1,125 @@
+package kustomize
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	yamldoc "github.com/setscheduling/set-scheduling/fn/internal/yaml/document"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// document is a YAML document of the tree. It stands in a file, or in a string of another document.
+type document struct {
+	root *yamltree.Node
+	// file and resource are those of the outermost document, and at is where that holds this one.
+	file     *file
+	resource *manifest.Resource
+	at       yamltree.Path
+	strings  []*nested
+}
+
+// nested is a string that holds documents, such as an inline patch.
+type nested struct {
+	at        yamltree.Path
+	text      string
+	pieces    []krm.Piece
+	documents []*document
+}
+
+func newDocument(f *file, resource *manifest.Resource) *document {
+	return &document{root: resource.Root, file: f, resource: resource}
+}
+
+// documentsIn parses the string at a path. It returns nil if that does not parse.
+func (d *document) documentsIn(path yamltree.Path) []*document {
+	for _, known := range d.strings {
+		if slices.Equal(known.at, path) {
+			return known.documents
+		}
+	}
+	text := d.root.At(path).Text()
+	inner := &nested{at: path, text: text, pieces: krm.Split(text)}
+	at := d.at
+	if at == nil {
+		at = path
+	}
+	for _, piece := range inner.pieces {
+		parsed, fault := mask.Parse(piece.In(text))
+		if fault != nil {
+			return nil
+		}
+		inner.documents = append(inner.documents, &document{root: parsed.Root, file: d.file, resource: d.resource, at: at})
+	}
+	d.strings = append(d.strings, inner)
+	return inner.documents
+}
+
+// edits are the changes to a tree's documents.
+type edits struct {
+	roots map[*document]*yamltree.Node
+	// dropped are list items that go from a document. They go last, so that paths into the list hold until then.
+	dropped map[*document][]yamltree.Path
+}
+
+func newEdits() *edits {
+	return &edits{roots: map[*document]*yamltree.Node{}, dropped: map[*document][]yamltree.Path{}}
+}
+
+// rootOf is a document's data with the changes to the document itself.
+func (e *edits) rootOf(d *document) *yamltree.Node { return cmp.Or(e.roots[d], d.root) }
+
+// wanted is a document's data with all changes, those inside its strings too.
+func (e *edits) wanted(d *document) (*yamltree.Node, error) {
+	root := e.rootOf(d)
+	for _, inner := range d.strings {
+		text, err := editStream(inner.text, inner.pieces, func(i int, _ *yamltree.Node) (*yamltree.Node, error) {
+			return e.wanted(inner.documents[i])
+		})
+		if err != nil {
+			return nil, err
+		}
+		if text != inner.text {
+			root = root.With(inner.at, yamltree.Literal(text))
+		}
+	}
+	dropped := slices.Clone(e.dropped[d])
+	slices.SortFunc(dropped, func(a, b yamltree.Path) int { return b[len(b)-1].Index - a[len(a)-1].Index })
+	for _, path := range dropped {
+		root = withoutItem(root, path)
+	}
+	return root, nil
+}
+
+func withoutItem(root *yamltree.Node, path yamltree.Path) *yamltree.Node {
+	list, index := path[:len(path)-1], path[len(path)-1].Index
+	items := slices.Delete(slices.Clone(root.At(list).Items()), index, index+1)
+	if len(items) == 0 {
+		return root.With(list, nil)
+	}
+	return root.With(list, yamltree.NewSequence(items...))
+}
+
+// editStream gives each document of a text the data that want returns for it.
+func editStream(text string, pieces []krm.Piece, want func(i int, root *yamltree.Node) (*yamltree.Node, error)) (string, error) {
+	var all []yamledit.Splice
+	for i, piece := range pieces {
+		var wantErr error
+		splices, err := yamldoc.Edit(piece.In(text), "\n", func(parsed *mask.Template) *yamltree.Node {
+			var root *yamltree.Node
+			root, wantErr = want(i, parsed.Root)
+			if wantErr != nil || yamltree.Equal(root, parsed.Root) {
+				return parsed.Root
+			}
+			return root
+		})
+		if err = cmp.Or(wantErr, err); err != nil {
+			return "", err
+		}
+		all = append(all, yamledit.Shift(splices, piece.Start)...)
+	}
+	return yamledit.Apply(text, all), nil
+}

@@ -1,0 +1,90 @@
+package kustomize
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+)
+
+// file is an input, or a file outside the given paths that a kustomization names.
+type file struct {
+	*manifest.File
+	// writable is false outside the given paths.
+	writable bool
+	// documents are all that it holds. They are read only from a kustomization, a patch or a transformer.
+	documents []*document
+	// sources are the resources in it that hold a pod. They are looked for only if a kustomization lists it.
+	sources []*source
+}
+
+func (f *file) parse() []*document {
+	if f.documents == nil && len(f.Documents) > 0 {
+		for _, resource := range f.Resources() {
+			f.documents = append(f.documents, newDocument(f, resource))
+		}
+	}
+	return f.documents
+}
+
+// reference is a path in a kustomization.
+type reference struct {
+	// name is what the user would call it, and path is absolute and has no symlink in it.
+	name, path string
+	isFolder   bool
+}
+
+// resolve finds a path on disk. It reports false if there is nothing.
+func (k *kustomization) resolve(written string) (reference, bool) {
+	name, path := written, written
+	if !filepath.IsAbs(written) {
+		name = filepath.Join(k.name, written)
+		path = filepath.Join(k.folder, written)
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return reference{}, false
+	}
+	info, err := os.Stat(resolved)
+	if err != nil {
+		return reference{}, false
+	}
+	return reference{name: name, path: resolved, isFolder: info.IsDir()}, true
+}
+
+// open returns the file at a reference, or nil if it cannot be read.
+func (t *Tree) open(ref reference) *file {
+	if known := t.files[ref.path]; known != nil {
+		return known
+	}
+	data, err := readRegular(ref.path)
+	if err != nil {
+		return nil // The kustomization then does not build, which is reported.
+	}
+	input := manifest.Input{Name: ref.name, Path: ref.path, Data: data}
+	opened := &file{File: manifest.Open([]manifest.Input{input})[0], writable: t.isGiven(ref.path)}
+	t.add(opened)
+	if opened.writable {
+		t.Found = append(t.Found, opened.File)
+	}
+	return opened
+}
+
+func (t *Tree) add(f *file) {
+	t.files[f.Path] = f
+	t.opened = append(t.opened, f)
+}
+
+// readRegular refuses pipes and devices, which may never end.
+func readRegular(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > krm.MaxInput {
+		return nil, fmt.Errorf("%s is no regular file of up to 1 GiB", path)
+	}
+	return os.ReadFile(path)
+}

@@ -1,0 +1,135 @@
+package kustomize
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// A mark is a top-level key that a resource carries through a build. Annotations would not do, as patches replace them.
+const (
+	markPrefix = "set-scheduling.fn/"
+	sourceMark = markPrefix + "source"
+)
+
+func (u *patchUse) mark(index int) string {
+	return fmt.Sprintf("%spatch-%d-%d", markPrefix, u.id, index)
+}
+
+func (k *kustomization) mark() string { return markPrefix + "kustomization-" + strconv.Itoa(k.id) }
+
+func (k *kustomization) markingPatch() string {
+	return yamledit.JSON(withMark(yamltree.NewSequence(), k.mark()))
+}
+
+// withMark returns a patch that also leaves a mark.
+func withMark(root *yamltree.Node, mark string) *yamltree.Node {
+	value := yamltree.String("applied")
+	if root.IsMapping() {
+		return root.Set(mark, value)
+	}
+	marking := patch.Operations([]patch.Change{{Path: yamltree.Path{}.Child(mark), Value: value}})
+	return yamltree.NewSequence(slices.Concat(root.Items(), marking)...)
+}
+
+// marked returns the edits with which each source and each patch of a build leaves its mark.
+func (b *build) marked() (*edits, error) {
+	marks := newEdits()
+	for i, s := range b.sources {
+		marks.roots[s.document] = s.root.Set(sourceMark, yamltree.String(strconv.Itoa(i)))
+	}
+	for _, use := range b.uses {
+		if err := use.addMarks(marks); err != nil {
+			return nil, fmt.Errorf("a patch of %s: %w", use.owner.label(), err)
+		}
+	}
+	return marks, nil
+}
+
+// addMarks puts the marked patch inline, since each entry that names a file needs a mark of its own.
+func (u *patchUse) addMarks(marks *edits) error {
+	pieces := krm.Split(u.text)
+	if len(pieces) == 0 {
+		return nil
+	}
+	text, err := editStream(u.text, pieces, func(i int, root *yamltree.Node) (*yamltree.Node, error) {
+		if len(pieces) != len(u.documents) || root.IsEmpty() || root.Kind == yamltree.Scalar {
+			return root, nil // It is a List, or no patch.
+		}
+		return withMark(root, u.mark(i)), nil
+	})
+	if err != nil {
+		return err
+	}
+	holder := marks.rootOf(u.holder)
+	if u.pathAt != nil {
+		text = untrimmable(text)
+		if !slices.Equal(u.pathAt, u.inlineAt) {
+			holder = holder.With(u.pathAt, nil)
+		}
+	}
+	marks.roots[u.holder] = holder.With(u.inlineAt, yamltree.String(text))
+	return nil
+}
+
+// takeMarks returns a built resource without its marks, and those.
+func takeMarks(resource *yamltree.Node) (*yamltree.Node, map[string]string) {
+	marks := map[string]string{}
+	for key, value := range resource.Entries() {
+		if strings.HasPrefix(key.Value, markPrefix) {
+			marks[key.Value] = value.Text()
+			resource = resource.Set(key.Value, nil)
+		}
+	}
+	return resource, marks
+}
+
+// step is one thing that happens to a resource on its way through a build: a patch, or the end of a kustomization.
+type step struct {
+	use   *patchUse
+	patch *patchDocument
+	end   *kustomization
+}
+
+// tracer retraces the way of one built resource by its marks.
+type tracer struct {
+	source *source
+	marks  map[string]string
+	// byKustomization is set if the source reaches the build in several ways, so that kustomizations have marked it too.
+	byKustomization bool
+
+	found bool
+	steps []step
+}
+
+// through follows kustomize's own order: resources, components, patches.
+func (t *tracer) through(k *kustomization) {
+	t.found = t.found || slices.Contains(k.resources, t.source.file)
+	for _, base := range k.bases {
+		if !t.found && (!t.byKustomization || t.marks[base.mark()] != "") {
+			t.through(base)
+		}
+	}
+	for _, component := range k.components {
+		t.through(component)
+	}
+	if !t.found {
+		return
+	}
+	for _, use := range k.uses {
+		for i, document := range use.documents {
+			if t.marks[use.mark(i)] != "" {
+				t.steps = append(t.steps, step{use: use, patch: document})
+			}
+		}
+	}
+	if !k.isComponent {
+		t.steps = append(t.steps, step{end: k})
+	}
+}

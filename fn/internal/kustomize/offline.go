@@ -1,0 +1,196 @@
+package kustomize
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/resid"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// obstacle is a part of a kustomization that a build has to do without, since it must neither use the network
+// nor run a program.
+type obstacle struct {
+	// entry is the part as the kustomization lists it, and why completes "could not be built, as".
+	entry, why string
+	// foreign is set if the part may bring resources that the run does not edit, and hasPods if they likely hold pods.
+	foreign, hasPods bool
+}
+
+func remoteResource(entry string) obstacle {
+	onlyDefinitions := strings.Contains(strings.ToLower(entry), "crd")
+	return obstacle{entry: entry, why: entry + " is remote", foreign: true, hasPods: !onlyDefinitions}
+}
+
+func missing(entry string) obstacle {
+	return obstacle{entry: entry, why: entry + " is missing, or cannot be read"}
+}
+
+func plugin(entry string, generates bool) obstacle {
+	name := entry
+	if isInline(entry) {
+		name = "an inline config"
+	}
+	return obstacle{entry: entry, why: name + " is a plugin, or needs a program or the network", foreign: generates}
+}
+
+// remotePath matches all that kustomize would download or clone, also after the "key=" of a generator's file.
+var remotePath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(git::|[a-z][a-z0-9+.-]*://|[a-z][a-z0-9-]*@|github\.com[/:])|(^|=)https?:`)
+})
+
+func isRemote(entry string) bool { return !isInline(entry) && remotePath().MatchString(entry) }
+
+// builtin is the API version of kustomize's own transformers and generators.
+const builtin = "builtin"
+
+func allOffline(configs []*document) bool {
+	return !slices.ContainsFunc(configs, func(config *document) bool {
+		header := krm.HeaderOf(config.root)
+		if header.APIVersion != builtin || header.Kind == "HelmChartInflationGenerator" {
+			return true
+		}
+		// These two read no file, and often have a URL for a value.
+		readsNoFile := header.Kind == "AnnotationsTransformer" || header.Kind == "LabelTransformer"
+		return !readsNoFile && hasRemoteText(config.root)
+	})
+}
+
+func hasRemoteText(n *yamltree.Node) bool {
+	return isRemote(n.Text()) || slices.ContainsFunc(n.Content, hasRemoteText)
+}
+
+// noteOtherObstacles finds charts, and the remote files in fields that are not followed.
+func (k *kustomization) noteOtherObstacles(spec *types.Kustomization) {
+	if len(spec.HelmCharts) > 0 {
+		k.obstacles = append(k.obstacles, obstacle{why: "it has helmCharts"})
+	}
+	dropFiles(spec, func(entry string) bool {
+		if isRemote(entry) {
+			k.obstacles = append(k.obstacles, obstacle{entry: entry, why: entry + " is remote"})
+		}
+		return false
+	})
+}
+
+// dropFiles takes each file that drop accepts out of the fields that can only name a file.
+func dropFiles(spec *types.Kustomization, drop func(entry string) bool) {
+	dropsPatch := func(patch types.Patch) bool { return patch.Path != "" && drop(patch.Path) }
+	spec.Patches = slices.DeleteFunc(spec.Patches, dropsPatch)
+	spec.PatchesJson6902 = slices.DeleteFunc(spec.PatchesJson6902, dropsPatch)
+	spec.PatchesStrategicMerge = slices.DeleteFunc(spec.PatchesStrategicMerge, func(entry types.PatchStrategicMerge) bool { return drop(string(entry)) })
+	spec.Replacements = slices.DeleteFunc(spec.Replacements, func(r types.ReplacementField) bool { return r.Path != "" && drop(r.Path) })
+	spec.Crds = slices.DeleteFunc(spec.Crds, drop)
+	spec.Configurations = slices.DeleteFunc(spec.Configurations, drop)
+	if path := spec.OpenAPI["path"]; path != "" && drop(path) {
+		spec.OpenAPI = nil
+	}
+	dropSources := func(sources *types.KvPairSources) {
+		sources.FileSources = slices.DeleteFunc(sources.FileSources, drop)
+		sources.EnvSources = slices.DeleteFunc(sources.EnvSources, drop)
+	}
+	for i := range spec.ConfigMapGenerator {
+		dropSources(&spec.ConfigMapGenerator[i].KvPairSources)
+	}
+	for i := range spec.SecretGenerator {
+		dropSources(&spec.SecretGenerator[i].KvPairSources)
+	}
+}
+
+// offline returns the text of a kustomization without its obstacles. kustomize is given no other.
+// adjust may change the rest.
+func (k *kustomization) offline(text []byte, adjust func(*types.Kustomization) error) ([]byte, error) {
+	var spec types.Kustomization
+	if err := spec.Unmarshal(text); err != nil {
+		return nil, err
+	}
+	spec.FixKustomization()
+	isObstacle := func(entry string) bool {
+		return isRemote(entry) || slices.ContainsFunc(k.obstacles, func(o obstacle) bool { return o.entry == entry })
+	}
+	for _, list := range []*[]string{&spec.Resources, &spec.Components, &spec.Generators, &spec.Transformers, &spec.Validators} {
+		*list = slices.DeleteFunc(*list, isObstacle)
+	}
+	dropFiles(&spec, isObstacle)
+	spec.HelmCharts = nil
+	spec.HelmGlobals = nil
+	if spec.MetaData == nil { // kustomize refuses a kustomization that is left empty.
+		spec.MetaData = &types.ObjectMeta{Name: "offline"}
+	}
+	if err := adjust(&spec); err != nil {
+		return nil, err
+	}
+	return json.Marshal(spec)
+}
+
+// tolerateMissing makes a kustomization build although resources are left out. A merge patch fails if it finds
+// no resource, unless it has a target, and so does a count of replicas.
+func tolerateMissing(spec *types.Kustomization, read func(path string) ([]byte, error)) error {
+	var patches []types.Patch
+	for _, entry := range spec.PatchesStrategicMerge {
+		if isInline(string(entry)) {
+			patches = append(patches, types.Patch{Patch: string(entry)})
+		} else {
+			patches = append(patches, types.Patch{Path: string(entry)})
+		}
+	}
+	patches = append(patches, spec.Patches...)
+	spec.PatchesStrategicMerge = nil
+	spec.Patches = nil
+	spec.Replicas = nil
+	for _, patch := range patches {
+		if patch.Target != nil {
+			spec.Patches = append(spec.Patches, patch)
+			continue
+		}
+		text := []byte(patch.Patch)
+		if patch.Path != "" {
+			var err error
+			if text, err = read(patch.Path); err != nil {
+				return err
+			}
+		}
+		targeted, err := withTargets(string(text), patch.Options)
+		if err != nil {
+			return err
+		}
+		spec.Patches = append(spec.Patches, targeted...)
+	}
+	return nil
+}
+
+// withTargets returns an entry for each merge patch in a text, with the resource that it names as its target.
+func withTargets(text string, options *types.PatchArgs) ([]types.Patch, error) {
+	var patches []types.Patch
+	for _, piece := range krm.Split(text) {
+		parsed, err := yamltree.Parse(piece.In(text))
+		if err != nil {
+			return nil, err
+		}
+		metadata := parsed.Root.Get("metadata")
+		id := resid.ResId{
+			Gvk:       resid.Gvk{Kind: regexp.QuoteMeta(parsed.Root.Get("kind").Text())},
+			Name:      regexp.QuoteMeta(metadata.Get("name").Text()),
+			Namespace: regexp.QuoteMeta(metadata.Get("namespace").Text()),
+		}
+		patches = append(patches, types.Patch{Patch: untrimmable(piece.In(text)), Target: &types.Selector{ResId: id}, Options: options})
+	}
+	return patches, nil
+}
+
+// untrimmable puts a text between comments, as kustomize trims an inline patch, and a file's blanks may count.
+func untrimmable(text string) string {
+	if strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") {
+		return text // JSON
+	}
+	if strings.HasSuffix(text, "\n") {
+		text += "#"
+	}
+	return "#\n" + text
+}

@@ -1,0 +1,97 @@
+package patch
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// directive is the key by which a merge patch deletes or replaces what it would otherwise merge with.
+const directive = "$patch"
+
+var (
+	null    = &yamltree.Node{Value: "null"}
+	replace = yamltree.String("replace")
+)
+
+func (s Step) mendMerge(patch *yamltree.Node) *yamltree.Node {
+	patch = s.withNewKeys(patch, s.Before, s.After)
+	got, err := Apply(patch, s.Before)
+	if err != nil {
+		return patch
+	}
+	return s.mendValue("", patch, s.Before, got, s.After)
+}
+
+// withNewKeys renames each migrated label that the patch sets or deletes.
+func (s Step) withNewKeys(patch, before, after *yamltree.Node) *yamltree.Node {
+	if !patch.IsMapping() {
+		return patch
+	}
+	content := slices.Clone(patch.Content)
+	for i := 0; i < len(content); i += 2 {
+		key := content[i].Value
+		// A label that is deleted shows its new key only in what the patch gets.
+		holder := after
+		if content[i+1].IsNull() {
+			holder = before
+		}
+		if s.isRenamed(key, holder) && patch.Get(s.Renames[key]) == nil {
+			content[i] = yamltree.RenamedKey(key, s.Renames[key])
+		}
+		content[i+1] = s.withNewKeys(content[i+1], before.Get(key), after.Get(key))
+	}
+	if slices.Equal(content, patch.Content) {
+		return patch
+	}
+	return yamltree.NewMapping(content...)
+}
+
+// mendValue returns what the patch must have under a key, or nil for nothing. So far it has written,
+// which turns before into got.
+func (s Step) mendValue(key string, written, before, got, want *yamltree.Node) *yamltree.Node {
+	switch {
+	case same(key, got, want), written == nil && !s.MayExtend:
+		return written
+	case isAbsent(key, want) && isAbsent(key, before):
+		return nil
+	case isAbsent(key, want):
+		return null
+	case want.IsSequence():
+		return mendList(key, written, before, want)
+	case !want.IsMapping():
+		return want
+	case wipes(written):
+		// What the base has must still go, so the patch replaces the mapping and does not merge with it.
+		replacement := yamltree.NewMapping(append([]*yamltree.Node{yamltree.Bare(directive), replace}, want.Content...)...)
+		return s.respelled(written, replacement)
+	}
+	for _, name := range keysOf(want, got) {
+		written = written.Set(name, s.mendValue(name, written.Get(name), before.Get(name), got.Get(name), want.Get(name)))
+	}
+	if written.IsEmpty() {
+		return nil
+	}
+	return written
+}
+
+// wipes reports whether a patch's value takes away all that the base has there.
+func wipes(written *yamltree.Node) bool {
+	if written == nil {
+		return false
+	}
+	said := written.Get(directive).Text()
+	return written.IsNull() || said == "delete" || said == "replace"
+}
+
+// mendList minds that spread constraints are merged by their topology key. Every other scheduling list is replaced.
+func mendList(key string, written, before, want *yamltree.Node) *yamltree.Node {
+	hasDirective := slices.ContainsFunc(written.Items(), func(item *yamltree.Node) bool { return item.Get(directive) != nil })
+	dropsEntry := key == "topologySpreadConstraints" && slices.ContainsFunc(before.Items(), func(own *yamltree.Node) bool {
+		return indexOf(want.Content, own) < 0
+	})
+	if hasDirective || dropsEntry {
+		return yamltree.NewSequence(append(slices.Clone(want.Content), yamltree.NewMapping(yamltree.Bare(directive), replace))...)
+	}
+	return want
+}

@@ -1,0 +1,109 @@
+package patch
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// noOperation stands in a JSON patch that has nothing left to do, as kustomize refuses an empty one.
+var noOperation = yamltree.NewMapping().
+	Set("op", yamltree.String("copy")).
+	Set("from", yamltree.Bare("/kind")).
+	Set("path", yamltree.Bare("/kind"))
+
+// mendOperations goes through a JSON patch on the old and the edited resource side by side.
+func (s Step) mendOperations(patch *yamltree.Node) *yamltree.Node {
+	old, edited := s.OldBefore, s.Before
+	var operations []*yamltree.Node
+	for _, operation := range patch.Content {
+		oldAfter, err := Apply(yamltree.NewSequence(operation), old)
+		if err != nil {
+			return patch
+		}
+		mended := s.mendOperation(operation, old, edited)
+		old = oldAfter
+		if mended == nil {
+			continue
+		}
+		// An operation that fails now is about something that the edit has taken away.
+		if after, err := Apply(yamltree.NewSequence(mended), edited); err == nil {
+			operations = append(operations, mended)
+			edited = after
+		}
+	}
+	if s.MayExtend {
+		operations = append(operations, Operations(Diff(edited, s.After))...)
+	}
+	if len(operations) == 0 {
+		return yamltree.NewSequence(noOperation)
+	}
+	return yamltree.NewSequence(operations...)
+}
+
+// mendOperation returns nil for an operation that is no longer needed. It gets old, and is to get edited.
+func (s Step) mendOperation(operation, old, edited *yamltree.Node) *yamltree.Node {
+	path := ParsePointer(operation.Get("path").Text(), old)
+	followed, found := s.follow(path, old, edited)
+	if !found {
+		return nil
+	}
+	switch operation.Get("op").Text() {
+	case "add", "replace":
+		return s.mendSet(operation, path, followed, old, edited)
+	case "remove":
+		operation = withPath(operation, "path", path, followed)
+		// The patch removes a field, of which the config's part has to stay.
+		rest := s.After.At(followed)
+		if lastKey(path) != "" && s.OldAfter.At(path) == nil && !rest.IsEmpty() {
+			return operation.Set("op", yamltree.String("replace")).Set("value", rest)
+		}
+		return operation
+	case "test":
+		if tested := edited.At(followed); tested != nil {
+			operation = operation.Set("value", tested)
+		}
+		return withPath(operation, "path", path, followed)
+	default: // move and copy
+		from := ParsePointer(operation.Get("from").Text(), old)
+		followedFrom, found := s.follow(from, old, edited)
+		if !found {
+			return nil
+		}
+		return withPath(withPath(operation, "path", path, followed), "from", from, followedFrom)
+	}
+}
+
+// mendSet gives an add or a replace the value that the edit has made of its own.
+func (s Step) mendSet(operation *yamltree.Node, path, followed yamltree.Path, old, edited *yamltree.Node) *yamltree.Node {
+	value := operation.Get("value")
+	landed := path
+	if lastKey(path) == EndOfList {
+		list := path[:len(path)-1]
+		landed = list.Item(len(old.At(list).Items()))
+	}
+	if !Same(s.OldAfter.At(landed), value) {
+		// A later operation changes it again, and is the one to mend.
+		return withPath(operation, "path", path, followed)
+	}
+	final, found := s.follow(landed, s.OldAfter, s.After)
+	want := s.After.At(final)
+	if !found || want == nil {
+		return nil
+	}
+	if key := lastKey(final); key != "" {
+		followed = append(slices.Clone(followed[:len(followed)-1]), yamltree.Step{Key: key})
+		if edited.At(followed) == nil {
+			operation = operation.Set("op", yamltree.String("add"))
+		}
+	}
+	return withPath(operation, "path", path, followed).Set("value", s.respelled(value, want))
+}
+
+// withPath leaves the pointer as it is written, unless it has to lead elsewhere.
+func withPath(operation *yamltree.Node, key string, was, now yamltree.Path) *yamltree.Node {
+	if slices.Equal(was, now) {
+		return operation
+	}
+	return operation.Set(key, PointerNode(now))
+}

@@ -1,0 +1,225 @@
+package kustomize_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
+)
+
+// dice draws trees and configs from few keys and values, so that they often meet.
+type dice struct {
+	*rand.Rand
+	t     *testing.T
+	files tree
+}
+
+func (d dice) pick(from ...string) string { return from[d.IntN(len(from))] }
+
+// some joins each of the fields with a chance of one in two.
+func (d dice) some(fields ...string) string {
+	var drawn []string
+	for _, field := range fields {
+		if d.IntN(2) == 0 {
+			drawn = append(drawn, field)
+		}
+	}
+	return strings.Join(drawn, ", ")
+}
+
+func (d dice) block(flow string) string {
+	data, err := yaml.YAMLToJSON([]byte(flow))
+	require.NoError(d.t, err, flow)
+	text, err := yaml.JSONToYAML(data)
+	require.NoError(d.t, err)
+	return string(text)
+}
+
+// workload is a kind, with the places of its pod.
+type workload struct{ group, kind, name, spec, pointer string }
+
+var workloads = []workload{
+	{"apps", "Deployment", "web", "{template: {metadata: {labels: {app: web}}, spec: {%s}}}", "/spec/template/spec"},
+	{"apps", "Deployment", "api", "{template: {metadata: {labels: {app: api}}, spec: {%s}}}", "/spec/template/spec"},
+	{"batch", "CronJob", "report", "{jobTemplate: {spec: {template: {metadata: {labels: {app: report}}, spec: {%s}}}}}", "/spec/jobTemplate/spec/template/spec"},
+	{"monitoring.coreos.com", "Prometheus", "metrics", "{%s}", "/spec"},
+	{"ray.io", "RayCluster", "ray", "{workerGroupSpecs: [{groupName: a, template: {spec: {%s}}}]}", "/spec/workerGroupSpecs/0/template/spec"},
+}
+
+func (w workload) with(fields string) string {
+	return fmt.Sprintf("{apiVersion: %s/v1, kind: %s, metadata: {name: %s}, spec: "+w.spec+"}", w.group, w.kind, w.name, fields)
+}
+
+func requiring(key, value string) string {
+	return "{nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: " + key + ", operator: In, values: [" + value + "]}]}]}}}"
+}
+
+func spreadOver(key string) string {
+	return "[{maxSkew: 1, topologyKey: " + key + ", whenUnsatisfiable: ScheduleAnyway}]"
+}
+
+func (d dice) mergePatch(w workload) string {
+	return w.with(d.pick(
+		"tolerations: [{key: spot}]", "tolerations: null", "tolerations: []", "tolerations: [{key: node-role.kubernetes.io/master}]",
+		"nodeSelector: {nodename: core1}", "nodeSelector: {pool: legacy}", "nodeSelector: {nodename: null}", "nodeSelector: {pool: null}",
+		"nodeSelector: null", "nodeSelector: {$patch: delete}", "nodeSelector: {$patch: replace, arch: arm}", "nodeSelector: {zone: c}",
+		"affinity: "+requiring("rack", "r3"), "affinity: "+requiring("nodename", "core1"), "affinity: null", "priorityClassName: own", "priorityClassName: null",
+		"topologySpreadConstraints: "+spreadOver("rack"), "topologySpreadConstraints: null",
+		"containers: [{name: app, resources: {limits: {nvidia.com/gpu: 1}}}]", "hostname: other",
+	))
+}
+
+// jsonPatch may fail on the pod that it gets. Such a tree is drawn again.
+func (d dice) jsonPatch(w workload) string {
+	var operations []string
+	for range 1 + d.IntN(2) {
+		operations = append(operations, "{"+strings.ReplaceAll(d.pick(
+			"op: add, path: @/tolerations, value: [{key: spot}]", "op: add, path: @/tolerations/-, value: {key: late}", "op: add, path: @/tolerations/0, value: {key: early}",
+			"op: remove, path: @/tolerations/0", "op: remove, path: @/tolerations", "op: replace, path: @/tolerations/0/key, value: other",
+			"op: add, path: @/nodeSelector, value: {nodename: core1}", "op: add, path: @/nodeSelector/pool, value: legacy", "op: remove, path: @/nodeSelector",
+			"op: remove, path: @/nodeSelector/nodename", "op: replace, path: @/nodeSelector/nodename, value: core2", "op: test, path: @/nodeSelector/nodename, value: edge1",
+			"op: add, path: @/affinity, value: "+requiring("rack", "r3"), "op: remove, path: @/affinity", "op: add, path: @/hostname, value: other",
+		), "@", w.pointer)+"}")
+	}
+	return "[" + strings.Join(operations, ", ") + "]"
+}
+
+// patches draws the fields of a kustomization that apply up to three patches.
+func (d dice) patches(folder string) string {
+	lists := map[string][]string{}
+	for i := range d.IntN(4) {
+		w := workloads[d.IntN(len(workloads))]
+		target := fmt.Sprintf("{group: %s, version: v1, kind: %s, name: %s}", w.group, w.kind, d.pick(w.name, w.name, "'.*'"))
+		file := fmt.Sprintf("patch%d.yaml", i)
+		merge, operations := d.block(d.mergePatch(w)), d.block(d.jsonPatch(w))
+		add := func(list, entry, text string) {
+			lists[list] = append(lists[list], entry)
+			if text != "" {
+				d.files[folder+"/"+file] = text
+			}
+		}
+		switch d.IntN(8) {
+		case 0:
+			add("patches", "{path: "+file+"}", merge)
+		case 1:
+			add("patches", fmt.Sprintf("{patch: %q}", merge), "")
+		case 2:
+			add("patches", fmt.Sprintf("{target: %s, patch: %q}", target, merge), "")
+		case 3:
+			add("patches", fmt.Sprintf("{target: %s, patch: %q}", target, operations), "")
+		case 4:
+			add("patches", "{target: "+target+", path: "+file+"}", operations)
+		case 5:
+			add("patchesStrategicMerge", file, merge)
+		case 6:
+			add("patchesJson6902", "{target: "+target+", path: "+file+"}", operations)
+		default:
+			add("transformers", file, d.block(fmt.Sprintf("{apiVersion: builtin, kind: PatchTransformer, metadata: {name: p%d}, target: %s, patch: %q}", i, target, merge)))
+		}
+	}
+	var fields string
+	for list, entries := range lists {
+		fields += list + ": [" + strings.Join(entries, ", ") + "], "
+	}
+	return fields
+}
+
+// drawTree fills the files with a base, a layer over it, a component and overlays. It returns the overlays.
+func (d dice) drawTree() []string {
+	var documents []string
+	for _, w := range workloads {
+		own := d.some("nodeSelector: "+d.pick("{nodename: edge1}", "{disk: ssd}", "{nodename: edge1, disk: ssd}"),
+			"tolerations: "+d.pick("[{key: own}]", "[{key: own}, {key: slow}]"), "affinity: "+requiring("rack", "r1"))
+		documents = append(documents, d.block(w.with("containers: [{name: app, image: app}], "+own)))
+	}
+	d.files["base/app.yaml"] = strings.Join(documents, "---\n")
+	d.files["base/kustomization.yaml"] = "resources:\n- app.yaml\n"
+	d.files["layer/kustomization.yaml"] = d.block("{" + d.patches("layer") + "resources: [../base]}")
+	d.files["part/kustomization.yaml"] = d.block("{" + d.patches("part") + "apiVersion: kustomize.config.k8s.io/v1alpha1, kind: Component, resources: []}")
+
+	overlays := []string{"prod", "dev", "test"}[:1+d.IntN(3)]
+	for i, name := range overlays {
+		// The first overlay uses all parts, so that none is left as a root.
+		parts := "resources: [../layer], components: [../part], "
+		if i > 0 {
+			parts = "resources: [../" + d.pick("base", "layer") + "], " + d.pick("", "components: [../part], ")
+		}
+		labels := "labels: [{pairs: {stage: " + name + "}, includeSelectors: true}]"
+		d.files[name+"/kustomization.yaml"] = d.block("{" + d.patches(name) + parts + d.some("namespace: "+name, "namePrefix: "+name+"-", labels) + "}")
+	}
+	return overlays
+}
+
+// drawConfig also reports whether the config has selectors.
+func (d dice) drawConfig() (string, bool) {
+	spec := "migrate: {presets: [control-plane]}, nodeSelector: {pool: general}, " + d.pick("tolerations: [{key: general}]", "defaults: {tolerations: [{key: general}]}")
+	if more := d.some("affinity: "+requiring("zone", "a"), "priorityClassName: shop", "topologySpreadConstraints: "+spreadOver("zone")); more != "" {
+		spec += ", " + more
+	}
+	spec += d.pick("", "", ", remove: {nodeLabels: [disk], tolerations: [own]}", ", onConflict: keep")
+	selector := d.pick("{namespace: prod}", "{requests: nvidia.com/gpu}", "{name: 'prod-.*'}", "{labelSelector: stage=dev}")
+	selecting := d.pick("", "", ", exclude: ["+selector+"]", ", rules: [{include: ["+selector+"], nodeSelector: {pool: special}, tolerations: [{key: special}]}]")
+	return spec + selecting, selecting != ""
+}
+
+// forTrees runs a property on seeded trees that build, and that the function takes.
+func forTrees(t *testing.T, count int, property func(t *testing.T, d dice, overlays []string)) {
+	for seed := range count {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			random := rand.New(rand.NewPCG(uint64(seed), 11))
+			for {
+				d := dice{random, t, tree{}}
+				overlays := d.drawTree()
+				d.files.save(t)
+				if allBuild(overlays) {
+					property(t, d, overlays)
+					return
+				}
+			}
+		})
+	}
+}
+
+func allBuild(folders []string) bool {
+	for _, folder := range folders {
+		if _, err := build(folder); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+func TestEachKustomizationBuildsToWhatTheFunctionMakesOfIt(t *testing.T) {
+	forTrees(t, 80, func(t *testing.T, d dice, overlays []string) {
+		spec, selects := d.drawConfig()
+		if !selects {
+			overlays = append(overlays, "base", "layer")
+		}
+		t.Log(spec)
+		requirePromise(t, spec, overlays...)
+	})
+}
+
+func TestATrackedTreeTakesAnotherConfigAndIsTakenBack(t *testing.T) {
+	const takeBack = "track: true, migrate: {presets: [control-plane]}"
+	forTrees(t, 30, func(t *testing.T, d dice, overlays []string) {
+		migrated := map[string]string{}
+		for _, folder := range overlays {
+			original, err := build(folder)
+			require.NoError(t, err)
+			migrated[folder], _ = pipe(t, takeBack, original)
+		}
+		for range 2 {
+			spec, _ := d.drawConfig()
+			t.Log(spec)
+			requirePromise(t, "track: true, "+spec, overlays...)
+		}
+		requirePromise(t, takeBack, overlays...)
+		for _, folder := range overlays {
+			requireBuild(t, folder, migrated[folder])
+		}
+	})
+}

@@ -1,0 +1,186 @@
+package kustomize
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// outcomes collects what is settled on each document that stands in a file.
+type outcomes struct {
+	order      []*manifest.Resource
+	byResource map[*manifest.Resource]*manifest.Outcome
+}
+
+func (o *outcomes) of(d *document) *manifest.Outcome {
+	if o.byResource[d.resource] == nil {
+		o.byResource[d.resource] = &manifest.Outcome{}
+		o.order = append(o.order, d.resource)
+	}
+	return o.byResource[d.resource]
+}
+
+// report settles the edits and findings on the inputs. It returns the findings that have no resource to stand on.
+func (r *run) report(changes *edits, guesses map[*document]guess, differences []difference) []finding.Finding {
+	all := &outcomes{byResource: map[*manifest.Resource]*manifest.Outcome{}}
+	for _, s := range r.sources {
+		if s.file.writable && len(s.deployed) > 0 {
+			r.reportPods(all.of(s.document), s.deployed, true)
+		}
+	}
+	for _, pod := range r.pods() {
+		if pod.isDeployed && (pod.source == nil || !pod.source.file.writable) {
+			r.reportPods(all.of(pod.build.kustomization.document), []*builtPod{pod}, false)
+		}
+	}
+	r.reportEdits(all, changes, guesses)
+	for _, d := range withoutRepeats(differences) {
+		f := d.finding()
+		f.Resource = d.resource
+		if len(d.changes) > 0 {
+			f.Field = d.changes[0].Path.String()
+		}
+		outcome := all.of(d.build.kustomization.document)
+		outcome.Findings = append(outcome.Findings, manifest.At[finding.Finding]{Value: f})
+	}
+	for _, resource := range all.order {
+		resource.Settle(*all.byResource[resource])
+	}
+	return r.notVerified(changes, guesses)
+}
+
+// withoutRepeats drops a difference that an overlay only has from a base which is reported itself.
+func withoutRepeats(differences []difference) []difference {
+	return slices.DeleteFunc(slices.Clone(differences), func(d difference) bool {
+		return d.pod != nil && slices.ContainsFunc(differences, func(other difference) bool {
+			inBase := other.build != d.build && slices.Contains(d.build.parts, other.build.kustomization)
+			return inBase && other.pod != nil && other.pod.source == d.pod.source && slices.Equal(other.changes[0].Path, d.changes[0].Path)
+		})
+	})
+}
+
+// reportPods adds what was found for one workload in each of its builds. inSource is set if the outcome
+// is that of the workload's own document, so that paths lead into it.
+func (r *run) reportPods(outcome *manifest.Outcome, pods []*builtPod, inSource bool) {
+	pathOf := func(path yamltree.Path) yamltree.Path {
+		if inSource {
+			return path
+		}
+		return nil
+	}
+	workloads, edited := 0, 0
+	for _, pod := range pods {
+		workloads = max(workloads, pod.outcome.Workloads)
+		if !pod.isAsWanted() {
+			edited = 1
+		}
+		name := pod.build.kustomization.label()
+		for _, explained := range pod.outcome.Pods {
+			explained.Value.Kustomization = name
+			explained.Path = pathOf(explained.Path)
+			outcome.Pods = append(outcome.Pods, explained)
+		}
+		for _, group := range pod.outcome.PodGroups {
+			group.Value.Build = name
+			group.Path = pathOf(group.Path)
+			outcome.PodGroups = append(outcome.PodGroups, group)
+		}
+	}
+	outcome.Workloads += workloads
+	outcome.Edited += edited
+	for _, f := range mergeFindings(pods) {
+		f.Path = pathOf(f.Path)
+		if inSource { // Each build may have another name for it.
+			f.Value.Resource = pods[0].source.resource.ID()
+		}
+		outcome.Findings = append(outcome.Findings, f)
+	}
+}
+
+// mergeFindings gives each finding once. One that does not hold in every build names those in which it does.
+func mergeFindings(pods []*builtPod) []manifest.At[finding.Finding] {
+	type identity struct {
+		severity                  finding.Severity
+		component, field, message string
+	}
+	var merged []manifest.At[finding.Finding]
+	builds := map[identity][]string{}
+	identify := func(f finding.Finding) identity { return identity{f.Severity, f.Component, f.Field, f.Message} }
+	for _, pod := range pods {
+		for _, f := range pod.outcome.Findings {
+			if f.Value.Code == finding.PendingChange && pod.isAsWanted() {
+				continue // Only the order of entries would change.
+			}
+			id := identify(f.Value)
+			if builds[id] == nil {
+				merged = append(merged, f)
+			}
+			builds[id] = append(builds[id], pod.build.kustomization.label())
+		}
+	}
+	for i := range merged {
+		f := &merged[i].Value
+		names := builds[identify(*f)]
+		if len(names) < len(pods) || len(pods) == 1 && pods[0].wasPatched() {
+			f.Message = "in " + schedule.List(slices.Compact(names)) + ": " + f.Message
+		}
+	}
+	return merged
+}
+
+func (p *builtPod) wasPatched() bool {
+	return slices.ContainsFunc(p.steps, func(s step) bool { return s.patch != nil })
+}
+
+// reportEdits gives each changed document its new data, and says that it has changed.
+func (r *run) reportEdits(all *outcomes, changes *edits, guesses map[*document]guess) {
+	for _, f := range r.opened {
+		if !f.writable {
+			continue
+		}
+		for _, s := range f.sources {
+			if root := changes.roots[s.document]; root != nil {
+				r.reportSource(all.of(s.document), s, root)
+			}
+		}
+		for _, d := range f.documents {
+			r.reportPatches(all, d, changes, guesses)
+			root, err := changes.wanted(d)
+			if err != nil {
+				all.of(d).Report(d.resource.ID(), nil, manifest.Unreadable(err))
+			} else if root != d.root {
+				all.of(d).Root = root
+			}
+		}
+	}
+}
+
+func (r *run) reportSource(outcome *manifest.Outcome, s *source, root *yamltree.Node) {
+	outcome.Root = root
+	if outcome.Edited == 0 {
+		// Its overlays hide the change.
+		outcome.Edited = 1
+		r.Editor.reportChange(outcome, s.resource.ID(), nil, "the base")
+	}
+}
+
+// reportPatches says which patches in a document have changed, the document itself included.
+func (r *run) reportPatches(all *outcomes, d *document, changes *edits, guesses map[*document]guess) {
+	if guess, isGuessed := guesses[d]; isGuessed {
+		r.Editor.reportGuess(all.of(d), d.resource.ID(), d.at, guess)
+	} else if changes.roots[d] != nil || changes.dropped[d] != nil {
+		what := "the patch"
+		if r.patches[d] == nil {
+			what = "the kustomization's patches"
+		}
+		r.Editor.reportChange(all.of(d), d.resource.ID(), d.at, what)
+	}
+	for _, inner := range d.strings {
+		for _, child := range inner.documents {
+			r.reportPatches(all, child, changes, guesses)
+		}
+	}
+}

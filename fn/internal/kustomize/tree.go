@@ -1,0 +1,222 @@
+// Package kustomize edits a kustomize tree so that each kustomization builds to what the function would have
+// made of its old build.
+//
+// It builds each root with markers, which tell the file that a pod comes from and the patches that it went through.
+// The file gets the rules that all builds of the pod share. Each patch is mended where it would undo that, and a
+// kustomization gets a patch of its own for what is left. A second build checks the result.
+//
+// A patch that cannot be built, such as one in a Flux Kustomization, is mended without its base.
+package kustomize
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// Tree is the kustomizations among the inputs, and all that they refer to.
+type Tree struct {
+	// Found are files in the given folders that only a kustomization has led to, such as a patch named patch.txt.
+	Found manifest.Files
+	// Faults name the kustomizations whose patches cannot be known.
+	Faults []finding.Finding
+
+	// kustomizations has each base before its overlays.
+	kustomizations []*kustomization
+	byFolder       map[string]*kustomization
+	// opened has the files in a fixed order, and files has them by their real path.
+	opened   []*file
+	files    map[string]*file
+	isGiven  func(path string) bool
+	patches  map[*document]*patchDocument
+	useCount int
+}
+
+// kustomization is a folder with a kustomization file. It may be a component.
+type kustomization struct {
+	id int
+	// name is what the user would call the folder, and folder is its real path.
+	name, folder string
+	document     *document
+	isComponent  bool
+	// hasSchema is set if it brings an OpenAPI schema of its own.
+	hasSchema bool
+
+	resources         []*file
+	bases, components []*kustomization
+	// configs are the folders and files that hold its transformers and generators.
+	configFolders []*kustomization
+	configFiles   []*file
+	// uses are its patches, in the order in which kustomize applies them.
+	uses []*patchUse
+	// users are the kustomizations that list it.
+	users []*kustomization
+
+	// obstacles are the parts that a build has to do without.
+	obstacles []obstacle
+	// fault is why it cannot be built at all.
+	fault error
+	// loading is set until all that it lists is known, which shows a cycle.
+	loading bool
+}
+
+// Load reads the kustomizations among the inputs, and marks the files that are their patches.
+// isGiven tells whether a file on disk lies in the paths that the run may write to.
+func Load(inputs manifest.Files, isGiven func(path string) bool) *Tree {
+	t := &Tree{byFolder: map[string]*kustomization{}, files: map[string]*file{}, isGiven: isGiven, patches: map[*document]*patchDocument{}}
+	markHostPatches(inputs)
+	if !slices.ContainsFunc(inputs, func(f *manifest.File) bool { return len(f.Kustomizes) > 0 }) {
+		return t
+	}
+	for _, input := range inputs {
+		t.add(&file{File: input, writable: true})
+	}
+	for _, input := range inputs {
+		for _, folder := range input.Kustomizes {
+			t.load(reference{name: folder.Name, path: folder.Path})
+		}
+	}
+	return t
+}
+
+// load returns the kustomization in a folder, or nil if there is none.
+func (t *Tree) load(folder reference) *kustomization {
+	if known := t.byFolder[folder.path]; known != nil {
+		return known
+	}
+	k := &kustomization{id: len(t.byFolder), name: folder.name, folder: folder.path, loading: true}
+	f := t.kustomizationFile(k)
+	if f == nil {
+		return nil
+	}
+	t.byFolder[folder.path] = k
+	t.read(k, f)
+	k.loading = false
+	t.kustomizations = append(t.kustomizations, k)
+	return k
+}
+
+func (t *Tree) kustomizationFile(k *kustomization) *file {
+	for _, name := range konfig.RecognizedKustomizationFileNames() {
+		if ref, found := k.resolve(name); found && !ref.isFolder {
+			return t.open(ref)
+		}
+	}
+	return nil
+}
+
+func (t *Tree) read(k *kustomization, f *file) {
+	documents := f.parse()
+	if len(documents) == 0 {
+		k.fault = fmt.Errorf("%s is empty, or does not parse", f.Name)
+		k.document = &document{file: f}
+		t.checkParses(f)
+		return
+	}
+	k.document = documents[0]
+
+	// kustomize's own reader says what is listed, so that nothing reaches a build unseen.
+	var spec types.Kustomization
+	if k.fault = spec.Unmarshal([]byte(f.Text)); k.fault != nil {
+		spec = listedIn(k.document.root)
+	}
+	spec.FixKustomization()
+	k.isComponent = spec.Kind == types.ComponentKind
+	k.hasSchema = len(spec.OpenAPI) > 0
+	for _, entry := range spec.Resources {
+		t.addResource(k, entry)
+	}
+	for _, entry := range spec.Components {
+		if component := t.listed(k, entry); component != nil {
+			k.components = append(k.components, component)
+		}
+	}
+	t.addPatches(k)
+	t.addPlugins(k, &spec)
+	k.noteOtherObstacles(&spec)
+}
+
+// listedIn reads what it can of a kustomization that kustomize refuses, such as a template.
+func listedIn(root *yamltree.Node) types.Kustomization {
+	texts := func(key string) (list []string) {
+		for _, item := range root.Get(key).Items() {
+			list = append(list, item.Text())
+		}
+		return list
+	}
+	return types.Kustomization{Resources: append(texts("resources"), texts("bases")...), Components: texts("components"), Transformers: texts("transformers")}
+}
+
+// checkParses fails the run for a broken kustomization with patches, which would else be edited as workloads.
+func (t *Tree) checkParses(f *file) {
+	if !f.writable || !strings.Contains(f.Text, "patches") {
+		return
+	}
+	for _, d := range f.Documents {
+		if _, broken := mask.Parse(d.Piece.In(f.Text)); broken != nil {
+			lines := yamltree.Lines{Text: f.Text}
+			fault := finding.New(finding.InvalidInput, "does not parse, so its patches are not known: line %d: %s; mend it, or name the manifests one by one",
+				lines.At(d.Piece.Start+broken.Offset), broken.Message)
+			t.Faults = append(t.Faults, fault.In(f.Name))
+		}
+	}
+}
+
+func (t *Tree) addResource(k *kustomization, entry string) {
+	if ref, found := k.resolve(entry); found && !ref.isFolder && !isRemote(entry) {
+		if f := t.open(ref); f != nil {
+			k.resources = append(k.resources, f)
+			return
+		}
+	}
+	if base := t.listed(k, entry); base != nil {
+		k.bases = append(k.bases, base)
+	}
+}
+
+// listed loads the kustomization in a folder that another lists. If it cannot, that is an obstacle.
+func (t *Tree) listed(k *kustomization, entry string) *kustomization {
+	if isRemote(entry) {
+		k.obstacles = append(k.obstacles, remoteResource(entry))
+		return nil
+	}
+	var listed *kustomization
+	if ref, found := k.resolve(entry); found && ref.isFolder {
+		listed = t.load(ref)
+	}
+	switch {
+	case listed == nil:
+		k.obstacles = append(k.obstacles, missing(entry))
+	case listed.loading:
+		k.obstacles = append(k.obstacles, obstacle{entry: entry, why: entry + " leads back to it"})
+	default:
+		listed.users = append(listed.users, k)
+		return listed
+	}
+	return nil
+}
+
+// closure is the kustomization and all that it is built from, each once.
+func (k *kustomization) closure() []*kustomization {
+	all := []*kustomization{k}
+	for i := 0; i < len(all); i++ {
+		for _, part := range slices.Concat(all[i].bases, all[i].components, all[i].configFolders) {
+			if !slices.Contains(all, part) {
+				all = append(all, part)
+			}
+		}
+	}
+	return all
+}
+
+// label names the kustomization in messages.
+func (k *kustomization) label() string { return filepath.ToSlash(k.name) }
