@@ -1,6 +1,6 @@
 //go:build linux
 
-// Command bench times set-scheduling beside other tools on generated inputs, and prints the table of
+// Command bench times set-scheduling beside other tools on generated inputs, and prints the tables of
 // docs/performance.md. It takes set-scheduling, noop, yq and kustomize from PATH.
 package main
 
@@ -29,6 +29,13 @@ func main() {
 	for _, in := range inputs {
 		if err := printRow(in); err != nil {
 			log.Fatalf("error: %s: %v", in.name, err)
+		}
+	}
+	fmt.Println("\n| Tree | `--write` | `kustomize build` on each root | Ratio |")
+	fmt.Println("|---|---|---|---|")
+	for _, t := range trees {
+		if err := t.printRow(); err != nil {
+			log.Fatalf("error: %s: %v", t.name, err)
 		}
 	}
 }

@@ -58,10 +58,10 @@ func carriedPatches(resource *manifest.Resource, root *yamltree.Node) []carried 
 		namespace := root.Get(sites.Keys(h.namespace)...)
 		base := guessedBase{namespace: plainText(namespace), isEdited: true}
 		for _, at := range sites.Paths(root, h.path) {
-			for _, key := range []string{"patchesStrategicMerge", "patches", "patchesJson6902"} {
+			for _, key := range []string{mergePatchesField, patchesField, jsonPatchesField} {
 				for i, entry := range root.At(at).Get(key).Items() {
 					patch := carried{at: at.Child(key).Item(i), base: base}
-					if key != "patchesStrategicMerge" {
+					if key != mergePatchesField {
 						patch.at = patch.at.Child("patch")
 						patch.base.target = entry.Get("target")
 					}

@@ -85,12 +85,15 @@ func idOf(resource *yamltree.Node) finding.Resource {
 	return finding.Resource{APIVersion: header.APIVersion, Kind: header.Kind, Namespace: metadata.Get("namespace").Text(), Name: metadata.Get("name").Text()}
 }
 
+// maxTries bounds the corrections of one pod. One may need another, as the transformers that follow it react to it.
+const maxTries = 3
+
 // correct adds to the kustomizations' own patches what only a build could show, such as the labels that an
-// overlay gives a pod. It reports whether it added anything. A pod gets one try.
+// overlay gives a pod. It reports whether it added anything.
 func (r *run) correct(differences []difference) bool {
 	var correctable []difference
 	for _, d := range differences {
-		if d.pod != nil && d.got != nil && r.corrections[d.pod] == nil && d.blockedBy() == nil && d.build.kustomization.document.file.writable {
+		if d.pod != nil && d.got != nil && r.tries[d.pod] < maxTries && d.blockedBy() == nil && d.build.kustomization.document.file.writable {
 			correctable = append(correctable, d)
 		}
 	}
@@ -100,7 +103,8 @@ func (r *run) correct(differences []difference) bool {
 			return other.build != d.build && other.pod.source == d.pod.source && slices.Contains(d.build.parts, other.build.kustomization)
 		})
 		if !waits {
-			r.corrections[d.pod] = patch.Operations(d.changes)
+			r.corrections[d.pod] = append(r.corrections[d.pod], patch.Operations(d.changes)...)
+			r.tries[d.pod]++
 		}
 	}
 	return len(correctable) > 0
@@ -124,7 +128,7 @@ func (d *difference) finding() finding.Finding {
 	if d.got == nil {
 		return finding.New(finding.OverlayDiffers, "%s would no longer build to this resource; make its name independent of the fields that change, %s", name, byHand)
 	}
-	wayOut := "change the replacement, transformer or patch that sets it, " + byHand
+	wayOut := "change the replacement that sets it, or move the transformer's patch to patches, " + byHand
 	if outside := d.blockedBy(); outside != nil {
 		wayOut = outside.Name + " would have to change, and lies outside the given paths; add it to them, " + byHand
 	}

@@ -20,7 +20,7 @@ func markHostPatches(inputs manifest.Files) {
 		if group != kustomizeGroup || file == "" {
 			continue
 		}
-		for _, key := range []string{"patches", "patchesStrategicMerge", "patchesJson6902"} {
+		for _, key := range []string{mergePatchesField, patchesField, jsonPatchesField} {
 			for _, entry := range listing.Root.Get(key).Items() {
 				if entry.IsMapping() {
 					entry = entry.Get("path")

@@ -108,12 +108,15 @@ func (r *run) mend(d *patchDocument) {
 		if bestDistance == 0 || len(tried) > maxCandidates {
 			break
 		}
-		candidate := step.Mend(d.root)
+		candidate := patch.ApplicableTo(step.Mend(d.root), steps)
 		if slices.ContainsFunc(tried, func(other *yamltree.Node) bool { return yamltree.Equal(candidate, other) }) {
 			continue
 		}
 		tried = append(tried, candidate)
-		if away := distance(candidate, steps); away < bestDistance {
+		away := distance(candidate, steps)
+		// A patch for several pods gains a field only if that is right for them all.
+		suitsSome := step.MayExtend && len(steps) > 1 && away > 0
+		if away < bestDistance && !suitsSome {
 			best = candidate
 			bestDistance = away
 		}

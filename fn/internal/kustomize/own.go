@@ -16,7 +16,9 @@ import (
 // ownComment starts a patch that a run has added to a kustomization. Later runs know it by that, and users store it.
 const ownComment = "# Kept up to date by set-scheduling.\n"
 
-func (u *patchUse) isOwn() bool { return u.pathAt == nil && strings.HasPrefix(u.text, ownComment) }
+func (u *patchUse) isOwn() bool {
+	return u.pathAt == nil && u.holder == u.owner.document && strings.HasPrefix(u.text, ownComment)
+}
 
 // rewriteOwn writes a patch of an earlier run anew, so that it holds nothing that is no longer needed.
 func (r *run) rewriteOwn(d *patchDocument, step patch.Step, distance int) {
@@ -39,7 +41,7 @@ func (r *run) withOwnPatches(planned *edits) *edits {
 		case pod.last != nil && pod.last.end != nil:
 			corrections[pod.last] = operations
 		default:
-			addOwnPatch(all, pod.build.kustomization, targetOf(pod.resource.Root), operations, true)
+			addOwnPatch(all, pod.build.kustomization, patchesField, targetOfBuilt(pod), operations)
 		}
 	}
 	for _, s := range r.sources {
@@ -60,36 +62,50 @@ func (r *run) withOwnPatches(planned *edits) *edits {
 	return all
 }
 
-// giveOwnPatch has operations applied to a pod after all other patches of the kustomization that ends at a stage.
+// giveOwnPatch has operations applied to a pod after the other patches of the kustomization that ends at a stage.
+// Only those of its transformers come later still, as kustomize has no inline place after them.
 func (r *run) giveOwnPatch(all *edits, end *stage, operations []*yamltree.Node) {
 	last := end.parent
-	if last.use != nil && last.use.isOwn() && last.use.owner == end.end {
+	for last.isIn(end.end, transformersField) {
+		last = last.parent
+	}
+	field := patchesField
+	if last.isIn(end.end, jsonPatchesField) {
+		field = jsonPatchesField
+	}
+	if last.isIn(end.end, field) && last.use.isOwn() {
 		earlier := all.rootOf(last.patch.document).Items()
 		all.roots[last.patch.document] = yamltree.NewSequence(slices.Concat(earlier, operations)...)
 		return
 	}
-	late := last.use != nil && last.use.late && last.use.owner == end.end
-	addOwnPatch(all, end.end, r.targetAt(end, late), operations, late)
+	addOwnPatch(all, end.end, field, r.targetAt(end, field), operations)
+}
+
+// isIn reports whether the stage is a patch that a kustomization lists in a field.
+func (s *stage) isIn(k *kustomization, field string) bool {
+	return s.use != nil && s.use.owner == k && s.use.entry[0].Key == field
 }
 
 // addOwnPatch appends a JSON patch to a kustomization. Unlike a merge patch, that can add to a list without a copy of it.
-// A late one has to be a transformer, as those run after "patchesJson6902" and each other.
-func addOwnPatch(all *edits, k *kustomization, target *yamltree.Node, operations []*yamltree.Node, late bool) {
+func addOwnPatch(all *edits, k *kustomization, field string, target *yamltree.Node, operations []*yamltree.Node) {
 	text := yamltree.Literal(ownComment + yamledit.Format(yamltree.NewSequence(operations...)))
-	list, entry := "patches", yamltree.NewMapping().Set("patch", text).Set("target", target)
-	if late {
-		name := "set-scheduling-" + strings.ToLower(target.Get("kind").Text()+"-"+target.Get("name").Text())
-		header := yamltree.Strings("apiVersion", builtin, "kind", "PatchTransformer").Set("metadata", yamltree.Strings("name", name))
-		list = "transformers"
-		entry = yamltree.Literal(yamledit.Format(yamltree.NewMapping(slices.Concat(header.Content, entry.Content)...)))
-	}
+	entry := yamltree.NewMapping().Set("patch", text).Set("target", target)
 	root := all.rootOf(k.document)
-	all.roots[k.document] = root.Set(list, yamltree.NewSequence(append(slices.Clone(root.Get(list).Items()), entry)...))
+	entries := append(slices.Clone(root.Get(field).Items()), entry)
+	all.roots[k.document] = root.Set(field, yamltree.NewSequence(entries...))
+}
+
+// targetOfBuilt selects a pod whose source is not known. It takes the kustomization's own affixes off the name.
+func targetOfBuilt(pod *builtPod) *yamltree.Node {
+	k, built := pod.build.kustomization.document.root, pod.resource.Root
+	name := strings.TrimPrefix(built.Get("metadata", "name").Text(), k.Get("namePrefix").Text())
+	name = strings.TrimSuffix(name, k.Get("nameSuffix").Text())
+	return targetOf(built.Set("metadata", yamltree.Strings("name", name)))
 }
 
 // targetAt selects a pod at the end of a kustomization. A target matches the name in the source file,
 // which is the one that people know. Only where two pods share that does it take the present name.
-func (r *run) targetAt(end *stage, late bool) *yamltree.Node {
+func (r *run) targetAt(end *stage, field string) *yamltree.Node {
 	original := end.source.root
 	if !r.hasNamesake(end) {
 		return targetOf(original).Set("namespace", nil)
@@ -97,7 +113,7 @@ func (r *run) targetAt(end *stage, late bool) *yamltree.Node {
 	var way []*kustomization
 	for at := end; at != nil; at = at.parent {
 		// "patches" are applied before the kustomization's own prefix and namespace.
-		if at.end != nil && (at != end || late) {
+		if at.end != nil && (at != end || field != patchesField) {
 			way = append(way, at.end)
 		}
 	}

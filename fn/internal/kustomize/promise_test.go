@@ -117,7 +117,12 @@ func (d dice) patches(folder string) string {
 		case 6:
 			add("patchesJson6902", "{target: "+target+", path: "+file+"}", operations)
 		default:
-			add("transformers", file, d.block(fmt.Sprintf("{apiVersion: builtin, kind: PatchTransformer, metadata: {name: p%d}, target: %s, patch: %q}", i, target, merge)))
+			config := d.block(fmt.Sprintf("{apiVersion: builtin, kind: PatchTransformer, metadata: {name: p%d}, target: %s, patch: %q}", i, target, merge))
+			if d.IntN(2) == 0 {
+				add("transformers", file, config)
+			} else {
+				add("transformers", fmt.Sprintf("%q", config), "")
+			}
 		}
 	}
 	var fields string

@@ -33,8 +33,10 @@ type run struct {
 	// roots has a build for each kustomization that no other lists, and builds those that were made.
 	roots, builds []*build
 
-	edits       *edits
+	edits *edits
+	// corrections are the operations that a check has added for a pod, and tries counts those checks.
 	corrections map[*builtPod][]*yamltree.Node
+	tries       map[*builtPod]int
 
 	progressLock      sync.Mutex
 	buildsDone, total int
@@ -46,7 +48,9 @@ func (t *Tree) Settle(options Options) []finding.Finding {
 	if len(t.kustomizations) == 0 {
 		return nil
 	}
-	r := &run{Tree: t, Options: options, renames: options.Editor.renames, corrections: map[*builtPod][]*yamltree.Node{}}
+	r := &run{Tree: t, Options: options, renames: options.Editor.renames}
+	r.corrections = map[*builtPod][]*yamltree.Node{}
+	r.tries = map[*builtPod]int{}
 	var findings []finding.Finding
 	if err := quietly(func() { findings = r.run() }); err != nil {
 		findings = append(findings, finding.New(finding.InvalidInput, "kustomize cannot be run: %v", err))

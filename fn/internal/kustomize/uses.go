@@ -9,6 +9,14 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
+// The fields of a kustomization that apply patches, in the order in which kustomize does.
+const (
+	mergePatchesField = "patchesStrategicMerge"
+	patchesField      = "patches"
+	jsonPatchesField  = "patchesJson6902"
+	transformersField = "transformers"
+)
+
 // patchUse is one entry that applies a patch. Several may name the same file.
 type patchUse struct {
 	id int
@@ -23,8 +31,6 @@ type patchUse struct {
 	owner *kustomization
 	// entry is the item of the owner's list that brings the patch in.
 	entry yamltree.Path
-	// late is set if it is applied after those under "patches".
-	late bool
 }
 
 // patchDocument is one strategic merge patch or JSON patch.
@@ -39,14 +45,14 @@ type patchDocument struct {
 // addPatches lists a kustomization's own patches in the order in which kustomize applies them.
 func (t *Tree) addPatches(k *kustomization) {
 	root := k.document.root
-	for i := range root.Get("patchesStrategicMerge").Items() {
-		entry := yamltree.Path{}.Child("patchesStrategicMerge").Item(i)
-		t.addUse(pathOrText(k.document, entry), k, entry, false)
+	for i := range root.Get(mergePatchesField).Items() {
+		entry := yamltree.Path{}.Child(mergePatchesField).Item(i)
+		t.addUse(pathOrText(k.document, entry), k, entry)
 	}
-	for _, key := range []string{"patches", "patchesJson6902"} {
+	for _, key := range []string{patchesField, jsonPatchesField} {
 		for i := range root.Get(key).Items() {
 			entry := yamltree.Path{}.Child(key).Item(i)
-			t.addUse(targeted(k.document, entry, "patch"), k, entry, key != "patches")
+			t.addUse(targeted(k.document, entry, "patch"), k, entry)
 		}
 	}
 }
@@ -77,7 +83,7 @@ func targeted(holder *document, at yamltree.Path, textKey string) *patchUse {
 	return use
 }
 
-func (t *Tree) addUse(use *patchUse, owner *kustomization, entry yamltree.Path, late bool) {
+func (t *Tree) addUse(use *patchUse, owner *kustomization, entry yamltree.Path) {
 	documents, found := t.readPatch(use, owner)
 	if !found {
 		return
@@ -86,7 +92,6 @@ func (t *Tree) addUse(use *patchUse, owner *kustomization, entry yamltree.Path, 
 	use.id = t.useCount
 	use.owner = owner
 	use.entry = entry
-	use.late = late
 	for _, d := range documents {
 		if t.patches[d] == nil {
 			t.patches[d] = &patchDocument{document: d}
@@ -126,16 +131,24 @@ func (t *Tree) addPlugins(k *kustomization, spec *types.Kustomization) {
 			k.obstacles = append(k.obstacles, plugin(entry, slices.Contains(spec.Generators, entry)))
 		}
 	}
-	for i, entry := range spec.Transformers {
-		at := yamltree.Path{}.Child("transformers").Item(i)
-		configs, readable := t.configsOf(k, entry, at)
-		if !readable || !allOffline(configs) {
-			k.obstacles = append(k.obstacles, plugin(entry, false))
-		}
-		for _, config := range configs {
-			for _, use := range usesInTransformer(config) {
-				t.addUse(use, k, at, true)
+	// kustomize runs the inline transformers before those in files.
+	for _, inline := range []bool{true, false} {
+		for i, entry := range spec.Transformers {
+			if isInline(entry) == inline {
+				t.addTransformer(k, entry, yamltree.Path{}.Child(transformersField).Item(i))
 			}
+		}
+	}
+}
+
+func (t *Tree) addTransformer(k *kustomization, entry string, at yamltree.Path) {
+	configs, readable := t.configsOf(k, entry, at)
+	if !readable || !allOffline(configs) {
+		k.obstacles = append(k.obstacles, plugin(entry, false))
+	}
+	for _, config := range configs {
+		for _, use := range usesInTransformer(config) {
+			t.addUse(use, k, at)
 		}
 	}
 }

@@ -25,7 +25,9 @@ func (b Blind) Mend(patch *yamltree.Node) *yamltree.Node {
 	}
 	var operations []*yamltree.Node
 	for _, operation := range patch.Items() {
-		operations = append(operations, b.mendOperation(operation)...)
+		mended := b.mendOperation(operation)
+		operations = append(operations, mended[0])
+		operations = append(operations, Without(mended[1:], patch.Content)...)
 	}
 	if slices.Equal(operations, patch.Items()) {
 		return patch
@@ -122,7 +124,7 @@ func (b Blind) isMigration(path yamltree.Path, resource *yamltree.Node) bool {
 	return false
 }
 
-// mendOperation returns the operations that take the place of one.
+// mendOperation returns what takes the place of an operation, and any that have to follow it.
 func (b Blind) mendOperation(operation *yamltree.Node) []*yamltree.Node {
 	path := ParsePointer(operation.Get("path").Text(), nil)
 	op := operation.Get("op").Text()

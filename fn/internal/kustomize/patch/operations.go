@@ -35,10 +35,45 @@ func (s Step) mendOperations(patch *yamltree.Node) *yamltree.Node {
 	if s.MayExtend {
 		operations = append(operations, Operations(Diff(edited, s.After))...)
 	}
+	return patchOf(operations)
+}
+
+func patchOf(operations []*yamltree.Node) *yamltree.Node {
 	if len(operations) == 0 {
 		return yamltree.NewSequence(noOperation)
 	}
 	return yamltree.NewSequence(operations...)
+}
+
+// ApplicableTo returns a patch without the operations that would fail in any of the steps. A patch that is
+// used on several pods may have been mended for one of them alone.
+func ApplicableTo(patch *yamltree.Node, steps []Step) *yamltree.Node {
+	if !patch.IsSequence() || len(steps) < 2 {
+		return patch
+	}
+	resources := make([]*yamltree.Node, len(steps))
+	for i, step := range steps {
+		resources[i] = step.Before
+	}
+	var operations []*yamltree.Node
+	for _, operation := range patch.Content {
+		if patched, applies := applyToAll(operation, resources); applies {
+			operations = append(operations, operation)
+			resources = patched
+		}
+	}
+	return patchOf(operations)
+}
+
+func applyToAll(operation *yamltree.Node, resources []*yamltree.Node) ([]*yamltree.Node, bool) {
+	patched := make([]*yamltree.Node, len(resources))
+	for i, resource := range resources {
+		var err error
+		if patched[i], err = Apply(yamltree.NewSequence(operation), resource); err != nil {
+			return nil, false
+		}
+	}
+	return patched, true
 }
 
 // mendOperation returns nil for an operation that is no longer needed. It gets old, and is to get edited.
