@@ -84,6 +84,9 @@ func edit(request Request, loaded *config.Config, files manifest.Files) Result {
 	result.Result = files.Edit(patches, request.Progress)
 	result.Findings = slices.Concat(tree.Faults, ofNodes, ofValues, result.Findings, ofBuilds, nodes.Overlaps(result.PodGroups))
 
+	if err := loaded.Catalogue.Err(); err != nil {
+		result.Findings = append(result.Findings, finding.New(finding.InvalidConfig, "%v", err))
+	}
 	// What could not be read may hold an old label, or the pods that a selector is for.
 	if finding.ExitCode(result.Findings, false) != finding.ExitBadInput {
 		result.Findings = append(result.Findings, leftover.Find(files, &result.Result, &loaded.Policy)...)
@@ -121,12 +124,5 @@ func loadConfig(request Request, list *function.List) (*config.Config, []finding
 	if fault != nil {
 		return nil, []finding.Finding{*fault}
 	}
-	loaded, findings := config.Load(source, request.Flags)
-	if loaded == nil {
-		return nil, findings
-	}
-	if err := loaded.Catalogue.Err(); err != nil {
-		return nil, append(findings, finding.New(finding.InvalidConfig, "%v", err))
-	}
-	return loaded, findings
+	return config.Load(source, request.Flags)
 }

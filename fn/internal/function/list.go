@@ -113,13 +113,9 @@ func (l *List) Answer(edits []yamledit.Splice, findings []finding.Finding) *krm.
 }
 
 func (l *List) withResults(findings []finding.Finding) *yamltree.Node {
-	spell := yamledit.Inline
-	if l.envelope.JSON {
-		spell = yamledit.JSON
-	}
 	added := make([]*yamltree.Node, len(findings))
 	parallel.For(len(findings), func(i int) {
-		added[i] = yamledit.Verbatim(spell(nodeOf(Result(findings[i], l.file.Name))))
+		added[i] = yamledit.Verbatim(spell(Result(findings[i], l.file.Name), l.envelope.JSON))
 	})
 
 	root := l.envelope.Root

@@ -4,7 +4,7 @@ import (
 	sdk "github.com/kptdev/krm-functions-sdk/go/fn"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
 // Result is a finding as the KRM functions specification has it.
@@ -31,17 +31,20 @@ const (
 	componentTag = "component"
 )
 
-// nodeOf gives the data that the SDK's own encoder would. That one is many times slower, and leaves "on" unquoted.
-func nodeOf(result *sdk.Result) *yamltree.Node {
-	node := yamltree.Strings("message", result.Message, "severity", string(result.Severity))
+// spell writes a result on one line, with the data that the SDK's own encoder would give.
+// That one is many times slower, and leaves "on" unquoted.
+func spell(result *sdk.Result, asJSON bool) string {
+	line := yamledit.NewLine(asJSON)
+	line.Strings("message", result.Message, "severity", string(result.Severity))
 	if r := result.ResourceRef; r != nil {
-		node = node.Set("resourceRef", yamltree.Strings("apiVersion", r.APIVersion, "kind", r.Kind, "name", r.Name, "namespace", r.Namespace))
+		line.Mapping("resourceRef", "apiVersion", r.APIVersion, "kind", r.Kind, "name", r.Name, "namespace", r.Namespace)
 	}
 	if result.Field != nil {
-		node = node.Set("field", yamltree.Strings("path", result.Field.Path))
+		line.Mapping("field", "path", result.Field.Path)
 	}
 	if result.File != nil {
-		node = node.Set("file", yamltree.Strings("path", result.File.Path))
+		line.Mapping("file", "path", result.File.Path)
 	}
-	return node.Set("tags", yamltree.Strings(codeTag, result.Tags[codeTag], componentTag, result.Tags[componentTag]))
+	line.Mapping("tags", codeTag, result.Tags[codeTag], componentTag, result.Tags[componentTag])
+	return line.End()
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
 func TestAResultIsSpelledAsTheSDKSpellsIt(t *testing.T) {
@@ -20,6 +19,6 @@ func TestAResultIsSpelledAsTheSDKSpellsIt(t *testing.T) {
 		result := Result(f, "<stdin>")
 		want, err := json.Marshal(result)
 		require.NoError(t, err)
-		assert.JSONEq(t, string(want), yamledit.JSON(nodeOf(result)))
+		assert.JSONEq(t, string(want), spell(result, true))
 	}
 }

@@ -81,17 +81,18 @@ func (e Editor) Around(workloads *workload.Editor) *Editor {
 }
 
 func (e *Editor) carriersWithLayersElsewhere() []*carrier {
+	kinds := []string{"HelmRelease", "Application", "ApplicationSet", "HelmChart"}
 	refers := func(file *manifest.File) bool {
 		return strings.Contains(file.Text, "valuesFrom") || strings.Contains(file.Text, "valueFiles") || strings.Contains(file.Text, "helm.cattle.io")
 	}
 	var referring manifest.Files
 	for _, file := range e.index.files {
-		if refers(file) {
+		if file.MayHave(kinds...) && refers(file) {
 			referring = append(referring, file)
 		}
 	}
 	var carriers []*carrier
-	for _, resource := range referring.OfKind("HelmRelease", "Application", "ApplicationSet", "HelmChart") {
+	for _, resource := range referring.OfKind(kinds...) {
 		if c := e.carrierOf(resource); c != nil && len(c.layersElsewhere()) > 0 {
 			carriers = append(carriers, c)
 		}
@@ -105,7 +106,8 @@ func (e *Editor) kustomizationsWithCharts() []*carrier {
 	}
 	var carriers []*carrier
 	for _, file := range e.index.files {
-		if !strings.Contains(file.Text, "helmCharts") {
+		// A kustomization need not say its kind.
+		if !file.MayHave("Kustomization", "Component", "") || !strings.Contains(file.Text, "helmCharts") {
 			continue
 		}
 		for _, resource := range e.index.documentsOf(file) {

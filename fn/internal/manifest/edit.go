@@ -87,7 +87,7 @@ func (f *File) rejoin(document Document, items []*partResult, editor Editor) []*
 	if !sharesAnchors && (!broken || tooLarge) {
 		return items
 	}
-	whole := part{file: f, piece: document.Piece}.edit(editor)
+	whole := f.whole(document).edit(editor)
 	if !sharesAnchors && whole != nil && whole.parseFault != nil {
 		return items // Their findings name the item that is broken.
 	}

@@ -44,6 +44,14 @@ type Document struct {
 	Piece krm.Piece
 	// List is set if the document's items can be handled one by one.
 	List *krm.List
+	// headers has one for each item of List, or else the document's own.
+	headers []sniffed
+}
+
+// sniffed is a header as the top-level lines show it. Unless it is sure, only a parser can tell.
+type sniffed struct {
+	krm.Header
+	sure bool
 }
 
 // Files are all inputs of a run.
@@ -66,10 +74,26 @@ func open(input Input) *File {
 	file.newline = file.Stream.Newline()
 	pieces := krm.Split(file.Text)
 	file.Documents = make([]Document, len(pieces))
-	parallel.For(len(pieces), func(i int) {
-		file.Documents[i] = Document{Piece: pieces[i], List: krm.CutList(file.Text, pieces[i])}
-	})
+	parallel.For(len(pieces), func(i int) { file.Documents[i] = file.cut(pieces[i]) })
 	return file
+}
+
+func (f *File) cut(piece krm.Piece) Document {
+	own := f.sniff(piece, krm.Header{})
+	document := Document{Piece: piece, headers: []sniffed{own}}
+	if own.sure && own.IsList() {
+		document.List = krm.CutList(f.Text, piece)
+	}
+	if list := document.List; list != nil {
+		document.headers = make([]sniffed, len(list.Items))
+		parallel.For(len(list.Items), func(i int) { document.headers[i] = f.sniff(list.Items[i], list.Header) })
+	}
+	return document
+}
+
+func (f *File) sniff(piece krm.Piece, list krm.Header) sniffed {
+	header, sure := krm.Sniff(f.Text, piece)
+	return sniffed{header.Within(list), sure}
 }
 
 // part is a document, or one item of a list: what is parsed and edited at one go.
@@ -77,24 +101,27 @@ type part struct {
 	file  *File
 	piece krm.Piece
 	// list is the header of the list that the part is an item of, if it is.
-	list krm.Header
+	list   krm.Header
+	header sniffed
 }
 
 func (p part) text() string { return p.piece.In(p.file.Text) }
 
-// sniff reads the part's header without parsing it. It reports false if only a parser can tell.
-func (p part) sniff() (krm.Header, bool) {
-	header, sure := krm.Sniff(p.file.Text, p.piece)
-	return header.Within(p.list), sure
+// whole is a document as one part, even if it is a list.
+func (f *File) whole(document Document) part {
+	if document.List != nil {
+		return part{file: f, piece: document.Piece, header: sniffed{document.List.Header, true}}
+	}
+	return part{file: f, piece: document.Piece, header: document.headers[0]}
 }
 
 func (f *File) partsOf(document Document) []part {
 	if document.List == nil {
-		return []part{{file: f, piece: document.Piece}}
+		return []part{f.whole(document)}
 	}
 	parts := make([]part, len(document.List.Items))
 	for i, item := range document.List.Items {
-		parts[i] = part{file: f, piece: item, list: document.List.Header}
+		parts[i] = part{file: f, piece: item, list: document.List.Header, header: document.headers[i]}
 	}
 	return parts
 }

@@ -14,31 +14,43 @@ import (
 // OfKind parses the resources of some kinds, and no others. It returns them in the order of the inputs.
 // One that does not parse is left out, and Edit reports it if it is the Editor's business.
 func (files Files) OfKind(kinds ...string) []*Resource {
-	mentionsKind := func(text string) bool {
-		return slices.ContainsFunc(kinds, func(kind string) bool { return strings.Contains(text, kind) })
-	}
-	mayBeOfKind := func(p part) bool {
-		header, sure := p.sniff()
-		if sure && !header.IsList() {
-			return slices.Contains(kinds, header.Kind)
-		}
-		return mentionsKind(p.text())
-	}
-
 	var resources []*Resource
 	for _, file := range files {
-		if mentionsKind(file.Text) {
-			resources = append(resources, file.parse(mayBeOfKind)...)
+		if file.MayHave(kinds...) {
+			resources = append(resources, file.parse(func(p part) bool { return p.header.mayHave(kinds, p.text()) })...)
 		}
 	}
 	return slices.DeleteFunc(resources, func(r *Resource) bool { return !slices.Contains(kinds, r.Header.Kind) })
+}
+
+// MayHave reports whether the file may hold a resource of one of the kinds. It parses nothing.
+func (f *File) MayHave(kinds ...string) bool {
+	for _, document := range f.Documents {
+		for i, header := range document.headers {
+			piece := document.Piece
+			if document.List != nil {
+				piece = document.List.Items[i]
+			}
+			if header.mayHave(kinds, piece.In(f.Text)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s sniffed) mayHave(kinds []string, text string) bool {
+	if s.sure && !s.IsList() {
+		return slices.Contains(kinds, s.Kind)
+	}
+	return slices.ContainsFunc(kinds, func(kind string) bool { return strings.Contains(text, kind) })
 }
 
 // Resources parses all documents of the file, whatever they hold, and opens lists. One that does not parse is left out.
 // A file with nothing but comments yields one resource without a Root, so that it can be given one.
 func (f *File) Resources() []*Resource {
 	if f.Stream != nil && len(f.Documents) == 0 {
-		f.Documents = []Document{{Piece: krm.Piece{End: len(f.Text)}}}
+		f.Documents = []Document{f.cut(krm.Piece{End: len(f.Text)})}
 	}
 	return f.parse(func(part) bool { return true })
 }
@@ -46,8 +58,7 @@ func (f *File) Resources() []*Resource {
 // Concerning parses the documents that an editor might edit, and opens lists. One that does not parse is left out.
 func (f *File) Concerning(editor Editor) []*Resource {
 	return f.parse(func(p part) bool {
-		header, sure := p.sniff()
-		return !sure || editor.Concerns(header, p.text())
+		return !p.header.sure || editor.Concerns(p.header.Header, p.text())
 	})
 }
 
@@ -68,7 +79,7 @@ func (f *File) parse(wanted func(part) bool) []*Resource {
 		resources, allParsed := parseParts(f.partsOf(document), wanted)
 		if !allParsed && document.List != nil {
 			// An item may use an anchor in another.
-			resources, _ = parseParts([]part{{file: f, piece: document.Piece}}, wanted)
+			resources, _ = parseParts([]part{f.whole(document)}, wanted)
 		}
 		found[i] = resources
 	})

@@ -48,7 +48,7 @@ type located[T any] struct {
 // edit returns nil for a part that was not even parsed.
 func (p part) edit(editor Editor) *partResult {
 	text := p.text()
-	header, sure := p.sniff()
+	header, sure := p.header.Header, p.header.sure
 	if sure && !editor.Concerns(header, text) && !p.hasSettled() {
 		return nil
 	}

@@ -21,8 +21,8 @@ func (f *File) Preview(wanted map[*Resource]*yamltree.Node, keep func(kind strin
 	}
 	var texts []string
 	for _, d := range f.Documents {
-		p := part{file: f, piece: d.Piece}
-		if header, sure := p.sniff(); sure && header.Kind != "" && !header.IsList() && !keep(header.Kind) {
+		p := f.whole(d)
+		if header := p.header; header.sure && header.Kind != "" && !header.IsList() && !keep(header.Kind) {
 			continue
 		}
 		// Each document is parsed, even without an edit, so that the text is known to be within the limits.

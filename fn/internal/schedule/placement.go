@@ -4,7 +4,6 @@ package schedule
 
 import (
 	"iter"
-	"reflect"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -147,8 +146,28 @@ func (p *Placement) Pointer(f Field) any {
 
 // Take sets some fields to their values in another placement.
 func (p *Placement) Take(other *Placement, fields Fields) {
-	for f := range (fields & (p.Filled() | other.Filled())).All() {
-		reflect.ValueOf(p.Pointer(f)).Elem().Set(reflect.ValueOf(other.Pointer(f)).Elem())
+	takeIf(fields.Has(NodeSelector), &p.NodeSelector, other.NodeSelector)
+	takeIf(fields.Has(Tolerations), &p.Tolerations, other.Tolerations)
+	takeIf(fields.Has(RequiredNodes), &p.Required, other.Required)
+	takeIf(fields.Has(PreferredNodes), &p.Preferred, other.Preferred)
+	takeIf(fields.Has(RequiredPods), &p.PodAffinity.Required, other.PodAffinity.Required)
+	takeIf(fields.Has(PreferredPods), &p.PodAffinity.Preferred, other.PodAffinity.Preferred)
+	takeIf(fields.Has(RequiredAntiPods), &p.PodAntiAffinity.Required, other.PodAntiAffinity.Required)
+	takeIf(fields.Has(PreferredAntiPods), &p.PodAntiAffinity.Preferred, other.PodAntiAffinity.Preferred)
+	takeIf(fields.Has(Spread), &p.Spread, other.Spread)
+	takeIf(fields.Has(PriorityClassName), &p.PriorityClassName, other.PriorityClassName)
+	takeIf(fields.Has(SchedulerName), &p.SchedulerName, other.SchedulerName)
+	takeIf(fields.Has(RuntimeClassName), &p.RuntimeClassName, other.RuntimeClassName)
+	takeIf(fields.Has(NodeName), &p.NodeName, other.NodeName)
+	takeIf(fields.Has(Priority), &p.Priority, other.Priority)
+	takeIf(fields.Has(PreemptionPolicy), &p.PreemptionPolicy, other.PreemptionPolicy)
+	takeIf(fields.Has(Overhead), &p.Overhead, other.Overhead)
+}
+
+// takeIf spares Take the use of Pointer, which would move every Placement that it sees to the heap.
+func takeIf[T any](wanted bool, field *T, value T) {
+	if wanted {
+		*field = value
 	}
 }
 

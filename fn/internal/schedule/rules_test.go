@@ -2,6 +2,7 @@ package schedule_test
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"strings"
 	"testing"
@@ -114,5 +115,21 @@ func TestMigratingAPlacement(t *testing.T) {
 			assertSame(t, placementOf(t, c.want), migrated.Placement)
 			assert.Equal(t, c.codes, codesOf(migrated.Notes))
 		})
+	}
+}
+
+func TestTakeKnowsEveryField(t *testing.T) {
+	for field := range schedule.AllFields.All() {
+		var from, to schedule.Placement
+		// Each field takes one of these.
+		for _, value := range []string{`{"a": "b"}`, `[{}]`, `"a"`, `1`} {
+			if json.Unmarshal([]byte(value), from.Pointer(field)) == nil {
+				break
+			}
+		}
+		to.Take(&from, ^field.Set())
+		assert.Zero(t, to.Filled(), field)
+		to.Take(&from, field.Set())
+		assert.Equal(t, field.Set(), to.Filled(), field)
 	}
 }

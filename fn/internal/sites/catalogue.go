@@ -4,7 +4,9 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -16,13 +18,24 @@ var catalogueText string
 // CatalogueText is the built-in catalogue as it is written, comments included.
 func CatalogueText() string { return catalogueText }
 
-// builtIn is read on first use, so that commands which look up no kind do not pay for it.
-var builtIn = sync.OnceValues(func() (kindIndex, error) {
-	entries, err := parseEntries(catalogueText)
-	if err != nil {
-		return nil, fmt.Errorf("the built-in catalogue: %w", err)
+// builtIn has a reader for the entries of each kind. Most runs meet few kinds, and reading all of them
+// would be a good part of a short run.
+var builtIn = sync.OnceValue(func() map[string]func() ([]*Entry, error) {
+	texts := map[string]string{}
+	// Each entry starts with a dash at the margin, and has its kind before its pods.
+	for _, entry := range strings.Split(catalogueText, "\n- ")[1:] {
+		_, rest, _ := strings.Cut(entry, "kind: ")
+		kind := rest[:max(0, strings.IndexAny(rest, ",\n"))]
+		texts[kind] += "- " + entry + "\n"
 	}
-	return indexByKind(entries), nil
+	readers := make(map[string]func() ([]*Entry, error), len(texts))
+	for kind, text := range texts {
+		readers[kind] = sync.OnceValues(func() ([]*Entry, error) {
+			entries, err := parseEntries(text)
+			return indexByKind(entries)[kind], err
+		})
+	}
+	return readers
 })
 
 func parseEntries(text string) ([]Entry, error) {
@@ -51,6 +64,7 @@ func indexByKind(entries []Entry) kindIndex {
 // Catalogue is the built-in entries and a config's own. It is safe for concurrent use.
 type Catalogue struct {
 	custom kindIndex
+	fault  atomic.Pointer[error]
 }
 
 // NewCatalogue returns the built-in catalogue, in which the custom entries replace those of their group and kind.
@@ -58,10 +72,12 @@ func NewCatalogue(custom []Entry) *Catalogue {
 	return &Catalogue{custom: indexByKind(custom)}
 }
 
-// Err reports a built-in catalogue that cannot be read, which leaves only the custom entries.
+// Err reports a built-in entry that was asked for, and could not be read.
 func (c *Catalogue) Err() error {
-	_, err := builtIn()
-	return err
+	if fault := c.fault.Load(); fault != nil {
+		return *fault
+	}
+	return nil
 }
 
 // Lookup returns the entry for a kind, or nil if there is none. The first that covers the version counts.
@@ -77,15 +93,19 @@ func (c *Catalogue) Lookup(group, version, kind string) *Entry {
 // ByKind returns the entries for a kind in every group, custom ones first. Callers must not modify them.
 func (c *Catalogue) ByKind(kind string) []*Entry {
 	custom := c.custom[kind]
-	index, err := builtIn()
-	if err != nil { // Err reports it.
+	read := builtIn()[kind]
+	if read == nil {
 		return custom
 	}
+	known, err := read()
+	if err != nil {
+		c.fault.Store(new(fmt.Errorf("the built-in catalogue, at %s: %w", kind, err)))
+	}
 	if len(custom) == 0 {
-		return index[kind]
+		return known
 	}
 	entries := slices.Clone(custom)
-	for _, entry := range index[kind] {
+	for _, entry := range known {
 		if !slices.ContainsFunc(custom, func(own *Entry) bool { return own.Group == entry.Group }) {
 			entries = append(entries, entry)
 		}

@@ -1,6 +1,6 @@
 # Where each kind keeps its pods. docs/operators.md describes the format.
 # The operators' entries are model-labelled from schemas and controller source.
-# Keep to block style and one-line flow collections, without anchors: this file is read on every run.
+# Keep to block style and one-line flow collections, without anchors: each kind is read by itself, when it is met.
 
 # Kubernetes
 - group: ""

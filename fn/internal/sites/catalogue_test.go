@@ -17,7 +17,13 @@ func entriesFrom(t *testing.T, text string) []Entry {
 }
 
 func TestBuiltInEntriesAreValid(t *testing.T) {
-	require.NoError(t, NewCatalogue(nil).Err())
+	all, err := parseEntries(catalogueText)
+	require.NoError(t, err)
+	byKind := NewCatalogue(nil)
+	for kind, entries := range indexByKind(all) {
+		require.Equal(t, Format(valuesOf(entries)), Format(valuesOf(byKind.ByKind(kind))), "reading one kind gives what reading all does")
+	}
+	require.NoError(t, byKind.Err())
 	entries := entriesFrom(t, CatalogueText())
 	for i, entry := range entries {
 		assert.Empty(t, entry.Validate(field.NewPath(entry.Kind)))
@@ -87,4 +93,11 @@ func BenchmarkReadCatalogue(b *testing.B) {
 		_, err := parseEntries(catalogueText)
 		require.NoError(b, err)
 	}
+}
+
+func valuesOf(entries []*Entry) (values []Entry) {
+	for _, entry := range entries {
+		values = append(values, *entry)
+	}
+	return values
 }

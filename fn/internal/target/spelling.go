@@ -3,6 +3,8 @@ package target
 import (
 	"encoding/json"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
@@ -18,6 +20,9 @@ type Spellings struct {
 	// labelOrder is the order of the config's nodeSelector keys.
 	labelOrder map[string]int
 	migrations []schedule.Migration
+	// parsed has the data of the first few encodings, since most pods end up with the same.
+	parsed      sync.Map
+	parsedCount atomic.Int32
 }
 
 // spelled is one entry as Go encodes it, and as the config has it.
@@ -45,7 +50,7 @@ func (s *Spellings) addEntries(f schedule.Field, list *yamltree.Node) {
 	if len(list.Items()) == 0 || len(decode.Into(list, typed.Pointer(f), decode.Lenient)) > 0 {
 		return
 	}
-	encoded, err := encode(&typed, f)
+	encoded, err := s.encode(&typed, f)
 	// The way through JSON drops anchors, and gives numbers their usual form.
 	written, writtenErr := parseValue(yamledit.JSON(list))
 	if err != nil || writtenErr != nil {
@@ -79,8 +84,14 @@ func parseValue(jsonText string) (*yamltree.Node, error) {
 	return document.Root.Get("value"), nil
 }
 
+// These bound the memory that Spellings.parsed takes.
+const (
+	maxParsedSize  = 1 << 10
+	maxParsedCount = 256
+)
+
 // encode returns nil for an empty field.
-func encode(p *schedule.Placement, f schedule.Field) (*yamltree.Node, error) {
+func (s *Spellings) encode(p *schedule.Placement, f schedule.Field) (*yamltree.Node, error) {
 	if !p.Filled().Has(f) {
 		return nil, nil
 	}
@@ -88,16 +99,25 @@ func encode(p *schedule.Placement, f schedule.Field) (*yamltree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseValue(string(text))
+	if known, found := s.parsed.Load(string(text)); found {
+		if node, isNode := known.(*yamltree.Node); isNode {
+			return node, nil
+		}
+	}
+	node, err := parseValue(string(text))
+	if err == nil && len(text) <= maxParsedSize && s.parsedCount.Add(1) <= maxParsedCount {
+		s.parsed.Store(string(text), node)
+	}
+	return node, err
 }
 
 // Respell returns the written value of a field, changed as the placement after differs from the one before.
 func (s *Spellings) Respell(field schedule.Field, written *yamltree.Node, before, after *schedule.Placement) (*yamltree.Node, error) {
-	old, err := encode(before, field)
+	old, err := s.encode(before, field)
 	if err != nil {
 		return nil, err
 	}
-	current, err := encode(after, field)
+	current, err := s.encode(after, field)
 	if err != nil {
 		return nil, err
 	}

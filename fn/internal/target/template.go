@@ -14,6 +14,8 @@ type templated struct {
 	Place
 	hidden policy.Hidden
 	facts  *Facts
+	// paths lead to the fields that the place has room for.
+	paths [schedule.WholePod]yamltree.Path
 }
 
 // InTemplate returns the place with all that its document's expressions decide hidden.
@@ -23,6 +25,12 @@ func InTemplate(place Place, facts *Facts, migrations schedule.Migrations) Place
 		return place
 	}
 	t := &templated{Place: place, facts: facts}
+	pod := place.Path(schedule.WholePod)
+	for field := range schedule.AllFields.All() {
+		if path := place.Path(field); len(path) > len(pod) {
+			t.paths[field] = path
+		}
+	}
 	t.hidden = policy.Hidden{
 		Labels:  t.keysOfHiddenValues(schedule.NodeSelector),
 		Taints:  t.keysOfHiddenValues(schedule.Tolerations),
@@ -36,13 +44,14 @@ func InTemplate(place Place, facts *Facts, migrations schedule.Migrations) Place
 		},
 	}
 	for field := range schedule.AllFields.All() {
-		if !t.hasRoomFor(field) {
+		path := t.paths[field]
+		if path == nil {
 			continue
 		}
 		if t.isDecided(field) || t.hidesMigratedValue(field, migrations) {
 			t.hidden.Fields |= field.Set()
 		}
-		if migrations.NamedIn(field, template.SourceOf(facts.resource.Input, t.Path(field))) {
+		if migrations.NamedIn(field, template.SourceOf(facts.resource.Input, path)) {
 			t.hidden.OldKeys |= field.Set()
 		}
 	}
@@ -75,22 +84,18 @@ func (t *templated) Read(root *yamltree.Node) (schedule.Placement, []Fault) {
 
 func (t *templated) isExpression(n *yamltree.Node) bool { return t.facts.resource.Template.Opaque(n) }
 
-func (t *templated) hasRoomFor(field schedule.Field) bool {
-	return len(t.Path(field)) > len(t.Path(schedule.WholePod))
-}
-
 func (t *templated) value(field schedule.Field) *yamltree.Node {
-	if !t.hasRoomFor(field) {
+	if t.paths[field] == nil {
 		return nil
 	}
-	return t.facts.resource.Input.At(t.Path(field))
+	return t.facts.resource.Input.At(t.paths[field])
 }
 
 // isDecided reports whether the template decides that a field is there, or which entries it has.
 // A label or toleration that only has an expression for its value leaves room for others beside it.
 func (t *templated) isDecided(field schedule.Field) bool {
 	resource := t.facts.resource
-	if resource.Template.Decides(resource.Input, t.Path(field), len(t.facts.site.Base)) {
+	if resource.Template.Decides(resource.Input, t.paths[field], len(t.facts.site.Base)) {
 		return true
 	}
 	return t.isExpression(t.value(field)) && !t.keysAreKnown(field)

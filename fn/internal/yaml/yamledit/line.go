@@ -1,0 +1,72 @@
+package yamledit
+
+import (
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// Line writes a mapping of strings as Inline or JSON would, without making its nodes first.
+type Line struct {
+	text   strings.Builder
+	asJSON bool
+	// isFirst is set until the innermost open mapping has an entry.
+	isFirst bool
+}
+
+// usualLine is enough for most lines.
+const usualLine = 320
+
+// NewLine opens a mapping.
+func NewLine(asJSON bool) *Line {
+	line := &Line{asJSON: asJSON, isFirst: true}
+	line.text.Grow(usualLine)
+	line.text.WriteByte('{')
+	return line
+}
+
+// Strings adds keys and values in turn, less the empty values.
+func (l *Line) Strings(pairs ...string) {
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			l.key(pairs[i])
+			l.scalar(pairs[i+1])
+		}
+	}
+}
+
+// Mapping adds a key with a mapping of such pairs.
+func (l *Line) Mapping(key string, pairs ...string) {
+	l.key(key)
+	l.text.WriteByte('{')
+	l.isFirst = true
+	l.Strings(pairs...)
+	l.text.WriteByte('}')
+	l.isFirst = false
+}
+
+// End closes the mapping, and returns the line.
+func (l *Line) End() string {
+	l.text.WriteByte('}')
+	return l.text.String()
+}
+
+func (l *Line) key(name string) {
+	if !l.isFirst {
+		l.punctuation(',')
+	}
+	l.isFirst = false
+	l.scalar(name)
+	l.punctuation(':')
+}
+
+func (l *Line) punctuation(mark byte) {
+	l.text.WriteByte(mark)
+	if !l.asJSON {
+		l.text.WriteByte(' ')
+	}
+}
+
+func (l *Line) scalar(text string) {
+	l.text.WriteString(scalar(yamltree.String(text), yamltree.Plain, l.asJSON))
+}
