@@ -103,7 +103,7 @@ func (r *run) correct(differences []difference) bool {
 			return other.build != d.build && other.pod.source == d.pod.source && slices.Contains(d.build.parts, other.build.kustomization)
 		})
 		if !waits {
-			r.corrections[d.pod] = append(r.corrections[d.pod], patch.Operations(d.changes)...)
+			r.corrections[d.pod] = append(r.corrections[d.pod], d.changes...)
 			r.tries[d.pod]++
 		}
 	}

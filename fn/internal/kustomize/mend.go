@@ -80,7 +80,7 @@ func (s *stage) finishKustomization(before *yamltree.Node) {
 		s.now = before
 		return
 	}
-	s.missing = patch.Operations(patch.Diff(before, s.want))
+	s.missing = patch.Diff(before, s.want)
 	s.now = s.want
 }
 

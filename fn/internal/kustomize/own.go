@@ -34,20 +34,20 @@ func (r *run) rewriteOwn(d *patchDocument, step patch.Step, distance int) {
 // withOwnPatches returns the planned edits and each kustomization's own patches.
 func (r *run) withOwnPatches(planned *edits) *edits {
 	all := &edits{roots: maps.Clone(planned.roots), dropped: map[*document][]yamltree.Path{}}
-	corrections := map[*stage][]*yamltree.Node{}
+	corrections := map[*stage][]patch.Change{}
 	for _, pod := range r.pods() {
-		switch operations := r.corrections[pod]; {
-		case len(operations) == 0:
-		case pod.last != nil && pod.last.end != nil:
-			corrections[pod.last] = operations
+		switch changes := r.corrections[pod]; {
+		case len(changes) == 0:
+		case pod.last != nil && pod.last.end != nil && pod.last.want != nil:
+			corrections[pod.last] = changes
 		default:
-			addOwnPatch(all, pod.build.kustomization, patchesField, targetOfBuilt(pod), operations)
+			addOwnPatch(all, pod.build.kustomization, patchesField, targetOfBuilt(pod), patch.Operations(changes))
 		}
 	}
 	for _, s := range r.sources {
 		s.first.all(func(at *stage) {
-			if operations := slices.Concat(at.missing, corrections[at]); len(operations) > 0 {
-				r.giveOwnPatch(all, at, operations)
+			if changes := slices.Concat(at.missing, corrections[at]); len(changes) > 0 {
+				r.giveOwnPatch(all, at, changes)
 			}
 		})
 	}
@@ -62,9 +62,9 @@ func (r *run) withOwnPatches(planned *edits) *edits {
 	return all
 }
 
-// giveOwnPatch has operations applied to a pod after the other patches of the kustomization that ends at a stage.
+// giveOwnPatch has changes made to a pod after the other patches of the kustomization that ends at a stage.
 // Only those of its transformers come later still, as kustomize has no inline place after them.
-func (r *run) giveOwnPatch(all *edits, end *stage, operations []*yamltree.Node) {
+func (r *run) giveOwnPatch(all *edits, end *stage, changes []patch.Change) {
 	last := end.parent
 	for last.isIn(end.end, transformersField) {
 		last = last.parent
@@ -73,12 +73,14 @@ func (r *run) giveOwnPatch(all *edits, end *stage, operations []*yamltree.Node) 
 	if last.isIn(end.end, jsonPatchesField) {
 		field = jsonPatchesField
 	}
+	want := patch.With(r.now(last), changes)
 	if last.isIn(end.end, field) && last.use.isOwn() {
-		earlier := all.rootOf(last.patch.document).Items()
-		all.roots[last.patch.document] = yamltree.NewSequence(slices.Concat(earlier, operations)...)
+		all.roots[last.patch.document] = yamltree.NewSequence(patch.Operations(patch.Diff(r.now(last.parent), want))...)
 		return
 	}
-	addOwnPatch(all, end.end, field, r.targetAt(end, field), operations)
+	if operations := patch.Operations(patch.Diff(r.now(last), want)); len(operations) > 0 {
+		addOwnPatch(all, end.end, field, r.targetAt(end, field), operations)
+	}
 }
 
 // isIn reports whether the stage is a patch that a kustomization lists in a field.

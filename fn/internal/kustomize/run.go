@@ -5,10 +5,10 @@ import (
 	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Options say how a tree is edited.
@@ -34,8 +34,8 @@ type run struct {
 	roots, builds []*build
 
 	edits *edits
-	// corrections are the operations that a check has added for a pod, and tries counts those checks.
-	corrections map[*builtPod][]*yamltree.Node
+	// corrections are the changes that a check has added for a pod, and tries counts those checks.
+	corrections map[*builtPod][]patch.Change
 	tries       map[*builtPod]int
 
 	progressLock      sync.Mutex
@@ -49,7 +49,7 @@ func (t *Tree) Settle(options Options) []finding.Finding {
 		return nil
 	}
 	r := &run{Tree: t, Options: options, renames: options.Editor.renames}
-	r.corrections = map[*builtPod][]*yamltree.Node{}
+	r.corrections = map[*builtPod][]patch.Change{}
 	r.tries = map[*builtPod]int{}
 	var findings []finding.Finding
 	if err := quietly(func() { findings = r.run() }); err != nil {
@@ -83,10 +83,19 @@ func (r *run) run() []finding.Finding {
 		differences = r.check(changes)
 	}
 	for r.correct(differences) {
-		changes = r.withOwnPatches(planned)
-		differences = r.check(changes)
+		corrected := r.withOwnPatches(planned)
+		left := r.check(corrected)
+		if breaks(left) && !breaks(differences) {
+			break // The differences name the cause better than an error about the correction would.
+		}
+		changes = corrected
+		differences = left
 	}
 	return r.report(changes, guessed, differences)
+}
+
+func breaks(differences []difference) bool {
+	return slices.ContainsFunc(differences, func(d difference) bool { return d.err != nil })
 }
 
 func podsOf(differences []difference) []*builtPod {

@@ -28,8 +28,8 @@ type stage struct {
 	now *yamltree.Node
 	// blockedBy is a file on the way here that would have to change, and lies outside the given paths.
 	blockedBy *file
-	// missing are the operations that the kustomization's own patch needs, at the end of one.
-	missing []*yamltree.Node
+	// missing is what the kustomization's own patch has to do, at the end of one.
+	missing []patch.Change
 }
 
 // layStages works out, for each source and step, what the resource was and what it is to be.

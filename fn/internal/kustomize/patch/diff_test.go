@@ -20,7 +20,9 @@ func parse(t *testing.T, fields string) *yamltree.Node {
 func TestDiff(t *testing.T) {
 	const brief, lasting = "{key: a, tolerationSeconds: 5}", "{operator: Exists}"
 	for _, c := range []struct{ name, got, want, operations string }{
-		{"empty is absent", "a: {b: []}, c: null", "d: {}", "[]"},
+		{"an empty field is none", "affinity: {nodeAffinity: {}}, tolerations: [], c: null", "nodeSelector: {}", "[]"},
+		{"an empty pod is one", "template: {spec: {schedulerName: a}}", "template: {spec: {}}", "[{op: remove, path: /template/spec/schedulerName}]"},
+		{"null counts in a chart's values", "values: {a: b}", "values: {a: b, tolerations: null}", "[{op: add, path: /values/tolerations, value: null}]"},
 		{"an empty selector selects all", "a: 1", "a: 1, labelSelector: {}", "[{op: add, path: /labelSelector, value: {}}]"},
 		{"the order of tolerations", "tolerations: [{key: a}, {key: b}]", "tolerations: [{key: b}, {key: a}]", "[]"},
 		{"an order that decides an eviction", "tolerations: [" + brief + ", " + lasting + "]", "tolerations: [" + lasting + ", " + brief + "]",

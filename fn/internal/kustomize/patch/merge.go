@@ -20,7 +20,7 @@ func (s Step) mendMerge(patch *yamltree.Node) *yamltree.Node {
 	if err != nil {
 		return patch
 	}
-	return s.mendValue("", patch, s.Before, got, s.After)
+	return s.mendValue(position{}, patch, s.Before, got, s.After)
 }
 
 // withNewKeys renames each migrated label that the patch sets or deletes.
@@ -47,18 +47,18 @@ func (s Step) withNewKeys(patch, before, after *yamltree.Node) *yamltree.Node {
 	return yamltree.NewMapping(content...)
 }
 
-// mendValue returns what the patch must have under a key, or nil for nothing. So far it has written,
+// mendValue returns what the patch must have at a position, or nil for nothing. So far it has written,
 // which turns before into got.
-func (s Step) mendValue(key string, written, before, got, want *yamltree.Node) *yamltree.Node {
+func (s Step) mendValue(at position, written, before, got, want *yamltree.Node) *yamltree.Node {
 	switch {
-	case same(key, got, want), written == nil && !s.MayExtend:
+	case at.same(got, want), written == nil && !s.MayExtend:
 		return written
-	case isAbsent(key, want) && isAbsent(key, before):
+	case at.isAbsent(want) && at.isAbsent(before):
 		return nil
-	case isAbsent(key, want):
+	case at.isAbsent(want):
 		return null
 	case want.IsSequence():
-		return mendList(key, written, before, want)
+		return mendList(at.key, written, before, want)
 	case !want.IsMapping():
 		return want
 	case wipes(written):
@@ -67,9 +67,10 @@ func (s Step) mendValue(key string, written, before, got, want *yamltree.Node) *
 		return s.respelled(written, replacement)
 	}
 	for _, name := range keysOf(want, got) {
-		written = written.Set(name, s.mendValue(name, written.Get(name), before.Get(name), got.Get(name), want.Get(name)))
+		written = written.Set(name, s.mendValue(at.child(name), written.Get(name), before.Get(name), got.Get(name), want.Get(name)))
 	}
-	if written.IsEmpty() {
+	// An empty mapping merges nothing, unless it is what makes the field.
+	if at.isAbsent(written) || written.IsEmpty() && before.IsMapping() {
 		return nil
 	}
 	return written

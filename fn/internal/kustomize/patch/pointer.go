@@ -92,7 +92,3 @@ func Replaces(patch *yamltree.Node) bool {
 	}
 	return false
 }
-
-func isSchedulingField(key string) bool {
-	return key == nodeSelector || strings.HasSuffix(strings.ToLower(key), "affinity") || slices.Contains(unorderedLists, key)
-}
