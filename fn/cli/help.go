@@ -31,9 +31,8 @@ Config (--config, or a ResourceList's functionConfig):
 
 The spec also takes affinity, topologySpreadConstraints, priorityClassName,
 schedulerName, runtimeClassName, defaults, remove, include, onConflict, migrate,
-track, customResources, nodes, nodesFromInput and check. "set-scheduling schema"
-describes each.
-Flags add to the spec's top level, and win.
+track, customResources, nodes, nodesFromInput, accept and check.
+"set-scheduling schema" describes each. Flags add to the spec's top level, and win.
 
 A ConfigMap is a config too, with these keys:
 
@@ -43,6 +42,8 @@ A ConfigMap is a config too, with these keys:
   onConflict         override, keep or fail
   migrate            beta-labels,control-plane,karpenter
   keepNodename       true
+  eitherLabel        true
+  accept             codes of warnings, such as leftover,no-match
 
 Hosts:
 

@@ -92,7 +92,7 @@ func (r *run) evaluate(explain bool) {
 	}
 	defer r.progress.clear()
 
-	reader := files.Reader{Stdin: r.in, Limit: krm.MaxInput, Skip: r.reportPath, Progress: r.progress.phase("reading")}
+	reader := files.Reader{Stdin: r.in, Limit: krm.MaxInput, Skip: r.reportPath, Partials: true, Progress: r.progress.phase("reading")}
 	request := engine.Request{
 		Config:   r.readOption(reader, r.configPath),
 		Nodes:    r.readNodes(reader),
@@ -111,20 +111,24 @@ func (r *run) evaluate(explain bool) {
 		return
 	}
 
-	r.files = found
-	request.Values = r.valuesFiles(reader, found)
 	size := sizeOfNodes(request.Nodes)
 	for _, file := range found {
-		request.Inputs = append(request.Inputs, inputOf(file))
 		size += len(file.Data)
+		if file.Partial {
+			request.Partials = append(request.Partials, inputOf(file))
+			continue
+		}
+		r.files = append(r.files, file)
+		request.Inputs = append(request.Inputs, inputOf(file))
 	}
+	request.Values = r.valuesFiles(reader, r.files)
 	if request.Config != nil {
 		size += len(request.Config.Data)
 	}
 	r.budgetMemory(int64(size))
 	if tell := r.progress.phase("editing"); tell != nil {
-		tell(0, len(found))
-		request.Progress = func(done int) { tell(done, len(found)) }
+		tell(0, len(r.files))
+		request.Progress = func(done int) { tell(done, len(r.files)) }
 	}
 
 	result := engine.Run(request)

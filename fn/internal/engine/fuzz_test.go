@@ -26,7 +26,7 @@ func FuzzRun(f *testing.F) {
 	f.Add(uint64(1), deployment("nodeSelector: {nodename: edge1}, tolerations: [{key: spot}], "+required(on("pool", "In", "a"))))
 	f.Add(uint64(2), "apiVersion: apps/v1 # a\nkind: Deployment\n\nspec:\n  template:\n    spec:\n      nodeSelector: &s\n        pool: b # c\n      x: *s\n")
 	f.Fuzz(func(t *testing.T, seed uint64, input string) {
-		d := dice{rand.New(rand.NewPCG(seed, 7)), everyLabel}
+		d := dice{Rand: rand.New(rand.NewPCG(seed, 7)), labels: everyLabel}
 		spec := d.config(t, false, d.presets())
 		if input == "" {
 			input = d.workload(t)

@@ -47,7 +47,7 @@ func TestOperators(t *testing.T) {
 		{name: "another shape", spec: entry + pool, kind: grid, resource: "roles: {a: {pods: {b: {}}}}", codes: "no-pod-spec", says: "spec.roles.a.pods must be a list"},
 		{name: "a path that leads nowhere", spec: entry + pool, kind: grid, resource: "role: {}", codes: "no-pod-spec"},
 		{name: "an unknown kind", spec: pool, kind: grid, resource: "sets: {a.b: [{containers: [{name: c}]}]}", codes: "no-match unknown-workload",
-			says: `{group: example.com, kind: Grid, pods: [{path: "spec.sets.*[]"}]}`},
+			says: `{group: example.com, kind: Grid, optional: true, pods: [{path: "spec.sets.*[]"}]}`},
 		{name: "a built-in name in another group", spec: pool, kind: "example.com/v1, kind: Pod", resource: "size: 1", codes: "no-match"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -100,6 +100,7 @@ func placeable(o outcome) bool { return !strings.Contains(o.codes(), string(find
 
 func TestASecondRunChangesNothing(t *testing.T) {
 	forSeeds(t, 1500, everyLabel, func(t *testing.T, d dice) bool {
+		d.either = d.IntN(3) == 0
 		spec, input := d.config(t, d.IntN(2) == 0, d.presets()), d.workload(t)
 		if !placeable(run(t, spec, input)) {
 			return false

@@ -20,6 +20,8 @@ type dice struct {
 	*rand.Rand
 	// labels are the values of each node label.
 	labels []labelDomain
+	// either makes configs that keep old labels beside the new ones.
+	either bool
 }
 
 type labelDomain struct {
@@ -41,7 +43,7 @@ var (
 func forSeeds(t *testing.T, count int, labels []labelDomain, property func(t *testing.T, d dice) bool) {
 	applied := 0
 	for seed := range count {
-		if property(t, dice{rand.New(rand.NewPCG(uint64(seed), 7)), labels}) {
+		if property(t, dice{Rand: rand.New(rand.NewPCG(uint64(seed), 7)), labels: labels}) {
 			applied++
 		}
 	}
@@ -169,7 +171,8 @@ func (d dice) workload(t *testing.T) string {
 }
 
 type selector struct {
-	OS string `json:"os,omitempty"`
+	OS     string `json:"os,omitempty"`
+	RunsOn string `json:"runsOn,omitempty"`
 }
 
 type layer struct {
@@ -186,6 +189,7 @@ type configSpec struct {
 	Track      bool    `json:"track"`
 	Migrate    struct {
 		Presets []string `json:"presets,omitempty"`
+		Either  bool     `json:"either,omitempty"`
 	} `json:"migrate"`
 }
 
@@ -213,9 +217,12 @@ func (d dice) config(t *testing.T, track bool, presets []string) string {
 	for {
 		spec := configSpec{layer: d.layer(), OnConflict: pick(d, "override", "override", "keep"), Track: track}
 		spec.Migrate.Presets = presets
+		spec.Migrate.Either = d.either
 		spec.Rules = some(d, 2, func() layer {
 			rule := d.layer()
-			rule.Include = some(d, 1, func() selector { return selector{OS: pick(d, "linux", "windows")} })
+			rule.Include = some(d, 1, func() selector {
+				return pick(d, selector{OS: "linux"}, selector{OS: "windows"}, selector{RunsOn: "pool=a"}, selector{RunsOn: "nodetype"})
+			})
 			return rule
 		})
 		if text := asJSON(t, spec); run(t, text, "").ExitCode == 0 {

@@ -18,6 +18,8 @@ type Input = manifest.Input
 // Request is one run.
 type Request struct {
 	Inputs []Input
+	// Partials are the .tpl files beside the inputs. They are searched, and never edited.
+	Partials []Input
 	// Config is the config file. Without one, a ResourceList's functionConfig is used.
 	Config *Input
 	// Nodes has the files of each --nodes.

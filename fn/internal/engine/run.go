@@ -89,7 +89,9 @@ func edit(request Request, loaded *config.Config, files manifest.Files) Result {
 	}
 	// What could not be read may hold an old label, or the pods that a selector is for.
 	if finding.ExitCode(result.Findings, false) != finding.ExitBadInput {
-		result.Findings = append(result.Findings, leftover.Find(files, &result.Result, &loaded.Policy)...)
+		partials := manifest.Open(request.Partials)
+		result.Findings = append(result.Findings, workloads.Unreached(files, partials)...)
+		result.Findings = append(result.Findings, leftover.Find(slices.Concat(files, partials), &result.Result, &loaded.Policy)...)
 		result.Findings = append(result.Findings, workloads.Decider.Unused(result.Workloads)...)
 	}
 	return result

@@ -29,7 +29,9 @@ type File struct {
 	Kustomizes []manifest.Folder
 	// Incidental marks a file that is only read for a kustomization's sake. It is no part of the output stream.
 	Incidental bool
-	Data       []byte
+	// Partial marks a .tpl file in a folder, which is searched but not edited.
+	Partial bool
+	Data    []byte
 
 	stdin bool
 	// size is 0 where it is not known before reading.
@@ -41,10 +43,11 @@ type finder struct {
 	workDir string
 	skip    fs.FileInfo
 	// seen holds the real paths of folders, which also ends symlink loops.
-	seen   map[string]bool
-	files  []*File
-	byPath map[string]*File
-	faults []finding.Finding
+	seen     map[string]bool
+	files    []*File
+	byPath   map[string]*File
+	partials []*File
+	faults   []finding.Finding
 }
 
 func (f *finder) addArgument(name string) {
@@ -91,7 +94,8 @@ func (f *finder) addFolder(name, resolved string) {
 func (f *finder) addEntry(name, folder string, entry fs.DirEntry) {
 	base, link := entry.Name(), entry.Type()&fs.ModeSymlink != 0
 	wanted := isManifest(base) || isKustomization(base)
-	if !wanted && !link && !entry.IsDir() {
+	isPartial := filepath.Ext(base) == ".tpl"
+	if !wanted && !isPartial && !link && !entry.IsDir() {
 		return
 	}
 	path := filepath.Join(folder, base)
@@ -109,6 +113,8 @@ func (f *finder) addEntry(name, folder string, entry fs.DirEntry) {
 		if !strings.HasPrefix(base, ".") {
 			f.addFolder(name, resolved)
 		}
+	case isPartial && info.Mode().IsRegular():
+		f.partials = append(f.partials, &File{Name: name, Real: resolved, Partial: true, size: info.Size()})
 	case !wanted || f.skip != nil && os.SameFile(f.skip, info):
 	case !info.Mode().IsRegular():
 		// Reading a pipe that nobody writes to would never end.
@@ -137,6 +143,16 @@ func (f *File) noteFolder(name, folder string) {
 
 func isKustomization(base string) bool {
 	return base == "kustomization.yaml" || base == "kustomization.yml" || base == "Kustomization"
+}
+
+// addPartials comes last, as a .tpl file that is also named as an argument is an input like any other.
+func (f *finder) addPartials() {
+	for _, partial := range f.partials {
+		if f.byPath[partial.Real] == nil {
+			f.byPath[partial.Real] = partial
+			f.files = append(f.files, partial)
+		}
+	}
 }
 
 // visit reports whether the path is met for the first time.

@@ -17,6 +17,8 @@ type Reader struct {
 	Limit int64
 	// Skip names a file that folders do not yield, such as the report of an earlier run.
 	Skip string
+	// Partials asks for the .tpl files in folders too.
+	Partials bool
 	// Progress, if set, is told how many files are read.
 	Progress func(done, total int)
 }
@@ -32,6 +34,9 @@ func (r Reader) Paths(paths []string) ([]*File, []finding.Finding) {
 	}
 	for _, path := range paths {
 		found.addArgument(path)
+	}
+	if r.Partials {
+		found.addPartials()
 	}
 
 	// Known sizes come first, so that too much input is refused without reading any of it.

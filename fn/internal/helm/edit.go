@@ -44,6 +44,7 @@ func (e *Editor) editCarrier(c *carrier) (manifest.Outcome, []*layer) {
 	}
 	if len(c.releases) > 0 {
 		job.report.Workloads = 1
+		job.report.IsRelease = true
 	}
 	if why := job.object.OptOut(); why != "" && !job.isKustomization() || job.object.Skips() == policy.Yes {
 		for _, r := range c.releases {

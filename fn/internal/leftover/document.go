@@ -43,7 +43,7 @@ func (s *search) inPiece(output string, piece krm.Piece, list krm.Header) []use 
 	if sure && slices.Contains(exemptKinds, header.Within(list).Kind) {
 		return nil
 	}
-	document := &document{text: text, piece: piece, list: list}
+	document := &document{text: text, piece: piece, list: list, takesEither: map[keyIn]bool{}}
 	var uses []use
 	for i := range s.keys {
 		key := &s.keys[i]
@@ -52,6 +52,7 @@ func (s *search) inPiece(output string, piece krm.Piece, list krm.Header) []use 
 			if !counts {
 				continue
 			}
+			spot.followOperation(text, at)
 			if advice := s.judge(key, &spot); advice != "" {
 				uses = append(uses, spot.use(key, advice, piece.Start+at.start))
 			}
@@ -68,10 +69,18 @@ type document struct {
 	// template is nil before that, and after it for a text that is no YAML.
 	template *mask.Template
 	parsed   bool
+	// takesEither remembers the answers for each node affinity, as one may name a key a thousand times.
+	takesEither map[keyIn]bool
+}
+
+type keyIn struct {
+	node *yamltree.Node
+	key  string
 }
 
 // spot is where a key stands.
 type spot struct {
+	document *document
 	// resource has no kind for other data, and no Root in a text that is no YAML.
 	resource manifest.Resource
 	// path leads to the scalar with the key, from the resource's root. If the key is one of a mapping, it ends with that.
@@ -89,7 +98,7 @@ func (d *document) spotAt(at span) (spot, bool) {
 		return d.spotInText(at)
 	}
 
-	found := spot{resource: manifest.Resource{Template: d.template}}
+	found := spot{document: d, resource: manifest.Resource{Template: d.template}}
 	found.enter(d.piece.Root(d.template.Root), d.list)
 	node := found.resource.Root
 	isKey := false
@@ -118,7 +127,7 @@ func (d *document) spotAt(at span) (spot, bool) {
 }
 
 func (d *document) spotInText(at span) (spot, bool) {
-	found := spot{surroundings: surround(d.text, at)}
+	found := spot{document: d, surroundings: surround(d.text, at)}
 	if kinds := krm.GuessKinds(d.text); len(kinds) > 0 && strings.Contains(d.text, "apiVersion") {
 		found.resource.Header.Kind = kinds[0]
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -18,7 +19,7 @@ import (
 // Find returns a warning for each line of the outputs that has an old key, unless one of the result's findings names it.
 // Files beyond the result's outputs are searched as they are. Only a document that has a key is parsed.
 func Find(files manifest.Files, result *manifest.Result, config *policy.Policy) []finding.Finding {
-	search := search{keys: keysOf(config.Migrations), either: config.Migrations.Either}
+	search := search{keys: keysOf(config.Migrations), migrations: config.Migrations}
 	found := make([][]use, len(files))
 	parallel.For(len(files), func(i int) {
 		file := files[i]
@@ -48,8 +49,8 @@ func Find(files manifest.Files, result *manifest.Result, config *policy.Policy) 
 
 // search is what one run looks for.
 type search struct {
-	keys   []oldKey
-	either bool
+	keys       []oldKey
+	migrations schedule.Migrations
 }
 
 func (s *search) mayBeIn(text string) bool {

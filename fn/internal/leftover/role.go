@@ -9,6 +9,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -36,7 +38,7 @@ func (s *search) judge(key *oldKey, at *spot) string {
 		return ""
 	case role == taint || role == unknownRole && key.label == "":
 		return stillHere("taint", key.name, key.taint, at)
-	case s.either && at.takesToo(key.label):
+	case s.migrations.Either && at.takesEither(key, s.migrations):
 		return ""
 	default:
 		return stillHere("label", key.name, key.label, at)
@@ -149,12 +151,30 @@ func coversEffect(broad, narrow *yamltree.Node) bool {
 	return effect == "" || effect == narrow.Get("effect").Text()
 }
 
-// takesToo reports whether the spot is in node affinity that names another label as well.
-func (s *spot) takesToo(key string) bool {
-	if affinity := s.outer("nodeaffinity"); affinity != nil {
-		return strings.Contains(yamledit.JSON(affinity), `"`+key+`"`)
+// takesEither reports whether the spot is in node affinity that takes the new label as well.
+func (s *spot) takesEither(key *oldKey, migrations schedule.Migrations) bool {
+	affinity := s.outer("nodeaffinity")
+	if affinity == nil {
+		return slices.Contains(s.keys, "matchExpressions") && strings.Contains(s.nearby, key.label)
 	}
-	return slices.Contains(s.keys, "matchExpressions") && strings.Contains(s.nearby, key)
+	asked := keyIn{affinity, key.name}
+	answer, known := s.document.takesEither[asked]
+	if !known {
+		answer = strings.Contains(yamledit.JSON(affinity), `"`+key.label+`"`) || needsNoTwin(affinity, migrations)
+		s.document.takesEither[asked] = answer
+	}
+	return answer
+}
+
+// needsNoTwin reports whether a pod's node affinity allows relabelled nodes by a term that names neither label.
+func needsNoTwin(affinity *yamltree.Node, migrations schedule.Migrations) bool {
+	var typed corev1.NodeAffinity
+	if len(decode.Into(affinity, &typed, decode.Strict)) > 0 {
+		return false
+	}
+	placement := schedule.Constraints{Affinity: &corev1.Affinity{NodeAffinity: &typed}}.Placement()
+	migrated := migrations.Apply(placement)
+	return len(migrated.Notes) == 0 && schedule.Differences(&placement, &migrated.Placement) == 0
 }
 
 // outer returns the innermost parsed value around the spot whose key ends in a lower-case name, or nil.

@@ -1,6 +1,7 @@
 package leftover
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -105,4 +106,30 @@ func openKeys(line string) []string {
 		}
 	}
 	return slices.DeleteFunc(open, func(key string) bool { return key == "" })
+}
+
+var operationField = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:\b|\\n)(?:op\\?["']?:|path\\?["']?:\s*\\?["']?(/[\w./~-]*))`)
+})
+
+// followOperation takes the path of a JSON patch's operation as the keys above its value.
+func (s *surroundings) followOperation(text string, at span) {
+	value := slices.Index(s.keys, "value")
+	if value < 0 {
+		return
+	}
+	// The path is the last before the key, unless another operation has begun since. Then it follows the value.
+	pointer := ""
+	for _, field := range operationField().FindAllStringSubmatch(text[max(0, at.start-maxAbove):at.start], -1) {
+		pointer = field[1]
+	}
+	for _, field := range operationField().FindAllStringSubmatch(text[at.end:min(len(text), at.end+maxAbove)], 1) {
+		pointer = cmp.Or(pointer, field[1])
+	}
+	if pointer == "" {
+		return
+	}
+	steps := slices.DeleteFunc(strings.Split(pointer, "/"), func(step string) bool { return strings.Trim(step, "-0123456789") == "" })
+	s.keys = slices.Concat(s.keys[:value], steps, s.keys[value+1:])
+	s.nearby = text // Another operation may add to the same list.
 }

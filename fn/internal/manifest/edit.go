@@ -24,6 +24,8 @@ type Result struct {
 	PodGroups []nodes.PodGroup
 	// Workloads counts the resources that hold a pod, and Edited those that changed.
 	Workloads, Edited int
+	// Releases and EditedReleases count those among them that describe Helm releases.
+	Releases, EditedReleases int
 }
 
 // Edit runs every resource through the editor. Resources are independent, so the parts of all files share
@@ -133,6 +135,8 @@ func (r *Result) add(file *File, parts []*partResult) {
 		splices = append(splices, part.splices...)
 		r.Workloads += part.workloads
 		r.Edited += part.edited
+		r.Releases += part.releases
+		r.EditedReleases += part.editedReleases
 		for _, f := range part.findings {
 			f.value.File = f.file
 			f.value.Line = lineOf(f.location)

@@ -121,6 +121,7 @@ func (r *Resource) Settle(outcome Outcome) {
 	outcome.PodGroups = slices.Concat(earlier.PodGroups, outcome.PodGroups)
 	outcome.Workloads += earlier.Workloads
 	outcome.Edited += earlier.Edited
+	outcome.IsRelease = outcome.IsRelease || earlier.IsRelease
 	r.File.settled[r.key()] = outcome
 }
 

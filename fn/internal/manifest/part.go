@@ -28,11 +28,12 @@ type Editor interface {
 
 // partResult is what became of one part. Its offsets are those of the file.
 type partResult struct {
-	splices           []yamledit.Splice
-	findings          []located[finding.Finding]
-	pods              []located[explain.Pod]
-	podGroups         []located[nodes.PodGroup]
-	workloads, edited int
+	splices                  []yamledit.Splice
+	findings                 []located[finding.Finding]
+	pods                     []located[explain.Pod]
+	podGroups                []located[nodes.PodGroup]
+	workloads, edited        int
+	releases, editedReleases int
 
 	// parseFault is set if the part does not parse.
 	parseFault *mask.Fault
@@ -109,6 +110,10 @@ func outcomeOf(resource *Resource, editor Editor) Outcome {
 func (result *partResult) add(resource *Resource, outcome Outcome) *yamltree.Node {
 	result.workloads += outcome.Workloads
 	result.edited += outcome.Edited
+	if outcome.IsRelease {
+		result.releases += outcome.Workloads
+		result.editedReleases += outcome.Edited
+	}
 	for _, f := range outcome.Findings {
 		result.findings = append(result.findings, located[finding.Finding]{f.Value, resource.locate(f.Path)})
 	}

@@ -52,7 +52,9 @@ type Outcome struct {
 	PodGroups []At[nodes.PodGroup]
 	// Workloads is 1 for a resource that holds a pod, and Edited is 1 if that has changed.
 	Workloads, Edited int
-	Choices           policy.Choices
+	// IsRelease is set for a workload that describes Helm releases.
+	IsRelease bool
+	Choices   policy.Choices
 }
 
 // At is a value and the path in its resource that it is about. Its file and line are filled in from that.

@@ -14,15 +14,17 @@ func (mg *migrator) either(p Placement) Placement {
 		if mg.label(RequiredNodes, m.From) == nil {
 			continue
 		}
+		p.Preferred = m.eitherPreferences(p.Preferred)
 		widened := p
 		mg.moveToTerms(&widened, m)
 		widened.Required = m.eitherTerms(widened.Required)
-		if len(widened.Required) > MaxTerms {
-			mg.leave(RequiredNodes, m, m.From, "with either label, node affinity would have more than the limit of 1000 terms; migrate fewer labels at a time")
+		if len(widened.Required) <= MaxTerms {
+			p = widened
 			continue
 		}
-		widened.Preferred = m.eitherPreferences(p.Preferred)
-		p = widened
+		for field := range NodeConstraints.All() {
+			mg.leave(field, m, m.From, "with either label, node affinity would have more than the limit of 1000 terms; migrate fewer labels at a time")
+		}
 	}
 	return p
 }
@@ -50,11 +52,13 @@ func (mg *migrator) moveToTerms(p *Placement, m *Migration) {
 // eitherTerms gives each term that asks for the old label a twin that asks for the new one.
 func (m *Migration) eitherTerms(terms []corev1.NodeSelectorTerm) []corev1.NodeSelectorTerm {
 	written := termKind.contents(terms)
+	relabelled := m.allowedOnceRelabelled(terms)
 	var result []corev1.NodeSelectorTerm
 	for _, term := range terms {
 		kept, twin := m.eitherTerm(term)
 		result = append(result, kept)
-		if twin == nil || written[termIdentity(*twin)] || addsNoNode(*twin, terms) {
+		// A merge can reword a twin, and a second run must not add it again.
+		if twin == nil || written[termIdentity(*twin)] || isAllowedBy(relabelled, *twin) {
 			continue
 		}
 		written[termIdentity(*twin)] = true
@@ -63,13 +67,35 @@ func (m *Migration) eitherTerms(terms []corev1.NodeSelectorTerm) []corev1.NodeSe
 	return result
 }
 
-// addsNoNode reports whether one of the terms allows every node that the twin does.
-// A merge leaves such terms, and a second run must not add to them.
-func addsNoNode(twin corev1.NodeSelectorTerm, terms []corev1.NodeSelectorTerm) bool {
-	nodes := conjunction{}.and(twin)
-	return slices.ContainsFunc(terms, func(term corev1.NodeSelectorTerm) bool {
-		return !isEmptyTerm(term) && nodes.impliesAll(conjunction{}.and(term))
+// allowedOnceRelabelled returns the terms that do not need the old label, spelled with the new one.
+func (m *Migration) allowedOnceRelabelled(terms []corev1.NodeSelectorTerm) []conjunction {
+	var alternatives []conjunction
+	for _, term := range terms {
+		if !isEmptyTerm(term) && !needs(term, m.From) {
+			renamed, _ := m.renamed(term)
+			alternatives = append(alternatives, conjunction{}.and(renamed))
+		}
+	}
+	return alternatives
+}
+
+// isAllowedBy reports whether one of the alternatives allows every node that a term does.
+func isAllowedBy(alternatives []conjunction, term corev1.NodeSelectorTerm) bool {
+	return slices.ContainsFunc(alternatives, conjunction{}.and(term).impliesAll)
+}
+
+// needs reports whether a term holds only on nodes that have a label.
+func needs(term corev1.NodeSelectorTerm, key string) bool {
+	return slices.ContainsFunc(term.MatchExpressions, func(r corev1.NodeSelectorRequirement) bool {
+		return r.Key == key && r.Operator != corev1.NodeSelectorOpNotIn && r.Operator != corev1.NodeSelectorOpDoesNotExist
 	})
+}
+
+// renamed returns a term with the new label for the old, and whether that has changed it.
+func (m *Migration) renamed(term corev1.NodeSelectorTerm) (corev1.NodeSelectorTerm, bool) {
+	only := migrator{Migrations: Migrations{Labels: []Migration{*m}}}
+	changed := only.term(RequiredNodes, &term)
+	return term, changed
 }
 
 func (m *Migration) eitherPreferences(terms []corev1.PreferredSchedulingTerm) []corev1.PreferredSchedulingTerm {
@@ -91,76 +117,12 @@ func (m *Migration) eitherPreferences(terms []corev1.PreferredSchedulingTerm) []
 // eitherTerm returns a term that needs the old label as it is, and its twin. A term that only avoids the label holds
 // on every node that lacks it, so it gets no twin, and has to avoid the new label too.
 func (m *Migration) eitherTerm(term corev1.NodeSelectorTerm) (kept corev1.NodeSelectorTerm, twin *corev1.NodeSelectorTerm) {
-	renamed := term
-	only := migrator{Migrations: Migrations{Labels: []Migration{*m}}}
-	if !only.term(RequiredNodes, &renamed) {
+	switch renamed, changed := m.renamed(term); {
+	case !changed:
 		return term, nil
-	}
-	needsLabel := slices.ContainsFunc(term.MatchExpressions, func(r corev1.NodeSelectorRequirement) bool {
-		return r.Key == m.From && r.Operator != corev1.NodeSelectorOpNotIn && r.Operator != corev1.NodeSelectorOpDoesNotExist
-	})
-	if needsLabel {
+	case needs(term, m.From):
 		return term, &renamed
+	default:
+		return extend(term, renamed), nil
 	}
-	return extend(term, renamed), nil
-}
-
-// withNewLabels is the demand as a run without Either leaves it.
-func (m Migrations) withNewLabels(d demand) demand {
-	mg := migrator{Migrations: m}
-	nodes := mg.nodeLabels(Placement{NodeSelector: d.selector, Required: d.terms})
-	return nodes.demand(d.os)
-}
-
-// asOneLabel is the demand in which to look for contradictions. Under Either the old label and the new one are
-// two names for one fact, so no node has the value a for the one and b for the other.
-func (m Migrations) asOneLabel(d demand) demand {
-	if !m.Either {
-		return d
-	}
-	return m.withNewLabels(d)
-}
-
-// conflicts is that of demands, with the old label and the new one as one.
-func (m Migrations) conflicts(a, b demand) []string {
-	return m.asOneLabel(a).conflicts(m.asOneLabel(b))
-}
-
-// hasKeyByEitherName is hasKey for the keys that conflicts returns.
-func (m Migrations) hasKeyByEitherName(keys []string) requirementTest {
-	has := hasKey(keys)
-	mg := migrator{Migrations: m}
-	return func(r corev1.NodeSelectorRequirement, isField bool) bool {
-		if has(r, isField) {
-			return true
-		}
-		return m.Either && !isField && mg.requirement(RequiredNodes, &r) && has(r, false)
-	}
-}
-
-// withOldKeys adds to some keys those that Either lets stand for them.
-func (m Migrations) withOldKeys(keys []string) []string {
-	for _, label := range m.Labels {
-		if m.Either && slices.Contains(keys, label.To) {
-			keys = append(slices.Clip(keys), label.From)
-		}
-	}
-	return keys
-}
-
-// withoutCrossedTerms drops the terms of a merge whose old label contradicts their new one. The pod's own stay.
-func (m Migrations) withoutCrossedTerms(merged, own demand) demand {
-	if !m.Either {
-		return merged
-	}
-	owns := termKind.contents(own.terms)
-	possible := except(merged.terms, func(term corev1.NodeSelectorTerm) bool {
-		alone := demand{selector: merged.selector, terms: []corev1.NodeSelectorTerm{term}}
-		return !owns[termIdentity(term)] && !m.withNewLabels(alone).satisfiable()
-	})
-	// No terms at all would allow every node.
-	if len(possible) > 0 {
-		merged.terms = possible
-	}
-	return merged
 }

@@ -184,6 +184,7 @@ func (l *level) otherLevels(root *yamltree.Node) *policy.Levels {
 	own := l.ownFields(root)
 	// Without a node constraint of its own, an override has nothing that could conflict with the main level's.
 	if !getsFromOthers || entry.Shadows && own&schedule.NodeConstraints == 0 {
+		levels.Given = l.Whole(root) // The selector runsOn still sees it.
 		return levels
 	}
 	levels.Fields = schedule.NodeConstraints &^ own

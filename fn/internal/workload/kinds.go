@@ -23,8 +23,15 @@ func (e *Editor) Concerns(header krm.Header, text string) bool {
 	if e.Config.Track && strings.Contains(text, track.AnnotationPrefix) {
 		return true
 	}
+	// A second kind or apiVersion may be that of a workload in this resource.
+	if holdsFiles(header) {
+		return strings.Count(text, "kind") > 1 && e.hasWorkIn(text)
+	}
 	if entry := e.lookUp(header); entry != nil {
 		return len(entry.Pods) > 0
+	}
+	if e.Decider.HasConstraints() && namesSchedulingField(text) || strings.Count(text, "apiVersion") > 1 && e.hasWorkIn(text) {
+		return true
 	}
 	// An alias may bring containers in from another item of a list.
 	return header.IsList() || strings.Contains(text, "containers") || strings.Contains(text, ": *")
@@ -93,6 +100,6 @@ func (e *Editor) kindsDiffer(r *target.Resource) bool {
 // hasLevelsOrDefaults reports whether a kind's pods can get a nodeSelector or node affinity from elsewhere.
 func hasLevelsOrDefaults(entry *sites.Entry) bool {
 	return slices.ContainsFunc(entry.Pods, func(pod sites.Pod) bool {
-		return pod.Shadows || pod.Partial || pod.Inherits != "" || pod.Implied != nil || len(pod.Exclusive) > 0
+		return pod.IsLevel() || pod.Implied != nil || pod.Patches != ""
 	})
 }

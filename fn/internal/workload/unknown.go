@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,65 +17,107 @@ import (
 // maxSuggested bounds the entry in a message.
 const maxSuggested = 16
 
-// pointOutUnknownPods warns of pod specs in a kind that has no entry, and gives the entry to paste.
+// pointOutUnknownPods warns of pods in a resource that no entry leads to. Where it can, it gives the entry to paste.
 func (e *Editor) pointOutUnknownPods(resource *target.Resource, report *Report) {
-	isKnown := e.lookUp(resource.Header) != nil || resource.Entry != nil && resource.Entry != sites.UsualTemplate
-	if isKnown || !e.hasWorkFor(resource) {
+	if holdsFiles(resource.Header) {
+		e.pointOutWorkloadsInFiles(resource, report)
 		return
 	}
-	var found podSearch
+	isKnown := e.lookUp(resource.Header) != nil || resource.Entry != nil && resource.Entry != sites.UsualTemplate
+	if isKnown || !e.hasWorkIn(resource.Template.SourceOf(resource.Input, nil)) {
+		return
+	}
+	// Where there is only a migration, a leftover says more of a lone field than this could.
+	search := podSearch{editor: e, takesFields: e.Decider.HasConstraints() && mayPlacePods(resource.Header)}
 	for key, value := range resource.Input.Entries() {
 		if key.Value != "status" && key.Value != "metadata" {
-			found.walk(value, yamltree.Path{}.Child(key.Value))
+			search.walk(value, yamltree.Path{}.Child(key.Value))
 		}
 	}
-	missed := slices.IndexFunc(found.patterns, func(pattern string) bool {
-		return resource.Entry == nil || pattern != resource.Entry.Pods[0].Path
+
+	if len(search.wrapped) > 0 && !e.excludes(resource, nil) {
+		report.Add(search.wrapped[0].path, finding.New(finding.UnknownWorkload,
+			"left alone what it holds: %s; edit that by hand, or keep it as a resource of its own", search.describeWrapped()))
+	}
+	missed := slices.IndexFunc(search.pods, func(pod possiblePod) bool {
+		return resource.Entry == nil || pod.pattern != resource.Entry.Pods[0].Path
 	})
-	if missed < 0 || e.excludes(resource, found.paths[missed]) {
-		return
+	if missed >= 0 && !e.excludes(resource, search.pods[missed].path) {
+		report.Add(search.pods[missed].path, finding.New(finding.UnknownWorkload, "%s add to customResources: %s",
+			search.pods[missed].describe(), suggestEntry(resource.Header, search.pods)))
 	}
-	report.Add(found.paths[missed], finding.New(finding.UnknownWorkload,
-		"%s seems to be a pod spec, and was left alone; if it is one, add to customResources: %s",
-		found.patterns[missed], suggestEntry(resource.Header, found.patterns)))
 }
 
-// hasWorkFor reports whether the config has constraints, or the resource names a key that is migrated.
-func (e *Editor) hasWorkFor(resource *target.Resource) bool {
-	if e.Decider.HasConstraints() {
-		return true
-	}
-	text := resource.Template.SourceOf(resource.Input, nil)
-	return e.Config.Migrations.NamedIn(schedule.NodeSelector, text) || e.Config.Migrations.NamedIn(schedule.Tolerations, text)
+// hasWorkIn reports whether the config has constraints, or a text names a key that is migrated.
+func (e *Editor) hasWorkIn(text string) bool {
+	migrations := e.Config.Migrations
+	return e.Decider.HasConstraints() || migrations.NamedIn(schedule.NodeSelector, text) || migrations.NamedIn(schedule.Tolerations, text)
 }
 
-func suggestEntry(header krm.Header, patterns []string) string {
-	pods := make([]*yamltree.Node, len(patterns))
-	for i, pattern := range patterns {
-		pods[i] = yamltree.Strings("path", pattern)
+// suggestEntry makes the entry optional, as other resources of the kind may well lack these places.
+func suggestEntry(header krm.Header, found []possiblePod) string {
+	pods := make([]*yamltree.Node, len(found))
+	for i, pod := range found {
+		pods[i] = yamltree.Strings("path", pod.pattern)
 	}
 	group, _ := header.GroupVersion()
 	entry := yamltree.NewMapping().
 		Set("group", yamltree.String(group)).
 		Set("kind", yamltree.String(header.Kind)).
+		Set("optional", &yamltree.Node{Value: "true"}).
 		Set("pods", yamltree.NewSequence(pods...))
 	return yamledit.Inline(entry)
 }
 
-// podSearch collects the objects that have containers, once for each pattern.
+// possiblePod is an object that seems to be a pod spec, or to stand for one.
+type possiblePod struct {
+	path    yamltree.Path
+	pattern string
+	// fields are its scheduling fields, if it has no containers.
+	fields []string
+}
+
+func (p *possiblePod) describe() string {
+	if len(p.fields) == 0 {
+		return p.pattern + " seems to be a pod spec, and was left alone; if it is one,"
+	}
+	return fmt.Sprintf("%s has %s, so it seems to place pods, and was left alone; if it does, see by \"set-scheduling sites\" which fields its CRD takes, or",
+		p.pattern, schedule.List(p.fields))
+}
+
+// podSearch collects the possible pods of one resource, once for each pattern.
 type podSearch struct {
-	patterns []string
-	paths    []yamltree.Path
+	editor *Editor
+	// takesFields lets scheduling fields count without containers beside them.
+	takesFields bool
+
+	pods []possiblePod
+	// wrapped are the workloads that no entry could reach without also reaching resources of other kinds.
+	wrapped []innerWorkload
+}
+
+// innerWorkload is a workload that stands inside another resource.
+type innerWorkload struct {
+	path yamltree.Path
+	kind string
 }
 
 func (s *podSearch) walk(n *yamltree.Node, path yamltree.Path) {
-	if slices.ContainsFunc(n.Get("containers").Items(), isContainer) {
-		pattern := patternOf(path)
-		if len(s.patterns) < maxSuggested && !slices.Contains(s.patterns, pattern) {
-			s.patterns = append(s.patterns, pattern)
-			s.paths = append(s.paths, path)
-		}
+	if s.editor.isWorkload(n) && !hasPodTemplate(n) {
+		s.wrapped = append(s.wrapped, innerWorkload{path: path, kind: krm.HeaderOf(n).Kind})
 		return
+	}
+	if hasContainers(n) {
+		s.add(possiblePod{path: path})
+		return
+	}
+	if header := krm.HeaderOf(n); header.APIVersion != "" && header.Kind != "" && s.takesFields {
+		// The fields of another resource in this one stand at a path that resources of any kind share.
+		s.takesFields = false
+		defer func() { s.takesFields = true }()
+	}
+	if fields := schedulingFields(n); s.takesFields && len(fields) > 0 {
+		s.add(possiblePod{path: path, fields: fields})
 	}
 	for i, item := range n.Items() {
 		if len(item.Content) > 0 {
@@ -82,13 +125,39 @@ func (s *podSearch) walk(n *yamltree.Node, path yamltree.Path) {
 		}
 	}
 	for key, value := range n.Entries() {
-		if len(value.Content) > 0 {
+		if len(value.Content) > 0 && key.Value != "affinity" {
 			s.walk(value, path.Child(key.Value))
 		}
 	}
 }
 
-func isContainer(n *yamltree.Node) bool { return n.Get("image") != nil || n.Get("name") != nil }
+func (s *podSearch) describeWrapped() string {
+	texts := make([]string, len(s.wrapped))
+	for i, inner := range s.wrapped {
+		texts[i] = "the " + inner.kind + " at " + inner.path.String()
+	}
+	return schedule.List(texts)
+}
+
+func (s *podSearch) add(pod possiblePod) {
+	pod.pattern = patternOf(pod.path)
+	isNew := !slices.ContainsFunc(s.pods, func(other possiblePod) bool { return other.pattern == pod.pattern })
+	if isNew && len(s.pods) < maxSuggested {
+		s.pods = append(s.pods, pod)
+	}
+}
+
+// hasPodTemplate reports whether a workload's pod stands where only workloads have anything.
+func hasPodTemplate(workload *yamltree.Node) bool {
+	return hasContainers(workload.Get("spec", "template", "spec")) ||
+		hasContainers(workload.Get("spec", "jobTemplate", "spec", "template", "spec"))
+}
+
+func hasContainers(n *yamltree.Node) bool {
+	return slices.ContainsFunc(n.Get("containers").Items(), func(container *yamltree.Node) bool {
+		return container.Get("image") != nil || container.Get("name") != nil
+	})
+}
 
 func patternOf(path yamltree.Path) string {
 	var pattern strings.Builder
