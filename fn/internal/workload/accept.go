@@ -2,6 +2,7 @@ package workload
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -66,7 +67,7 @@ func (e *Editor) accepts(f *finding.Finding, subjects func() []*policy.Subject) 
 		case acceptance.Code != f.Code:
 		case len(acceptance.Include) == 0:
 			return policy.Yes
-		case f.Resource.Kind != "":
+		case f.Resource.Kind != "" || isAboutKustomization(f):
 			verdict = verdict.Or(includesAny(acceptance, subjects()))
 		}
 	}
@@ -83,8 +84,16 @@ func includesAny(acceptance config.Acceptance, subjects []*policy.Subject) polic
 	return verdict
 }
 
+// isAboutKustomization reports whether a finding is about a whole build, which has no name but that of its folder.
+func isAboutKustomization(f *finding.Finding) bool {
+	return f.Resource.Name == "" && strings.HasPrefix(strings.ToLower(filepath.Base(f.File)), "kustomization")
+}
+
 // namedBy is what a finding itself tells of its resource.
 func namedBy(f *finding.Finding) *policy.Subject {
+	if isAboutKustomization(f) {
+		return &policy.Subject{Group: "kustomize.config.k8s.io", Kind: "Kustomization", Name: filepath.ToSlash(filepath.Dir(f.File))}
+	}
 	group, version := krm.Header{APIVersion: f.Resource.APIVersion}.GroupVersion()
 	anyLabels := map[string]string{policy.Unknown: policy.Unknown}
 	return &policy.Subject{
