@@ -48,6 +48,9 @@ func (s *search) inPiece(output string, piece krm.Piece, list krm.Header) []use 
 	for i := range s.keys {
 		key := &s.keys[i]
 		for _, at := range key.find(text) {
+			if !key.hasPrefix() && isInQuery(text, at) {
+				continue
+			}
 			spot, counts := document.spotAt(at)
 			if !counts {
 				continue

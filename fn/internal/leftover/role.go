@@ -70,10 +70,12 @@ var taintText = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)taints["']?[= ]["']?(\S*,)?$|kubectl\b.*\btaint\b`)
 })
 
+var withoutSeparators = strings.NewReplacer("-", "", "_", "")
+
 func (s *spot) role() role {
 	keys := make([]string, len(s.keys))
 	for i, key := range s.keys {
-		keys[i] = strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(key))
+		keys[i] = strings.ToLower(withoutSeparators.Replace(key))
 	}
 	// These name the mapping or the list that holds the key, and the one around that.
 	inner, outer := fromEnd(keys, 0), fromEnd(keys, 1)

@@ -133,3 +133,14 @@ func (s *surroundings) followOperation(text string, at span) {
 	s.keys = slices.Concat(s.keys[:value], steps, s.keys[value+1:])
 	s.nearby = text // Another operation may add to the same list.
 }
+
+// isInQuery reports whether a word is spelled as the label of a metric is in PromQL or in a legend.
+// A dashboard has thousands of those, and this spares parsing it.
+func isInQuery(text string, at span) bool {
+	after := text[at.end:]
+	endsAsInQuery := func(end string) bool { return strings.HasPrefix(after, end) }
+	if strings.HasSuffix(text[:at.start], "{") && (endsAsInQuery("=") || endsAsInQuery("}}")) {
+		return true
+	}
+	return slices.ContainsFunc([]string{")", "=~", "!~"}, endsAsInQuery)
+}
