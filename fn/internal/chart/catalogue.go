@@ -4,9 +4,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
@@ -71,17 +69,6 @@ func (c *Catalogue) builtInEntries(name string) ([]Entry, error) {
 func BuiltInText(name string) (string, bool) {
 	text, err := builtInFiles.ReadFile("catalogue/" + name + ".yaml")
 	return string(text), err == nil
-}
-
-// BuiltInNames lists the charts of the built-in catalogue.
-func BuiltInNames() ([]string, error) {
-	files, err := fs.ReadDir(builtInFiles, "catalogue")
-	names := make([]string, len(files))
-	for i, file := range files {
-		names[i] = strings.TrimSuffix(file.Name(), ".yaml")
-	}
-	slices.Sort(names)
-	return names, err
 }
 
 // Parse reads a list of entries.

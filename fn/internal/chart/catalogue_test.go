@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -8,12 +10,21 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-func TestTheBuiltInEntriesAreAsTheCommandPrintsThem(t *testing.T) {
-	names, err := BuiltInNames()
+func builtInNames(t *testing.T) []string {
+	files, err := builtInFiles.ReadDir("catalogue")
 	require.NoError(t, err)
-	require.NotEmpty(t, names)
+	require.NotEmpty(t, files)
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = strings.TrimSuffix(file.Name(), ".yaml")
+	}
+	slices.Sort(names)
+	return names
+}
+
+func TestTheBuiltInEntriesAreAsTheCommandPrintsThem(t *testing.T) {
 	catalogue := NewCatalogue(nil)
-	for _, name := range names {
+	for _, name := range builtInNames(t) {
 		t.Run(name, func(t *testing.T) {
 			text, _ := BuiltInText(name)
 			entries, err := Parse(text)

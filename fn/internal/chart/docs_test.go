@@ -1,0 +1,63 @@
+package chart
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const helmPage = "../../../docs/helm.md"
+
+var updatePage = flag.Bool("update", false, "rewrite the table in docs/helm.md")
+
+func TestHelmPageListsTheCatalogue(t *testing.T) {
+	const start, end = "<!-- generated from the catalogue -->\n", "<!-- end of generated text -->\n"
+	page, err := os.ReadFile(helmPage)
+	require.NoError(t, err)
+	before, rest, _ := strings.Cut(string(page), start)
+	written, after, found := strings.Cut(rest, end)
+	require.True(t, found, "the page lacks its markers")
+
+	want := "\n| Chart | Made from | Pods without a value for `nodeSelector` or `tolerations` |\n|---|---|---|\n"
+	for _, name := range builtInNames(t) {
+		want += chartRow(t, name)
+	}
+	want += "\n"
+	if *updatePage {
+		require.NoError(t, os.WriteFile(helmPage, []byte(before+start+want+end+after), 0o600))
+		return
+	}
+	assert.Equal(t, want, written, "run: go test ./fn/internal/chart -update")
+}
+
+func chartRow(t *testing.T, name string) string {
+	text, _ := BuiltInText(name)
+	entries, err := Parse(text)
+	require.NoError(t, err)
+	var versions, lacking []string
+	for _, entry := range entries {
+		versions = append(versions, entry.Version)
+	}
+	for _, pod := range entries[len(entries)-1].Pods {
+		hasSelector := len(pod.Fields[NodeSelector].From) > 0 || pod.APIVersion != "" && len(pod.Fields[NodeAffinity].From) > 0
+		tolerations := pod.Fields[Tolerations]
+		hasTolerations := len(tolerations.From) > 0 || hasItem(tolerations.Fixed, node(t, "{operator: Exists}"))
+		label := "`" + pod.Component + "`"
+		if pod.Component == "" {
+			label = "each of `" + pod.Each + "`"
+		}
+		isReachedOtherwise := slices.ContainsFunc(entries[len(entries)-1].Pods, func(other Template) bool {
+			return other.Component == pod.Component && other.IsReached() && !pod.IsReached() && pod.Each == ""
+		})
+		if (!hasSelector || !hasTolerations) && !pod.Shadows && !isReachedOtherwise && !slices.Contains(lacking, label) {
+			lacking = append(lacking, label)
+		}
+	}
+	return fmt.Sprintf("| %s | %s | %s |\n", name, strings.Join(versions, ", "), strings.Join(lacking, ", "))
+}
