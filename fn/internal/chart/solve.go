@@ -55,6 +55,11 @@ func (in *Installation) seedsFor(writes []Write) []Write {
 	return seeds
 }
 
+// IsPrivate reports whether a path has a key that starts with "_". A chart's users are not meant to set such a value.
+func IsPrivate(path yamltree.Path) bool {
+	return slices.ContainsFunc(path, func(step yamltree.Step) bool { return strings.HasPrefix(step.Key, "_") })
+}
+
 // HasPrefix reports whether a path leads to prefix or below it.
 func HasPrefix(path, prefix yamltree.Path) bool {
 	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
@@ -122,6 +127,9 @@ func (s *fieldSolver) widestFirst() []*level {
 	byPath := map[string]*level{}
 	for _, r := range s.readers {
 		for rank, path := range r.field.Paths {
+			if IsPrivate(path) {
+				continue
+			}
 			found := byPath[path.String()]
 			if found == nil {
 				found = &level{path: path}

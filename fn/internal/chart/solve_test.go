@@ -118,6 +118,7 @@ func TestSolve(t *testing.T) {
 		{name: "an implied one comes back", a: "{from: [a], implied: {i: i}}", b: "{}", wantA: "{}", wantB: "{}", miss: "entries of its own"},
 		{name: "a shared value", a: "{from: [wide]}", b: "{from: [wide]}", wantA: "{k: v}", wantB: "{}", miss: "wide also places b"},
 		{name: "a value that an opaque pod reads", a: "{from: [wide]}", b: "{from: [wide], opaque: true}", wantA: "{k: v}", wantB: "{}", miss: "wide also places b"},
+		{name: "a private value", a: "{from: [a, _wide]}", b: "{}", values: "{_wide: {o: o}}", wantA: "{o: o, k: v}", wantB: "{}", writes: []string{"a {o: o, k: v}"}},
 		{name: "an empty label", a: "{from: [a]}", b: "{}", wantA: `{k: ""}`, wantB: "{}", writes: []string{`a {k: ""}`}},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -151,6 +151,24 @@ func TestFilesOfValues(t *testing.T) {
 			want: files{"c/values.yaml": "{shop: {enabled: false}, one: {" + placed + "}}"},
 		},
 		{
+			name:  "the globals of a wrapping chart reach its dependencies",
+			spec:  "tolerations: [" + toleration + "]",
+			input: files{"c/Chart.yaml": "{name: wrapper, dependencies: [{name: shop}]}", "c/values.yaml": "{global: {tolerations: [{key: own}]}}"},
+			want: files{"c/values.yaml": "{global: {tolerations: [{key: own}]}, shop: " +
+				"{api: {tolerations: [{key: own}, " + toleration + "]}, web: {tolerations: [{key: own}, " + toleration + "]}}}"},
+		},
+		{
+			name: "a chart with templates and dependencies",
+			spec: "nodeSelector: {pool: a}",
+			input: files{
+				"c/Chart.yaml":         "{name: ledger, dependencies: [{name: solo}, {name: common}]}",
+				"c/values.yaml":        "{nodeSelector: {nodename: edge1}}",
+				"c/templates/app.yaml": template,
+			},
+			want:  files{"c/values.yaml": "{nodeSelector: {nodetype: edge}, solo: {nodeSelector: {pool: a}}}"},
+			codes: "templated unknown-chart",
+		},
+		{
 			name:  "a chart that wraps its namesake",
 			spec:  "nodeSelector: {pool: a}",
 			input: files{"c/Chart.yaml": "{name: podinfo, dependencies: [{name: podinfo}]}", "c/values.yaml": "{x: 1}"},

@@ -2,7 +2,6 @@ package helm
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
@@ -26,6 +25,8 @@ type carrierEdit struct {
 	isPatch bool
 	// migrationOnly, if set, is why the releases take no constraint.
 	migrationOnly *policy.Reason
+	// optOut says how the carrier opts out, if it does.
+	optOut string
 }
 
 // editCarrier returns what becomes of a carrier, and the layers outside it that have changed.
@@ -46,11 +47,12 @@ func (e *Editor) editCarrier(c *carrier) (manifest.Outcome, []*layer) {
 		job.report.Workloads = 1
 		job.report.IsRelease = true
 	}
-	if why := job.object.OptOut(); why != "" && !job.isKustomization() || job.object.Skips() == policy.Yes {
-		for _, r := range c.releases {
-			job.report.Skipped(r.spot("", nil), why)
-		}
-		return job.report.Finish(resource.Root, nil), nil
+	if !job.isKustomization() || job.object.Skips() == policy.Yes {
+		job.optOut = job.object.OptOut()
+	}
+	if job.optOut != "" {
+		// It keeps its constraints and its record.
+		job.object.RecordKey = ""
 	}
 
 	root, err := job.edit()
@@ -115,19 +117,20 @@ func (job *carrierEdit) checkLayers() error {
 	for _, r := range job.releases {
 		for _, l := range r.layers {
 			isElsewhere := l.resource != job.resource
-			if l.fault != nil && isElsewhere {
+			switch {
+			case l.fault == nil || job.optOut != "":
+			case isElsewhere:
 				return target.Invalid(r.at, "%s: %s", l.name, l.fault.Message)
-			}
-			if l.fault != nil {
+			default:
 				return l.fault
 			}
 			// A record is kept on the carrier, and takes back only what is in it.
 			if isElsewhere && !job.isValues && (job.editor.users[l.id()] != 1 || job.editor.Config.Track) {
 				l.isReadOnly = true
 			}
-			if isEncrypted {
+			if isEncrypted && !isElsewhere {
 				l.isReadOnly = true
-				l.name = strings.TrimSuffix(l.name, ",") + ", which is encrypted"
+				l.name = "an encrypted file"
 			}
 		}
 	}

@@ -83,6 +83,9 @@ func (f *facts) owns(mapping yamltree.Path) policy.Verdict {
 	if len(f.others) == 1 {
 		return policy.Yes
 	}
+	if member := f.pod.Member; member != nil && len(mapping) >= len(member) && chart.HasPrefix(mapping, member[:len(member)-1]) {
+		return verdictOf(chart.HasPrefix(mapping, member))
+	}
 	closeness := func(pod chart.Pod) int {
 		home, known := homeOf(&pod)
 		if !known || !chart.HasPrefix(mapping, home) || len(home) == 0 && len(mapping) > 0 {
@@ -91,14 +94,17 @@ func (f *facts) owns(mapping yamltree.Path) policy.Verdict {
 		return len(home)
 	}
 	best := closeness(slices.MaxFunc(f.others, func(a, b chart.Pod) int { return closeness(a) - closeness(b) }))
-	switch {
-	case best < 0:
+	if best < 0 {
 		return policy.Maybe
-	case closeness(*f.pod) == best:
-		return policy.Yes
-	default:
-		return policy.No
 	}
+	return verdictOf(closeness(*f.pod) == best)
+}
+
+func verdictOf(holds bool) policy.Verdict {
+	if holds {
+		return policy.Yes
+	}
+	return policy.No
 }
 
 // homeOf is the mapping that holds a pod's own values.

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/target"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -27,8 +29,8 @@ func fluxReleases(x *index, resource *manifest.Resource) []*release {
 	var targeted []*layer
 	for _, reference := range spec.Get("valuesFrom").Items() {
 		id := objectID{reference.Get("kind").Text(), resource.Template.TextOf(reference.Get("name"))}
-		if target := reference.Get("targetPath").Text(); target != "" {
-			dotted, _, _ := strings.Cut(target, "[")
+		if targetPath := reference.Get("targetPath").Text(); targetPath != "" {
+			dotted, _, _ := strings.Cut(targetPath, "[")
 			targeted = append(targeted, hiddenLayer(id.String(), keys(splitSetting(dotted)...)))
 			continue
 		}
@@ -111,6 +113,8 @@ func (x *index) configLayers(from *manifest.Resource, id objectID, key string) [
 	}
 	if l := objectLayer(found[0], key); l != nil {
 		l.name = id.String()
+		object := target.Resource{Input: found[0].Root, Template: found[0].Template}
+		l.isReadOnly = l.isReadOnly || object.Skips() != policy.No
 		return []*layer{l}
 	}
 	return hidden

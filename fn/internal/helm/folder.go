@@ -77,20 +77,31 @@ func (e *Editor) folderReleases(values *manifest.Resource, whole *release, metad
 		whole.folder.subcharts = append(whole.folder.subcharts, key)
 		r := &release{chartID: chartAt(values, dependency.Get("name"), dependency.Get("version")), name: key}
 		r.origin = dependency.Get("repository").Text()
-		r.layers = stack{dataLayer(values, keys(key)).asMain()}
+		// The globals of the wrapping chart win over a dependency's, and are not one dependency's to change.
+		globals := &layer{name: "global", isReadOnly: true, input: yamltree.NewMapping().Set("global", values.Root.Get("global"))}
+		globals.values = globals.input
+		r.layers = stack{dataLayer(values, keys(key)).asMain(), globals}
 		wrapsNamesake = wrapsNamesake || r.chart == whole.chart
-		if isOn(dependency, values.Root) && !e.hasOwnValuesFile(values.File, r.chart) {
+		isEditedByItself := e.hasOwnValuesFile(values.File, r.chart) && values.Root.Get(key).IsEmpty()
+		if isOn(dependency, values.Root) && !isEditedByItself {
 			dependencies = append(dependencies, r)
 		}
 	}
-	hasEntry := e.Config.Charts.IsCustom(whole.chart)
-	if entry, _ := e.lookUp(whole.chartID); entry != nil && !wrapsNamesake { // An error is reported when the release is edited.
-		hasEntry = true
-	}
-	if hasEntry || len(whole.folder.subcharts) == 0 {
+	switch {
+	case e.Config.Charts.IsCustom(whole.chart), e.isKnown(whole) && !wrapsNamesake, len(whole.folder.subcharts) == 0:
 		return []*release{whole}
+	case len(whole.folder.templates) == 0 || wrapsNamesake:
+		return dependencies
+	default:
+		// The advice to make an entry for the whole chart covers the dependencies that have none.
+		return append([]*release{whole}, slices.DeleteFunc(dependencies, func(r *release) bool { return !e.isKnown(r) })...)
 	}
-	return dependencies
+}
+
+// isKnown reports whether a release's chart has an entry. One that cannot be read is reported when it is used.
+func (e *Editor) isKnown(r *release) bool {
+	entry, err := e.lookUp(r.chartID)
+	return entry != nil || err != nil
 }
 
 // isOn reports whether no condition in the values turns a dependency off.

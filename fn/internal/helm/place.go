@@ -97,6 +97,11 @@ func (job *carrierEdit) decide(r *release, installed *chart.Installation, index 
 
 // decideAs decides a pod. Where a selector cannot be judged, the cause is what only the chart knows.
 func (job *carrierEdit) decideAs(r *release, pod *policy.Pod, component string) (policy.Decision, error) {
+	if job.optOut != "" {
+		left := policy.Leave(pod, job.optOut)
+		left.Excluded = true
+		return left, nil
+	}
 	decision, err := job.report.Decide(pod, func() string { return r.at.String() + " " + r.name + " " + component })
 	for i, note := range decision.Notes {
 		if note.Message == policy.SelectionUnknown().Text {

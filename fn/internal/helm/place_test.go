@@ -94,6 +94,12 @@ func TestWhatCannotBeReached(t *testing.T) {
 			codes: "unreached",
 		},
 		{name: "a default that the chart works out stays", input: release("depot", "clever: {enabled: true}"), codes: "unreached", message: "works out a default"},
+		{
+			name:  "an expression is not copied",
+			spec:  pool + ", include: [{component: web}]",
+			input: release("shop", `global: {tolerations: [{key: own, value: "${TEAM}"}]}`),
+			codes: "unreached", message: "repeat a template expression",
+		},
 		{name: "tolerations as text", input: release("solo", "tolerations: '- key: own'"), codes: "unreached", message: "tolerations is a string"},
 		{name: "tolerations from an expression", input: release("solo", `tolerations: "${ALL}"`), codes: "templated unreached"},
 		{

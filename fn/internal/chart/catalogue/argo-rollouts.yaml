@@ -3,14 +3,16 @@
   pods:
   - component: rollouts-controller
     kind: Deployment
+    files: [templates/controller/deployment.yaml]
     fields:
       nodeSelector: {from: [controller.nodeSelector]}
       tolerations: {from: [controller.tolerations]}
       affinity: {from: [controller.affinity]}
       topologySpreadConstraints: {from: [controller.topologySpreadConstraints]}
       priorityClassName: {from: [controller.priorityClassName]}
-  - component: dashboard
+  - component: rollouts-dashboard
     kind: Deployment
+    files: [templates/dashboard/deployment.yaml]
     when: [dashboard.enabled]
     fields:
       nodeSelector: {from: [dashboard.nodeSelector]}

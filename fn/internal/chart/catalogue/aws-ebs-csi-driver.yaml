@@ -6,6 +6,7 @@
   pods:
   - component: ebs-csi-node-windows
     kind: DaemonSet
+    files: [templates/node-windows.yaml]
     when: [node.enableWindows]
     fields:
       nodeSelector: {from: [node.nodeSelector], fixed: {kubernetes.io/os: windows}}
@@ -18,6 +19,7 @@
         tolerations: {from: [node.tolerations], fixed: [{key: ebs.csi.aws.com/agent-not-ready, operator: Exists}, {key: ToBeDeletedByClusterAutoscaler, operator: Exists}, {key: karpenter.sh/disrupted, operator: Exists}, {key: karpenter.sh/disruption, operator: Exists}]}
   - component: ebs-csi-node
     kind: DaemonSet
+    files: [templates/node.yaml]
     when: [node.enableLinux]
     fields:
       nodeSelector: {from: [node.nodeSelector], fixed: {kubernetes.io/os: linux}}
@@ -30,6 +32,7 @@
         tolerations: {from: [node.tolerations], fixed: [{key: ebs.csi.aws.com/agent-not-ready, operator: Exists}, {key: ToBeDeletedByClusterAutoscaler, operator: Exists}, {key: karpenter.sh/disrupted, operator: Exists}, {key: karpenter.sh/disruption, operator: Exists}]}
   - component: ebs-csi-controller
     kind: Deployment
+    files: [templates/controller.yaml]
     when: ["!nodeComponentOnly"]
     fields:
       nodeSelector: {from: [controller.nodeSelector], fixed: {kubernetes.io/os: linux}}

@@ -6,6 +6,7 @@
   pods:
   - component: aws-load-balancer-controller
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}
@@ -19,5 +20,3 @@
     - when: [nameOverride]
       fields:
         affinity: {from: [affinity], computed: true}
-  - component: cert-manager
-    when: [enableCertManager, certManager.issuerRef]

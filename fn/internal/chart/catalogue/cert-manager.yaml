@@ -8,6 +8,7 @@
   pods:
   - component: cainjector
     kind: Deployment
+    files: [templates/cainjector-deployment.yaml]
     when: [cainjector.enabled]
     fields:
       nodeSelector: {from: [cainjector.nodeSelector]}
@@ -22,6 +23,7 @@
         nodeSelector: {from: [cainjector.nodeSelector], opaque: true}
   - component: controller
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}
@@ -35,6 +37,7 @@
         nodeSelector: {from: [nodeSelector], opaque: true}
   - component: webhook
     kind: Deployment
+    files: [templates/webhook-deployment.yaml]
     fields:
       nodeSelector: {from: [webhook.nodeSelector]}
       tolerations: {from: [webhook.tolerations]}
@@ -48,6 +51,7 @@
         nodeSelector: {from: [webhook.nodeSelector], opaque: true}
   - component: startupapicheck
     kind: Job
+    files: [templates/startupapicheck-job.yaml]
     when: [startupapicheck.enabled]
     fields:
       nodeSelector: {from: [startupapicheck.nodeSelector]}

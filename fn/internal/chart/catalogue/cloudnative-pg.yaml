@@ -3,6 +3,7 @@
   pods:
   - component: cloudnative-pg
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}

@@ -5,7 +5,7 @@
   pods:
   - component: aws-cluster-autoscaler
     kind: Deployment
-    when: [autoDiscovery.clusterName]
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}

@@ -3,16 +3,18 @@
   defaults:
     connect: {create: true}
   pods:
-  - component: onepassword-connect
+  - component: connect
     kind: Deployment
+    files: [templates/connect-deployment.yaml]
     when: [connect.create]
     fields:
       nodeSelector: {from: [connect.nodeSelector]}
       tolerations: {from: [connect.tolerations]}
       affinity: {from: [connect.affinity]}
       priorityClassName: {from: [connect.priorityClassName]}
-  - component: onepassword-connect-operator
+  - component: operator
     kind: Deployment
+    files: [templates/operator-deployment.yaml]
     when: [operator.create]
     fields:
       nodeSelector: {from: [operator.nodeSelector]}

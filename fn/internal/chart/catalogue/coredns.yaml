@@ -5,6 +5,7 @@
   pods:
   - component: coredns
     kind: Deployment
+    files: [templates/deployment.yaml]
     when: [deployment.enabled]
     fields:
       nodeSelector: {from: [nodeSelector]}
@@ -14,6 +15,7 @@
       priorityClassName: {from: [priorityClassName]}
   - component: autoscaler
     kind: Deployment
+    files: [templates/deployment-autoscaler.yaml]
     when: [autoscaler.enabled, "!hpa.enabled"]
     fields:
       nodeSelector: {from: [autoscaler.nodeSelector]}

@@ -5,6 +5,7 @@
   pods:
   - component: cloud-infrastructure-controller
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}
@@ -14,6 +15,7 @@
       runtimeClassName: {from: [runtimeClassName]}
   - component: rbac-manager
     kind: Deployment
+    files: [templates/rbac-manager-deployment.yaml]
     when: [rbacManager.deploy]
     fields:
       nodeSelector: {from: [rbacManager.nodeSelector]}

@@ -1,8 +1,9 @@
 - chart: dragonfly-operator
   version: "1.6.1"
   pods:
-  - component: controller
+  - component: dragonfly-operator
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [manager.nodeSelector]}
       tolerations: {from: [manager.tolerations]}

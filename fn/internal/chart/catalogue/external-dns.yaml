@@ -3,6 +3,7 @@
   pods:
   - component: external-dns
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}

@@ -1,5 +1,6 @@
 - chart: external-secrets
-  version: "2.9.0"
+  version: "0.9.13"
+  before: "0.9.14"
   defaults:
     certController: {create: true}
     createOperator: true
@@ -7,6 +8,45 @@
   pods:
   - component: cert-controller
     kind: Deployment
+    files: [templates/cert-controller-deployment.yaml]
+    when: [certController.create, "!webhook.certManager.enabled"]
+    fields:
+      nodeSelector: {from: [certController.nodeSelector]}
+      tolerations: {from: [certController.tolerations]}
+      affinity: {from: [certController.affinity]}
+      topologySpreadConstraints: {from: [certController.topologySpreadConstraints]}
+      priorityClassName: {from: [certController.priorityClassName]}
+  - component: external-secrets
+    kind: Deployment
+    files: [templates/deployment.yaml]
+    when: [createOperator]
+    fields:
+      nodeSelector: {from: [nodeSelector]}
+      tolerations: {from: [tolerations]}
+      affinity: {from: [affinity]}
+      topologySpreadConstraints: {from: [topologySpreadConstraints]}
+      priorityClassName: {from: [priorityClassName]}
+  - component: webhook
+    kind: Deployment
+    files: [templates/webhook-deployment.yaml]
+    when: [webhook.create]
+    fields:
+      nodeSelector: {from: [webhook.nodeSelector]}
+      tolerations: {from: [webhook.tolerations]}
+      affinity: {from: [webhook.affinity]}
+      topologySpreadConstraints: {from: [webhook.topologySpreadConstraints]}
+      priorityClassName: {from: [webhook.priorityClassName]}
+- chart: external-secrets
+  version: "2.9.0"
+  since: "0.9.14"
+  defaults:
+    certController: {create: true}
+    createOperator: true
+    webhook: {create: true}
+  pods:
+  - component: cert-controller
+    kind: Deployment
+    files: [templates/cert-controller-deployment.yaml]
     when: [certController.create, "!webhook.certManager.enabled"]
     fields:
       nodeSelector: {from: [certController.nodeSelector, global.nodeSelector]}
@@ -18,6 +58,7 @@
       runtimeClassName: {from: [certController.runtimeClassName]}
   - component: external-secrets
     kind: Deployment
+    files: [templates/deployment.yaml]
     when: [createOperator]
     fields:
       nodeSelector: {from: [nodeSelector, global.nodeSelector]}
@@ -29,6 +70,7 @@
       runtimeClassName: {from: [runtimeClassName]}
   - component: webhook
     kind: Deployment
+    files: [templates/webhook-deployment.yaml]
     when: [webhook.create]
     fields:
       nodeSelector: {from: [webhook.nodeSelector, global.nodeSelector]}
@@ -40,6 +82,7 @@
       runtimeClassName: {from: [webhook.runtimeClassName]}
   - component: bitwarden-sdk-server
     kind: Deployment
+    files: [charts/bitwarden-sdk-server/templates/deployment.yaml]
     when: [bitwarden-sdk-server.enabled]
     fields:
       nodeSelector: {from: [bitwarden-sdk-server.nodeSelector]}

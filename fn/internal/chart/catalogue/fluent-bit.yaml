@@ -5,18 +5,12 @@
   pods:
   - component: fluent-bit
     kind: DaemonSet
-    fields:
-      nodeSelector: {from: [nodeSelector]}
-      tolerations: {from: [tolerations]}
-      affinity: {from: [affinity]}
-      priorityClassName: {from: [priorityClassName]}
-  - component: fluent-bit-deployment
-    kind: Deployment
+    files: [templates/daemonset.yaml, templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}
       affinity: {from: [affinity]}
       priorityClassName: {from: [priorityClassName]}
     cases:
-    - when: ["kind!=Deployment"]
-      kind: DaemonSet
+    - when: ["kind=Deployment"]
+      kind: Deployment

@@ -3,8 +3,15 @@
   defaults:
     healthcheck: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/os, operator: In, values: [linux]}]}]}}}}
   pods:
+  - component: flux
+    apiVersion: fluxcd.controlplane.io/v1
+    kind: FluxInstance
+    files: [templates/instance.yaml]
+    fields:
+      priorityClassName: {implied: system-cluster-critical}
   - component: healthcheck
     kind: Job
+    files: [templates/healthcheck.yaml]
     when: [healthcheck.enabled]
     fields:
       nodeSelector: {from: [healthcheck.nodeSelector]}

@@ -5,6 +5,7 @@
   pods:
   - component: flux-operator
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}

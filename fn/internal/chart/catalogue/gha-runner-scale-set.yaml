@@ -4,6 +4,7 @@
   - component: runner
     apiVersion: actions.github.com/v1alpha1
     kind: AutoscalingRunnerSet
+    files: [templates/autoscalingrunnerset.yaml]
     fields:
       nodeSelector: {from: [template.spec.nodeSelector]}
       tolerations: {from: [template.spec.tolerations]}
@@ -15,6 +16,7 @@
   - component: listener
     apiVersion: actions.github.com/v1alpha1
     kind: AutoscalingRunnerSet
+    files: [templates/autoscalingrunnerset.yaml]
     seed:
       listenerTemplate.spec: {containers: [{name: listener}], terminationGracePeriodSeconds: 60, nodeSelector: {kubernetes.io/os: linux}}
     fields:

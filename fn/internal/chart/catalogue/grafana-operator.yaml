@@ -1,8 +1,9 @@
 - chart: grafana-operator
   version: "5.24.0"
   pods:
-  - component: operator
+  - component: grafana-operator
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}

@@ -3,6 +3,7 @@
   pods:
   - component: grafana
     kind: Deployment
+    files: [templates/deployment.yaml, templates/statefulset.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}
@@ -15,6 +16,7 @@
       kind: StatefulSet
   - component: image-renderer
     kind: Deployment
+    files: [templates/image-renderer-deployment.yaml]
     when: [imageRenderer.enabled]
     fields:
       nodeSelector: {from: [imageRenderer.nodeSelector]}

@@ -10,6 +10,7 @@
   pods:
   - component: karpenter
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}

@@ -14,6 +14,7 @@
   pods:
   - component: prometheus-node-exporter
     kind: DaemonSet
+    files: [charts/prometheus-node-exporter/templates/daemonset.yaml]
     when: [nodeExporter.enabled]
     fields:
       nodeSelector: {from: [prometheus-node-exporter.nodeSelector]}
@@ -22,6 +23,7 @@
       priorityClassName: {from: [prometheus-node-exporter.priorityClassName]}
   - component: grafana
     kind: Deployment
+    files: [charts/grafana/templates/deployment.yaml, charts/grafana/templates/statefulset.yaml]
     when: [grafana.enabled]
     fields:
       nodeSelector: {from: [grafana.nodeSelector]}
@@ -35,6 +37,7 @@
       kind: StatefulSet
   - component: kube-state-metrics
     kind: Deployment
+    files: [charts/kube-state-metrics/templates/deployment.yaml]
     when: [kubeStateMetrics.enabled]
     fields:
       nodeSelector: {from: [kube-state-metrics.nodeSelector]}
@@ -45,17 +48,19 @@
     cases:
     - when: [kube-state-metrics.autosharding.enabled]
       kind: StatefulSet
-  - component: operator
+  - component: kube-promethe-operator
     kind: Deployment
+    files: [templates/prometheus-operator/deployment.yaml]
     when: [prometheusOperator.enabled]
     fields:
       nodeSelector: {from: [prometheusOperator.nodeSelector]}
       tolerations: {from: [prometheusOperator.tolerations]}
       affinity: {from: [prometheusOperator.affinity]}
       priorityClassName: {from: [prometheusOperator.priorityClassName]}
-  - component: alertmanager
+  - component: kube-promethe-alertmanager
     apiVersion: monitoring.coreos.com/v1
     kind: Alertmanager
+    files: [templates/alertmanager/alertmanager.yaml]
     when: [alertmanager.enabled]
     fields:
       nodeSelector: {from: [alertmanager.alertmanagerSpec.nodeSelector]}
@@ -68,9 +73,10 @@
     - when: ["alertmanager.alertmanagerSpec.podAntiAffinity=hard"]
       fields:
         affinity: {from: [alertmanager.alertmanagerSpec.affinity], ignores: [podAntiAffinity], fixed: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchExpressions: [{key: app.kubernetes.io/name, operator: In, values: [alertmanager]}, {key: alertmanager, operator: In, values: [release-name-kube-promethe-alertmanager]}]}}]}}}
-  - component: prometheus
+  - component: kube-promethe-prometheus
     apiVersion: monitoring.coreos.com/v1
     kind: Prometheus
+    files: [templates/prometheus/prometheus.yaml]
     when: [prometheus.enabled]
     fields:
       nodeSelector: {from: [prometheus.prometheusSpec.nodeSelector]}
@@ -87,16 +93,18 @@
     - when: ["prometheus.prometheusSpec.podAntiAffinity=hard"]
       fields:
         affinity: {from: [prometheus.prometheusSpec.affinity], ignores: [podAntiAffinity], fixed: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchExpressions: [{key: app.kubernetes.io/name, operator: In, values: [prometheus]}, {key: app.kubernetes.io/instance, operator: In, values: [release-name-kube-promethe-prometheus]}]}}]}}}
-  - component: admission-create
+  - component: kube-promethe-admission-create
     kind: Job
+    files: [templates/prometheus-operator/admission-webhooks/job-patch/job-createSecret.yaml]
     when: [prometheusOperator.enabled, prometheusOperator.admissionWebhooks.enabled, prometheusOperator.admissionWebhooks.patch.enabled, "!prometheusOperator.admissionWebhooks.certManager.enabled"]
     fields:
       nodeSelector: {from: [prometheusOperator.admissionWebhooks.patch.nodeSelector]}
       tolerations: {from: [prometheusOperator.admissionWebhooks.patch.tolerations]}
       affinity: {from: [prometheusOperator.admissionWebhooks.patch.affinity]}
       priorityClassName: {from: [prometheusOperator.admissionWebhooks.patch.priorityClassName]}
-  - component: admission-patch
+  - component: kube-promethe-admission-patch
     kind: Job
+    files: [templates/prometheus-operator/admission-webhooks/job-patch/job-patchWebhook.yaml]
     when: [prometheusOperator.enabled, prometheusOperator.admissionWebhooks.enabled, prometheusOperator.admissionWebhooks.patch.enabled, "!prometheusOperator.admissionWebhooks.certManager.enabled"]
     fields:
       nodeSelector: {from: [prometheusOperator.admissionWebhooks.patch.nodeSelector]}
@@ -105,6 +113,7 @@
       priorityClassName: {from: [prometheusOperator.admissionWebhooks.patch.priorityClassName]}
   - component: crds-upgrade
     kind: Job
+    files: [charts/crds/templates/upgrade/job.yaml]
     when: [crds.enabled, crds.upgradeJob.enabled]
     fields:
       nodeSelector: {from: [crds.upgradeJob.nodeSelector]}
@@ -113,6 +122,7 @@
       topologySpreadConstraints: {from: [crds.upgradeJob.topologySpreadConstraints]}
   - component: grafana-image-renderer
     kind: Deployment
+    files: [charts/grafana/templates/image-renderer-deployment.yaml]
     when: [grafana.enabled, grafana.imageRenderer.enabled]
     fields:
       nodeSelector: {from: [grafana.imageRenderer.nodeSelector]}
@@ -120,17 +130,19 @@
       affinity: {from: [grafana.imageRenderer.affinity]}
       priorityClassName: {from: [grafana.imageRenderer.priorityClassName]}
       schedulerName: {from: [grafana.imageRenderer.schedulerName]}
-  - component: operator-webhook
+  - component: kube-promethe-operator-webhook
     kind: Deployment
+    files: [templates/prometheus-operator/admission-webhooks/deployment/deployment.yaml]
     when: [prometheusOperator.enabled, prometheusOperator.admissionWebhooks.deployment.enabled]
     fields:
       nodeSelector: {from: [prometheusOperator.admissionWebhooks.deployment.nodeSelector]}
       tolerations: {from: [prometheusOperator.admissionWebhooks.deployment.tolerations]}
       affinity: {from: [prometheusOperator.admissionWebhooks.deployment.affinity]}
       priorityClassName: {from: [prometheusOperator.admissionWebhooks.deployment.priorityClassName]}
-  - component: thanos-ruler
+  - component: kube-prometh-thanos-ruler
     apiVersion: monitoring.coreos.com/v1
     kind: ThanosRuler
+    files: [templates/thanos-ruler/ruler.yaml]
     when: [thanosRuler.enabled]
     fields:
       nodeSelector: {from: [thanosRuler.thanosRulerSpec.nodeSelector]}
@@ -144,11 +156,10 @@
         affinity: {from: [thanosRuler.thanosRulerSpec.affinity], ignores: [podAntiAffinity], fixed: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchExpressions: [{key: app.kubernetes.io/name, operator: In, values: [thanos-ruler]}, {key: thanos-ruler, operator: In, values: [release-name-kube-prometh-thanos-ruler]}]}}]}}}
   - component: prometheus-windows-exporter
     kind: DaemonSet
+    files: [charts/prometheus-windows-exporter/templates/daemonset.yaml]
     when: [windowsMonitoring.enabled]
     fields:
       nodeSelector: {from: [prometheus-windows-exporter.nodeSelector]}
       tolerations: {from: [prometheus-windows-exporter.tolerations]}
       affinity: {from: [prometheus-windows-exporter.affinity]}
       priorityClassName: {from: [prometheus-windows-exporter.priorityClassName]}
-  - component: prometheus-operator-certmanager
-    when: [prometheusOperator.admissionWebhooks.certManager.enabled, prometheusOperator.admissionWebhooks.certManager.issuerRef]

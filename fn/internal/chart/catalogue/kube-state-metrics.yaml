@@ -1,8 +1,9 @@
 - chart: kube-state-metrics
   version: "8.4.0"
   pods:
-  - component: metrics
+  - component: kube-state-metrics
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}

@@ -5,6 +5,7 @@
   pods:
   - component: metrics-server
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}
@@ -12,5 +13,3 @@
       topologySpreadConstraints: {from: [topologySpreadConstraints]}
       priorityClassName: {from: [priorityClassName]}
       schedulerName: {from: [schedulerName]}
-  - component: certificate
-    when: [tls.certManager.existingIssuer.enabled]

@@ -5,7 +5,8 @@
   pods:
   - component: standalone-collector
     kind: Deployment
-    when: ["mode=deployment"]
+    files: [templates/deployment.yaml, templates/statefulset.yaml]
+    when: ["mode=deployment|statefulset"]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}
@@ -14,20 +15,13 @@
       priorityClassName: {from: [priorityClassName]}
       schedulerName: {from: [schedulerName]}
       runtimeClassName: {from: [runtimeClassName]}
+    cases:
+    - when: ["mode=statefulset"]
+      kind: StatefulSet
   - component: agent
     kind: DaemonSet
+    files: [templates/daemonset.yaml]
     when: ["mode=daemonset"]
-    fields:
-      nodeSelector: {from: [nodeSelector]}
-      tolerations: {from: [tolerations]}
-      affinity: {from: [affinity]}
-      topologySpreadConstraints: {from: [topologySpreadConstraints]}
-      priorityClassName: {from: [priorityClassName]}
-      schedulerName: {from: [schedulerName]}
-      runtimeClassName: {from: [runtimeClassName]}
-  - component: statefulset-collector
-    kind: StatefulSet
-    when: ["mode=statefulset"]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}

@@ -3,6 +3,7 @@
   pods:
   - component: plugin-barman-cloud
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}

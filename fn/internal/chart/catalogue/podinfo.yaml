@@ -3,6 +3,7 @@
   pods:
   - component: podinfo
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}
@@ -11,4 +12,5 @@
       priorityClassName: {from: [priorityClassName]}
   - component: redis
     kind: Deployment
+    files: [templates/redis/deployment.yaml]
     when: [redis.enabled]

@@ -1,13 +1,12 @@
 - chart: prometheus-adapter
   version: "5.3.0"
   pods:
-  - component: metrics
+  - component: prometheus-adapter
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}
       affinity: {from: [affinity]}
       topologySpreadConstraints: {from: [topologySpreadConstraints]}
       priorityClassName: {from: [priorityClassName]}
-  - component: certmanager
-    when: [certManager.enabled]

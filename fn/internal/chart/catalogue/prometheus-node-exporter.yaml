@@ -4,8 +4,9 @@
     nodeSelector: {kubernetes.io/os: linux}
     tolerations: [{effect: NoSchedule, operator: Exists}]
   pods:
-  - component: metrics
+  - component: prometheus-node-exporter
     kind: DaemonSet
+    files: [templates/daemonset.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}

@@ -11,3 +11,16 @@
       tolerations: {from: [tolerations]}
       affinity: {from: [affinity]}
       priorityClassName: {from: [priorityClassName]}
+    cases:
+    - when: [extraArgs]
+      fields:
+        nodeSelector: {from: [nodeSelector], opaque: true}
+        tolerations: {from: [tolerations], opaque: true}
+        affinity: {from: [affinity], opaque: true}
+        priorityClassName: {from: [priorityClassName], opaque: true}
+    - when: [image.pullSecrets]
+      fields:
+        nodeSelector: {from: [nodeSelector], opaque: true}
+        tolerations: {from: [tolerations], opaque: true}
+        affinity: {from: [affinity], opaque: true}
+        priorityClassName: {from: [priorityClassName], opaque: true}

@@ -3,16 +3,9 @@
   defaults:
     kind: Deployment
   pods:
-  - component: metrics
+  - component: prometheus-snmp-exporter
     kind: Deployment
-    fields:
-      nodeSelector: {from: [nodeSelector]}
-      tolerations: {from: [tolerations]}
-      affinity: {from: [affinity]}
-      topologySpreadConstraints: {from: [topologySpreadConstraints]}
-      priorityClassName: {from: [priorityClassName]}
-  - component: metrics-daemonset
-    kind: DaemonSet
+    files: [templates/deployment.yaml, templates/daemonset.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}
@@ -20,5 +13,5 @@
       topologySpreadConstraints: {from: [topologySpreadConstraints]}
       priorityClassName: {from: [priorityClassName]}
     cases:
-    - when: ["kind!=DaemonSet"]
-      kind: Deployment
+    - when: ["kind=DaemonSet"]
+      kind: DaemonSet

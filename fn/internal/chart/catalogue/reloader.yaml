@@ -3,6 +3,7 @@
   pods:
   - component: reloader
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [reloader.deployment.nodeSelector]}
       tolerations: {from: [reloader.deployment.tolerations]}

@@ -3,11 +3,11 @@
   defaults:
     cephClusterSpec: {priorityClassNames: {mon: system-node-critical, mgr: system-cluster-critical, osd: system-node-critical}}
     cephFileSystems: [{name: ceph-filesystem, spec: {metadataServer: {priorityClassName: system-cluster-critical}}}]
-    cephObjectStores: [{name: ceph-objectstore, spec: {gateway: {priorityClassName: system-cluster-critical}}}]
   pods:
   - component: all
     apiVersion: ceph.rook.io/v1
     kind: CephCluster
+    files: [templates/cephcluster.yaml]
     fields:
       tolerations: {from: [cephClusterSpec.placement.all.tolerations]}
       nodeAffinity: {from: [cephClusterSpec.placement.all.nodeAffinity]}
@@ -18,6 +18,7 @@
   - component: mon
     apiVersion: ceph.rook.io/v1
     kind: CephCluster
+    files: [templates/cephcluster.yaml]
     shadows: true
     fields:
       tolerations: {from: [cephClusterSpec.placement.mon.tolerations]}
@@ -29,6 +30,7 @@
   - component: mgr
     apiVersion: ceph.rook.io/v1
     kind: CephCluster
+    files: [templates/cephcluster.yaml]
     shadows: true
     fields:
       tolerations: {from: [cephClusterSpec.placement.mgr.tolerations]}
@@ -40,6 +42,7 @@
   - component: cleanup
     apiVersion: ceph.rook.io/v1
     kind: CephCluster
+    files: [templates/cephcluster.yaml]
     shadows: true
     fields:
       tolerations: {from: [cephClusterSpec.placement.cleanup.tolerations]}
@@ -47,6 +50,7 @@
   - component: arbiter
     apiVersion: ceph.rook.io/v1
     kind: CephCluster
+    files: [templates/cephcluster.yaml]
     when: [cephClusterSpec.placement.arbiter]
     fields:
       tolerations: {from: [cephClusterSpec.placement.arbiter.tolerations]}
@@ -57,6 +61,7 @@
   - component: osd
     apiVersion: ceph.rook.io/v1
     kind: CephCluster
+    files: [templates/cephcluster.yaml]
     when: ["!cephClusterSpec.storage.onlyApplyOSDPlacement"]
     shadows: true
     fields:
@@ -69,6 +74,7 @@
   - component: prepareosd
     apiVersion: ceph.rook.io/v1
     kind: CephCluster
+    files: [templates/cephcluster.yaml]
     when: ["!cephClusterSpec.storage.onlyApplyOSDPlacement"]
     shadows: true
     fields:
@@ -80,17 +86,20 @@
   - component: crashcollector
     apiVersion: ceph.rook.io/v1
     kind: CephCluster
+    files: [templates/cephcluster.yaml]
     shadows: true
     fields:
       priorityClassName: {from: [cephClusterSpec.priorityClassNames.crashcollector]}
   - component: exporter
     apiVersion: ceph.rook.io/v1
     kind: CephCluster
+    files: [templates/cephcluster.yaml]
     shadows: true
     fields:
       priorityClassName: {from: [cephClusterSpec.priorityClassNames.exporter]}
   - apiVersion: ceph.rook.io/v1
     kind: CephFilesystem
+    files: [templates/cephfilesystem.yaml]
     each: cephFileSystems
     fields:
       tolerations: {from: ["cephFileSystems.*.spec.metadataServer.placement.tolerations"]}
@@ -99,29 +108,16 @@
       podAntiAffinity: {from: ["cephFileSystems.*.spec.metadataServer.placement.podAntiAffinity"]}
       topologySpreadConstraints: {from: ["cephFileSystems.*.spec.metadataServer.placement.topologySpreadConstraints"]}
       priorityClassName: {from: ["cephFileSystems.*.spec.metadataServer.priorityClassName"]}
-  - apiVersion: ceph.rook.io/v1
-    kind: CephObjectStore
-    each: cephObjectStores
-    fields:
-      tolerations: {from: ["cephObjectStores.*.spec.gateway.placement.tolerations"]}
-      nodeAffinity: {from: ["cephObjectStores.*.spec.gateway.placement.nodeAffinity"]}
-      podAffinity: {from: ["cephObjectStores.*.spec.gateway.placement.podAffinity"]}
-      podAntiAffinity: {from: ["cephObjectStores.*.spec.gateway.placement.podAntiAffinity"]}
-      topologySpreadConstraints: {from: ["cephObjectStores.*.spec.gateway.placement.topologySpreadConstraints"]}
-      priorityClassName: {from: ["cephObjectStores.*.spec.gateway.priorityClassName"]}
-  - component: arbiter
+  - component: ceph-objectstore
     apiVersion: ceph.rook.io/v1
-    kind: CephCluster
-    when: [cephClusterSpec.placement.arbiter]
+    kind: CephObjectStore
+    files: [templates/cephobjectstore.yaml]
     fields:
-      tolerations: {from: [cephClusterSpec.placement.arbiter.tolerations]}
-      nodeAffinity: {from: [cephClusterSpec.placement.arbiter.nodeAffinity]}
-      podAffinity: {from: [cephClusterSpec.placement.arbiter.podAffinity]}
-      podAntiAffinity: {from: [cephClusterSpec.placement.arbiter.podAntiAffinity]}
-      topologySpreadConstraints: {from: [cephClusterSpec.placement.arbiter.topologySpreadConstraints]}
+      priorityClassName: {fixed: system-cluster-critical}
   - component: osd
     apiVersion: ceph.rook.io/v1
     kind: CephCluster
+    files: [templates/cephcluster.yaml]
     when: [cephClusterSpec.storage.onlyApplyOSDPlacement]
     fields:
       tolerations: {from: [cephClusterSpec.placement.osd.tolerations]}
@@ -133,6 +129,7 @@
   - component: prepareosd
     apiVersion: ceph.rook.io/v1
     kind: CephCluster
+    files: [templates/cephcluster.yaml]
     when: [cephClusterSpec.storage.onlyApplyOSDPlacement]
     fields:
       tolerations: {from: [cephClusterSpec.placement.prepareosd.tolerations]}
@@ -140,18 +137,9 @@
       podAffinity: {from: [cephClusterSpec.placement.prepareosd.podAffinity]}
       podAntiAffinity: {from: [cephClusterSpec.placement.prepareosd.podAntiAffinity]}
       topologySpreadConstraints: {from: [cephClusterSpec.placement.prepareosd.topologySpreadConstraints]}
-  - component: arbiter
-    apiVersion: ceph.rook.io/v1
-    kind: CephCluster
-    when: [cephClusterSpec.placement.arbiter]
-    fields:
-      tolerations: {from: [cephClusterSpec.placement.arbiter.tolerations]}
-      nodeAffinity: {from: [cephClusterSpec.placement.arbiter.nodeAffinity]}
-      podAffinity: {from: [cephClusterSpec.placement.arbiter.podAffinity]}
-      podAntiAffinity: {from: [cephClusterSpec.placement.arbiter.podAntiAffinity]}
-      topologySpreadConstraints: {from: [cephClusterSpec.placement.arbiter.topologySpreadConstraints]}
-  - component: tools
+  - component: rook-ceph-tools
     kind: Deployment
+    files: [templates/deployment.yaml]
     when: [toolbox.enabled]
     fields:
       tolerations: {from: [toolbox.tolerations], fixed: [{key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 5}]}

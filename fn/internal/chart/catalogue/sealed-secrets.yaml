@@ -5,6 +5,7 @@
   pods:
   - component: sealed-secrets
     kind: Deployment
+    files: [templates/deployment.yaml]
     when: [createController]
     fields:
       nodeSelector: {from: [nodeSelector]}

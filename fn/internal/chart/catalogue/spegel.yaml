@@ -8,6 +8,7 @@
   pods:
   - component: spegel
     kind: DaemonSet
+    files: [templates/daemonset.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}
@@ -15,10 +16,12 @@
       priorityClassName: {from: [priorityClassName]}
   - component: cleanup
     kind: DaemonSet
+    files: [templates/post-delete-hook.yaml]
     when: [spegel.containerdMirrorAdd]
     fields:
       tolerations: {from: [tolerations]}
       priorityClassName: {from: [priorityClassName]}
   - component: cleanup-wait
     kind: Pod
+    files: [templates/post-delete-hook.yaml]
     when: [spegel.containerdMirrorAdd]

@@ -5,11 +5,10 @@
   pods:
   - component: trust-manager
     kind: Deployment
+    files: [templates/deployment.yaml]
     fields:
       nodeSelector: {from: [nodeSelector]}
       tolerations: {from: [tolerations]}
       affinity: {from: [affinity]}
       topologySpreadConstraints: {from: [topologySpreadConstraints]}
       priorityClassName: {from: [priorityClassName]}
-  - component: certificate
-    when: [app.webhook.tls.helmCert.enabled, app.webhook.tls.approverPolicy.enabled]

@@ -37,6 +37,11 @@ func findCandidates(l *layout, files []*podFile, values *yamltree.Node, kinds *s
 	c.walk(values, nil)
 	for _, m := range l.mounts {
 		c.guess(m.values)
+		for _, overlay := range m.overlays {
+			if overlay.rooted {
+				c.guess(m.pathOf(overlay.keys))
+			}
+		}
 		if m.Type == "library" {
 			// The templates of a library read the values of the chart that uses it. Its own file documents them.
 			documented, _ := ParseValues(l.files.contents[m.folder+"values.yaml"]) // readLayout has reported any error.
@@ -141,7 +146,7 @@ func isSettable(values *yamltree.Node, path yamltree.Path) bool {
 		case step.InList:
 		case !parent.IsNull() && !parent.IsMapping():
 			return false
-		case step.Key == "" || strings.ContainsAny(step.Key, ".[]*!=| ") || strings.HasPrefix(step.Key, "_"):
+		case step.Key == "" || strings.ContainsAny(step.Key, ".[]*!=| "):
 			return false
 		case step.Key == "global" && i > 0:
 			// A subchart's globals are set through the release's.

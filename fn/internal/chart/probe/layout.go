@@ -40,6 +40,8 @@ type mount struct {
 	values yamltree.Path
 	// switches are the values that turn it on and off.
 	switches []yamltree.Path
+	// overlays are the values that its templates merge into its top level, as a chart does that has moved its keys.
+	overlays []reference
 }
 
 // layout is a chart with its subcharts.

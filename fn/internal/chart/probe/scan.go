@@ -25,6 +25,8 @@ type excerpt struct {
 	// calls are the named templates that it includes.
 	calls  []string
 	guards []guard
+	// overlays are the values that it merges into the top level of the values.
+	overlays []reference
 }
 
 // guard is an if, with or range: a condition, and the stretch that depends on it.
@@ -38,6 +40,7 @@ func (e *excerpt) add(other *excerpt) {
 	e.references = append(e.references, other.references...)
 	e.calls = append(e.calls, other.calls...)
 	e.guards = append(e.guards, other.guards...)
+	e.overlays = append(e.overlays, other.overlays...)
 }
 
 // workloadKinds are tried for a value that a template prints as a kind.
@@ -162,6 +165,11 @@ func (s *scanner) command(command *parse.CommandNode, dot reference) *excerpt {
 		found.add(s.argument(argument, dot))
 	}
 	found.text = append(found.text, constants...)
+	if strings.Contains(strings.ToLower(functionOf(command)), "merge") && len(command.Args) > 2 {
+		if into := s.resolve(command.Args[1], dot); into.rooted && len(into.keys) == 0 {
+			found.overlays = append(found.overlays, s.resolve(command.Args[2], dot))
+		}
+	}
 	if len(constants) == 0 {
 		return found
 	}

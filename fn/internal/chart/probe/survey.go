@@ -71,10 +71,14 @@ func (s *survey) peel() {
 func narrowestFirst(a, b *candidate) int { return b.narrowness() - a.narrowness() }
 
 func (c *candidate) narrowness() int {
-	if c.path[0].Key == "global" {
+	switch {
+	case chart.IsPrivate(c.path):
+		return -1
+	case c.path[0].Key == "global":
 		return 0
+	default:
+		return len(c.path)
 	}
-	return len(c.path)
 }
 
 func (s *survey) levelsOf(field string) []*candidate {

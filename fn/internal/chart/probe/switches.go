@@ -64,7 +64,9 @@ func (p *prober) togglesOf(file *podFile, near []*candidate, values *yamltree.No
 			}
 		}
 	}
-	return slices.DeleteFunc(found, func(t *toggle) bool { return !isSettable(values, t.path) || p.touchesCandidate(t.path) })
+	return slices.DeleteFunc(found, func(t *toggle) bool {
+		return !isSettable(values, t.path) || chart.IsPrivate(t.path) || p.touchesCandidate(t.path)
+	})
 }
 
 func (r reference) paths(m *mount, mappings []yamltree.Path, values *yamltree.Node) []yamltree.Path {

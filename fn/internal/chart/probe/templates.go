@@ -68,6 +68,7 @@ func readTemplates(l *layout, kinds *sites.Catalogue) (podFiles []*podFile, idle
 				continue
 			}
 			whole := lib.expand(bodies[name])
+			m.overlays = append(m.overlays, whole.overlays...)
 			file := &podFile{mount: m, source: m.source + "templates/" + inner, kinds: kindsIn(whole)}
 			if lib.mayHoldPod(file.kinds, whole) && !strings.HasPrefix(inner, "tests/") {
 				file.references = distinctReferences(whole.references)
