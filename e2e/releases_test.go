@@ -70,8 +70,8 @@ func TestHelmRendersAReleaseToWhatTheFunctionMakesOfItsRendering(t *testing.T) {
 				assert.Equal(t, before, s.run(t, dir, render))
 				return
 			}
-			assert.NotContains(t, edit.stderr, "[unreached]")
-			assert.NotEqual(t, before, want)
+			assert.NotContains(t, edit.stderr, "goes without")
+			assert.NotEqual(t, want, before)
 			assert.Equal(t, withoutEmpties(t, want), withoutEmpties(t, s.run(t, dir, render)))
 		})
 	}

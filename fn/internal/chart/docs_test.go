@@ -53,7 +53,7 @@ func chartRow(t *testing.T, name string) string {
 			label = "each of `" + pod.Each + "`"
 		}
 		isReachedOtherwise := slices.ContainsFunc(entries[len(entries)-1].Pods, func(other Template) bool {
-			return other.Component == pod.Component && other.IsReached() && !pod.IsReached() && pod.Each == ""
+			return other.Component == pod.Component && pod.Each == "" && len(other.Fields[Tolerations].From) > 0 && len(tolerations.From) == 0
 		})
 		if (!hasSelector || !hasTolerations) && !pod.Shadows && !isReachedOtherwise && !slices.Contains(lacking, label) {
 			lacking = append(lacking, label)

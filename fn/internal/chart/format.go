@@ -47,7 +47,7 @@ func (t *Template) node() *yamltree.Node {
 		Set("files", oneLine(texts(t.Files))).
 		Set("each", text(t.Each)).
 		Set("when", oneLine(texts(t.When))).
-		Set("shadows", flag(t.Shadows)).
+		Set("shadows", ifTrue(t.Shadows)).
 		Set("seed", seed).
 		Set("fields", fieldsNode(t.Fields))
 	if len(t.Cases) == 0 {
@@ -76,13 +76,13 @@ func fieldsNode(sources map[string]Source) *yamltree.Node {
 func (s Source) node() *yamltree.Node {
 	return yamltree.NewMapping().
 		Set("from", texts(s.From)).
-		Set("merge", flag(s.Merge)).
-		Set("emptyWins", flag(s.EmptyWins)).
+		Set("merge", ifTrue(s.Merge)).
+		Set("emptyWins", ifTrue(s.EmptyWins)).
 		Set("ignores", texts(s.Ignores)).
 		Set("fixed", s.Fixed).
 		Set("implied", s.Implied).
-		Set("computed", flag(s.Computed)).
-		Set("opaque", flag(s.Opaque))
+		Set("computed", ifTrue(s.Computed)).
+		Set("opaque", ifTrue(s.Opaque))
 }
 
 // Equal reports whether two sources say the same.
@@ -114,7 +114,7 @@ func texts[Text ~string](values []Text) *yamltree.Node {
 	return yamltree.NewSequence(items...)
 }
 
-func flag(on bool) *yamltree.Node {
+func ifTrue(on bool) *yamltree.Node {
 	if !on {
 		return nil
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func ociRepository(name, url string) string {
-	return "{apiVersion: source.toolkit.fluxcd.io/v1, kind: OCIRepository, metadata: {name: " + name + "}, spec: {url: '" + url + "'}}"
+func ociRepository(url string) string {
+	return "{apiVersion: source.toolkit.fluxcd.io/v1, kind: OCIRepository, metadata: {name: shop}, spec: {url: '" + url + "'}}"
 }
 
 func byReference(metadata, more string) string {
@@ -25,8 +25,8 @@ func TestWhichChart(t *testing.T) {
 			name: "the nearest source, never the reference's name",
 			input: files{
 				"a/r.yaml":      byReference("", ""),
-				"a/source.yaml": ociRepository("shop", "oci://example.com/charts/solo"),
-				"b/source.yaml": ociRepository("shop", "oci://example.com/charts/shop"),
+				"a/source.yaml": ociRepository("oci://example.com/charts/solo"),
+				"b/source.yaml": ociRepository("oci://example.com/charts/shop"),
 			},
 			want: files{"a/r.yaml": byReference("", "values: {"+placed+"}")},
 		},
@@ -34,8 +34,8 @@ func TestWhichChart(t *testing.T) {
 			name: "two sources that disagree",
 			input: files{
 				"r.yaml":        byReference("", ""),
-				"a/source.yaml": ociRepository("shop", "oci://example.com/charts/solo"),
-				"b/source.yaml": ociRepository("shop", "oci://example.com/charts/shop"),
+				"a/source.yaml": ociRepository("oci://example.com/charts/solo"),
+				"b/source.yaml": ociRepository("oci://example.com/charts/shop"),
 			},
 			codes: "unknown-chart", message: "more than once",
 		},

@@ -8,6 +8,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/workload"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -20,6 +21,8 @@ type Editor struct {
 	values ValuesFiles
 	// users counts the releases that take values from each place outside their carriers.
 	users map[layerID]int
+	// settled has the values that those places are to get.
+	settled map[layerID]*yamltree.Node
 	// unreadable are the files of values that do not parse.
 	unreadable []*manifest.File
 }
@@ -46,6 +49,7 @@ type carrier struct {
 // kustomizations, and the ConfigMaps that releases take values from. The findings are about files that it cannot read.
 func NewEditor(workloads *workload.Editor, files manifest.Files, values ValuesFiles) (*Editor, []finding.Finding) {
 	e := &Editor{Editor: workloads, index: newIndex(files), values: values, users: map[layerID]int{}}
+	e.settled = map[layerID]*yamltree.Node{}
 	carriers := slices.Concat(e.carriersWithLayersElsewhere(), e.kustomizationsWithCharts())
 	isLayer := map[*manifest.File]bool{}
 	for _, c := range carriers {
@@ -124,7 +128,23 @@ func (e *Editor) kustomizationsWithCharts() []*carrier {
 	return carriers
 }
 
+// dependsOnBuild reports whether a kustomize build may change what the selectors make of a carrier.
+func (e *Editor) dependsOnBuild() bool {
+	selectors := slices.Concat(e.Config.Scope.Include, e.Config.Scope.Exclude)
+	for _, rule := range e.Config.Rules {
+		selectors = slices.Concat(selectors, rule.Scope.Include, rule.Scope.Exclude)
+	}
+	asksForMetadata := func(s policy.Selector) bool {
+		return s.Namespace != nil || s.Name != nil || s.Labels != nil || s.Annotations != nil
+	}
+	return slices.ContainsFunc(selectors, asksForMetadata) && slices.ContainsFunc(e.index.files, isKustomizationFile)
+}
+
 func (e *Editor) settle(c *carrier) {
+	if !c.isSettled && e.dependsOnBuild() {
+		// Edit will find nothing settled, and write to the carrier's own values.
+		return
+	}
 	outcome, elsewhere := e.editCarrier(c)
 	if c.isSettled {
 		c.resource.Settle(outcome)
@@ -133,6 +153,7 @@ func (e *Editor) settle(c *carrier) {
 		// editCarrier has stored the layer once already, and has reported any error.
 		if root, err := l.storeIn(l.resource.Wanted()); err == nil {
 			l.resource.Settle(manifest.Outcome{Root: root})
+			e.settled[l.id()] = l.values
 		}
 	}
 }
@@ -185,7 +206,17 @@ func (e *Editor) Edit(resource *manifest.Resource) manifest.Outcome {
 	if c == nil {
 		return e.Editor.Edit(resource)
 	}
-	outcome, _ := e.editCarrier(c)
+	outcome, elsewhere := e.editCarrier(c)
+	isUnsettled := func(l *layer) bool { return !yamltree.Equal(l.values, e.settled[l.id()]) }
+	if !slices.ContainsFunc(elsewhere, isUnsettled) {
+		return outcome
+	}
+	// As it is built, the carrier needs something else than its file did, so its own values must override the others.
+	c = e.carrierOf(resource)
+	for _, l := range c.layersElsewhere() {
+		l.isReadOnly = true
+	}
+	outcome, _ = e.editCarrier(c)
 	return outcome
 }
 

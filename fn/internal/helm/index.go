@@ -120,7 +120,7 @@ func nearest(candidates []*manifest.Resource, from *manifest.Resource, namespace
 	var found []*manifest.Resource
 	best := -1
 	for _, candidate := range candidates {
-		own := cmp.Or(candidate.ID().Namespace, candidate.Root.Get("namespace").Text())
+		own := candidate.ID().Namespace
 		if own != "" && namespace != "" && own != namespace {
 			continue
 		}
@@ -131,6 +131,10 @@ func nearest(candidates []*manifest.Resource, from *manifest.Resource, namespace
 		case closeness == best:
 			found = append(found, candidate)
 		}
+	}
+	// A build may have moved the resource, and what it refers to along with it, out of the namespace in their files.
+	if isBuilt := from.Choices != nil; len(found) == 0 && isBuilt && namespace != "" && namespace == from.ID().Namespace {
+		return nearest(candidates, from, "")
 	}
 	return found
 }

@@ -55,8 +55,11 @@ func renderMount(output *strings.Builder, files *chartFiles, m *mount, values *y
 	}
 	set := template.New("")
 	set.Funcs(functions(set))
-	// The helpers sort first.
-	for _, name := range slices.Sorted(maps.Keys(files.contents)) {
+	// The helpers sort first, and Helm prints hooks last.
+	names := slices.Sorted(maps.Keys(files.contents))
+	hooksIn := func(name string) int { return strings.Count(string(files.contents[name]), "helm.sh/hook") }
+	slices.SortStableFunc(names, func(a, b string) int { return hooksIn(a) - hooksIn(b) })
+	for _, name := range names {
 		if path.Dir(name) != m.folder+"templates" {
 			continue
 		}

@@ -2,8 +2,8 @@
   version: "1.2.0"
   defaults:
     api: {nodeSelector: {kubernetes.io/os: linux}, kind: Deployment}
-    cleanup: {enabled: true}
     workers: {mail: {}}
+    cleanup: {enabled: true}
     agent: {tolerations: [{key: example.com/agents, operator: Exists}]}
   pods:
   - component: api
@@ -19,16 +19,16 @@
       kind: DaemonSet
     - when: ["api.kind=StatefulSet"]
       kind: StatefulSet
-  - component: cleanup
-    kind: Job
-    files: [templates/cleanup.yaml]
-    when: [cleanup.enabled]
   - kind: Deployment
     files: [templates/workers.yaml]
     each: workers
     fields:
       nodeSelector: {from: ["workers.*.nodeSelector", global.nodeSelector]}
       tolerations: {from: ["workers.*.tolerations", global.tolerations]}
+  - component: cleanup
+    kind: Job
+    files: [templates/cleanup.yaml]
+    when: [cleanup.enabled]
   - component: agent
     kind: DaemonSet
     files: [templates/agent.yaml]
