@@ -8,6 +8,8 @@ bytes as they are.
 
 It reads YAML or JSON from files, folders or standard input, and prints the
 result. A ResourceList, as kustomize and kpt send it, gets a ResourceList back.
+A kustomize tree is edited by what it builds to, and a Helm release through its
+values.
 
 Config (--config, or a ResourceList's functionConfig):
 
@@ -31,7 +33,7 @@ Config (--config, or a ResourceList's functionConfig):
 
 The spec also takes affinity, topologySpreadConstraints, priorityClassName,
 schedulerName, runtimeClassName, defaults, remove, include, onConflict, migrate,
-track, customResources, nodes, nodesFromInput, accept and check.
+track, customResources, charts, nodes, nodesFromInput, accept and check.
 "set-scheduling schema" describes each. Flags add to the spec's top level, and win.
 
 A ConfigMap is a config too, with these keys:
@@ -74,7 +76,11 @@ const explainExamples = `  set-scheduling explain -c config.yaml manifests/
 
 const sitesHelp = `sites finds the scheduling fields in CustomResourceDefinitions, and prints
 entries for the config's customResources. With no file it prints the built-in
-catalogue, which has the same format.`
+catalogue, which has the same format.
+
+Given a Helm chart, as a folder or an archive, it runs helm template to find the
+values that place each pod, and prints an entry for the config's charts.`
 
 const sitesExamples = `  set-scheduling sites
-  kubectl get crd widgets.example.com -o yaml | set-scheduling sites -`
+  kubectl get crd widgets.example.com -o yaml | set-scheduling sites -
+  set-scheduling sites charts/ledger --values values.yaml`
