@@ -21,6 +21,12 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+  exclusions:
+    rules:
+    # Users' kustomizations still have these fields, so a build has to read them.
+    - path: fn/internal/kustomize/offline.go
+      linters: [staticcheck]
+      text: "SA1019: spec.Patches(Json6902|StrategicMerge) "
 
 formatters:
   enable: [gofmt]

@@ -191,5 +191,5 @@ func requireBuild(t *testing.T, folder, want string) {
 	require.NoError(t, err)
 	gotJSON, err := json.MarshalIndent(meaning(t, got), "", " ")
 	require.NoError(t, err)
-	require.Equal(t, string(wantJSON), string(gotJSON), folder)
+	require.JSONEq(t, string(wantJSON), string(gotJSON), folder)
 }
