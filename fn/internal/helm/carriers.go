@@ -25,6 +25,7 @@ var carrierKinds = []carrierKind{
 	{"argoproj.io", "Application", argoReleases},
 	{"argoproj.io", "ApplicationSet", argoReleases},
 	{"helm.cattle.io", "HelmChart", k3sReleases},
+	{"helm.cattle.io", "HelmChartConfig", k3sConfigReleases},
 }
 
 // textOf is a scalar's text for selectors.
@@ -145,6 +146,21 @@ func k3sReleases(x *index, resource *manifest.Resource) []*release {
 	}
 	r.layers = append(r.layers, settingsLayers("spec.set", settings)...)
 	return []*release{r}
+}
+
+// k3sConfigReleases reads a HelmChartConfig whose HelmChart is not among the inputs, such as one that k3s brings.
+func k3sConfigReleases(x *index, resource *manifest.Resource) []*release {
+	id := objectID{"HelmChart", resource.ID().Name}
+	if len(nearest(x.sources()[id], resource, resource.ID().Namespace)) > 0 {
+		return nil
+	}
+	own := k3sLayers(resource)
+	own[0].isMain = true
+	return []*release{{
+		at:      keys("spec"),
+		chartID: chartID{unnamed: id.String() + ", which names its chart, is not among the inputs"},
+		layers:  slices.Concat(stack{hiddenLayer(id.String(), nil)}, own),
+	}}
 }
 
 func k3sLayers(resource *manifest.Resource) stack {

@@ -18,6 +18,12 @@ func argo(spec string) files {
 	return files{"app.yaml": "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: r}, spec: {" + spec + "}}"}
 }
 
+const k3sChart = "{apiVersion: helm.cattle.io/v1, kind: HelmChart, metadata: {name: solo}, spec: {chart: solo}}"
+
+func k3sConfig(metadata, spec string) string {
+	return "{apiVersion: helm.cattle.io/v1, kind: HelmChartConfig, metadata: {name: solo, " + metadata + "}, spec: {" + spec + "}}"
+}
+
 func TestWhichChart(t *testing.T) {
 	const annotation = "annotations: {set-scheduling.fn/chart: solo}"
 	check(t, []example{
@@ -52,6 +58,17 @@ func TestWhichChart(t *testing.T) {
 			name:  "a namesake from Bitnami",
 			input: argo("source: {chart: metrics-server, repoURL: registry-1.docker.io/bitnamicharts}"),
 			codes: "unknown-chart", message: "Bitnami",
+		},
+		{
+			name:  "a HelmChartConfig beside its HelmChart",
+			input: files{"chart.yaml": k3sChart, "config.yaml": k3sConfig("", "values: {replicas: 2}")},
+			want:  files{"config.yaml": k3sConfig("", "values: {replicas: 2, "+placed+"}")},
+		},
+		{name: "a HelmChartConfig alone", input: files{"config.yaml": k3sConfig("", "")}, codes: "unknown-chart", message: "the HelmChart solo"},
+		{
+			name:  "a HelmChartConfig that names its chart",
+			input: files{"config.yaml": k3sConfig(annotation, "")},
+			codes: "unreached", message: "the HelmChart solo cannot be seen",
 		},
 		{name: "a folder in Git", input: argo("source: {path: charts/solo, helm: {}}"), codes: "unknown-chart"},
 		{name: "an Application without a chart", input: argo("source: {path: apps/solo}"), codes: "no-match"},

@@ -70,6 +70,7 @@ func (e *Editor) editCarrier(c *carrier) (manifest.Outcome, []*layer) {
 		job.reportChangeElsewhere(elsewhere)
 		outcome = job.report.Outcome
 	}
+	outcome.EditsOthers = len(elsewhere) > 0
 	return outcome, elsewhere
 }
 

@@ -74,7 +74,8 @@ func (r *run) reportPods(outcome *manifest.Outcome, pods []*builtPod, inSource b
 	workloads, edited := 0, 0
 	for _, pod := range pods {
 		workloads = max(workloads, pod.outcome.Workloads)
-		if !pod.isAsWanted() {
+		outcome.IsRelease = outcome.IsRelease || pod.outcome.IsRelease
+		if pod.willChange() {
 			edited = 1
 		}
 		name := pod.build.kustomization.label()
@@ -111,7 +112,7 @@ func mergeFindings(pods []*builtPod) []manifest.At[finding.Finding] {
 	identify := func(f finding.Finding) identity { return identity{f.Severity, f.Component, f.Field, f.Message} }
 	for _, pod := range pods {
 		for _, f := range pod.outcome.Findings {
-			if f.Value.Code == finding.PendingChange && pod.isAsWanted() {
+			if f.Value.Code == finding.PendingChange && !pod.willChange() {
 				continue // Only the order of entries would change.
 			}
 			id := identify(f.Value)
@@ -129,6 +130,10 @@ func mergeFindings(pods []*builtPod) []manifest.At[finding.Finding] {
 		}
 	}
 	return merged
+}
+
+func (p *builtPod) willChange() bool {
+	return !p.isAsWanted() || p.outcome.EditsOthers
 }
 
 func (p *builtPod) wasPatched() bool {

@@ -54,7 +54,9 @@ type Outcome struct {
 	Workloads, Edited int
 	// IsRelease is set for a workload that describes Helm releases.
 	IsRelease bool
-	Choices   policy.Choices
+	// EditsOthers is set if the workload's change lies in other resources too, as values in a ConfigMap do.
+	EditsOthers bool
+	Choices     policy.Choices
 }
 
 // At is a value and the path in its resource that it is about. Its file and line are filled in from that.
