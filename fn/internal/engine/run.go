@@ -94,7 +94,22 @@ func edit(request Request, loaded *config.Config, files manifest.Files) Result {
 		result.Findings = append(result.Findings, leftover.Find(slices.Concat(files, partials), &result.Result, &loaded.Policy)...)
 		result.Findings = append(result.Findings, workloads.Decider.Unused(result.Workloads)...)
 	}
+	if loaded.Check && finding.ExitCode(result.Findings, false) == finding.ExitDone {
+		result.Findings = append(result.Findings, pendingFiles(files, result.Outputs)...)
+	}
 	return result
+}
+
+// pendingFiles fails a check for the changes that no workload stands for, such as in values that a patch takes away.
+func pendingFiles(files manifest.Files, outputs []*krm.Stream) []finding.Finding {
+	var pending []finding.Finding
+	for i, output := range outputs {
+		if output != nil && output.Changed() {
+			f := finding.New(finding.PendingChange, "the file would change; run without check, and commit the result")
+			pending = append(pending, f.In(files[i].Name))
+		}
+	}
+	return pending
 }
 
 func checkSize(inputs []Input) *finding.Finding {

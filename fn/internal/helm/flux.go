@@ -52,6 +52,7 @@ func (x *index) fluxChart(resource *manifest.Resource) (chartID, *yamltree.Node)
 		return x.chartInSpec(resource, spec), spec.Get("valuesFiles")
 	}
 	id := objectID{reference.Get("kind").Text(), resource.Template.TextOf(reference.Get("name"))}
+	id = x.asWritten(resource, id, x.hasSource)
 	namespace := cmp.Or(reference.Get("namespace").Text(), resource.ID().Namespace)
 	sources := nearest(x.sources()[id], resource, namespace)
 	if len(sources) == 0 {
@@ -92,6 +93,12 @@ var generatedSuffix = regexp.MustCompile(`-[245-9bcdfghkmt]{10}$`)
 func (x *index) configLayers(from *manifest.Resource, id objectID, key string) []*layer {
 	hidden := []*layer{hiddenLayer(id.String(), nil)}
 	written := objectID{id.kind, generatedSuffix.ReplaceAllString(id.name, "")}
+	if len(x.configs()[id]) == 0 {
+		if original := x.asWritten(from, written, x.hasConfig); original != written {
+			id = original
+			written = original
+		}
+	}
 	candidates := slices.Clone(x.configs()[id])
 	for _, kustomization := range x.kustomizations() {
 		generator := generatorOf(kustomization, written)

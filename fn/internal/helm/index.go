@@ -18,6 +18,7 @@ type index struct {
 
 	sources, configs func() map[objectID][]*manifest.Resource
 	kustomizations   func() []*manifest.Resource
+	affixes          func() []affix
 	byPath           func() map[string]*manifest.File
 
 	lock sync.Mutex
@@ -37,6 +38,7 @@ func newIndex(files manifest.Files) *index {
 	})
 	x.configs = sync.OnceValue(func() map[objectID][]*manifest.Resource { return byName(files.OfKind("ConfigMap", "Secret")) })
 	x.kustomizations = sync.OnceValue(x.findGenerators)
+	x.affixes = sync.OnceValue(x.findAffixes)
 	x.byPath = sync.OnceValue(func() map[string]*manifest.File {
 		byPath := map[string]*manifest.File{}
 		for _, file := range files {

@@ -62,7 +62,9 @@ func (r *run) hadWorkIn(b *build, changes *edits, guesses map[*document]guess) b
 		return true
 	}
 	// A source that no build has is edited by itself. A chart's values are edited before the tree is.
-	editedAlone := slices.ContainsFunc(b.sources, func(s *source) bool { return isUnbuilt(s) && s.alone.Root != nil })
+	editedAlone := slices.ContainsFunc(b.sources, func(s *source) bool {
+		return isUnbuilt(s) && (s.alone.Root != nil || s.alone.EditsOthers)
+	})
 	editedValues := slices.ContainsFunc(b.parts, func(k *kustomization) bool {
 		return k.document.resource != nil && k.document.root != k.document.resource.Root
 	})
