@@ -25,7 +25,7 @@ func TestExamplesPassAServerSideDryRun(t *testing.T) {
 	root := filepath.Join(checkout.Root(t), "examples")
 	examples, err := os.ReadDir(root)
 	require.NoError(t, err)
-	s.run(t, root, "kubectl create namespace shop && kubectl create namespace monitoring")
+	s.run(t, root, "for name in shop monitoring prod; do kubectl create namespace $name; done")
 
 	for _, example := range examples {
 		if !example.IsDir() || slices.Contains(withoutBuiltIns, example.Name()) {
