@@ -33,8 +33,8 @@ type console struct {
 	in         io.Reader
 	out, err   io.Writer
 	isTerminal func(stream any) bool
-	// budgetMemory is told the size of the input once that is read.
-	budgetMemory func(input int64)
+	// budgetMemory is told about the input once that is read.
+	budgetMemory func(input int64, hasKustomization bool)
 }
 
 func isTerminal(stream any) bool {

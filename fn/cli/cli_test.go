@@ -23,7 +23,7 @@ func testConsole(out, err io.Writer, terminals ...any) console {
 	return console{
 		in: strings.NewReader(pod), out: out, err: err,
 		isTerminal:   func(stream any) bool { return slices.Contains(terminals, stream) },
-		budgetMemory: func(int64) {},
+		budgetMemory: func(int64, bool) {},
 	}
 }
 

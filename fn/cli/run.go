@@ -125,7 +125,8 @@ func (r *run) evaluate(explain bool) {
 	if request.Config != nil {
 		size += len(request.Config.Data)
 	}
-	r.budgetMemory(int64(size))
+	isKustomization := func(input engine.Input) bool { return len(input.Kustomizes) > 0 }
+	r.budgetMemory(int64(size), slices.ContainsFunc(request.Inputs, isKustomization))
 	if tell := r.progress.phase("editing"); tell != nil {
 		tell(0, len(r.files))
 		request.Progress = func(done int) { tell(done, len(r.files)) }

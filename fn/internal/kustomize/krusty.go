@@ -11,10 +11,12 @@ import (
 	"sync"
 
 	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -45,14 +47,19 @@ func runKustomize(v *view) (resources []*yamltree.Node, err error) {
 	if err != nil {
 		return nil, errors.New(v.build.kustomization.causeOf(err))
 	}
-	for _, resource := range built.Resources() {
-		root, err := patch.FromKustomize(&resource.RNode)
+	return dataOf(built.Resources())
+}
+
+func dataOf(built []*resource.Resource) ([]*yamltree.Node, error) {
+	roots := make([]*yamltree.Node, len(built))
+	faults := make([]error, len(built))
+	parallel.For(len(built), func(i int) { roots[i], faults[i] = patch.FromKustomize(&built[i].RNode) })
+	for i, err := range faults {
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", resource.CurId(), err)
+			return nil, fmt.Errorf("%s: %w", built[i].CurId(), err)
 		}
-		resources = append(resources, root)
 	}
-	return resources, nil
+	return roots, nil
 }
 
 // loadSchema reads the schema that merge patches go by. Builds that ran side by side would race to do that.

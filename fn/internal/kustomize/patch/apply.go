@@ -23,10 +23,22 @@ func Apply(patch, resource *yamltree.Node) (patched *yamltree.Node, err error) {
 			err = fmt.Errorf("kustomize failed: %v", cause)
 		}
 	}()
-	filter, err := filterFor(patch, resource)
+	if patch.IsSequence() {
+		return filtered(patchjson6902.Filter{Patch: yamledit.JSON(patch)}, resource)
+	}
+	// A merge patch names a resource only to find it, or to be well-formed beside a target.
+	for _, path := range identity {
+		patch = patch.With(path, resource.At(path))
+	}
+	merge, err := yaml.Parse(yamledit.JSON(patch))
 	if err != nil {
 		return nil, err
 	}
+	patched, err = filtered(patchstrategicmerge.Filter{Patch: merge}, reached(patch, resource))
+	return withUnreached(patch, resource, patched), err
+}
+
+func filtered(filter kio.Filter, resource *yamltree.Node) (*yamltree.Node, error) {
 	target, err := yaml.Parse(yamledit.JSON(resource))
 	if err != nil {
 		return nil, err
@@ -39,18 +51,6 @@ func Apply(patch, resource *yamltree.Node) (patched *yamltree.Node, err error) {
 		return nil, errors.New("the patch deletes the resource")
 	}
 	return FromKustomize(results[0])
-}
-
-func filterFor(patch, resource *yamltree.Node) (kio.Filter, error) {
-	if patch.IsSequence() {
-		return patchjson6902.Filter{Patch: yamledit.JSON(patch)}, nil
-	}
-	// A merge patch names a resource only to find it, or to be well-formed beside a target.
-	for _, path := range identity {
-		patch = patch.With(path, resource.At(path))
-	}
-	merge, err := yaml.Parse(yamledit.JSON(patch))
-	return patchstrategicmerge.Filter{Patch: merge}, err
 }
 
 var identity = []yamltree.Path{
