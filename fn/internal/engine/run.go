@@ -105,8 +105,7 @@ func pendingFiles(files manifest.Files, outputs []*krm.Stream) []finding.Finding
 	var pending []finding.Finding
 	for i, output := range outputs {
 		if output != nil && output.Changed() {
-			f := finding.New(finding.PendingChange, "the file would change; run without check, and commit the result")
-			pending = append(pending, f.In(files[i].Name))
+			pending = append(pending, finding.Pending("the file").In(files[i].Name))
 		}
 	}
 	return pending

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 )
 
@@ -93,7 +94,7 @@ func (f *finder) addFolder(name, resolved string) {
 
 func (f *finder) addEntry(name, folder string, entry fs.DirEntry) {
 	base, link := entry.Name(), entry.Type()&fs.ModeSymlink != 0
-	wanted := isManifest(base) || isKustomization(base)
+	wanted := isManifest(base) || krm.IsKustomizationName(base)
 	isPartial := filepath.Ext(base) == ".tpl"
 	if !wanted && !isPartial && !link && !entry.IsDir() {
 		return
@@ -136,13 +137,9 @@ func (f *finder) addFile(name, resolved string, info fs.FileInfo) *File {
 
 // noteFolder remembers the folder in which a kustomization was met. That is where its paths start, even if it is a symlink.
 func (f *File) noteFolder(name, folder string) {
-	if isKustomization(filepath.Base(name)) {
+	if krm.IsKustomizationName(filepath.Base(name)) {
 		f.Kustomizes = append(f.Kustomizes, manifest.Folder{Name: filepath.Dir(name), Path: folder})
 	}
-}
-
-func isKustomization(base string) bool {
-	return base == "kustomization.yaml" || base == "kustomization.yml" || base == "Kustomization"
 }
 
 // addPartials comes last, as a .tpl file that is also named as an argument is an input like any other.

@@ -40,6 +40,11 @@ func New(code Code, format string, args ...any) Finding {
 	return Finding{Severity: code.Severity(), Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// Pending is the finding of a check for something that a run would change.
+func Pending(what string) Finding {
+	return New(PendingChange, "%s would change; run without check, and commit the result", what)
+}
+
 // Accepted reports whether the finding is a warning that the config has turned into information.
 func (f Finding) Accepted() bool { return f.Severity == Info && f.Code.Severity() == Warning }
 

@@ -17,8 +17,6 @@ type carrierKind struct {
 	releases    func(*index, *manifest.Resource) []*release
 }
 
-const kustomizeGroup = "kustomize.config.k8s.io"
-
 // carrierKinds lacks the kustomization, which needs no kind.
 var carrierKinds = []carrierKind{
 	{"helm.toolkit.fluxcd.io", "HelmRelease", fluxReleases},

@@ -86,7 +86,7 @@ func (job *carrierEdit) reportChangeElsewhere(layers []*layer) {
 	for _, l := range layers {
 		names = append(names, l.name)
 	}
-	job.report.Add(nil, finding.New(finding.PendingChange, "%s would change; run without check, and commit the result", schedule.List(names)))
+	job.report.Add(nil, finding.Pending(schedule.List(names)))
 }
 
 // edit returns the wanted data of the carrier, and leaves the wanted values in all layers.

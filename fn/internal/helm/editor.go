@@ -105,7 +105,7 @@ func (e *Editor) carriersWithLayersElsewhere() []*carrier {
 }
 
 func (e *Editor) kustomizationsWithCharts() []*carrier {
-	if e.Config.Catalogue.IsCustom(kustomizeGroup, "Kustomization") {
+	if e.Config.Catalogue.IsCustom(krm.KustomizeGroup, "Kustomization") {
 		return nil
 	}
 	var carriers []*carrier
@@ -116,7 +116,7 @@ func (e *Editor) kustomizationsWithCharts() []*carrier {
 		}
 		for _, resource := range e.index.documentsOf(file) {
 			group, _ := resource.Header.GroupVersion()
-			if group != kustomizeGroup && (group != "" || !isKustomizationFile(file)) {
+			if group != krm.KustomizeGroup && (group != "" || !isKustomizationFile(file)) {
 				continue
 			}
 			if releases := kustomizationReleases(e.index, resource); len(releases) > 0 {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 )
 
@@ -69,7 +69,7 @@ func (x *index) findGenerators() []*manifest.Resource {
 }
 
 func isKustomizationFile(file *manifest.File) bool {
-	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, path.Base(pathOf(file)))
+	return krm.IsKustomizationName(path.Base(pathOf(file)))
 }
 
 // documentsOf parses a file once, so that all who ask for it get the same resources.

@@ -14,8 +14,6 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-const kustomizeGroup = "kustomize.config.k8s.io"
-
 // holder is where a kind has the fields of a kustomization, and the namespace that it builds into.
 // Both are dotted paths, in which "[]" is each item of a list.
 type holder struct{ path, namespace string }
@@ -26,7 +24,7 @@ func patchHolders(header krm.Header) []holder {
 		if group == "kustomize.toolkit.fluxcd.io" {
 			return []holder{{"spec", "spec.targetNamespace"}}
 		}
-		if group == kustomizeGroup {
+		if group == krm.KustomizeGroup {
 			return []holder{{"", "namespace"}}
 		}
 	case "HelmRelease":

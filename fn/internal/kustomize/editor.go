@@ -62,7 +62,7 @@ func (e *Editor) Edit(resource *manifest.Resource) manifest.Outcome {
 	}
 	outcome := e.Editor.Edit(resource)
 	group, _ := resource.Header.GroupVersion()
-	if isInTree := group == kustomizeGroup && len(resource.File.Kustomizes) > 0; !isInTree {
+	if isInTree := group == krm.KustomizeGroup && len(resource.File.Kustomizes) > 0; !isInTree {
 		e.editCarried(resource, &outcome)
 	}
 	return outcome
@@ -102,6 +102,6 @@ func (e *Editor) reportChange(outcome *manifest.Outcome, id finding.Resource, at
 		outcome.Report(id, at, finding.New(finding.Changed, "changed %s, so that the pod is built as the config asks", what))
 	}
 	if e.check {
-		outcome.Report(id, at, finding.New(finding.PendingChange, "%s would change; run without check, and commit the result", what))
+		outcome.Report(id, at, finding.Pending(what))
 	}
 }

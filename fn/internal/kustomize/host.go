@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -17,7 +18,7 @@ func markHostPatches(inputs manifest.Files) {
 	for _, listing := range inputs.OfKind("Kustomization", "Component") {
 		group, _ := listing.Header.GroupVersion()
 		file := manifest.PathAnnotation(listing.Root)
-		if group != kustomizeGroup || file == "" {
+		if group != krm.KustomizeGroup || file == "" {
 			continue
 		}
 		for _, key := range []string{mergePatchesField, patchesField, jsonPatchesField} {

@@ -92,7 +92,7 @@ func isAboutKustomization(f *finding.Finding) bool {
 // namedBy is what a finding itself tells of its resource.
 func namedBy(f *finding.Finding) *policy.Subject {
 	if isAboutKustomization(f) {
-		return &policy.Subject{Group: "kustomize.config.k8s.io", Kind: "Kustomization", Name: filepath.ToSlash(filepath.Dir(f.File))}
+		return &policy.Subject{Group: krm.KustomizeGroup, Kind: "Kustomization", Name: filepath.ToSlash(filepath.Dir(f.File))}
 	}
 	group, version := krm.Header{APIVersion: f.Resource.APIVersion}.GroupVersion()
 	anyLabels := map[string]string{policy.Unknown: policy.Unknown}

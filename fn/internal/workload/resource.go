@@ -99,7 +99,7 @@ func (r *Report) Finish(root *yamltree.Node, err error) manifest.Outcome {
 	r.Edited = 1
 	if r.editor.Config.Check {
 		what := cmp.Or(schedule.List(r.changedFields), "its record")
-		r.Add(nil, finding.New(finding.PendingChange, "%s would change; run without check, and commit the result", what))
+		r.Add(nil, finding.Pending(what))
 	}
 	return r.Outcome
 }
