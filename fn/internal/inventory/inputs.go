@@ -14,17 +14,14 @@ import (
 // readManifests reads the volumes and runtime classes among files that are mostly about other things,
 // and with withNodes also the nodes and pools.
 func readManifests(files manifest.Files, withNodes bool) ([]nodes.File, []finding.Finding) {
+	resources := files.OfKind(nodes.Kinds(withNodes)...)
 	var findings []finding.Finding
 	if withNodes {
-		findings = unparsedNodes(files)
+		findings = append(unparsedNodes(files), unappliedPatches(files, resources)...)
 	}
 	var read []nodes.File
-	for _, resource := range files.OfKind(nodes.Kinds(withNodes)...) {
-		hostPath := manifest.PathAnnotation(resource.Root)
-		name := resource.File.Name
-		if resource.FromHost {
-			name = cmp.Or(hostPath, name)
-		}
+	for _, resource := range resources {
+		name := fileOf(resource)
 		object, fault := readResource(resource, resource.IsPatch())
 		if fault != nil {
 			findings = append(findings, fault.In(name))
@@ -35,15 +32,22 @@ func readManifests(files manifest.Files, withNodes bool) ([]nodes.File, []findin
 	return read, findings
 }
 
-// readResource leaves out what is not all of its object. That is worth a warning for a node or pool, where
-// every verdict depends on it. A volume or class that is left out is like one that is not among the inputs.
+// fileOf is what findings call the file of a resource.
+func fileOf(resource *manifest.Resource) string {
+	if resource.FromHost {
+		return cmp.Or(manifest.PathAnnotation(resource.Root), resource.File.Name)
+	}
+	return resource.File.Name
+}
+
+// readResource leaves out a patch, and a resource that a template shapes. That is worth a warning for a node or pool,
+// as every verdict depends on it. A volume or class that is left out is like one that is not among the inputs.
 func readResource(resource *manifest.Resource, isPatch bool) (nodes.Object, *finding.Finding) {
 	isNodes := nodes.DescribesNodes(resource.Header)
 	isTemplated := templateShapes(resource)
 	switch {
 	case isPatch && isNodes:
-		return nodes.Object{}, new(finding.New(finding.NotVerified,
-			"pods are checked against %s without this patch; give --nodes the output of kustomize build", resource.ID()))
+		return nodes.Object{}, new(notPatched(resource.ID(), "this patch"))
 	case isTemplated && isNodes:
 		return nodes.Object{}, new(templated(resource.ID().String()))
 	case isPatch || isTemplated:

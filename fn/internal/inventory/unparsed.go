@@ -3,6 +3,7 @@ package inventory
 import (
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
@@ -36,7 +37,8 @@ func unparsedNodes(files manifest.Files) []finding.Finding {
 	return findings
 }
 
-// mayHaveBrokenNodes spares a long list from being parsed whole. An item that fails by itself may still use an anchor in another.
+// mayHaveBrokenNodes reports whether a document is worth parsing to find a fault. A list is so only if a node in it
+// does not parse by itself, which is no fault yet, as it may use an anchor in another item.
 func mayHaveBrokenNodes(text string, document manifest.Document) bool {
 	if document.List == nil {
 		return mayDescribeNodes(text, document.Piece, krm.Header{})
@@ -50,14 +52,16 @@ func mayHaveBrokenNodes(text string, document manifest.Document) bool {
 	})
 }
 
-var namesNodeKind = regexp.MustCompile(`kind["']?:\s*["']?(Node|NodeList|NodePool|ClusterConfig)\b`)
+var namesNodeKind = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`kind["']?:\s*["']?(Node|NodeList|NodePool|ClusterConfig)\b`)
+})
 
 func mayDescribeNodes(text string, piece krm.Piece, list krm.Header) bool {
 	header, sure := krm.Sniff(text, piece)
 	if sure && !header.IsList() {
 		return nodes.DescribesNodes(header.Within(list))
 	}
-	return namesNodeKind.MatchString(piece.In(text))
+	return namesNodeKind().MatchString(piece.In(text))
 }
 
 func templated(what string) finding.Finding {
