@@ -29,8 +29,8 @@ type Sources struct {
 // Of two nodes with one name, that of --nodes wins over that of the inputs, and that over the config's.
 // Of other objects the inputs' win, as they are about to be applied.
 func Assemble(sources Sources) (*Cluster, []finding.Finding) {
-	given := newInventory(sources.Given)
-	inputs := newInventory(sources.Inputs)
+	given := newObjectIndex(sources.Given)
+	inputs := newObjectIndex(sources.Inputs)
 
 	nodes := given.nodes.values
 	for _, node := range inputs.nodes.values {
@@ -49,29 +49,29 @@ func Assemble(sources Sources) (*Cluster, []finding.Finding) {
 	}
 
 	cluster := NewCluster(nodes)
-	cluster.take(given)
-	cluster.take(inputs)
+	cluster.addObjects(given)
+	cluster.addObjects(inputs)
 	return cluster, slices.Concat(given.findings, inputs.findings)
 }
 
 // With returns a cluster that also has the volumes, claims and runtime classes among the objects, which win
 // over its own. Its nodes are the same, so a Set of either is one of both.
 func (c *Cluster) With(objects []Object) *Cluster {
-	more := NewCluster(c.nodes)
-	more.storage = c.storage
-	more.runtimeClasses = c.runtimeClasses
-	more.take(newInventory([]File{{Objects: objects}}))
-	return more
+	extended := NewCluster(c.nodes)
+	extended.storage = c.storage
+	extended.runtimeClasses = c.runtimeClasses
+	extended.addObjects(newObjectIndex([]File{{Objects: objects}}))
+	return extended
 }
 
-// take adds all but the nodes of an inventory. It changes no map, as another cluster may share them.
-func (c *Cluster) take(v *inventory) {
-	c.runtimeClasses = v.runtimeClasses.over(c.runtimeClasses)
-	c.storage = newStorage(v.volumes.over(c.storage.volumes), v.claims.over(c.storage.claims))
+// addObjects adds the volumes, claims and runtime classes. It makes new maps, as another cluster may share the old ones.
+func (c *Cluster) addObjects(index *objectIndex) {
+	c.runtimeClasses = index.runtimeClasses.mergedOver(c.runtimeClasses)
+	c.storage = newStorage(index.volumes.mergedOver(c.storage.volumes), index.claims.mergedOver(c.storage.claims))
 }
 
-// inventory is the objects of some files, by name.
-type inventory struct {
+// objectIndex is the objects of some files, by name.
+type objectIndex struct {
 	nodes          register[string, Node]
 	volumes        register[string, *volume]
 	claims         register[claimName, *claim]
@@ -79,46 +79,45 @@ type inventory struct {
 	findings       []finding.Finding
 }
 
-func newInventory(files []File) *inventory {
-	v := &inventory{}
+func newObjectIndex(files []File) *objectIndex {
+	index := &objectIndex{}
 	count := 0
 	for _, file := range files {
 		count += len(file.Objects)
 	}
 	// Nearly all objects of a large file are nodes.
-	v.nodes.reserve(count)
+	index.nodes.reserve(count)
 	for _, file := range files {
 		for _, object := range file.Objects {
-			v.add(file.Name, object)
+			index.add(file.Name, object)
 		}
 	}
-	return v
+	return index
 }
 
-func (v *inventory) add(file string, object Object) {
+func (index *objectIndex) add(file string, object Object) {
 	warn := func(title, earlierFile string) {
 		warning := finding.New(finding.DefinedTwice,
 			"%s differs from the one in %s, and only this later one counts; give the objects of one cluster at a time", title, earlierFile)
-		warning.File = file
-		v.findings = append(v.findings, warning)
+		index.findings = append(index.findings, warning.In(file))
 	}
 	for _, node := range object.nodes {
-		if earlierFile, differs := v.nodes.put(node.Name, node, file); differs {
+		if earlierFile, differs := index.nodes.put(node.Name, node, file); differs {
 			warn(node.title(), earlierFile)
 		}
 	}
 	if volume := object.volume; volume != nil {
-		if earlierFile, differs := v.volumes.put(volume.name, volume, file); differs {
+		if earlierFile, differs := index.volumes.put(volume.name, volume, file); differs {
 			warn("PersistentVolume "+volume.name, earlierFile)
 		}
 	}
 	if claim := object.claim; claim != nil {
-		if earlierFile, differs := v.claims.put(claim.claimName, claim, file); differs {
+		if earlierFile, differs := index.claims.put(claim.claimName, claim, file); differs {
 			warn("PersistentVolumeClaim "+claim.name, earlierFile)
 		}
 	}
 	if class := object.runtimeClass; class != nil {
-		if earlierFile, differs := v.runtimeClasses.put(class.name, class, file); differs {
+		if earlierFile, differs := index.runtimeClasses.put(class.name, class, file); differs {
 			warn("RuntimeClass "+class.name, earlierFile)
 		}
 	}
@@ -160,8 +159,8 @@ func (r *register[K, V]) put(name K, value V, file string) (earlierFile string, 
 	return "", false
 }
 
-// over returns a new map with the register's values, and those of the earlier map that they do not replace.
-func (r *register[K, V]) over(earlier map[K]V) map[K]V {
+// mergedOver returns a new map with the register's values, and those of the earlier map that they do not replace.
+func (r *register[K, V]) mergedOver(earlier map[K]V) map[K]V {
 	all := map[K]V{}
 	maps.Copy(all, earlier)
 	for name, i := range r.indexes {

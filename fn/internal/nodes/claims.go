@@ -17,7 +17,8 @@ type Claims struct {
 	// volumes are those that a claim template names, so that each claim made from it is bound to one.
 	volumes []string
 	// stems name the claims that a StatefulSet makes for each replica, less "-" and the replica's ordinal.
-	stems                  []string
+	stems []string
+	// firstOrdinal and replicas say which ordinals a StatefulSet has.
 	firstOrdinal, replicas int64
 }
 
@@ -52,9 +53,6 @@ func (c *Claims) addVolumeOf(template *yamltree.Node) {
 }
 
 func numberOr(n *yamltree.Node, fallback int64) int64 {
-	if n.IsNull() {
-		return fallback
-	}
 	if number, isNumber := n.Int(); isNumber {
 		return number
 	}

@@ -35,18 +35,20 @@ type Cluster struct {
 	storage        storage
 	runtimeClasses map[string]*runtimeClass
 
+	// These are computed when they are first needed.
 	names  func() *column
 	taints func() []taint
 	groups func() *groups
 
-	labels       memo[string, *column]
-	selected     memo[selectorEntry, condition]
-	required     memo[string, condition]
-	labelled     memo[string, condition]
-	domainLists  memo[string, []string]
-	tolerated    memo[corev1.Toleration, Set]
-	admitted     memo[string, Set]
-	relabellings memo[string, *relabelling]
+	// These keep the answers, as most pods ask what another has asked before.
+	columns               memo[string, *column]
+	selectorConditions    memo[selectorEntry, condition]
+	affinityConditions    memo[string, condition]
+	topologyKeyConditions memo[string, condition]
+	domainLists           memo[string, []string]
+	toleratedTaints       memo[corev1.Toleration, Set]
+	admittingNodes        memo[string, Set]
+	relabellings          memo[string, *relabelling]
 }
 
 type label struct{ key, value string }
@@ -81,7 +83,7 @@ func (c *Cluster) Names(set Set) []string {
 }
 
 func (c *Cluster) label(key string) *column {
-	return c.labels.get(key, func() *column {
+	return c.columns.get(key, func() *column {
 		return newColumn(c.nodes, func(node *Node) (string, bool) {
 			value, found := node.Labels[key]
 			return value, found

@@ -7,10 +7,11 @@ import (
 	"strconv"
 )
 
-// column is one label, or the name, of every node.
+// column indexes the nodes by the value of one label, or by their name.
 type column struct {
+	// holders has the indexes of the nodes with each value.
 	holders map[string][]int
-	// values are the keys of holders.
+	// values are the keys of holders, in the order of the nodes.
 	values []string
 	// numbers are the values that are whole numbers, one for each node, in ascending order.
 	numbers         []number
@@ -49,11 +50,12 @@ func newColumn(nodes []Node, read func(*Node) (string, bool)) *column {
 	return c
 }
 
-// judge says whether a node with this value, or with none, matches.
-type judge func(value string, present bool) bool
+// valueTest reports whether a node with this value, or with none, matches.
+type valueTest func(value string, present bool) bool
 
-// byEquality gives the nodes that match a requirement which treats all values but the named ones alike.
-func (c *column) byEquality(named []string, matches judge) Set {
+// byEquality gives the nodes that match a requirement such as In or Exists. That treats all values
+// which it does not name alike, so one of them is tested for all.
+func (c *column) byEquality(named []string, matches valueTest) Set {
 	set := newSet(c.size)
 	if matches("", false) {
 		set.unite(c.absent)
@@ -71,7 +73,7 @@ func (c *column) byEquality(named []string, matches judge) Set {
 }
 
 // byOrder gives the nodes that match a Gt or Lt requirement: those on one side of a bound.
-func (c *column) byOrder(matches judge) Set {
+func (c *column) byOrder(matches valueTest) Set {
 	set := newSet(c.size)
 	if len(c.numbers) == 0 {
 		return set

@@ -8,11 +8,11 @@ type condition struct {
 	nodes Set
 	// terms are the ways to meet it.
 	terms []corev1.NodeSelectorTerm
-	// reason completes "3 nodes" for those that fail it.
+	// reason says what is wrong with the nodes that fail it, such as "didn't match nodeName a".
 	reason func() string
 }
 
-// newCondition takes over a set that is right for nodes, and makes it right for pools.
+// newCondition takes the set of the nodes that meet the terms, and adds to it the pools that could. It keeps the set.
 func (c *Cluster) newCondition(nodes Set, terms []corev1.NodeSelectorTerm, reason func() string) condition {
 	alone := []condition{{nodes, terms, reason}}
 	for i := range c.pools.members() {
@@ -24,7 +24,7 @@ func (c *Cluster) newCondition(nodes Set, terms []corev1.NodeSelectorTerm, reaso
 // meeting gives the candidates that meet all the conditions.
 func (c *Cluster) meeting(conditions []condition, candidates Set) Set {
 	set := c.meetingEach(conditions, candidates)
-	// A pool could make a node for each of two conditions, and none for both, only if they are about one label.
+	// A pool that meets each condition by itself can fail them together only if two are about the same label.
 	if set.overlaps(c.pools) && shareALabel(conditions) {
 		for i := range c.pools.members() {
 			set.put(i, set.has(i) && c.nodes[i].pool.couldMeet(conditions))
@@ -33,7 +33,7 @@ func (c *Cluster) meeting(conditions []condition, candidates Set) Set {
 	return set
 }
 
-// meetingEach may keep a pool that cannot meet the conditions with one node.
+// meetingEach gives the candidates that meet each condition by itself. A pool among them may not meet all with one node.
 func (c *Cluster) meetingEach(conditions []condition, candidates Set) Set {
 	set := candidates.without(c.contradictory)
 	for _, condition := range conditions {
@@ -43,15 +43,15 @@ func (c *Cluster) meetingEach(conditions []condition, candidates Set) Set {
 }
 
 func shareALabel(conditions []condition) bool {
-	askers := map[string]int{}
+	conditionOn := map[string]int{}
 	for i, condition := range conditions {
 		for _, term := range condition.terms {
 			for _, r := range term.MatchExpressions {
 				key := canonicalKey(r.Key, allDiskZones)
-				if earlier, asked := askers[key]; asked && earlier != i {
+				if earlier, asked := conditionOn[key]; asked && earlier != i {
 					return true
 				}
-				askers[key] = i
+				conditionOn[key] = i
 			}
 		}
 	}

@@ -83,27 +83,40 @@ func groupName(node Node, ranks map[string]int) string {
 
 // rankKeys numbers the label keys that group nodes, the most telling first.
 func rankKeys(nodes []Node) map[string]int {
-	holders, values := map[string]int{}, map[string]int{}
+	nodeCount := map[string]int{}
+	valueCount := map[string]int{}
 	seen := map[label]bool{}
 	for _, node := range nodes {
 		for key, value := range node.Labels {
-			holders[key]++
+			nodeCount[key]++
 			if !seen[label{key, value}] {
 				seen[label{key, value}] = true
-				values[key]++
+				valueCount[key]++
 			}
 		}
 	}
 
+	groupsNodes := func(key string) bool {
+		someShareAValue := valueCount[key] < nodeCount[key]
+		allShareOne := valueCount[key] == 1 && nodeCount[key] == len(nodes)
+		switch classOf(key) {
+		case poolKey, roleKey:
+			return true
+		case machineKey:
+			return someShareAValue
+		default:
+			return someShareAValue && !allShareOne
+		}
+	}
 	var keys []string
-	for key := range holders {
-		shared, uniform := values[key] < holders[key], values[key] == 1 && holders[key] == len(nodes)
-		if class := classOf(key); class <= roleKey || shared && (!uniform || class == machineKey) {
+	for key := range nodeCount {
+		if groupsNodes(key) {
 			keys = append(keys, key)
 		}
 	}
 	slices.SortFunc(keys, func(a, b string) int {
-		return cmp.Or(cmp.Compare(classOf(a), classOf(b)), holders[b]-holders[a], values[a]-values[b], cmp.Compare(a, b))
+		// Within a class, the key that more nodes have comes first, and then the one with fewer values.
+		return cmp.Or(cmp.Compare(classOf(a), classOf(b)), nodeCount[b]-nodeCount[a], valueCount[a]-valueCount[b], cmp.Compare(a, b))
 	})
 	ranks := make(map[string]int, len(keys))
 	for rank, key := range keys {

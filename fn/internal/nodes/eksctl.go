@@ -135,11 +135,12 @@ func readGroupTaints(group *yamltree.Node) ([]corev1.Taint, error) {
 
 	var taints []corev1.Taint
 	for key, text := range group.Get("taints").Entries() {
-		value, effect, hasValue := strings.Cut(text.Text(), ":")
-		if !hasValue {
-			value, effect = "", value
+		written := writtenTaint{Key: key.Value, Effect: text.Text()}
+		if value, effect, hasValue := strings.Cut(text.Text(), ":"); hasValue {
+			written.Value = value
+			written.Effect = effect
 		}
-		taint, err := writtenTaint{key.Value, value, effect}.read("taints." + key.Value)
+		taint, err := written.read("taints." + key.Value)
 		if err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -12,15 +13,16 @@ func (c *clusterConfig) addPlaceLabels(p *pool, group *nodeGroup) {
 	if c.Metadata.Region != "" {
 		p.set(corev1.LabelTopologyRegion, c.Metadata.Region)
 	}
+	// A group's own zones replace the cluster's.
 	p.set(corev1.LabelTopologyZone, c.AvailabilityZones...)
 	p.set(corev1.LabelTopologyZone, slices.Concat(group.AvailabilityZones, group.LocalZones)...)
 }
 
-// defaultInstanceType is eksctl's choice for a group that makes none.
+// defaultInstanceType is what eksctl gives a group that names no instance type.
 const defaultInstanceType = "m5.large"
 
 // gravitonType matches the names of EC2's arm64 instance types, which have a "g" after the generation.
-var gravitonType = regexp.MustCompile(`^(a1|[a-z]+[0-9]+g[a-z0-9-]*)\.`)
+var gravitonType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(a1|[a-z]+[0-9]+g[a-z0-9-]*)\.`) })
 
 func addMachineLabels(p *pool, group *nodeGroup) {
 	p.set(corev1.LabelOSStable, string(corev1.Linux))
@@ -35,7 +37,7 @@ func addMachineLabels(p *pool, group *nodeGroup) {
 	}
 	var architectures []string
 	for _, instanceType := range instanceTypes {
-		if gravitonType.MatchString(instanceType) {
+		if gravitonType().MatchString(instanceType) {
 			architectures = append(architectures, "arm64")
 		} else {
 			architectures = append(architectures, "amd64")
@@ -60,7 +62,7 @@ func (g *nodeGroup) instanceTypes() []string {
 	}
 }
 
-// addUnmanagedLabels adds those of eksctl's start-up script, which only some AMI families run.
+// addUnmanagedLabels leaves the labels of eksctl's start-up script open, as only some AMI families run that.
 func addUnmanagedLabels(p *pool, _ *nodeGroup) {
 	p.leaveOpen("node-lifecycle", "alpha.eksctl.io/instance-id")
 }

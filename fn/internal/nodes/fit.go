@@ -26,11 +26,11 @@ type Pod struct {
 // Fit gives the nodes that meet all the pod's conditions, and whose taints it tolerates.
 func (c *Cluster) Fit(pod Pod) Set { return c.meeting(c.conditions(pod), c.admitting(pod)) }
 
-// conditions lists them in the order in which WhyNot tells them.
+// conditions lists what the pod asks of a node, in the order in which whyNot reports it.
 func (c *Cluster) conditions(pod Pod) []condition {
 	conditions := make([]condition, 0, len(pod.NodeSelector)+1)
 	if pod.NodeName != "" {
-		// It has no terms, as nobody knows the name of a node that is yet to be made.
+		// The condition has no terms, so no pool meets it: nobody knows the name of a node that is yet to be made.
 		reason := func() string { return "didn't match nodeName " + pod.NodeName }
 		conditions = append(conditions, c.newCondition(c.named(pod.NodeName), nil, reason))
 	}
@@ -67,7 +67,7 @@ func (c *Cluster) appendAffinity(conditions []condition, pod Pod) []condition {
 const failedAffinity = "didn't match node affinity "
 
 func (c *Cluster) requiring(r requirement) condition {
-	return c.required.get(r.identity(), func() condition {
+	return c.affinityConditions.get(r.identity(), func() condition {
 		reason := func() string { return failedAffinity + r.String() }
 		return c.newCondition(c.askMatcher(r), []corev1.NodeSelectorTerm{r.term()}, reason)
 	})
@@ -92,7 +92,7 @@ type selectorEntry struct {
 }
 
 func (c *Cluster) selecting(wanted label, class string) condition {
-	return c.selected.get(selectorEntry{wanted, class}, func() condition {
+	return c.selectorConditions.get(selectorEntry{wanted, class}, func() condition {
 		reason := "didn't match nodeSelector " + wanted.String()
 		if class != "" {
 			reason += " of RuntimeClass " + class

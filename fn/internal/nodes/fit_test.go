@@ -57,7 +57,7 @@ func TestFit(t *testing.T) {
 	}
 }
 
-func TestPassingTaints(t *testing.T) {
+func TestTransientTaints(t *testing.T) {
 	for key, passes := range map[string]bool{
 		"node.kubernetes.io/unschedulable":                     true,
 		"node.kubernetes.io/disk-pressure":                     true,
@@ -182,7 +182,7 @@ func TestFitAgreesWithTheScheduler(t *testing.T) {
 		for _, pod := range rapid.SliceOfN(anyPod, 40, 40).Draw(t, "pods") {
 			want := schedulerFit(nodes, pod)
 			require.Equal(t, want, cluster.Names(cluster.Fit(pod)))
-			require.True(t, strings.HasPrefix(cluster.WhyNot(pod), fmt.Sprintf("%d/%d ", len(want), len(nodes))))
+			require.True(t, strings.HasPrefix(cluster.whyNot(pod), fmt.Sprintf("%d/%d ", len(want), len(nodes))))
 		}
 	})
 }

@@ -18,12 +18,12 @@ type Edit struct {
 // Verdict is where a pod fits before and after an edit, and what is wrong with that.
 type Verdict struct {
 	Before, After Set
-	// Findings have no place yet.
+	// Findings do not name the resource or the file yet.
 	Findings []finding.Finding
 }
 
-// Judge compares a pod's nodes before and after an edit. Where replicas have volumes of their own, each
-// must keep a node: the verdict is that on one which has none, or else has the nodes of them all.
+// Judge compares a pod's nodes before and after an edit. Replicas with volumes of their own are judged one by one.
+// If one of them fits no node, the verdict is about that replica. Otherwise it has the nodes of all replicas.
 func (c *Cluster) Judge(edit Edit) Verdict {
 	before := c.podOf(edit.Before)
 	after := c.podOf(edit.After)
@@ -41,7 +41,7 @@ func (c *Cluster) Judge(edit Edit) Verdict {
 			replica.Findings = append(replica.Findings, c.stranded(after, edit.Migrations))
 			return replica
 		case neverFitted == nil:
-			noFit := finding.New(finding.NoFit, "the pod fits no node, and fitted none before: %s", c.WhyNot(after))
+			noFit := finding.New(finding.NoFit, "the pod fits no node, and fitted none before: %s", c.whyNot(after))
 			replica.Findings = append(replica.Findings, noFit)
 			neverFitted = &replica
 		}
@@ -52,11 +52,12 @@ func (c *Cluster) Judge(edit Edit) Verdict {
 
 	// A replica's own volumes have no part in the warnings, which are about the workload.
 	after.volumes = nil
-	all.Findings = append(c.notRelabelled(after, all, edit.Migrations), c.blockedSpreads(before, after, edit.Migrations)...)
+	all.Findings = c.notRelabelled(after, all, edit.Migrations)
+	all.Findings = append(all.Findings, c.blockedSpreads(before, after, edit.Migrations)...)
 	return all
 }
 
-// podOf is the pod as admission hands it to the scheduler, but for its volumes.
+// podOf is the pod as admission hands it to the scheduler. The caller adds its volumes.
 func (c *Cluster) podOf(p *schedule.Placement) Pod {
 	pod := Pod{
 		NodeName:     p.NodeName,
@@ -79,12 +80,12 @@ func (c *Cluster) podOf(p *schedule.Placement) Pod {
 }
 
 func (c *Cluster) stranded(pod Pod, migrations []schedule.Migration) finding.Finding {
-	return finding.New(finding.Stranded, "the pod would lose its last node: %s; %s", c.WhyNot(pod), c.wayOut(pod, migrations))
+	return finding.New(finding.Stranded, "the pod would lose its last node: %s; %s", c.whyNot(pod), c.wayOut(pod, migrations))
 }
 
 // wayOut is the advice for a pod that fits no node.
 func (c *Cluster) wayOut(pod Pod, migrations []schedule.Migration) string {
-	if commands := c.Relabel(pod, migrations); commands != "" {
+	if commands := c.relabelCommands(pod, migrations); commands != "" {
 		return "label the nodes first: " + commands
 	}
 	withoutTopology := pod

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	zoneKey = corev1.LabelTopologyZone
-	hostKey = corev1.LabelHostname
+	zoneKey     = corev1.LabelTopologyZone
+	betaZoneKey = corev1.LabelFailureDomainBetaZone
+	hostKey     = corev1.LabelHostname
 )
 
 // judged is one edit of a pod, and what is to be said of it.
@@ -125,7 +126,7 @@ func TestVolumes(t *testing.T) {
 		{name: "matchFields count for nothing", workload: web, fits: "a b",
 			objects: two + volumeYAML("disk", "{matchFields: [{key: metadata.name, operator: In, values: [a]}]}") + bound},
 		{name: "zone labels", workload: web, fits: "b unzoned",
-			objects: two + nodeYAML("unzoned", "") + withFields("labels: {"+corev1.LabelFailureDomainBetaZone+": z2__z3}", "") + bound},
+			objects: two + nodeYAML("unzoned", "") + withFields("labels: {"+betaZoneKey+": z2__z3}", "") + bound},
 
 		{name: "each replica keeps a node", objects: perReplica, workload: database("replicas: 2"), fits: "a b"},
 		{name: "one replica loses its node", objects: perReplica, workload: database("replicas: 2"), after: toNew,
@@ -168,6 +169,12 @@ func TestNotRelabelled(t *testing.T) {
 			code: finding.Stranded, says: []string{"kubectl label nodes w1 nodetype=edge"}},
 		{name: "the pod never had the node", objects: half, before: "nodeSelector: {nodename: edge2}", after: newEdge, fits: "w2"},
 		{name: "the node is lost in any case", objects: half, before: oldEdge, after: "nodeSelector: {nodetype: edge, old: b}", fits: "w2"},
+		{name: "an entry is gained that needs no label", entries: []Node{{Name: "a", Labels: labels{betaZoneKey: "z1"}}, {Name: "b"}},
+			before: spreadYAML(betaZoneKey, ""), after: spreadYAML(zoneKey, ""), fits: "a b"},
+		{name: "a pool is lost to a volume's zone", fits: "w",
+			objects:  nodePoolYAML("p", "") + nodeYAML("w", "new: a, "+zoneKey+": z1") + volumeYAML("disk", termYAML(zoneKey, "In", "z1")),
+			workload: "{kind: StatefulSet, spec: {volumeClaimTemplates: [{spec: {volumeName: disk}}]}}",
+			after:    affinityYAML(termYAML(zoneKey, "In", "z2") + "," + termYAML("new", "Exists", ""))},
 		{name: "the node has another value", objects: nodeYAML("w1", "nodename: edge1, nodetype: core") + done, before: oldEdge, after: newEdge, fits: "w2"},
 	})
 }

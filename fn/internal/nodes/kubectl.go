@@ -17,23 +17,24 @@ const (
 
 // command is one call of kubectl label. It has no nodes if it selects them by the old label.
 type command struct {
-	change
+	labelChange
 	nodes []string
 }
 
-// script relabels as many of the nodes as its bounds allow, and each of those in full.
+// script gives the commands that relabel the nodes. It leaves out whole nodes once it is long, and counts them in a comment.
 func (r *relabelling) script(nodes []int) string {
 	var commands []command
-	named, omitted := 0, 0
+	var named, omitted int
 	for _, node := range nodes {
-		switch {
-		case r.selects(commands, node):
-		case len(commands) >= maxCommands || named >= maxNamedNodes:
-			omitted++
-		default:
-			commands = r.extend(commands, node)
-			named++
+		if r.isSelectedBy(commands, node) {
+			continue
 		}
+		if len(commands) >= maxCommands || named >= maxNamedNodes {
+			omitted++
+			continue
+		}
+		commands = r.extend(commands, node)
+		named++
 	}
 
 	lines := make([]string, len(commands))
@@ -60,30 +61,31 @@ func (r *relabelling) poolsAmong(nodes []int) []string {
 	return names
 }
 
-// selects reports whether the commands with selectors already make all of the node's changes.
-func (r *relabelling) selects(commands []command, node int) bool {
-	for _, ch := range r.changes[node] {
-		if !slices.ContainsFunc(commands, func(c command) bool { return c.nodes == nil && c.change == ch }) {
+// isSelectedBy reports whether the commands with selectors already make all of the node's changes.
+func (r *relabelling) isSelectedBy(commands []command, node int) bool {
+	for _, change := range r.changes[node] {
+		if !slices.ContainsFunc(commands, func(c command) bool { return c.nodes == nil && c.labelChange == change }) {
 			return false
 		}
 	}
 	return true
 }
 
+// extend adds each of a node's changes to the command that makes the same one, or else as a new command.
 func (r *relabelling) extend(commands []command, node int) []command {
 	name := r.after.nodes[node].Name
-	for _, ch := range r.changes[node] {
-		// A pool's name is that of none of its nodes.
-		bySelector := r.after.pools.has(node) || r.bySelector(ch, name)
+	for _, change := range r.changes[node] {
+		// The names of a pool's nodes are not known.
+		bySelector := r.after.pools.has(node) || r.prefersSelector(change, name)
 		i := slices.IndexFunc(commands, func(c command) bool {
 			if c.nodes == nil {
-				return c.change == ch
+				return c.labelChange == change
 			}
-			return !bySelector && c.to == ch.to && c.overwrites == ch.overwrites
+			return !bySelector && c.to == change.to && c.overwrites == change.overwrites
 		})
 		if i < 0 {
 			i = len(commands)
-			commands = append(commands, command{change: ch})
+			commands = append(commands, command{labelChange: change})
 		}
 		if !bySelector {
 			commands[i].nodes = append(commands[i].nodes, name)
@@ -92,12 +94,18 @@ func (r *relabelling) extend(commands []command, node int) []command {
 	return commands
 }
 
-func (r *relabelling) bySelector(ch change, name string) bool {
+// prefersSelector reports whether a node is better selected by its old label than by its name.
+func (r *relabelling) prefersSelector(change labelChange, name string) bool {
 	// kubectl would take such a name for a flag, a label or a kind.
-	misread := strings.HasPrefix(name, "-") || strings.HasSuffix(name, "-") || strings.ContainsAny(name, "=/")
+	if strings.HasPrefix(name, "-") || strings.HasSuffix(name, "-") || strings.ContainsAny(name, "=/") {
+		return true
+	}
 	// Without --overwrite, a selector fails on the nodes that have another value.
-	clashes := !ch.overwrites && r.sharers[change{ch.from, ch.to, true}] > 0
-	return misread || r.sharers[ch] >= manyNodes && !clashes && len(content.IsLabelValue(ch.from.value)) == 0
+	overwriting := labelChange{from: change.from, to: change.to, overwrites: true}
+	if !change.overwrites && r.nodeCounts[overwriting] > 0 {
+		return false
+	}
+	return r.nodeCounts[change] >= manyNodes && len(content.IsLabelValue(change.from.value)) == 0
 }
 
 func (c command) String() string {
@@ -105,7 +113,8 @@ func (c command) String() string {
 	if c.nodes == nil {
 		words = append(words, "-l", c.from.String())
 	}
-	words = append(append(words, c.nodes...), c.to.String())
+	words = append(words, c.nodes...)
+	words = append(words, c.to.String())
 	if c.overwrites {
 		words = append(words, "--overwrite")
 	}

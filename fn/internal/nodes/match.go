@@ -15,7 +15,7 @@ func (c *Cluster) named(name string) Set {
 
 func (c *Cluster) selectedBy(wanted label) Set {
 	selector := nodeaffinity.NewRequiredNodeAffinity(map[string]string{wanted.key: wanted.value}, nil)
-	return c.label(wanted.key).byEquality([]string{wanted.value}, labelJudge(wanted.key, selector.Match))
+	return c.label(wanted.key).byEquality([]string{wanted.value}, labelTest(wanted.key, selector.Match))
 }
 
 // matchingAny gives the nodes that meet all the requirements of some term.
@@ -66,25 +66,28 @@ func expression(key string, operator corev1.NodeSelectorOperator, values ...stri
 	return corev1.NodeSelectorRequirement{Key: key, Operator: operator, Values: values}
 }
 
-// identity differs for any two requirements that do, whatever their strings hold.
+// identity is equal only for equal requirements. Each string follows its length, so it may hold any character.
 func (r requirement) identity() string {
 	text := strconv.AppendBool(make([]byte, 0, 128), r.onField)
 	for _, part := range append([]string{r.Key, string(r.Operator)}, r.Values...) {
-		text = append(strconv.AppendInt(append(text, ' '), int64(len(part)), 10), ':')
+		text = append(text, ' ')
+		text = strconv.AppendInt(text, int64(len(part)), 10)
+		text = append(text, ':')
 		text = append(text, part...)
 	}
 	return string(text)
 }
 
+// askMatcher gives the nodes that the scheduler's matcher accepts for one requirement.
 func (c *Cluster) askMatcher(r requirement) Set {
 	match := termMatcher(r.term())
 	switch {
 	case r.onField:
-		return c.names().byEquality(r.Values, nameJudge(match))
+		return c.names().byEquality(r.Values, nameTest(match))
 	case r.Operator == corev1.NodeSelectorOpGt || r.Operator == corev1.NodeSelectorOpLt:
-		return c.label(r.Key).byOrder(labelJudge(r.Key, match))
+		return c.label(r.Key).byOrder(labelTest(r.Key, match))
 	default:
-		return c.label(r.Key).byEquality(r.Values, labelJudge(r.Key, match))
+		return c.label(r.Key).byEquality(r.Values, labelTest(r.Key, match))
 	}
 }
 
@@ -100,7 +103,7 @@ func termMatcher(term corev1.NodeSelectorTerm) matcher {
 	return nodeaffinity.NewLazyErrorNodeSelector(&corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}}).Match
 }
 
-func labelJudge(key string, match matcher) judge {
+func labelTest(key string, match matcher) valueTest {
 	var probe corev1.Node
 	return func(value string, present bool) bool {
 		probe.Labels = nil
@@ -111,7 +114,7 @@ func labelJudge(key string, match matcher) judge {
 	}
 }
 
-func nameJudge(match matcher) judge {
+func nameTest(match matcher) valueTest {
 	var probe corev1.Node
 	return func(name string, _ bool) bool {
 		probe.Name = name

@@ -92,9 +92,12 @@ func (index groupIndex) matchedBy(term corev1.PodAffinityTerm, own *PodGroup) []
 		if len(names) > maxOverlaps {
 			break
 		}
-		matches := coversNamespace(term, own, other) && selector.Matches(k8slabels.Set(other.Labels)) && meetsLabelKeys(term, own, other)
 		inOtherBuild := own.Build != "" && other.Build != "" && own.Build != other.Build
-		if matches && !inOtherBuild && !own.hasSameResource(other) && !slices.Contains(names, other.Resource.String()) {
+		if inOtherBuild || own.hasSameResource(other) || !coversNamespace(term, own, other) {
+			continue
+		}
+		matches := selector.Matches(k8slabels.Set(other.Labels)) && meetsLabelKeys(term, own, other)
+		if matches && !slices.Contains(names, other.Resource.String()) {
 			names = append(names, other.Resource.String())
 		}
 	}
@@ -142,8 +145,10 @@ func meetsLabelKeys(term corev1.PodAffinityTerm, own, other *PodGroup) bool {
 		return found && value == own.Labels[key]
 	}
 	for _, key := range term.MatchLabelKeys {
-		_, has := own.Labels[key]
-		if has && !sharesValue(key) || slices.Contains(controllerLabels[own.Resource.Kind], key) {
+		if slices.Contains(controllerLabels[own.Resource.Kind], key) {
+			return false
+		}
+		if _, has := own.Labels[key]; has && !sharesValue(key) {
 			return false
 		}
 	}

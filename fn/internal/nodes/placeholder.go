@@ -3,14 +3,15 @@ package nodes
 import (
 	"regexp"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 )
 
 // placeholder matches what a later step fills in: $ZONE, ${ZONE}, {{ zone }} or <ZONE>. No label value has these signs.
-var placeholder = regexp.MustCompile(`\$[{A-Za-z_]|\{\{.*\}\}|<.+>`)
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$[{A-Za-z_]|\{\{.*\}\}|<.+>`) })
 
-func isPlaceholder(value string) bool { return placeholder.MatchString(value) }
+func isPlaceholder(value string) bool { return placeholder().MatchString(value) }
 
 // withoutPlaceholders widens a requirement, so that it holds whatever is filled in.
 func withoutPlaceholders(r corev1.NodeSelectorRequirement) corev1.NodeSelectorRequirement {

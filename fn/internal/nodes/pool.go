@@ -100,7 +100,7 @@ func (p *pool) listedValues(key string) []string {
 }
 
 // maxTermsTried bounds a search, which can take exponential time if many volumes each have several terms.
-// Beyond it no node was found, so the pod does not fit.
+// A search that gives up has found no node, so the pod does not fit.
 const maxTermsTried = 100_000
 
 // couldMeet reports whether the pool could make one node that meets all the conditions.
@@ -115,6 +115,7 @@ type search struct {
 	termsTried int
 }
 
+// completes reports whether each condition that is left has a term which goes with the chosen requirements.
 func (s *search) completes(chosen []corev1.NodeSelectorRequirement, left []condition) bool {
 	if len(left) == 0 {
 		return true

@@ -149,7 +149,7 @@ func TestWhyNotAPool(t *testing.T) {
 
 	pod := cluster.podOf(placementOf(t, "nodeSelector: {rack: r1}, "+affinityYAML(termYAML("rack", "In", "r2"))))
 	assert.Equal(t, "0/2 nodes are available: 1 had requirements that contradict each other, 1 didn't match node affinity rack In [r2]",
-		cluster.WhyNot(pod))
+		cluster.whyNot(pod))
 }
 
 func TestASearchEnds(t *testing.T) {
@@ -185,7 +185,7 @@ func validRequirement(t *rapid.T) corev1.NodeSelectorRequirement {
 func nodesMadeBy(requirements []corev1.NodeSelectorRequirement) []Node {
 	made := []labels{{}}
 	for _, key := range poolKeys {
-		if !requiring(term(requirements...)).names(key) {
+		if !requiring(term(requirements...)).dependsOn(key) {
 			continue
 		}
 		for _, without := range made {

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -108,10 +109,7 @@ func newKarpenterPool(name string, class nodeClassRef) *pool {
 	p.require(expression(capacityTypeLabel, corev1.NodeSelectorOpExists))
 	p.leaveOpen(corev1.LabelWindowsBuild)
 
-	group := class.Group
-	if group == "" {
-		group = prefixOf(class.APIVersion)
-	}
+	group := cmp.Or(class.Group, prefixOf(class.APIVersion))
 	known := slices.IndexFunc(providers, func(candidate provider) bool {
 		return candidate.group == group || group == "" && candidate.kind == class.Kind
 	})

@@ -19,23 +19,26 @@ type Object struct {
 	runtimeClass *runtimeClass
 }
 
-// kind is one that is read here.
+// kind is a kind of resource that has a say in where pods fit.
 type kind struct {
 	group, name string
 	read        func(root *yamltree.Node) (Object, error)
 	// isNodes tells nodes and pools from the objects that tie a pod to some of them.
 	isNodes bool
-	// fields are those that hold what is read, with dots between the keys.
+	// fields are the dotted paths of what is read.
 	fields []string
 }
 
 var kinds = []kind{
-	{"", "Node", readNode, true, []string{"metadata.labels", "spec.taints"}},
-	{"karpenter.sh", "NodePool", readNodePool, true, []string{"spec.template"}},
-	{"eksctl.io", "ClusterConfig", readClusterConfig, true, []string{"nodeGroups", "managedNodeGroups", "autoModeConfig", "availabilityZones"}},
-	{"", "PersistentVolume", readVolume, false, []string{"spec.nodeAffinity", "spec.claimRef"}},
-	{"", "PersistentVolumeClaim", readClaim, false, []string{"spec.volumeName"}},
-	{"node.k8s.io", "RuntimeClass", readRuntimeClass, false, []string{"scheduling"}},
+	{name: "Node", read: readNode, isNodes: true, fields: []string{"metadata.labels", "spec.taints"}},
+	{group: "karpenter.sh", name: "NodePool", read: readNodePool, isNodes: true, fields: []string{"spec.template"}},
+	{
+		group: "eksctl.io", name: "ClusterConfig", read: readClusterConfig, isNodes: true,
+		fields: []string{"nodeGroups", "managedNodeGroups", "autoModeConfig", "availabilityZones"},
+	},
+	{name: "PersistentVolume", read: readVolume, fields: []string{"spec.nodeAffinity", "spec.claimRef"}},
+	{name: "PersistentVolumeClaim", read: readClaim, fields: []string{"spec.volumeName"}},
+	{group: "node.k8s.io", name: "RuntimeClass", read: readRuntimeClass, fields: []string{"scheduling"}},
 }
 
 // kindOf is the zero value for any other kind.
@@ -49,7 +52,7 @@ func kindOf(header krm.Header) kind {
 	return kind{}
 }
 
-// Kinds names those that tie a pod to some nodes, and with withNodes also those of nodes and pools.
+// Kinds names the kinds of volumes, claims and runtime classes, and with withNodes also those of nodes and pools.
 func Kinds(withNodes bool) []string {
 	var names []string
 	for _, k := range kinds {

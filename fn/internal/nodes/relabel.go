@@ -12,17 +12,17 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
-// Relabel gives the kubectl label commands, as one line for a shell, that let a migrated pod fit
+// relabelCommands gives the kubectl label commands, as one line for a shell, that let a migrated pod fit
 // nodes which have only the old labels. It is "" if relabelling gives the pod no more nodes.
 // A label that a node already has is overwritten only if nothing else helps.
-func (c *Cluster) Relabel(pod Pod, migrations []schedule.Migration) string {
+func (c *Cluster) relabelCommands(pod Pod, migrations []schedule.Migration) string {
 	r := c.relabellingFor(pod, migrations)
 	if r == nil {
 		return ""
 	}
 	helpful := r.after.Fit(pod).without(c.Fit(pod))
-	if adding := helpful.without(r.overwritten); adding.Len() > 0 {
-		return r.script(slices.Collect(adding.members()))
+	if onlyAdding := helpful.without(r.overwritten); onlyAdding.Len() > 0 {
+		helpful = onlyAdding
 	}
 	return r.script(slices.Collect(helpful.members()))
 }
@@ -38,6 +38,9 @@ func (c *Cluster) notRelabelled(pod Pod, fit Verdict, migrations []schedule.Migr
 	lost := fit.Before.without(fit.After).without(r.overwritten)
 	lost.intersect(relabelled)
 	gained := fit.After.without(fit.Before).without(r.overwritten).without(relabelled)
+	// A node that needs no label can still differ: by a volume, or as an entry that leaves out a label which another gains.
+	lost.intersect(r.changed)
+	gained.intersect(r.changed)
 
 	var effects []string
 	if lost.Len() > 0 {
@@ -60,18 +63,18 @@ func (c *Cluster) notRelabelled(pod Pod, fit Verdict, migrations []schedule.Migr
 func (c *Cluster) relabellingFor(pod Pod, migrations []schedule.Migration) *relabelling {
 	var relevant []schedule.Migration
 	for _, m := range migrations {
-		if pod.names(m.To) {
+		if pod.dependsOn(m.To) {
 			relevant = append(relevant, m)
 		}
 	}
 	if len(relevant) == 0 {
 		return nil
 	}
-	return c.relabellings.get(identify(relevant), func() *relabelling { return newRelabelling(c.nodes, relevant) })
+	return c.relabellings.get(migrationsIdentity(relevant), func() *relabelling { return newRelabelling(c.nodes, relevant) })
 }
 
-// names reports whether the pod's own fields make its fit depend on the label.
-func (p Pod) names(key string) bool {
+// dependsOn reports whether the pod's own fields make its fit depend on the label.
+func (p Pod) dependsOn(key string) bool {
 	if _, found := p.NodeSelector[key]; found {
 		return true
 	}
@@ -94,8 +97,9 @@ func (p Pod) names(key string) bool {
 	return false
 }
 
-// identify takes tables and patterns by address, as a table may have an entry for every node.
-func identify(labels []schedule.Migration) string {
+// migrationsIdentity is the key of a list of migrations. It takes values and patterns by their address,
+// as the values may have an entry for every node.
+func migrationsIdentity(labels []schedule.Migration) string {
 	var text strings.Builder
 	for _, m := range labels {
 		fmt.Fprintf(&text, "%q %q %q %p %p\n", m.From, m.To, m.Replacement, m.Values, m.Pattern)
@@ -103,8 +107,8 @@ func identify(labels []schedule.Migration) string {
 	return text.String()
 }
 
-// change gives a node the label that one of its own migrates to.
-type change struct {
+// labelChange gives a node the label that one of its own migrates to.
+type labelChange struct {
 	from, to   label
 	overwrites bool
 }
@@ -114,19 +118,21 @@ type relabelling struct {
 	// migrations is kept so that the addresses which identify it are not used again.
 	migrations []schedule.Migration
 	after      *Cluster
-	changes    [][]change
-	// overwritten are the nodes that would lose a value which they have.
-	overwritten Set
-	// sharers counts the nodes that need each change.
-	sharers map[change]int
+	// changes has those of each node.
+	changes [][]labelChange
+	// changed are the nodes that have any, and overwritten those that would lose a value which they have.
+	changed, overwritten Set
+	// nodeCounts says how many nodes need each change.
+	nodeCounts map[labelChange]int
 }
 
 func newRelabelling(nodes []Node, migrations []schedule.Migration) *relabelling {
 	r := &relabelling{
 		migrations:  migrations,
-		changes:     make([][]change, len(nodes)),
+		changes:     make([][]labelChange, len(nodes)),
+		changed:     newSet(len(nodes)),
 		overwritten: newSet(len(nodes)),
-		sharers:     map[change]int{},
+		nodeCounts:  map[labelChange]int{},
 	}
 	relabelled := slices.Clone(nodes)
 	for i, node := range nodes {
@@ -135,9 +141,10 @@ func newRelabelling(nodes []Node, migrations []schedule.Migration) *relabelling 
 		} else {
 			relabelled[i].Labels, r.changes[i] = relabelNode(node.Labels, migrations)
 		}
-		for _, ch := range r.changes[i] {
-			r.sharers[ch]++
-			if ch.overwrites {
+		for _, change := range r.changes[i] {
+			r.nodeCounts[change]++
+			r.changed.put(i, true)
+			if change.overwrites {
 				r.overwritten.put(i, true)
 			}
 		}
@@ -146,34 +153,37 @@ func newRelabelling(nodes []Node, migrations []schedule.Migration) *relabelling 
 	return r
 }
 
-func relabelNode(labels map[string]string, migrations []schedule.Migration) (map[string]string, []change) {
-	var changes []change
+func relabelNode(labels map[string]string, migrations []schedule.Migration) (map[string]string, []labelChange) {
+	var changes []labelChange
+	// Where two migrations lead to one label, the first that covers the node's value counts.
 	var decided []string
 	for _, m := range migrations {
 		old, found := labels[m.From]
 		if !found || slices.Contains(decided, m.To) {
 			continue
 		}
-		if value, covered := m.Convert(old); covered {
-			decided = append(decided, m.To)
-			if current, taken := labels[m.To]; !taken || current != value {
-				changes = append(changes, change{from: label{m.From, old}, to: label{m.To, value}, overwrites: taken})
-			}
+		value, covered := m.Convert(old)
+		if !covered {
+			continue
+		}
+		decided = append(decided, m.To)
+		if current, taken := labels[m.To]; !taken || current != value {
+			changes = append(changes, labelChange{from: label{m.From, old}, to: label{m.To, value}, overwrites: taken})
 		}
 	}
 	if len(changes) > 0 {
 		labels = maps.Clone(labels)
 	}
-	for _, ch := range changes {
-		labels[ch.to.key] = ch.to.value
+	for _, change := range changes {
+		labels[change.to.key] = change.to.value
 	}
 	return labels, changes
 }
 
 // relabelPool gives a pool each new label that it lacks, with the values that those of its old label become.
-func relabelPool(p *pool, migrations []schedule.Migration) (*pool, []change) {
+func relabelPool(p *pool, migrations []schedule.Migration) (*pool, []labelChange) {
 	p = p.clone()
-	var changes []change
+	var changes []labelChange
 	for _, m := range migrations {
 		if p.mayHave(m.To) {
 			continue
@@ -182,7 +192,7 @@ func relabelPool(p *pool, migrations []schedule.Migration) (*pool, []change) {
 		for _, old := range p.listedValues(m.From) {
 			if value, covered := m.Convert(old); covered {
 				values = append(values, value)
-				changes = append(changes, change{from: label{m.From, old}, to: label{m.To, value}})
+				changes = append(changes, labelChange{from: label{m.From, old}, to: label{m.To, value}})
 			}
 		}
 		p.set(m.To, values...)

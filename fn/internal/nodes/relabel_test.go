@@ -16,6 +16,7 @@ import (
 var migrations = []schedule.Migration{
 	{From: "nodename", To: "nodetype", Pattern: regexp.MustCompile(`^([a-z]+)[0-9]+$`), Replacement: "$1"},
 	{From: "old", To: "new"},
+	{From: betaZoneKey, To: zoneKey},
 }
 
 func numbered(count int, labelsOf func(i int) labels) []Node {
@@ -60,7 +61,7 @@ func TestRelabel(t *testing.T) {
 		"no node would get the value": {numbered(2, byName), Pod{NodeSelector: labels{"nodetype": "worker"}}, ""},
 		"no migration is involved":    {numbered(2, byName), Pod{NodeSelector: labels{"disk": "ssd"}}, ""},
 	} {
-		assert.Equal(t, test.want, NewCluster(test.nodes).Relabel(test.pod, migrations), name)
+		assert.Equal(t, test.want, NewCluster(test.nodes).relabelCommands(test.pod, migrations), name)
 	}
 }
 
@@ -68,7 +69,7 @@ func TestRelabelKeepsMigrationsApart(t *testing.T) {
 	cluster := NewCluster([]Node{{Name: "a", Labels: labels{"old": "1"}}, {Name: "b", Labels: labels{"old": "2"}}})
 	for old, node := range map[string]string{"1": "a", "2": "b"} {
 		table := []schedule.Migration{{From: "old", To: "new", Values: labels{old: "x"}}}
-		assert.Equal(t, "kubectl label nodes "+node+" new=x", cluster.Relabel(Pod{NodeSelector: labels{"new": "x"}}, table))
+		assert.Equal(t, "kubectl label nodes "+node+" new=x", cluster.relabelCommands(Pod{NodeSelector: labels{"new": "x"}}, table))
 	}
 }
 
@@ -78,7 +79,7 @@ func TestAShellReadsTheCommandAsMeant(t *testing.T) {
 		t.Skip("there is no POSIX shell")
 	}
 	const name = `it's "$(echo a)" * ; pool`
-	command := NewCluster([]Node{{Name: name, Labels: labels{"old": "x"}}}).Relabel(Pod{NodeSelector: labels{"new": "x"}}, migrations)
+	command := NewCluster([]Node{{Name: name, Labels: labels{"old": "x"}}}).relabelCommands(Pod{NodeSelector: labels{"new": "x"}}, migrations)
 
 	words, err := exec.Command(shell, "-c", `kubectl() { printf '%s\n' "$@"; }; `+command).Output()
 	require.NoError(t, err)

@@ -26,10 +26,11 @@ func (s Set) Len() int {
 func (s Set) has(i int) bool { return s.words[uint(i)/wordBits]&(1<<(uint(i)%wordBits)) != 0 }
 
 func (s Set) put(i int, member bool) {
-	if word, bit := &s.words[uint(i)/wordBits], uint64(1)<<(uint(i)%wordBits); member {
-		*word |= bit
+	bit := uint64(1) << (uint(i) % wordBits)
+	if member {
+		s.words[uint(i)/wordBits] |= bit
 	} else {
-		*word &^= bit
+		s.words[uint(i)/wordBits] &^= bit
 	}
 }
 
@@ -83,10 +84,12 @@ func (s Set) overlaps(other Set) bool {
 func (s Set) members() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i, word := range s.words {
-			for ; word != 0; word &= word - 1 {
-				if !yield(i*wordBits + bits.TrailingZeros64(word)) {
+			for word != 0 {
+				lowest := bits.TrailingZeros64(word)
+				if !yield(i*wordBits + lowest) {
 					return
 				}
+				word &^= 1 << lowest
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package nodes
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -14,8 +13,8 @@ import (
 // maxDomains is how many blocked domains a message names.
 const maxDomains = 3
 
-// blockedSpreads warns of each hard spread constraint that counts a domain where the pod fits no node, unless it did so before.
-// Such a domain stays at zero pods, so each of the others takes maxSkew pods and no more.
+// blockedSpreads warns of each hard spread constraint that counts a domain where the pod fits no node,
+// unless it did so before. Such a domain stays at zero pods, so each of the others takes maxSkew pods and no more.
 func (c *Cluster) blockedSpreads(before, after Pod, migrations []schedule.Migration) []finding.Finding {
 	var findings []finding.Finding
 	for _, spread := range after.hardSpreads {
@@ -35,7 +34,8 @@ func (c *Cluster) blockedSpreads(before, after Pod, migrations []schedule.Migrat
 
 // isSameSpread reports whether a constraint is an old one that is unchanged, or only migrated.
 func isSameSpread(old, spread corev1.TopologySpreadConstraint, migrations []schedule.Migration) bool {
-	if slices.ContainsFunc(migrations, func(m schedule.Migration) bool { return m.From == old.TopologyKey && m.To == spread.TopologyKey }) {
+	movesKey := func(m schedule.Migration) bool { return m.From == old.TopologyKey && m.To == spread.TopologyKey }
+	if slices.ContainsFunc(migrations, movesKey) {
 		old.TopologyKey = spread.TopologyKey
 	}
 	return old.String() == spread.String()
@@ -44,14 +44,13 @@ func isSameSpread(old, spread corev1.TopologySpreadConstraint, migrations []sche
 // unblock names the smallest change of policy after which the constraint counts only domains that the pod can use.
 func (c *Cluster) unblock(pod Pod, spread corev1.TopologySpreadConstraint) string {
 	const advice = "give the constraint %s, or whenUnsatisfiable: ScheduleAnyway"
-	honor := corev1.NodeInclusionPolicyHonor
 	honoringTaints := spread
-	honoringTaints.NodeTaintsPolicy = &honor
+	honoringTaints.NodeTaintsPolicy = new(corev1.NodeInclusionPolicyHonor)
 	if len(c.blockedDomains(pod, honoringTaints)) == 0 {
 		return fmt.Sprintf(advice, "nodeTaintsPolicy: Honor")
 	}
 	honoringAffinity := spread
-	honoringAffinity.NodeAffinityPolicy = &honor
+	honoringAffinity.NodeAffinityPolicy = new(corev1.NodeInclusionPolicyHonor)
 	if len(c.blockedDomains(pod, honoringAffinity)) == 0 {
 		return fmt.Sprintf(advice, "nodeAffinityPolicy: Honor")
 	}
@@ -158,19 +157,4 @@ func (c *Cluster) hasNodeIn(s selection, domain label) bool {
 		}
 	}
 	return false
-}
-
-// listSome joins up to limit names, and says so if there are more.
-func listSome(names []string, limit int) string {
-	if len(names) > limit {
-		return clip(strings.Join(names[:limit], ", ")) + " and more"
-	}
-	return clip(strings.Join(names, ", "))
-}
-
-func countPods(count int32) string {
-	if count == 1 {
-		return "1 pod"
-	}
-	return fmt.Sprintf("%d pods", count)
 }

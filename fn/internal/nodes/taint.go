@@ -15,9 +15,9 @@ var Effects = []string{
 	string(corev1.TaintEffectNoSchedule), string(corev1.TaintEffectPreferNoSchedule), string(corev1.TaintEffectNoExecute),
 }
 
-// passingTaints report a state that a node leaves again, or that ends with a like node in its place.
-// They say nothing of where a pod belongs.
-var passingTaints = []string{
+// transientTaints mark a state that ends: the node recovers, or a like one replaces it.
+// They say nothing of where a pod belongs, so they are ignored.
+var transientTaints = []string{
 	// Kubernetes sets these for a node's conditions, and while it is cordoned or shut down.
 	corev1.TaintNodeNotReady,
 	corev1.TaintNodeUnreachable,
@@ -41,17 +41,17 @@ var passingTaints = []string{
 	"karpenter.sh/disruption",
 }
 
-// passingPrefixes start the keys that the cluster autoscaler or Karpenter expects to go away.
-var passingPrefixes = []string{
+// transientPrefixes start the keys that the cluster autoscaler or Karpenter expects to go away.
+var transientPrefixes = []string{
 	"startup-taint.cluster-autoscaler.kubernetes.io/",
 	"status-taint.cluster-autoscaler.kubernetes.io/",
 	"ignore-taint.cluster-autoscaler.kubernetes.io/",
 	"readiness.k8s.io/",
 }
 
-func isPassing(key string) bool {
+func isTransient(key string) bool {
 	hasPrefix := func(prefix string) bool { return strings.HasPrefix(key, prefix) }
-	return slices.Contains(passingTaints, key) || slices.ContainsFunc(passingPrefixes, hasPrefix)
+	return slices.Contains(transientTaints, key) || slices.ContainsFunc(transientPrefixes, hasPrefix)
 }
 
 // taint is one that keeps pods off, with the nodes that carry it.
@@ -66,14 +66,15 @@ func distinctTaints(nodes []Node) []taint {
 	indexes := map[corev1.Taint]int{}
 	for i := range nodes {
 		for _, carried := range nodes[i].Taints {
-			bars := carried.Effect == corev1.TaintEffectNoSchedule || carried.Effect == corev1.TaintEffectNoExecute
-			if !bars || isPassing(carried.Key) {
+			keepsPodsOff := carried.Effect == corev1.TaintEffectNoSchedule || carried.Effect == corev1.TaintEffectNoExecute
+			if !keepsPodsOff || isTransient(carried.Key) {
 				continue
 			}
 			carried.TimeAdded = nil
 			index, known := indexes[carried]
 			if !known {
-				index, indexes[carried] = len(taints), len(taints)
+				index = len(taints)
+				indexes[carried] = index
 				taints = append(taints, taint{Taint: carried})
 			}
 			taints[index].holders = append(taints[index].holders, i)
@@ -85,51 +86,52 @@ func distinctTaints(nodes []Node) []taint {
 
 // admitting gives the nodes whose taints let the pod on.
 func (c *Cluster) admitting(pod Pod) Set {
-	passed := c.passedBy(pod)
-	return c.admitted.get(passed.identity(), func() Set {
+	tolerated := c.taintsTolerated(pod)
+	return c.admittingNodes.get(tolerated.identity(), func() Set {
 		set := c.all.clone()
-		for barrier := range c.taintsBut(passed) {
-			set.putAll(barrier.holders, false)
+		for untolerated := range c.taintsExcept(tolerated) {
+			set.putAll(untolerated.holders, false)
 		}
 		return set
 	})
 }
 
-func (c *Cluster) taintsBut(passed Set) iter.Seq[*taint] {
+func (c *Cluster) taintsExcept(tolerated Set) iter.Seq[*taint] {
 	return func(yield func(*taint) bool) {
 		taints := c.taints()
 		for i := range taints {
-			if !passed.has(i) && !yield(&taints[i]) {
+			if !tolerated.has(i) && !yield(&taints[i]) {
 				return
 			}
 		}
 	}
 }
 
-// passedBy gives the taints that do not stop the pod, as indexes into the cluster's.
-func (c *Cluster) passedBy(pod Pod) Set {
-	passed := newSet(len(c.taints()))
+// taintsTolerated gives the taints that do not stop the pod, as indexes into c.taints().
+func (c *Cluster) taintsTolerated(pod Pod) Set {
+	tolerated := newSet(len(c.taints()))
 	for _, toleration := range pod.Tolerations {
-		passed.unite(c.toleratedBy(toleration))
+		tolerated.unite(c.toleratedBy(toleration))
 	}
 	if pod.runtimeClass != nil {
 		for _, toleration := range pod.runtimeClass.Tolerations {
-			passed.unite(c.toleratedBy(toleration))
+			tolerated.unite(c.toleratedBy(toleration))
 		}
 	}
 	// A pod with nodeName bypasses the scheduler, and the kubelet checks only NoExecute.
 	if pod.NodeName != "" {
-		passed.unite(c.toleratedBy(corev1.Toleration{Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule}))
+		tolerated.unite(c.toleratedBy(corev1.Toleration{Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule}))
 	}
-	return passed
+	return tolerated
 }
 
 func (c *Cluster) toleratedBy(toleration corev1.Toleration) Set {
 	toleration.TolerationSeconds = nil
-	return c.tolerated.get(toleration, func() Set {
+	return c.toleratedTaints.get(toleration, func() Set {
 		// Only a cluster that compares numbers admits a pod with a Gt or Lt toleration.
 		const compareNumbers = true
-		taints, alone := c.taints(), []corev1.Toleration{toleration}
+		taints := c.taints()
+		alone := []corev1.Toleration{toleration}
 		set := newSet(len(taints))
 		for i := range taints {
 			set.put(i, scheduling.TolerationsTolerateTaint(logr.Discard(), alone, &taints[i].Taint, compareNumbers))

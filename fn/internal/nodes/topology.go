@@ -29,7 +29,7 @@ var machineLabels = []string{
 	corev1.LabelOSStable, corev1.LabelArchStable, corev1.LabelInstanceTypeStable, corev1.LabelTopologyZone, corev1.LabelTopologyRegion,
 }
 
-// canonicalKey gives one key to all the spellings of a label, on a node whose disk drivers have these for the zone.
+// canonicalKey gives the standard key for a beta label, and for the zone labels of the node's disk drivers.
 func canonicalKey(key string, diskZones []string) string {
 	if present, isBeta := betaLabels[key]; isBeta {
 		return present
@@ -49,17 +49,17 @@ func isStandard(key string) bool {
 func (c *Cluster) topologyConditions(pod Pod) []condition {
 	var conditions []condition
 	for _, spread := range pod.hardSpreads {
-		conditions = append(conditions, c.hasLabel(spread.TopologyKey, "a hard spread constraint"))
+		conditions = append(conditions, c.hasTopologyKey(spread.TopologyKey, "a hard spread constraint"))
 	}
 	for _, term := range pod.podAffinity {
-		conditions = append(conditions, c.hasLabel(term.TopologyKey, "required pod affinity"))
+		conditions = append(conditions, c.hasTopologyKey(term.TopologyKey, "required pod affinity"))
 	}
 	return conditions
 }
 
-func (c *Cluster) hasLabel(key, asker string) condition {
-	reason := "lacked the label " + key + ", the topologyKey of " + asker
-	return c.labelled.get(reason, func() condition {
+func (c *Cluster) hasTopologyKey(key, constraint string) condition {
+	reason := "lacked the label " + key + ", the topologyKey of " + constraint
+	return c.topologyKeyConditions.get(reason, func() condition {
 		exists := requirement{NodeSelectorRequirement: expression(key, corev1.NodeSelectorOpExists)}
 		return c.newCondition(c.mayMatch(exists).clone(), []corev1.NodeSelectorTerm{exists.term()}, func() string { return reason })
 	})

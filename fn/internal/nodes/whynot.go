@@ -3,29 +3,23 @@ package nodes
 import (
 	"fmt"
 	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 )
 
-// Bounds that keep a message on a few lines of a terminal.
-const (
-	maxReasons    = 6
-	maxTextLength = 160
-	maxValues     = 4
-)
+// maxReasons keeps a message on a few lines of a terminal.
+const maxReasons = 6
 
-// WhyNot says what rules out the nodes that the pod does not fit, in the manner of the scheduler's
+// whyNot says what rules out the nodes that the pod does not fit, in the manner of the scheduler's
 // events. Each node counts once, for the first of the pod's conditions that it fails, or else for a taint.
-func (c *Cluster) WhyNot(pod Pod) string {
+func (c *Cluster) whyNot(pod Pod) string {
 	t := tally{left: c.all.clone()}
-	t.keep(c.meeting(nil, t.left), func() string { return "had requirements that contradict each other" })
+	t.keep(c.all.without(c.contradictory), func() string { return "had requirements that contradict each other" })
 	conditions := c.conditions(pod)
 	for i, last := range conditions {
 		// A pool may be able to meet each of two conditions, and not both.
 		t.keep(c.meeting(conditions[:i+1], t.left), last.reason)
 	}
-	for barrier := range c.taintsBut(c.passedBy(pod)) {
-		t.drop(barrier)
+	for untolerated := range c.taintsExcept(c.taintsTolerated(pod)) {
+		t.drop(untolerated)
 	}
 
 	summary := fmt.Sprintf("%d/%d nodes are available", t.left.Len(), len(c.nodes))
@@ -51,15 +45,15 @@ func (t *tally) keep(matching Set, reason func() string) {
 	t.count(before-t.left.Len(), reason)
 }
 
-func (t *tally) drop(barrier *taint) {
+func (t *tally) drop(untolerated *taint) {
 	dropped := 0
-	for _, i := range barrier.holders {
+	for _, i := range untolerated.holders {
 		if t.left.has(i) {
 			t.left.put(i, false)
 			dropped++
 		}
 	}
-	t.count(dropped, func() string { return "had untolerated taint " + barrier.ToString() })
+	t.count(dropped, func() string { return "had untolerated taint " + untolerated.ToString() })
 }
 
 func (t *tally) count(nodes int, reason func() string) {
@@ -68,40 +62,4 @@ func (t *tally) count(nodes int, reason func() string) {
 	} else if nodes > 0 {
 		t.reasons = append(t.reasons, fmt.Sprintf("%d %s", nodes, clip(reason())))
 	}
-}
-
-func (r requirement) String() string {
-	text := r.Key + " " + string(r.Operator)
-	switch {
-	case len(r.Values) > maxValues:
-		return fmt.Sprintf("%s [%s and %d more]", text, strings.Join(r.Values[:maxValues], " "), len(r.Values)-maxValues)
-	case len(r.Values) > 0:
-		return text + " [" + strings.Join(r.Values, " ") + "]"
-	default:
-		return text
-	}
-}
-
-func spellTerms(terms []corev1.NodeSelectorTerm) string {
-	var alternatives []string
-	for _, term := range terms {
-		var parts []string
-		for _, r := range requirementsOf(term) {
-			parts = append(parts, r.String())
-		}
-		if len(parts) > 0 {
-			alternatives = append(alternatives, "("+strings.Join(parts, " and ")+")")
-		}
-	}
-	if len(alternatives) == 0 {
-		return "(it has no requirement, so it matches no node)"
-	}
-	return strings.Join(alternatives, " or ")
-}
-
-func clip(text string) string {
-	if len(text) <= maxTextLength {
-		return text
-	}
-	return strings.ToValidUTF8(text[:maxTextLength], "") + "..."
 }

@@ -20,15 +20,15 @@ func TestWhyNot(t *testing.T) {
 			term(expression("a", "Exists"), expression("b", "Gt", "1")), term(), term(expression("c", "Exists"))),
 		"5 didn't match node affinity (it has no requirement, so it matches no node)": requiring(term()),
 	} {
-		assert.Equal(t, "0/5 nodes are available: "+want, cluster.WhyNot(pod))
+		assert.Equal(t, "0/5 nodes are available: "+want, cluster.whyNot(pod))
 	}
 }
 
 func TestWhyNotIsBounded(t *testing.T) {
 	cluster := NewCluster(large(500))
-	message := cluster.WhyNot(Pod{})
+	message := cluster.whyNot(Pod{})
 	assert.Equal(t, maxReasons, strings.Count(message, "10 had untolerated taint dedicated=pool-"))
 	assert.True(t, strings.HasSuffix(message, ", 440 had other reasons"), message)
 
-	assert.Less(t, len(cluster.WhyNot(Pod{NodeSelector: labels{"a": strings.Repeat("é", 5000)}})), 250)
+	assert.Less(t, len(cluster.whyNot(Pod{NodeSelector: labels{"a": strings.Repeat("é", 5000)}})), 250)
 }
