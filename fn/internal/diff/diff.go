@@ -37,7 +37,7 @@ func (p *Printer) Text(path, text string, splices []yamledit.Splice) error {
 	p.header(path)
 	end := ""
 	if strings.Contains(path, " ") {
-		end = "\t" // tells a space in the name from the one before a timestamp
+		end = "\t" // Git ends such a name with a tab, as a space could start a timestamp.
 	}
 	p.line(bold, "--- ", quote("a/"+path)+end)
 	p.line(bold, "+++ ", quote("b/"+path)+end)
@@ -61,7 +61,8 @@ const contextLines = udiff.DefaultContextLines
 // hunks has the library print one hunk at a time. Given the whole text, it would count the lines from the
 // top for every edit, which takes minutes on a large file.
 func (p *Printer) hunks(text string, changes []udiff.Edit) error {
-	offset, linesAbove, growth := 0, 0, 0
+	// linesAbove counts the lines before offset, and growth those that the earlier hunks have added.
+	var offset, linesAbove, growth int
 	for len(changes) > 0 {
 		count := 1
 		for count < len(changes) && changes[count].Start <= linesAfter(text, changes[count-1].End, 2*contextLines) {
@@ -89,13 +90,13 @@ func (p *Printer) hunks(text string, changes []udiff.Edit) error {
 			hunk.ToLine += linesAbove + growth
 		}
 		growth += added
-		p.withoutHeader(patch.String())
+		p.printWithoutHeader(patch.String())
 	}
 	return nil
 }
 
-// withoutHeader prints a patch of the library's, less the two lines that name the files.
-func (p *Printer) withoutHeader(patch string) {
+// printWithoutHeader prints a patch of the library's, less the two lines that name the files.
+func (p *Printer) printWithoutHeader(patch string) {
 	styles := map[byte]string{'@': cyan, '-': red, '+': green}
 	for line := range strings.Lines(patch[linesAfter(patch, 0, 2):]) {
 		p.line(styles[line[0]], line[:1], strings.TrimSuffix(line[1:], "\n"))
@@ -131,6 +132,6 @@ func (p *Printer) line(style, sign, body string) {
 
 func (p *Printer) write(parts ...string) {
 	for _, part := range parts {
-		_, _ = p.out.WriteString(part) // Flush reports it
+		_, _ = p.out.WriteString(part) // Flush reports it.
 	}
 }

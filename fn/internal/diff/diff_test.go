@@ -40,7 +40,8 @@ func TestText(t *testing.T) {
 			letters, []yamledit.Splice{{End: 2}, {Start: 16, End: 17, Text: "I"}},
 			"@@ -1,4 +1,3 @@\n-a\n b\n c\n d\n@@ -6,5 +5,5 @@\n f\n g\n h\n-i\n+I\n j\n",
 		},
-		"CRLF": {"a\r\nb\r\n", []yamledit.Splice{{Start: 3, End: 4, Text: "c"}}, "@@ -1,2 +1,2 @@\n a\r\n-b\r\n+c\r\n"},
+		"neighbours": {"a\nb\n", []yamledit.Splice{{End: 1, Text: "x"}, {Start: 2, End: 3, Text: "y"}}, "@@ -1,2 +1,2 @@\n-a\n-b\n+x\n+y\n"},
+		"CRLF":       {"a\r\nb\r\n", []yamledit.Splice{{Start: 3, End: 4, Text: "c"}}, "@@ -1,2 +1,2 @@\n a\r\n-b\r\n+c\r\n"},
 		"no final newline": {
 			"a", []yamledit.Splice{{Start: 1, End: 1, Text: "\nb"}},
 			"@@ -1 +1,2 @@\n-a\n\\ No newline at end of file\n+a\n+b\n\\ No newline at end of file\n",
@@ -177,4 +178,21 @@ func lineRange(skipped, count int) string {
 		return fmt.Sprint(skipped + 1)
 	}
 	return fmt.Sprintf("%d,%d", skipped+1, count)
+}
+
+// The time for a line is the same for both sizes.
+func BenchmarkEveryLineChanges(b *testing.B) {
+	line := strings.Repeat("a", 200) + "\n"
+	for _, lines := range []int{2000, 8000} {
+		text := strings.Repeat(line, lines)
+		var splices []yamledit.Splice
+		for start := 0; start < len(text); start += len(line) {
+			splices = append(splices, yamledit.Splice{Start: start, End: start + 1, Text: "b"})
+		}
+		b.Run(fmt.Sprint(lines), func(b *testing.B) {
+			for b.Loop() {
+				patchOf(b, false, "f", text, splices...)
+			}
+		})
+	}
 }

@@ -12,47 +12,71 @@ import (
 
 // lineChanges compares only the lines that a splice touches, so its time is linear in the text.
 // As for git, a line ends at "\n" alone.
-func lineChanges(text string, splices []yamledit.Splice) (changes []udiff.Edit) {
+func lineChanges(text string, splices []yamledit.Splice) []udiff.Edit {
+	var changes []udiff.Edit
 	for len(splices) > 0 {
-		start := strings.LastIndexByte(text[:splices[0].Start], '\n') + 1
-		var edited strings.Builder
-		copied, end := start, start
-		for first := true; len(splices) > 0 && (first || splices[0].Start < end || end == len(text)); first = false {
-			splice := splices[0]
-			splices = splices[1:]
-			edited.WriteString(text[copied:splice.Start])
-			edited.WriteString(splice.Text)
-			if copied = splice.End; copied >= end {
-				end = linesAfter(text, copied, 1)
-			}
-		}
-		edited.WriteString(text[copied:end])
-		changes = appendChanges(changes, start, text[start:end], edited.String())
+		lines, count := spliceLines(text, splices)
+		changes = appendChanges(changes, lines.Start, text[lines.Start:lines.End], lines.New)
+		splices = splices[count:]
 	}
-	return changes
+	return joinNeighbours(changes)
+}
+
+// spliceLines applies the first splice, and those that share a line with it or with each other.
+// It returns them as one edit of whole lines, and how many they are.
+func spliceLines(text string, splices []yamledit.Splice) (lines udiff.Edit, count int) {
+	start := strings.LastIndexByte(text[:splices[0].Start], '\n') + 1
+	end := start
+	copied := start
+	var edited strings.Builder
+	for _, splice := range splices {
+		// A splice at the very end of the text belongs to the last line.
+		if count > 0 && splice.Start >= end && end < len(text) {
+			break
+		}
+		edited.WriteString(text[copied:splice.Start])
+		edited.WriteString(splice.Text)
+		copied = splice.End
+		if copied >= end {
+			end = linesAfter(text, copied, 1)
+		}
+		count++
+	}
+	edited.WriteString(text[copied:end])
+	return udiff.Edit{Start: start, End: end, New: edited.String()}, count
 }
 
 // appendChanges adds the lines that differ between before, which stands at offset, and after.
 func appendChanges(changes []udiff.Edit, offset int, before, after string) []udiff.Edit {
-	old, edited := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
-	line := 0
-	advance := func(to int) int {
-		for ; line < to; line++ {
-			offset += len(old[line])
-		}
-		return offset
+	old := slices.Collect(strings.Lines(before))
+	edited := slices.Collect(strings.Lines(after))
+	// starts has the offset of each old line, and then that of their end.
+	starts := make([]int, len(old)+1)
+	starts[0] = offset
+	for i, line := range old {
+		starts[i+1] = starts[i] + len(line)
 	}
 	for _, d := range lcs.DiffLines(old, edited) {
-		next := udiff.Edit{Start: advance(d.Start), End: advance(d.End), New: strings.Join(edited[d.ReplStart:d.ReplEnd], "")}
-		if last := len(changes) - 1; last >= 0 && changes[last].End == next.Start {
-			// Neighbours read better as one block of old lines and one of new.
-			changes[last].End = next.End
-			changes[last].New += next.New
-		} else {
-			changes = append(changes, next)
-		}
+		changes = append(changes, udiff.Edit{Start: starts[d.Start], End: starts[d.End], New: strings.Join(edited[d.ReplStart:d.ReplEnd], "")})
 	}
 	return changes
+}
+
+// joinNeighbours makes one change of those that touch. They read better as one block of old lines and one of new.
+func joinNeighbours(changes []udiff.Edit) []udiff.Edit {
+	joined := changes[:0]
+	var texts []string
+	first := 0
+	for i, change := range changes {
+		texts = append(texts, change.New)
+		if i+1 < len(changes) && changes[i+1].Start == change.End {
+			continue
+		}
+		joined = append(joined, udiff.Edit{Start: changes[first].Start, End: change.End, New: strings.Join(texts, "")})
+		texts = texts[:0]
+		first = i + 1
+	}
+	return joined
 }
 
 // linesAfter is the offset behind the next count line ends, or the end of the text.

@@ -40,7 +40,8 @@ func workTree(dir string) (top string, found bool) {
 
 // quote spells a path as git does: in C's quotes if it has any byte but printable ASCII.
 func quote(path string) string {
-	const special, letters = "\a\b\t\n\v\f\r\"\\", `abtnvfr"\`
+	const special = "\a\b\t\n\v\f\r\"\\"
+	const letters = `abtnvfr"\`
 	var quoted []byte
 	for _, c := range []byte(path) {
 		switch i := strings.IndexByte(special, c); {

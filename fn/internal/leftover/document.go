@@ -56,8 +56,8 @@ func (s *search) inPiece(output string, piece krm.Piece, list krm.Header) []use 
 				continue
 			}
 			spot.followOperation(text, at)
-			if advice := s.judge(key, &spot); advice != "" {
-				uses = append(uses, spot.use(key, advice, piece.Start+at.start))
+			if message := s.messageFor(key, &spot); message != "" {
+				uses = append(uses, spot.use(key, message, piece.Start+at.start))
 			}
 		}
 	}
@@ -72,8 +72,21 @@ type document struct {
 	// template is nil before that, and after it for a text that is no YAML.
 	template *mask.Template
 	parsed   bool
+	// guessedKind is what a text that is no YAML seems to be, if anything.
+	guessedKind string
 	// takesEither remembers the answers for each node affinity, as one may name a key a thousand times.
 	takesEither map[keyIn]bool
+}
+
+func (d *document) parse() {
+	d.parsed = true
+	d.template, _ = mask.Parse(d.text) // A values file or a template need not parse, and is then read as text.
+	if d.template != nil || !strings.Contains(d.text, "apiVersion") {
+		return
+	}
+	if kinds := krm.GuessKinds(d.text); len(kinds) > 0 {
+		d.guessedKind = kinds[0]
+	}
 }
 
 type keyIn struct {
@@ -94,8 +107,7 @@ type spot struct {
 // spotAt reports false for a comment, and for a resource or field in which nothing is a leftover.
 func (d *document) spotAt(at span) (spot, bool) {
 	if !d.parsed {
-		d.template, _ = mask.Parse(d.text) // A values file or a template need not parse, and is then read as text.
-		d.parsed = true
+		d.parse()
 	}
 	if d.template == nil {
 		return d.spotInText(at)
@@ -109,8 +121,9 @@ func (d *document) spotAt(at span) (spot, bool) {
 		var step yamltree.Step
 		node, step, isKey = childAt(node, at.start)
 		found.path = append(found.path, step)
-		if header := found.resource.Header; header.IsList() && len(found.path) == 2 && found.path[0].Key == "items" && step.InList {
-			found.enter(node, header)
+		isItem := len(found.path) == 2 && found.path[0].Key == "items" && step.InList
+		if isItem && found.resource.Header.IsList() {
+			found.enter(node, found.resource.Header)
 		}
 	}
 	if node == nil || found.isExempt() {
@@ -122,7 +135,8 @@ func (d *document) spotAt(at span) (spot, bool) {
 		keys = keys[:len(keys)-1]
 	}
 	source := d.text[node.Start:min(int(node.End), len(d.text))]
-	found.surroundings = surround(source, span{at.start - int(node.Start), min(at.end-int(node.Start), len(source))})
+	inSource := span{start: at.start - int(node.Start), end: min(at.end-int(node.Start), len(source))}
+	found.surroundings = surround(source, inSource)
 	found.keys = append(keys, found.keys...)
 	found.isKey = found.isKey || isKey
 	found.isWhole = found.isWhole || node.Value == d.text[at.start:at.end]
@@ -131,10 +145,8 @@ func (d *document) spotAt(at span) (spot, bool) {
 
 func (d *document) spotInText(at span) (spot, bool) {
 	found := spot{document: d, surroundings: surround(d.text, at)}
-	if kinds := krm.GuessKinds(d.text); len(kinds) > 0 && strings.Contains(d.text, "apiVersion") {
-		found.resource.Header.Kind = kinds[0]
-	}
-	return found, !found.inComment && !slices.Contains(exemptKinds, found.resource.Header.Kind)
+	found.resource.Header.Kind = d.guessedKind
+	return found, !found.inComment && !slices.Contains(exemptKinds, d.guessedKind)
 }
 
 // enter makes a node the resource that the spot is in.
@@ -155,7 +167,11 @@ func childAt(parent *yamltree.Node, offset int) (child *yamltree.Node, step yaml
 	if parent.IsSequence() {
 		return written[i], yamltree.Step{Index: i, InList: true}, false
 	}
-	return written[i], yamltree.Step{Key: written[i-i%2].Value}, i%2 == 0
+	// The keys and values of a mapping take turns.
+	if i%2 == 0 {
+		return written[i], yamltree.Step{Key: written[i].Value}, true
+	}
+	return written[i], yamltree.Step{Key: written[i-1].Value}, false
 }
 
 func keysIn(path yamltree.Path) []string {
@@ -170,7 +186,8 @@ func keysIn(path yamltree.Path) []string {
 
 // isExempt reports whether the spot is in something that has opted out, or that only tells of the past.
 func (s *spot) isExempt() bool {
-	root, header := s.resource.Root, s.resource.Header
+	root := s.resource.Root
+	header := s.resource.Header
 	if slices.Contains(exemptKinds, header.Kind) || header.IsList() && root.Get("items") != nil {
 		return true
 	}
@@ -189,8 +206,8 @@ func (s *spot) isExempt() bool {
 	return false
 }
 
-func (s *spot) use(key *oldKey, advice string, offset int) use {
-	f := finding.New(finding.Leftover, "%s", advice)
+func (s *spot) use(key *oldKey, message string, offset int) use {
+	f := finding.New(finding.Leftover, "%s", message)
 	f.Field = s.path.String()
 	f.Resource.Kind = s.resource.Header.Kind
 	if s.resource.Root != nil && f.Resource.Kind != "" {

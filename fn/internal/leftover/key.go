@@ -10,8 +10,8 @@ import (
 // oldKey is the key of a label, of a taint, or of both, that is migrated.
 type oldKey struct {
 	name string
-	// label and taint are the new keys. One may be empty.
-	label, taint string
+	// newLabel and newTaint are the keys that it is migrated to. One may be empty.
+	newLabel, newTaint string
 	// spellings are the name, and its escaped forms in a JSON pointer and in Helm's --set.
 	spellings []string
 }
@@ -27,10 +27,10 @@ func keysOf(migrations schedule.Migrations) []oldKey {
 		return &keys[i]
 	}
 	for _, m := range migrations.Labels {
-		named(m.From).label = m.To
+		named(m.From).newLabel = m.To
 	}
 	for _, m := range migrations.Taints {
-		named(m.From).taint = m.To
+		named(m.From).newTaint = m.To
 	}
 	return keys
 }
@@ -46,7 +46,7 @@ func spellingsOf(name string) []string {
 	return slices.Compact(spellings)
 }
 
-// hasPrefix reports whether the key is too particular to stand for anything but itself.
+// hasPrefix reports whether the key has a prefix such as example.com/. Then it is no ordinary word, and counts wherever it stands.
 func (k *oldKey) hasPrefix() bool { return strings.Contains(k.name, "/") }
 
 func (k *oldKey) mayBeIn(text string) bool {

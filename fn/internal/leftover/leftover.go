@@ -23,7 +23,9 @@ func Find(files manifest.Files, result *manifest.Result, config *policy.Policy) 
 	found := make([][]use, len(files))
 	parallel.For(len(files), func(i int) {
 		file := files[i]
-		if file.Stream == nil || file.Name == config.File && len(files) > 1 || !search.mayBeIn(file.Text) {
+		// The config names the old keys in order to migrate them.
+		isConfig := file.Name == config.File && len(files) > 1
+		if file.Stream == nil || isConfig || !search.mayBeIn(file.Text) {
 			return
 		}
 		var splices []yamledit.Splice
@@ -40,7 +42,7 @@ func Find(files manifest.Files, result *manifest.Result, config *policy.Policy) 
 	others := byResource(result.Findings)
 	var findings []finding.Finding
 	for _, use := range uses {
-		if !slices.ContainsFunc(others[placeOf(&use.finding)], use.isNamedBy) {
+		if !slices.ContainsFunc(others[resourceKeyOf(&use.finding)], use.isNamedBy) {
 			findings = append(findings, use.finding)
 		}
 	}
@@ -82,13 +84,13 @@ func (s *search) inFile(file *manifest.File, splices []yamledit.Splice) []use {
 	slices.SortStableFunc(uses, func(a, b use) int { return a.offset - b.offset })
 
 	lines := yamltree.Lines{Text: file.Text}
-	origins := origins{splices: splices}
+	inInput := inputOffsets{splices: splices}
 	for i := range uses {
 		f := &uses[i].finding
 		f.File = uses[i].hostFile
 		if f.File == "" {
 			f.File = file.Name
-			f.Line = lines.At(origins.of(uses[i].offset))
+			f.Line = lines.At(inInput.of(uses[i].offset))
 		}
 	}
 	return slices.CompactFunc(uses, func(a, b use) bool {
@@ -97,15 +99,16 @@ func (s *search) inFile(file *manifest.File, splices []yamledit.Splice) []use {
 	})
 }
 
-// origins turns rising offsets in a spliced text into those of the text before.
-type origins struct {
+// inputOffsets turns offsets in the output, given in ascending order, into offsets in the input.
+type inputOffsets struct {
+	// splices are those that end after the last offset that was asked for.
 	splices []yamledit.Splice
-	// growth is how much longer the splices that are behind have made the text.
+	// growth is how much longer the earlier splices have made the text.
 	growth int
 }
 
-// of gives the start of the splice for an offset in new text.
-func (o *origins) of(offset int) int {
+// of gives the start of the splice for an offset in the text that a splice has written.
+func (o *inputOffsets) of(offset int) int {
 	for len(o.splices) > 0 {
 		next := o.splices[0]
 		if offset < next.Start+o.growth+len(next.Text) {
@@ -117,16 +120,18 @@ func (o *origins) of(offset int) int {
 	return offset - o.growth
 }
 
-// place is a resource in a file. The name tells it from the others there.
-type place struct{ file, kind, name string }
+// resourceKey names a resource in a file.
+type resourceKey struct{ file, kind, name string }
 
-func placeOf(f *finding.Finding) place { return place{f.File, f.Resource.Kind, f.Resource.Name} }
+func resourceKeyOf(f *finding.Finding) resourceKey {
+	return resourceKey{f.File, f.Resource.Kind, f.Resource.Name}
+}
 
-func byResource(findings []finding.Finding) map[place][]*finding.Finding {
-	index := map[place][]*finding.Finding{}
+func byResource(findings []finding.Finding) map[resourceKey][]*finding.Finding {
+	index := map[resourceKey][]*finding.Finding{}
 	for i := range findings {
 		if f := &findings[i]; f.Code.Severity() != finding.Info {
-			index[placeOf(f)] = append(index[placeOf(f)], f)
+			index[resourceKeyOf(f)] = append(index[resourceKeyOf(f)], f)
 		}
 	}
 	return index

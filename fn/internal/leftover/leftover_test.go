@@ -206,3 +206,25 @@ results: [{message: beta.kubernetes.io/os}]
 		"change it to nodetype by hand before it comes off the nodes [leftover]", fmt.Sprint(found[0]))
 	assert.Equal(t, "scheduling.nodeSelector.nodename", found[0].Field)
 }
+
+func TestATemplateThatIsNoYAMLHasAKind(t *testing.T) {
+	const template = "{{ if .a }}\napiVersion: v1\nkind: %s\na: b: c\nos: beta.kubernetes.io/os\narch: beta.kubernetes.io/arch\n"
+	assert.Empty(t, leftovers(t, config.Flags{}, fmt.Sprintf(template, "Node")))
+
+	found := leftovers(t, config.Flags{}, fmt.Sprintf(template, "StorageClass"))
+	require.Len(t, found, 2)
+	assert.Equal(t, "StorageClass", found[1].Resource.Kind)
+}
+
+// The time for a line is the same for both sizes.
+func BenchmarkTemplateThatIsNoYAML(b *testing.B) {
+	for _, lines := range []int{1000, 4000} {
+		input := "{{ if .a }}\napiVersion: v1\na: b: c\n" + strings.Repeat("os: beta.kubernetes.io/os\n", lines)
+		request := engine.Request{Inputs: []engine.Input{{Data: []byte(input)}}, Flags: config.Flags{Migrate: []string{"beta-labels"}}}
+		b.Run(fmt.Sprint(lines), func(b *testing.B) {
+			for b.Loop() {
+				require.GreaterOrEqual(b, len(engine.Run(request).Findings), lines)
+			}
+		})
+	}
+}

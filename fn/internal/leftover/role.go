@@ -1,18 +1,10 @@
 package leftover
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // role is what a key is used as.
@@ -24,37 +16,6 @@ const (
 	taint
 	toleration
 )
-
-// judge returns the message for a key at a spot, or "" if it is no leftover.
-func (s *search) judge(key *oldKey, at *spot) string {
-	role := at.role()
-	switch {
-	case role == toleration:
-		if key.taint == "" || at.toleratesToo(key.taint) {
-			return ""
-		}
-		return fmt.Sprintf("the old taint %s is tolerated here, and the new one is not; add a toleration for %s by hand", key.name, key.taint)
-	case !key.hasPrefix() && (role == unknownRole || at.isQuotedInAnnotation()):
-		return ""
-	case role == taint || role == unknownRole && key.label == "":
-		return stillHere("taint", key.name, key.taint, at)
-	case s.migrations.Either && at.takesEither(key, s.migrations):
-		return ""
-	default:
-		return stillHere("label", key.name, key.label, at)
-	}
-}
-
-func stillHere(what, old, current string, at *spot) string {
-	if current == "" {
-		return "" // Only the label of this name is migrated and this is the taint, or the other way round.
-	}
-	advice := "change it to " + current + " by hand"
-	if kind := at.resource.Header.Kind; kind == "PersistentVolume" || kind == "StorageClass" {
-		advice = "a live " + kind + " cannot be edited here, so create it again with " + current
-	}
-	return fmt.Sprintf("the old %s %s still stands here; %s before it comes off the nodes", what, old, advice)
-}
 
 // nodeMakers are the kinds whose labels are those of nodes.
 var nodeMakers = []string{"NodePool", "NodeClaim", "Provisioner", "NodeFeatureRule", "NodeFeature"}
@@ -72,34 +33,54 @@ var taintText = sync.OnceValue(func() *regexp.Regexp {
 
 var withoutSeparators = strings.NewReplacer("-", "", "_", "")
 
+// role tells what a key is used as by the keys and the text around it.
 func (s *spot) role() role {
 	keys := make([]string, len(s.keys))
 	for i, key := range s.keys {
 		keys[i] = strings.ToLower(withoutSeparators.Replace(key))
 	}
-	// These name the mapping or the list that holds the key, and the one around that.
-	inner, outer := fromEnd(keys, 0), fromEnd(keys, 1)
-	isEntryKey := s.isWhole && !s.isKey && inner == "key"
-	// A name and a value at once, as a list of labels or taints has them.
-	isPair := !s.isWhole && (strings.Trim(s.before, `-"' `) == "" || strings.HasSuffix(s.before, ",") || strings.HasSuffix(strings.Trim(s.before, `"' `), ":"))
-
 	switch {
-	case isEntryKey && strings.HasSuffix(outer, "tolerations"):
+	case s.isValueOf("key", keys) && strings.HasSuffix(fromEnd(keys, 1), "tolerations"):
 		return toleration
-	case isEntryKey && strings.HasSuffix(outer, "taints"), (s.isKey || isPair) && strings.HasSuffix(inner, "taints"), taintText().MatchString(s.before):
+	case s.isTaint(keys):
 		return taint
-	case s.isWhole && !s.isKey && strings.HasPrefix(inner, "topologykey"),
-		(s.isWhole || isPair) && holdsNodeLabels(inner),
-		s.isKey && inner == "matchlabels" && holdsNodeLabels(outer),
-		s.isKey && inner == "labels" && (slices.Contains(nodeMakers, s.resource.Header.Kind) || slices.ContainsFunc(keys, isNodeGroup)),
-		isEntryKey && selectsNodes(keys),
-		nodeLabelText().MatchString(s.before):
+	case s.isNodeLabel(keys):
 		return nodeLabel
 	default:
 		return unknownRole
 	}
 }
 
+// isValueOf reports whether the key is the whole value of a field.
+func (s *spot) isValueOf(field string, keys []string) bool {
+	return s.isWhole && !s.isKey && fromEnd(keys, 0) == field
+}
+
+// startsPair reports whether the key starts a name with its value, such as a=b in a list of labels or taints.
+func (s *spot) startsPair() bool {
+	startsItem := strings.Trim(s.before, `-"' `) == "" || strings.HasSuffix(s.before, ",")
+	startsValue := strings.HasSuffix(strings.Trim(s.before, `"' `), ":")
+	return !s.isWhole && (startsItem || startsValue)
+}
+
+func (s *spot) isTaint(keys []string) bool {
+	inList := s.isValueOf("key", keys) && strings.HasSuffix(fromEnd(keys, 1), "taints")
+	inMapOrText := (s.isKey || s.startsPair()) && strings.HasSuffix(fromEnd(keys, 0), "taints")
+	return inList || inMapOrText || taintText().MatchString(s.before)
+}
+
+func (s *spot) isNodeLabel(keys []string) bool {
+	parent := fromEnd(keys, 0)
+	isTopologyKey := s.isWhole && !s.isKey && strings.HasPrefix(parent, "topologykey")
+	inSelector := (s.isWhole || s.startsPair()) && holdsNodeLabels(parent)
+	inMatchLabels := s.isKey && parent == "matchlabels" && holdsNodeLabels(fromEnd(keys, 1))
+	inRequirement := s.isValueOf("key", keys) && selectsNodes(keys)
+	isOfPool := slices.Contains(nodeMakers, s.resource.Header.Kind) || slices.ContainsFunc(keys, isNodeGroup)
+	inPoolLabels := s.isKey && parent == "labels" && isOfPool
+	return isTopologyKey || inSelector || inMatchLabels || inRequirement || inPoolLabels || nodeLabelText().MatchString(s.before)
+}
+
+// fromEnd is the key that has n after it, or "".
 func fromEnd(keys []string, n int) string {
 	if n >= len(keys) {
 		return ""
@@ -124,67 +105,4 @@ func selectsNodes(keys []string) bool {
 	}
 	around := fromEnd(keys, 2)
 	return list == "matchexpressions" && (around == "preference" || around == "nodeselectorterms" || holdsNodeLabels(around))
-}
-
-// isQuotedInAnnotation reports whether the spot is in an annotation of several lines. Those hold notes and examples,
-// apart from the scheduler's own.
-func (s *spot) isQuotedInAnnotation() bool {
-	last := len(s.path) - 1
-	if last < 1 || s.path[last-1].Key != "annotations" || strings.HasPrefix(s.path[last].Key, "scheduler.") {
-		return false
-	}
-	return strings.Contains(s.resource.Root.At(s.path).Text(), "\n")
-}
-
-// toleratesToo reports whether the list of tolerations that the spot is in has one for another taint.
-func (s *spot) toleratesToo(key string) bool {
-	list := s.outer("tolerations")
-	if !list.IsSequence() {
-		return strings.Contains(s.nearby, key)
-	}
-	return slices.ContainsFunc(list.Content, func(entry *yamltree.Node) bool {
-		toleratesAll := entry.Get("key").Text() == "" && entry.Get("operator").Text() == string(corev1.TolerationOpExists)
-		return entry.Get("key").Text() == key || toleratesAll && coversEffect(entry, s.resource.Root.At(s.path[:len(s.path)-1]))
-	})
-}
-
-func coversEffect(broad, narrow *yamltree.Node) bool {
-	effect := broad.Get("effect").Text()
-	return effect == "" || effect == narrow.Get("effect").Text()
-}
-
-// takesEither reports whether the spot is in node affinity that takes the new label as well.
-func (s *spot) takesEither(key *oldKey, migrations schedule.Migrations) bool {
-	affinity := s.outer("nodeaffinity")
-	if affinity == nil {
-		return slices.Contains(s.keys, "matchExpressions") && strings.Contains(s.nearby, key.label)
-	}
-	asked := keyIn{affinity, key.name}
-	answer, known := s.document.takesEither[asked]
-	if !known {
-		answer = strings.Contains(yamledit.JSON(affinity), `"`+key.label+`"`) || needsNoTwin(affinity, migrations)
-		s.document.takesEither[asked] = answer
-	}
-	return answer
-}
-
-// needsNoTwin reports whether a pod's node affinity allows relabelled nodes by a term that names neither label.
-func needsNoTwin(affinity *yamltree.Node, migrations schedule.Migrations) bool {
-	var typed corev1.NodeAffinity
-	if len(decode.Into(affinity, &typed, decode.Strict)) > 0 {
-		return false
-	}
-	placement := schedule.Constraints{Affinity: &corev1.Affinity{NodeAffinity: &typed}}.Placement()
-	migrated := migrations.Apply(placement)
-	return len(migrated.Notes) == 0 && schedule.Differences(&placement, &migrated.Placement) == 0
-}
-
-// outer returns the innermost parsed value around the spot whose key ends in a lower-case name, or nil.
-func (s *spot) outer(name string) *yamltree.Node {
-	for i, step := range slices.Backward(s.path) {
-		if strings.HasSuffix(strings.ToLower(step.Key), name) {
-			return s.resource.Root.At(s.path[:i+1])
-		}
-	}
-	return nil
 }

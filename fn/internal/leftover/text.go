@@ -31,23 +31,26 @@ type surroundings struct {
 }
 
 func surround(text string, at span) surroundings {
-	from := max(0, at.start-maxAbove)
-	above := text[from:at.start]
+	above := text[max(0, at.start-maxAbove):at.start]
 	lineStart := strings.LastIndexByte(above, '\n') + 1
 	line := above[lineStart:]
-	after := strings.TrimLeft(text[at.end:min(len(text), at.end+maxLine)], `"'\ `)
-	lead := strings.TrimRight(line, `"'\ `)
+	before := line[max(0, len(line)-maxLine):]
 
-	found := surroundings{
-		keys:      slices.Concat(keysAbove(above[:lineStart], line), openKeys(line[max(0, len(line)-maxLine):])),
-		before:    line[max(0, len(line)-maxLine):],
+	// Quotes are left aside, also the escaped ones of JSON in a string.
+	const quotes = `"'\ `
+	lead := strings.TrimRight(line, quotes)
+	after := strings.TrimLeft(text[at.end:min(len(text), at.end+maxLine)], quotes)
+	startsScalar := lead == "" || strings.ContainsAny(lead[len(lead)-1:], ":-[{,")
+	endsScalar := after == "" || strings.ContainsAny(after[:1], ":\r\n,]}#")
+
+	return surroundings{
+		keys:      slices.Concat(keysAbove(above[:lineStart], line), openKeys(before)),
+		before:    before,
 		nearby:    text[max(0, at.start-2*maxLine):min(len(text), at.end+2*maxLine)],
-		inComment: isComment(line) || strings.LastIndex(above, "/*") > strings.LastIndex(above, "*/") && opensTemplateComment(above),
+		isKey:     startsScalar && strings.HasPrefix(after, ":"),
+		isWhole:   startsScalar && endsScalar,
+		inComment: isComment(line) || endsInTemplateComment(above),
 	}
-	startsValue := lead == "" || strings.ContainsAny(lead[len(lead)-1:], ":-[{,")
-	found.isKey = startsValue && strings.HasPrefix(after, ":")
-	found.isWhole = found.isKey || startsValue && (after == "" || strings.ContainsAny(after[:1], "\r\n,]}#"))
-	return found
 }
 
 // isComment reports whether a comment has started in the first part of a line.
@@ -59,9 +62,10 @@ func isComment(line string) bool {
 	return strings.Count(line[:start], `"`)%2 == 0 && strings.Count(line[:start], "'")%2 == 0
 }
 
-// opensTemplateComment reports whether the last "/*" of a text follows the braces of a Go template.
-func opensTemplateComment(text string) bool {
-	return strings.HasSuffix(strings.TrimRight(text[:strings.LastIndex(text, "/*")], "- "), "{{")
+// endsInTemplateComment reports whether a text ends in a Go template's comment that is still open.
+func endsInTemplateComment(text string) bool {
+	start := strings.LastIndex(text, "/*")
+	return start > strings.LastIndex(text, "*/") && strings.HasSuffix(strings.TrimRight(text[:start], "- "), "{{")
 }
 
 // keysAbove returns the keys of the earlier lines under which a line is indented.
@@ -73,7 +77,8 @@ func keysAbove(above, line string) []string {
 		earlier := strings.TrimSpace(above[start:])
 		indent := indentOf(above[start:])
 		above = above[:start]
-		if earlier == "" || strings.HasPrefix(earlier, "#") || strings.HasPrefix(earlier, "{{") || strings.HasPrefix(earlier, "{%") || indent >= depth {
+		isTemplateLine := strings.HasPrefix(earlier, "{{") || strings.HasPrefix(earlier, "{%")
+		if indent >= depth || earlier == "" || strings.HasPrefix(earlier, "#") || isTemplateLine {
 			continue
 		}
 		depth = indent
@@ -129,7 +134,8 @@ func (s *surroundings) followOperation(text string, at span) {
 	if pointer == "" {
 		return
 	}
-	steps := slices.DeleteFunc(strings.Split(pointer, "/"), func(step string) bool { return strings.Trim(step, "-0123456789") == "" })
+	isIndex := func(step string) bool { return strings.Trim(step, "-0123456789") == "" }
+	steps := slices.DeleteFunc(strings.Split(pointer, "/"), isIndex)
 	s.keys = slices.Concat(s.keys[:value], steps, s.keys[value+1:])
 	s.nearby = text // Another operation may add to the same list.
 }
