@@ -31,6 +31,6 @@ func checkAcceptedCode(at cursor, code string) {
 	case finding.Info:
 		at.fault("%s is only information, and never fails a run; leave it out", code)
 	case finding.Warning:
-		at.oneOf("code of a warning", code, finding.Warnings())
+		at.checkOneOf("code of a warning", code, finding.Warnings())
 	}
 }

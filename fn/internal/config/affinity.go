@@ -23,7 +23,7 @@ var (
 	nodeOperators  = []string{"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"}
 )
 
-// checkAffinity takes the place of the mapping that holds the affinity.
+// checkAffinity checks the affinity in the mapping at the cursor.
 func checkAffinity(at cursor, affinity *corev1.Affinity) {
 	if node := affinity.NodeAffinity; node != nil {
 		checkRequiredNodes(at.child(requiredPath...), node.RequiredDuringSchedulingIgnoredDuringExecution)
@@ -47,7 +47,7 @@ func checkRequiredNodes(at cursor, selector *corev1.NodeSelector) {
 	}
 	for i, term := range selector.NodeSelectorTerms {
 		checkNodeTerm(at.item(i), term)
-		// The API server holds only required terms to this.
+		// The API server checks the syntax of values only in required terms.
 		for j, expression := range term.MatchExpressions {
 			checkLabelValues(at.item(i).child("matchExpressions").item(j), expression.Values)
 		}
@@ -74,7 +74,7 @@ func checkWeights[Weighted, Term any](at cursor, entries []Weighted, same func(a
 			otherWeight, otherTerm := split(other)
 			return otherWeight != weight && same(otherTerm, term)
 		})
-		if j >= 0 && !at.item(i).faulty() && !at.item(j).faulty() {
+		if j >= 0 && !at.item(i).hasFault() && !at.item(j).hasFault() {
 			at.item(i).child("weight").fault("differs from that of entry %d, which is the same term; keep one", j)
 		}
 	}
@@ -86,20 +86,21 @@ func checkNodeTerm(at cursor, term corev1.NodeSelectorTerm) {
 	}
 	for i, field := range term.MatchFields {
 		at := at.child("matchFields").item(i)
-		if at.child("operator").oneOf("operator for a field", string(field.Operator), fieldOperators) && len(field.Values) != 1 {
+		knownOperator := at.child("operator").checkOneOf("operator for a field", string(field.Operator), fieldOperators)
+		if knownOperator && len(field.Values) != 1 {
 			at.child("values").fault("a field takes exactly one value, but there are %d; use a term for each node", len(field.Values))
 		}
-		if at.child("key").oneOf("field that nodes can be selected by", field.Key, []string{metav1.ObjectNameField}) {
+		if at.child("key").checkOneOf("field that nodes can be selected by", field.Key, []string{metav1.ObjectNameField}) {
 			for j, name := range field.Values {
-				at.child("values").item(j).name("node name", name)
+				at.child("values").item(j).checkName("node name", name)
 			}
 		}
 	}
 }
 
 func checkExpression(at cursor, key, operator string, values, operators []string) {
-	at.child("key").key("label key", key)
-	if !at.child("operator").oneOf("operator", operator, operators) {
+	at.child("key").checkKey("label key", key)
+	if !at.child("operator").checkOneOf("operator", operator, operators) {
 		return
 	}
 	switch {
@@ -114,7 +115,7 @@ func checkExpression(at cursor, key, operator string, values, operators []string
 
 func checkLabelValues(expression cursor, values []string) {
 	for i, value := range values {
-		expression.child("values").item(i).value("label value", value)
+		expression.child("values").item(i).checkValue("label value", value)
 	}
 }
 
@@ -132,11 +133,11 @@ func checkPodAffinity(at cursor, affinity corev1.PodAffinity) {
 }
 
 func checkPodTerm(at cursor, term corev1.PodAffinityTerm) {
-	at.child("topologyKey").key("label key", term.TopologyKey)
+	at.child("topologyKey").checkKey("label key", term.TopologyKey)
 	checkLabelSelector(at.child("labelSelector"), term.LabelSelector)
 	checkLabelSelector(at.child("namespaceSelector"), term.NamespaceSelector)
 	for i, name := range term.Namespaces {
-		at.child("namespaces").item(i).namespace(name)
+		at.child("namespaces").item(i).checkNamespace(name)
 	}
 	checkLabelKeys(at, term.MatchLabelKeys, term.MismatchLabelKeys, term.LabelSelector)
 }
@@ -145,7 +146,7 @@ func checkLabelSelector(at cursor, selector *metav1.LabelSelector) {
 	if selector == nil {
 		return
 	}
-	at.child("matchLabels").labels(selector.MatchLabels)
+	at.child("matchLabels").checkLabels(selector.MatchLabels)
 	for i, expression := range selector.MatchExpressions {
 		at := at.child("matchExpressions").item(i)
 		checkExpression(at, expression.Key, string(expression.Operator), expression.Values, labelOperators)
@@ -159,7 +160,8 @@ func checkLabelSelector(at cursor, selector *metav1.LabelSelector) {
 func checkLabelKeys(at cursor, match, mismatch []string, selector *metav1.LabelSelector) {
 	for i, key := range match {
 		at := at.child("matchLabelKeys").item(i)
-		switch at.key("label key", key); {
+		at.checkKey("label key", key)
+		switch {
 		case slices.Contains(match[:i], key):
 			at.fault("%q is given twice; keep one", key)
 		case slices.Contains(mismatch, key):
@@ -169,7 +171,7 @@ func checkLabelKeys(at cursor, match, mismatch []string, selector *metav1.LabelS
 		}
 	}
 	for i, key := range mismatch {
-		at.child("mismatchLabelKeys").item(i).key("label key", key)
+		at.child("mismatchLabelKeys").item(i).checkKey("label key", key)
 	}
 }
 

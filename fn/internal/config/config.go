@@ -19,18 +19,19 @@ type Source struct {
 	Line func(*yamltree.Node) int
 }
 
-// Flags add to the top level of the config, and win over it.
+// Flags add to the top level of the config, and win over it. An entry of any list may hold several, with commas between them.
 type Flags struct {
-	// NodeSelector holds key=value pairs, and Tolerations taints as kubectl taint spells them.
-	// An entry of any list may hold several, with commas between them.
-	NodeSelector, Tolerations                              []string
-	PriorityClass, SchedulerName, RuntimeClass, OnConflict string
+	// NodeSelector holds key=value pairs.
+	NodeSelector []string
+	// Tolerations holds taints as kubectl taint spells them.
+	Tolerations []string
 	// Migrate names presets.
-	Migrate                    []string
-	KeepNodename, Track, Check bool
-	EitherLabel                bool
+	Migrate []string
 	// Accept names the codes of warnings.
 	Accept []string
+
+	PriorityClass, SchedulerName, RuntimeClass, OnConflict string
+	KeepNodename, EitherLabel, Track, Check                bool
 }
 
 // Config is a valid config, ready to be applied. It is safe for concurrent use as long as nobody changes it.

@@ -14,7 +14,7 @@ var removableFields = []string{
 	"nodeName", "priorityClassName", "schedulerName", "runtimeClassName", "podAffinity", "podAntiAffinity",
 }
 
-// compileLayer takes a layer whose own constraints have been checked field by field.
+// compileLayer checks and compiles the top level or a rule. The caller has checked its constraints field by field.
 func (c *Config) compileLayer(at cursor, written *api.Layer) (policy.Scope, schedule.Layer) {
 	checkConstraints(at.child("defaults"), written.Defaults)
 	checkRemoval(at.child("remove"), written.Remove)
@@ -37,8 +37,8 @@ func (c *Config) compileConstraints(at cursor, constraints schedule.Constraints,
 	if node := at.node(); node.IsMapping() && at.report.resource.Kind == api.Kind {
 		c.Spelled = append(c.Spelled, node)
 	}
-	// What is left of a faulty field would contradict others only by chance.
-	if constraints.IsZero() || at.child("nodeSelector").faulty() || at.child(requiredPath...).faulty() {
+	// A field with a fault is only partly read, so a contradiction in it would mislead.
+	if constraints.IsZero() || at.child("nodeSelector").hasFault() || at.child(requiredPath...).hasFault() {
 		return constraints
 	}
 	if !constraints.Satisfiable() {
@@ -59,8 +59,9 @@ func migrate(at cursor, constraints schedule.Constraints, migrations schedule.Mi
 		if schedule.Affinity.Has(note.Field) {
 			at = at.child("affinity")
 		}
-		// The message starts with the field's name in a pod, for which its place in the config stands in.
-		at.child(note.Field.Part()).child(note.Field.Below()...).note(note.Code, strings.TrimPrefix(note.Message, note.Field.String()+": "))
+		// The finding starts with the field's path in the config, so the field's short name would be said twice.
+		message := strings.TrimPrefix(note.Message, note.Field.String()+": ")
+		at.child(note.Field.Part()).child(note.Field.Below()...).note(note.Code, message)
 	}
 	return migrated
 }
@@ -84,13 +85,13 @@ func contradiction(constraints schedule.Constraints) string {
 func checkRemoval(at cursor, removal schedule.Removal) {
 	for i, key := range removal.NodeLabels {
 		if key != everyKey {
-			at.child("nodeLabels").item(i).key("label key", key)
+			at.child("nodeLabels").item(i).checkKey("label key", key)
 		}
 	}
 	for i, key := range removal.Tolerations {
 		// The empty key is that of a toleration for every taint.
 		if key != everyKey && key != "" {
-			at.child("tolerations").item(i).key("taint key", key)
+			at.child("tolerations").item(i).checkKey("taint key", key)
 		}
 	}
 	for i, key := range removal.TopologySpreadConstraints {
@@ -99,6 +100,6 @@ func checkRemoval(at cursor, removal schedule.Removal) {
 		}
 	}
 	for i, name := range removal.Fields {
-		at.child("fields").item(i).oneOf("field that can be removed", name, removableFields)
+		at.child("fields").item(i).checkOneOf("field that can be removed", name, removableFields)
 	}
 }

@@ -27,12 +27,13 @@ var policies = []string{string(schedule.Override), string(schedule.Keep), string
 func Load(source Source, flags Flags) (*Config, []finding.Finding) {
 	r := newReport(source)
 	root := cursor{report: r}
-	spec := read(root)
+	spec := readSpec(root)
 	overrides := flags.shorthand(r)
 	overrides.addTo(&spec)
 	config := compile(root, &spec)
 	config.addNodeSelector(overrides.nodeSelector)
-	config.Track, config.Check = spec.Track || flags.Track, spec.Check || flags.Check
+	config.Track = spec.Track || flags.Track
+	config.Check = spec.Check || flags.Check
 	if config.Track && len(content.IsLabelKey(track.AnnotationPrefix+config.Name)) > 0 {
 		root.child("metadata", "name").fault("%q makes no valid key for the annotation %sNAME that track keeps; "+
 			"use up to 55 letters, digits, '-', '_' and '.', with a letter or digit at the end", config.Name, track.AnnotationPrefix)
@@ -45,8 +46,8 @@ func Load(source Source, flags Flags) (*Config, []finding.Finding) {
 	return config, r.findings
 }
 
-// read decodes either kind of config, and checks the fields that flags can replace.
-func read(root cursor) api.Spec {
+// readSpec decodes either kind of config.
+func readSpec(root cursor) api.Spec {
 	node := root.node()
 	if node.IsEmpty() {
 		return api.Spec{}
@@ -55,36 +56,40 @@ func read(root cursor) api.Spec {
 		root.fault("the config must be a %s or a ConfigMap, but is %s", api.Kind, node.Type())
 		return api.Spec{}
 	}
-	root.report.resource = identify(root)
+	root.report.resource = readIdentity(root)
 
-	var spec api.Spec
-	switch kind, kinds := root.report.resource.Kind, []string{api.Kind, configMapKind}; kind {
+	switch kind := root.report.resource.Kind; kind {
 	case api.Kind:
-		checkVersion(root, api.Version)
-		var resource api.SetScheduling
-		root.decode(&resource, decode.Strict)
-		spec = resource.Spec
-		checkConstraints(root.child("spec"), spec.Constraints)
-		checkPolicy(root.child("spec", "onConflict"), spec.OnConflict)
-		for i, name := range spec.Migrate.Presets {
-			checkPreset(root.child("spec", "migrate", "presets").item(i), name)
-		}
-		for i, entry := range spec.Accept {
-			checkAcceptedCode(root.child("spec", "accept").item(i).child("code"), entry.Code)
-		}
+		return readSetScheduling(root)
 	case configMapKind:
-		checkVersion(root, "v1")
-		data := readConfigMap(root)
-		data.addTo(&spec)
-		spec.NodeSelector = parseNodeSelector(data.nodeSelector)
+		return readConfigMap(root)
 	default:
-		root.child("kind").oneOf("kind of config", kind, kinds)
+		root.child("kind").checkOneOf("kind of config", kind, []string{api.Kind, configMapKind})
+		return api.Spec{}
+	}
+}
+
+// readSetScheduling checks the fields that flags can replace or add to. Afterwards a fault would be hidden, or have no place.
+func readSetScheduling(root cursor) api.Spec {
+	checkVersion(root, api.Version)
+	var resource api.SetScheduling
+	root.decode(&resource, decode.Strict)
+
+	at := root.child("spec")
+	spec := resource.Spec
+	checkConstraints(at, spec.Constraints)
+	checkOnConflict(at.child("onConflict"), spec.OnConflict)
+	for i, name := range spec.Migrate.Presets {
+		checkPreset(at.child("migrate", "presets").item(i), name)
+	}
+	for i, entry := range spec.Accept {
+		checkAcceptedCode(at.child("accept").item(i).child("code"), entry.Code)
 	}
 	return spec
 }
 
-// identify reads only the name of the metadata, as hosts add to it what they like.
-func identify(root cursor) finding.Resource {
+// readIdentity reads only the name of the metadata, as hosts add to it what they like.
+func readIdentity(root cursor) finding.Resource {
 	var metadata struct {
 		Name string `json:"name"`
 	}
@@ -104,9 +109,9 @@ func checkVersion(root cursor, want string) {
 	}
 }
 
-func checkPolicy(at cursor, choice schedule.Policy) {
+func checkOnConflict(at cursor, choice schedule.Policy) {
 	if choice != "" {
-		at.oneOf("policy", string(choice), policies)
+		at.checkOneOf("policy", string(choice), policies)
 	}
 }
 
@@ -130,9 +135,10 @@ func compile(root cursor, spec *api.Spec) *Config {
 	}
 	config.Scope, config.Base = config.compileLayer(at, &spec.Layer)
 	for i := range spec.Rules {
-		at, written := at.child("rules").item(i), &spec.Rules[i]
+		at := at.child("rules").item(i)
+		written := &spec.Rules[i]
 		checkConstraints(at, written.Constraints)
-		rule := policy.Rule{Origin: at.place(), Name: cmp.Or(written.Name, fmt.Sprintf("rules[%d]", i))}
+		rule := policy.Rule{Origin: at.origin(), Name: cmp.Or(written.Name, fmt.Sprintf("rules[%d]", i))}
 		rule.Scope, rule.Layer = config.compileLayer(at, &written.Layer)
 		config.Rules = append(config.Rules, rule)
 	}

@@ -15,8 +15,8 @@ import (
 // builtIn is an enabled migration that the config does not spell out.
 type builtIn struct {
 	api.Migration
-	// off says how to do without it.
-	off string
+	// howToTurnOff is the advice for a config that it is in the way of.
+	howToTurnOff string
 }
 
 // compileMigrations returns none if any has a fault, so that the config's constraints are judged as written.
@@ -35,17 +35,18 @@ func compileMigrations(at cursor, migrate api.Migrate) schedule.Migrations {
 		}
 	}
 	migrations := schedule.Migrations{
-		Labels: compileList(at.child("labels"), "label", migrate.Labels, labels),
-		Taints: compileList(at.child("taints"), "taint", migrate.Taints, taints),
+		Labels: compileMigrationList(at.child("labels"), "label", migrate.Labels, labels),
+		Taints: compileMigrationList(at.child("taints"), "taint", migrate.Taints, taints),
 		Either: migrate.Either,
 	}
-	if at.child("labels").faulty() || at.child("taints").faulty() {
+	if at.child("labels").hasFault() || at.child("taints").hasFault() {
 		return schedule.Migrations{}
 	}
 	return migrations
 }
 
-func compileList(at cursor, what string, own []api.Migration, builtIns []builtIn) []schedule.Migration {
+// compileMigrationList joins the config's migrations of labels, or of taints, with the built-in ones that they do not replace.
+func compileMigrationList(at cursor, what string, own []api.Migration, builtIns []builtIn) []schedule.Migration {
 	var migrations []schedule.Migration
 	byFrom := map[string]int{}
 	for i, m := range own {
@@ -61,7 +62,8 @@ func compileList(at cursor, what string, own []api.Migration, builtIns []builtIn
 	// A result that is migrated again would make a second run change more.
 	const again = "so a second run would migrate the result again"
 	for i, m := range own {
-		if j, found := byFrom[m.To]; found && j == i {
+		j, found := byFrom[m.To]
+		if found && j == i {
 			at.item(i).child("to").fault("%q is also this entry's from, %s; migrate to a new key", m.To, again)
 		} else if found {
 			at.item(i).child("to").fault("%q is also the from of entry %d, %s; migrate straight to the last key", m.To, j, again)
@@ -72,11 +74,11 @@ func compileList(at cursor, what string, own []api.Migration, builtIns []builtIn
 			continue
 		}
 		if i, found := byFrom[b.To]; found {
-			at.item(i).child("from").fault("%q is what the built-in migration of %s gives, %s; %s", b.To, b.From, again, b.off)
+			at.item(i).child("from").fault("%q is what the built-in migration of %s gives, %s; %s", b.To, b.From, again, b.howToTurnOff)
 		}
 		for i, m := range own {
 			if m.To == b.From {
-				at.item(i).child("to").fault("%q is the from of a built-in migration, %s; migrate straight to %s, or %s", m.To, again, b.To, b.off)
+				at.item(i).child("to").fault("%q is the from of a built-in migration, %s; migrate straight to %s, or %s", m.To, again, b.To, b.howToTurnOff)
 			}
 		}
 		migrations = append(migrations, compileMigration(at, what, b.Migration))
@@ -85,10 +87,10 @@ func compileList(at cursor, what string, own []api.Migration, builtIns []builtIn
 }
 
 func checkMigration(at cursor, what string, m api.Migration) {
-	at.child("from").key(what+" key", m.From)
-	at.child("to").key(what+" key", m.To)
+	at.child("from").checkKey(what+" key", m.From)
+	at.child("to").checkKey(what+" key", m.To)
 	for _, old := range sortedKeys(m.Values) {
-		at.child("values", old).value(what+" value", m.Values[old])
+		at.child("values", old).checkValue(what+" value", m.Values[old])
 	}
 	switch {
 	case m.Pattern != nil && m.Replacement == nil:
@@ -121,7 +123,7 @@ func checkComplete(at cursor, m api.Migration) {
 func compileMigration(at cursor, what string, m api.Migration) schedule.Migration {
 	migration := schedule.Migration{From: m.From, To: m.To, Values: m.Values, Complete: m.Complete}
 	if m.Pattern != nil {
-		migration.Pattern = at.child("pattern").wholeString(*m.Pattern)
+		migration.Pattern = at.child("pattern").compileAnchored(*m.Pattern)
 	}
 	if migration.Pattern != nil && m.Replacement != nil {
 		migration.Replacement = *m.Replacement

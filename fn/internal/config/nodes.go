@@ -15,14 +15,16 @@ func compileNodes(at cursor, written []api.Node) []nodes.Node {
 	first := map[string]int{}
 	for i, node := range written {
 		at := at.item(i)
-		if j, found := first[node.Name]; node.Name == "" {
+		j, isTaken := first[node.Name]
+		switch {
+		case node.Name == "":
 			at.child("name").fault("is missing; give the name of the node or pool")
-		} else if found {
+		case isTaken:
 			at.child("name").fault("%q is also the name of entry %d; keep one, or rename it", node.Name, j)
-		} else {
+		default:
 			first[node.Name] = i
 		}
-		at.child("labels").labels(node.Labels)
+		at.child("labels").checkLabels(node.Labels)
 		compiled = append(compiled, nodes.Node{Name: node.Name, Labels: node.Labels, Taints: compileTaints(at.child("taints"), node.Taints)})
 	}
 	return compiled
@@ -31,11 +33,12 @@ func compileNodes(at cursor, written []api.Node) []nodes.Node {
 func compileTaints(at cursor, written []api.Taint) []corev1.Taint {
 	var taints []corev1.Taint
 	for i, t := range written {
-		at, taint := at.item(i), corev1.Taint{Key: t.Key, Value: t.Value, Effect: t.Effect}
-		at.child("key").key("taint key", t.Key)
-		at.child("value").value("taint value", t.Value)
-		at.child("effect").oneOf("effect", string(t.Effect), nodes.Effects)
-		if j := slices.IndexFunc(taints, func(other corev1.Taint) bool { return other.MatchTaint(&taint) }); j >= 0 && !at.faulty() {
+		at := at.item(i)
+		taint := corev1.Taint{Key: t.Key, Value: t.Value, Effect: t.Effect}
+		at.child("key").checkKey("taint key", t.Key)
+		at.child("value").checkValue("taint value", t.Value)
+		at.child("effect").checkOneOf("effect", string(t.Effect), nodes.Effects)
+		if j := slices.IndexFunc(taints, func(other corev1.Taint) bool { return other.MatchTaint(&taint) }); j >= 0 && !at.hasFault() {
 			at.fault("has the same key and effect as entry %d; keep one", j)
 		}
 		taints = append(taints, taint)

@@ -40,4 +40,4 @@ var presets = map[string]preset{
 // Presets names the sets of built-in migrations, in alphabetical order.
 func Presets() []string { return sortedKeys(presets) }
 
-func checkPreset(at cursor, name string) { at.oneOf("preset", name, Presets()) }
+func checkPreset(at cursor, name string) { at.checkOneOf("preset", name, Presets()) }

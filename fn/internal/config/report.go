@@ -27,7 +27,8 @@ func newReport(source Source) *report {
 type cursor struct {
 	report *report
 	path   yamltree.Path
-	flag   string
+	// flag is set in place of path for the value of a flag.
+	flag string
 	// entry is the part of a string at this place that the findings are about. It has no fields to descend to.
 	entry string
 }
@@ -52,28 +53,28 @@ func (c cursor) within(entry string) cursor {
 // node is the source at this place, or nil.
 func (c cursor) node() *yamltree.Node { return c.report.source.Root.At(c.path) }
 
-// place has the line of the field or, if that is absent, of the nearest one around it.
-func (c cursor) place() policy.Origin {
+// origin has the line of the field or, if that is absent, of the nearest one around it.
+func (c cursor) origin() policy.Origin {
 	if c.flag != "" {
 		return policy.Origin{Field: c.flag}
 	}
-	return c.placeOf(c.report.source.Root.Nearest(c.path))
+	return c.originOf(c.report.source.Root.Nearest(c.path))
 }
 
-func (c cursor) placeOf(node *yamltree.Node) policy.Origin {
+func (c cursor) originOf(node *yamltree.Node) policy.Origin {
 	source := c.report.source
-	place := policy.Origin{Field: c.path.String(), File: source.File}
+	origin := policy.Origin{Field: c.path.String(), File: source.File}
 	if node != nil && source.Line != nil {
-		place.Line = source.Line(node)
+		origin.Line = source.Line(node)
 	}
-	return place
+	return origin
 }
 
 // decode fills the target from the source at this place.
 func (c cursor) decode(target any, mode decode.Mode) {
 	for _, fault := range decode.Into(c.node(), target, mode) {
 		at := cursor{report: c.report, path: append(c.path.Child(), fault.Path...)}
-		at.add(finding.InvalidConfig, at.placeOf(fault.Node), fault.Message)
+		at.add(finding.InvalidConfig, at.originOf(fault.Node), fault.Message)
 		// A fault at a key leaves its value to be read and checked.
 		if at.node() == fault.Node {
 			c.report.undecoded[at.path.String()] = true
@@ -81,7 +82,8 @@ func (c cursor) decode(target any, mode decode.Mode) {
 	}
 }
 
-// fault reports the value at this place, unless that is only the stand-in for one that could not be read.
+// fault reports the value at this place. It is silent below a value that did not decode, which has its fault
+// already and was left zero.
 func (c cursor) fault(format string, args ...any) {
 	for end := len(c.path); end > 0; end-- {
 		if c.report.undecoded[c.path[:end].String()] {
@@ -91,20 +93,22 @@ func (c cursor) fault(format string, args ...any) {
 	c.note(finding.InvalidConfig, fmt.Sprintf(format, args...))
 }
 
-// faulty reports whether there is a fault at or below this place.
-func (c cursor) faulty() bool { return c.report.faults > 0 && c.report.faulty[c.path.String()] }
+// hasFault reports whether there is a fault at or below this place.
+func (c cursor) hasFault() bool { return c.report.faults > 0 && c.report.faulty[c.path.String()] }
 
-func (c cursor) note(code finding.Code, message string) { c.add(code, c.place(), message) }
+func (c cursor) note(code finding.Code, message string) { c.add(code, c.origin(), message) }
 
-func (c cursor) add(code finding.Code, place policy.Origin, message string) {
+func (c cursor) add(code finding.Code, origin policy.Origin, message string) {
 	if c.entry != "" {
 		message = fmt.Sprintf("in %q: %s", c.entry, message)
 	}
-	if place.Field != "" {
-		message = place.Field + ": " + message
+	if origin.Field != "" {
+		message = origin.Field + ": " + message
 	}
 	f := finding.New(code, "%s", message)
-	f.Field, f.File, f.Line = place.Field, place.File, place.Line
+	f.Field = origin.Field
+	f.File = origin.File
+	f.Line = origin.Line
 	if c.flag == "" {
 		f.Resource = c.report.resource
 	}

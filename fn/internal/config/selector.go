@@ -19,7 +19,7 @@ func compileSelectors(at cursor, written []api.Selector) []policy.Selector {
 
 func compileSelector(at cursor, s *api.Selector) policy.Selector {
 	selector := policy.Selector{
-		Origin:      at.place(),
+		Origin:      at.origin(),
 		Group:       compilePattern(at.child("group"), s.Group),
 		Version:     compilePattern(at.child("version"), s.Version),
 		Kind:        compilePattern(at.child("kind"), s.Kind),
@@ -34,7 +34,7 @@ func compileSelector(at cursor, s *api.Selector) policy.Selector {
 		PodLabels:   compileLabelSelector(at.child("podLabelSelector"), s.PodLabelSelector),
 		RunsOn:      compileLabelSelector(at.child("runsOn"), s.RunsOn).NodeTerm(),
 	}
-	if s.OS != nil && at.child("os").oneOf("operating system", *s.OS, operatingSystems) {
+	if s.OS != nil && at.child("os").checkOneOf("operating system", *s.OS, operatingSystems) {
 		selector.OS = &policy.Pattern{Text: *s.OS}
 	}
 	return selector

@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // shorthand is the part of a config that flags and a ConfigMap can spell as strings.
@@ -22,6 +19,7 @@ type shorthand struct {
 	keepNodename, eitherLabel                          bool
 }
 
+// setting is the text of one flag, or of one key of a ConfigMap.
 type setting struct {
 	at   cursor
 	text string
@@ -31,7 +29,8 @@ type setting struct {
 func (s setting) entries() iter.Seq2[cursor, string] {
 	return func(yield func(cursor, string) bool) {
 		for entry := range strings.SplitSeq(s.text, ",") {
-			if entry = strings.TrimSpace(entry); entry != "" && !yield(s.at.within(entry), entry) {
+			entry = strings.TrimSpace(entry)
+			if entry != "" && !yield(s.at.within(entry), entry) {
 				return
 			}
 		}
@@ -56,55 +55,6 @@ func (f Flags) shorthand(r *report) shorthand {
 	}
 }
 
-type configMap struct {
-	APIVersion string         `json:"apiVersion"`
-	Kind       string         `json:"kind"`
-	Metadata   *yamltree.Node `json:"metadata"`
-	Immutable  bool           `json:"immutable"`
-	Data       struct {
-		NodeSelector      string `json:"nodeSelector"`
-		Tolerations       string `json:"tolerations"`
-		PriorityClassName string `json:"priorityClassName"`
-		SchedulerName     string `json:"schedulerName"`
-		RuntimeClassName  string `json:"runtimeClassName"`
-		OnConflict        string `json:"onConflict"`
-		Migrate           string `json:"migrate"`
-		Accept            string `json:"accept"`
-		// These are booleans or strings, as hosts differ in whether they quote them.
-		KeepNodename *yamltree.Node `json:"keepNodename"`
-		EitherLabel  *yamltree.Node `json:"eitherLabel"`
-	} `json:"data"`
-}
-
-func readConfigMap(root cursor) shorthand {
-	var resource configMap
-	root.decode(&resource, decode.Strict)
-	data, at := resource.Data, root.child("data")
-	return shorthand{
-		nodeSelector:  setting{at.child("nodeSelector"), data.NodeSelector},
-		tolerations:   setting{at.child("tolerations"), data.Tolerations},
-		presets:       setting{at.child("migrate"), data.Migrate},
-		priorityClass: setting{at.child("priorityClassName"), data.PriorityClassName},
-		scheduler:     setting{at.child("schedulerName"), data.SchedulerName},
-		runtimeClass:  setting{at.child("runtimeClassName"), data.RuntimeClassName},
-		onConflict:    setting{at.child("onConflict"), data.OnConflict},
-		keepNodename:  readSwitch(at.child("keepNodename"), data.KeepNodename),
-		eitherLabel:   readSwitch(at.child("eitherLabel"), data.EitherLabel),
-		accept:        setting{at.child("accept"), data.Accept},
-	}
-}
-
-func readSwitch(at cursor, node *yamltree.Node) bool {
-	if node == nil || node.Type() == yamltree.Boolean {
-		return node.Bool()
-	}
-	on, err := strconv.ParseBool(node.Text())
-	if err != nil {
-		at.fault(`must be "true" or "false"`)
-	}
-	return on
-}
-
 // addTo checks the settings and adds them to the top level, in place of those that they contradict.
 // It leaves out the nodeSelector, whose contradictions show only after the migration.
 func (s shorthand) addTo(spec *api.Spec) {
@@ -125,12 +75,12 @@ func (s shorthand) addTo(spec *api.Spec) {
 	}
 
 	if s.priorityClass.text != "" {
-		s.priorityClass.at.name("priority class name", s.priorityClass.text)
+		s.priorityClass.at.checkName("priority class name", s.priorityClass.text)
 	}
 	if s.runtimeClass.text != "" {
-		s.runtimeClass.at.name("runtime class name", s.runtimeClass.text)
+		s.runtimeClass.at.checkName("runtime class name", s.runtimeClass.text)
 	}
-	checkPolicy(s.onConflict.at, schedule.Policy(s.onConflict.text))
+	checkOnConflict(s.onConflict.at, schedule.Policy(s.onConflict.text))
 	spec.PriorityClassName = cmp.Or(s.priorityClass.text, spec.PriorityClassName)
 	spec.SchedulerName = cmp.Or(s.scheduler.text, spec.SchedulerName)
 	spec.RuntimeClassName = cmp.Or(s.runtimeClass.text, spec.RuntimeClassName)
@@ -155,7 +105,7 @@ func (c *Config) addNodeSelector(s setting) {
 		s.at.fault("%v", err)
 		return
 	}
-	base.NodeSelector, base.Required = own.NodeSelector, own.Required
+	base.Take(&own, schedule.NodeConstraints)
 	c.Base.Constraints = base.Constraints()
 }
 
@@ -167,8 +117,8 @@ func parseNodeSelector(s setting) map[string]string {
 			at.fault("a label must be spelled key=value")
 			continue
 		}
-		at.key("label key", key)
-		at.value("label value", value)
+		at.checkKey("label key", key)
+		at.checkValue("label value", value)
 		if earlier, found := selector[key]; found && earlier != value {
 			at.fault("contradicts %s=%s; keep one", key, earlier)
 		}
@@ -186,7 +136,8 @@ func parseToleration(at cursor, entry string) corev1.Toleration {
 	key, value, valued := strings.Cut(taint, "=")
 	toleration := corev1.Toleration{Key: key, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffect(effect)}
 	if valued {
-		toleration.Operator, toleration.Value = corev1.TolerationOpEqual, value
+		toleration.Operator = corev1.TolerationOpEqual
+		toleration.Value = value
 	}
 	if key == "" {
 		// An unset shell variable must not tolerate every taint.
@@ -197,6 +148,7 @@ func parseToleration(at cursor, entry string) corev1.Toleration {
 	return toleration
 }
 
+// putToleration puts a toleration in the place of those for the same taint, or else at the end.
 func putToleration(tolerations []corev1.Toleration, toleration corev1.Toleration) []corev1.Toleration {
 	identity := schedule.TolerationIdentity(toleration)
 	same := func(other corev1.Toleration) bool { return schedule.TolerationIdentity(other) == identity }

@@ -14,17 +14,18 @@ import (
 
 const labelAdvice = "use up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end"
 
-// key checks a label key, or another that has the same syntax.
-func (c cursor) key(what, key string) {
-	if key == "" {
+// checkKey checks a label key, or another that has the same syntax.
+func (c cursor) checkKey(what, key string) {
+	switch {
+	case key == "":
 		c.fault("the %s is missing; give one", what)
-	} else if len(content.IsLabelKey(key)) > 0 {
+	case len(content.IsLabelKey(key)) > 0:
 		c.fault("%q is no valid %s; %s, after an optional lower-case prefix such as example.com/", key, what, labelAdvice)
 	}
 }
 
-// value checks a label value, or another that has the same syntax.
-func (c cursor) value(what, value string) {
+// checkValue checks a label value, or another that has the same syntax.
+func (c cursor) checkValue(what, value string) {
 	if !isLabelValue(value) {
 		c.fault("%q is no valid %s; %s", value, what, labelAdvice)
 	}
@@ -32,29 +33,29 @@ func (c cursor) value(what, value string) {
 
 func isLabelValue(value string) bool { return len(content.IsLabelValue(value)) == 0 }
 
-func (c cursor) labels(labels map[string]string) {
+func (c cursor) checkLabels(labels map[string]string) {
 	for _, key := range sortedKeys(labels) {
-		c.child(key).key("label key", key)
-		c.child(key).value("label value", labels[key])
+		c.child(key).checkKey("label key", key)
+		c.child(key).checkValue("label value", labels[key])
 	}
 }
 
-// name checks the name of an object, which is a DNS subdomain.
-func (c cursor) name(what, name string) {
+// checkName checks the name of an object, which is a DNS subdomain.
+func (c cursor) checkName(what, name string) {
 	if len(content.IsDNS1123Subdomain(name)) > 0 {
 		c.fault("%q is no valid %s; use up to 253 lower-case letters, digits, '-' and '.', "+
 			"with a letter or digit at each end and around each '.'", name, what)
 	}
 }
 
-func (c cursor) namespace(name string) {
+func (c cursor) checkNamespace(name string) {
 	if len(content.IsDNS1123Label(name)) > 0 {
 		c.fault("%q is no valid namespace; use up to 63 lower-case letters, digits and '-', with a letter or digit at each end", name)
 	}
 }
 
-// oneOf reports whether the value is among the known ones.
-func (c cursor) oneOf(what, value string, known []string) bool {
+// checkOneOf reports whether the value is among the known ones.
+func (c cursor) checkOneOf(what, value string, known []string) bool {
 	switch {
 	case slices.Contains(known, value):
 		return true

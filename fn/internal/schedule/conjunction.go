@@ -9,7 +9,8 @@ import (
 
 // conjunction is requirements that must all hold, by canonical key.
 type conjunction struct {
-	// own has all the requirements on its keys. shared has the rest, and serves each term of a pod.
+	// own has all the requirements on the keys that one term names. shared has those of the pod's selector,
+	// which count for the other keys. All terms of a pod use one shared map.
 	own, shared map[string][]requirement
 }
 
@@ -35,7 +36,7 @@ func (c conjunction) all() iter.Seq2[string, []requirement] {
 	}
 }
 
-// and returns a pod's selector, given as c, with one of its terms.
+// and adds a term to c, which must be the conjunction of a pod's selector alone.
 func (c conjunction) and(term corev1.NodeSelectorTerm) conjunction {
 	both := conjunction{own: make(map[string][]requirement, len(term.MatchExpressions)), shared: c.own}
 	add := func(r requirement) {
@@ -54,7 +55,7 @@ func (c conjunction) and(term corev1.NodeSelectorTerm) conjunction {
 	return both
 }
 
-// satisfiable takes it that the shared requirements are.
+// satisfiable reports whether some node could meet c. The caller has checked the shared requirements.
 func (c conjunction) satisfiable() bool {
 	for _, onKey := range c.own {
 		if !possible(onKey) {
@@ -68,7 +69,9 @@ func (c conjunction) satisfiable() bool {
 func (c conjunction) contradictions(other conjunction) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for key, theirs := range other.all() {
-			if ours := c.on(key); len(ours) > 0 && !possible(slices.Concat(ours, theirs)) && !yield(key) {
+			ours := c.on(key)
+			contradict := len(ours) > 0 && !possible(slices.Concat(ours, theirs))
+			if contradict && !yield(key) {
 				return
 			}
 		}
@@ -112,14 +115,18 @@ func (c conjunction) coveredBy(alternatives []conjunction, decided map[string]bo
 	if len(alternatives) == 0 {
 		return false
 	}
-	key, open := "", false
+	// The least key that is not decided goes next, so that each run spends the budget in the same way.
+	key := ""
+	found := false
 	for candidate := range alternatives[0].all() {
-		if *budget--; !decided[candidate] && (!open || candidate < key) {
-			key, open = candidate, true
+		*budget--
+		if !decided[candidate] && (!found || candidate < key) {
+			key = candidate
+			found = true
 		}
 	}
-	if !open {
-		return true
+	if !found {
+		return true // The first alternative holds on all its keys.
 	}
 	decided[key] = true
 	defer delete(decided, key)
@@ -130,10 +137,15 @@ func (c conjunction) coveredBy(alternatives []conjunction, decided map[string]bo
 		onKey = append(onKey, alternative.on(key)...)
 	}
 	for l := range witnesses(onKey) {
-		if *budget -= len(onKey) + len(alternatives); *budget < 0 {
+		*budget -= len(onKey) + len(alternatives)
+		if *budget < 0 {
 			return false
 		}
-		if allHold(ours, l) && !c.coveredBy(except(alternatives, func(a conjunction) bool { return !allHold(a.on(key), l) }), decided, budget) {
+		if !allHold(ours, l) {
+			continue
+		}
+		holding := except(alternatives, func(a conjunction) bool { return !allHold(a.on(key), l) })
+		if !c.coveredBy(holding, decided, budget) {
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -46,28 +47,31 @@ func (d demand) alternatives() []conjunction {
 	}
 	var live []conjunction
 	for _, term := range d.terms {
-		if c := base.and(term); !isEmptyTerm(term) && c.satisfiable() {
+		if isEmptyTerm(term) {
+			continue
+		}
+		if c := base.and(term); c.satisfiable() {
 			live = append(live, c)
 		}
 	}
 	return live
 }
 
-func (d demand) satisfiable() bool {
-	return len(d.terms) == 0 && len(d.selector) == 0 || len(d.alternatives()) > 0
-}
+func (d demand) satisfiable() bool { return d.isZero() || len(d.alternatives()) > 0 }
 
 // conflicts returns the keys on which the two contradict each other, or none if some node could meet both.
 func (d demand) conflicts(other demand) []string {
 	if d.isZero() && d.os == "" {
 		return nil
 	}
-	keys, theirs := map[string]bool{}, other.alternatives()
+	keys := map[string]bool{}
+	theirs := other.alternatives()
 	for _, a := range d.alternatives() {
 		for _, b := range theirs {
 			compatible := true
 			for key := range a.contradictions(b) {
-				keys[key], compatible = true, false
+				keys[key] = true
+				compatible = false
 			}
 			if compatible {
 				return nil
@@ -79,7 +83,8 @@ func (d demand) conflicts(other demand) []string {
 
 // narrowerThan reports whether d lacks a node that other allows.
 func (d demand) narrowerThan(other demand) bool {
-	ours, budget := d.alternatives(), coverBudget
+	ours := d.alternatives()
+	budget := coverBudget
 	return slices.ContainsFunc(other.alternatives(), func(allowed conjunction) bool {
 		return !allowed.coveredBy(ours, map[string]bool{}, &budget)
 	})
@@ -93,6 +98,7 @@ func (d demand) names(key string) bool {
 // on lists, without repeats, what the demand says about some canonical keys.
 func (d demand) on(keys []string) []string {
 	var said []string
+	// Nothing is dropped: without only serves to visit each requirement.
 	d.without(func(r corev1.NodeSelectorRequirement, isField bool) bool {
 		if hasKey(keys)(r, isField) {
 			said = append(said, describeRequirement(r))
@@ -127,15 +133,16 @@ func (d demand) without(drop requirementTest) demand {
 	d.selector = maps.Clone(d.selector)
 	maps.DeleteFunc(d.selector, func(key, value string) bool { return drop(selectorRequirement(key, value), false) })
 	var terms []corev1.NodeSelectorTerm
-	freed := false
+	allowsAll := false
 	for _, term := range d.terms {
 		rest := termWithout(term, drop)
-		freed = freed || isEmptyTerm(rest) && !isEmptyTerm(term)
+		allowsAll = allowsAll || isEmptyTerm(rest) && !isEmptyTerm(term)
 		terms = append(terms, rest)
 	}
-	if d.terms = terms; freed {
-		d.terms = nil
+	if allowsAll {
+		terms = nil
 	}
+	d.terms = terms
 	return d
 }
 
@@ -163,14 +170,12 @@ func (p *Placement) OS(name string) string {
 			if !allHold(onKey, l) {
 				continue
 			}
-			if !l.present || l.value == unlisted || only != "" && only != l.value {
+			isNamed := l.present && l.value != unlisted
+			if !isNamed || only != "" && only != l.value {
 				return string(corev1.Linux)
 			}
 			only = l.value
 		}
 	}
-	if only == "" {
-		return string(corev1.Linux)
-	}
-	return only
+	return cmp.Or(only, string(corev1.Linux))
 }

@@ -11,7 +11,7 @@ import (
 func (mg *migrator) either(p Placement) Placement {
 	for i := range mg.Labels {
 		m := &mg.Labels[i]
-		if mg.label(RequiredNodes, m.From) == nil {
+		if mg.limits.Removal.names(RequiredNodes, m.From) {
 			continue
 		}
 		p.Preferred = m.eitherPreferences(p.Preferred)
@@ -22,8 +22,9 @@ func (mg *migrator) either(p Placement) Placement {
 			p = widened
 			continue
 		}
+		const why = "with either label, node affinity would have more than the limit of 1000 terms; migrate fewer labels at a time"
 		for field := range NodeConstraints.All() {
-			mg.leave(field, m, m.From, "with either label, node affinity would have more than the limit of 1000 terms; migrate fewer labels at a time")
+			mg.leave(field, m, m.From, why)
 		}
 	}
 	return p
@@ -32,7 +33,10 @@ func (mg *migrator) either(p Placement) Placement {
 // moveToTerms moves an old label from the nodeSelector, which has no alternatives, into each term of node affinity.
 func (mg *migrator) moveToTerms(p *Placement, m *Migration) {
 	value, present := p.NodeSelector[m.From]
-	if _, covered := m.Convert(value); !present || !covered {
+	if !present {
+		return
+	}
+	if _, covered := m.Convert(value); !covered {
 		return
 	}
 	if mg.limits.KeepSelector {
@@ -98,6 +102,7 @@ func (m *Migration) renamed(term corev1.NodeSelectorTerm) (corev1.NodeSelectorTe
 	return term, changed
 }
 
+// eitherPreferences is eitherTerms for preferred terms. A twin has the weight of its term.
 func (m *Migration) eitherPreferences(terms []corev1.PreferredSchedulingTerm) []corev1.PreferredSchedulingTerm {
 	written := map[string]bool{}
 	for _, term := range terms {
@@ -117,7 +122,8 @@ func (m *Migration) eitherPreferences(terms []corev1.PreferredSchedulingTerm) []
 // eitherTerm returns a term that needs the old label as it is, and its twin. A term that only avoids the label holds
 // on every node that lacks it, so it gets no twin, and has to avoid the new label too.
 func (m *Migration) eitherTerm(term corev1.NodeSelectorTerm) (kept corev1.NodeSelectorTerm, twin *corev1.NodeSelectorTerm) {
-	switch renamed, changed := m.renamed(term); {
+	renamed, changed := m.renamed(term)
+	switch {
 	case !changed:
 		return term, nil
 	case needs(term, m.From):

@@ -30,13 +30,15 @@ var controlPlaneTaints = []string{controlPlaneRole, "node-role.kubernetes.io/mas
 // Few changes need access, so it is looked up only then.
 func Harms(input *Migrated, output *Placement, pod Traits, access func() HostAccess) []Note {
 	var notes []Note
-	before, nodes := &input.Placement, output.demand("")
+	before := &input.Placement
 
 	// A DaemonSet's pod, like one that is pinned in another way, stays with its data.
-	if len(input.Freed) > 0 && !pod.Daemon && output.NodeName == "" && output.NodeSelector[corev1.LabelHostname] == "" {
+	staysOnItsNode := pod.Daemon || output.NodeName != "" || output.NodeSelector[corev1.LabelHostname] != ""
+	if len(input.Freed) > 0 && !staysOnItsNode {
 		if data := access().Data; len(data) > 0 {
 			notes = append(notes, newNote(finding.NodeLocalData, NodeSelector,
-				"no longer tied to %s, the pod may move and leave behind its data in %s; use a PersistentVolume, or exclude the workload", List(input.Freed), List(data)))
+				"no longer tied to %s, the pod may move and leave behind its data in %s; use a PersistentVolume, or exclude the workload",
+				List(input.Freed), List(data)))
 		}
 	}
 	if taints := newlyTolerated(before.Tolerations, output); len(taints) > 0 {
@@ -47,25 +49,41 @@ func Harms(input *Migrated, output *Placement, pod Traits, access func() HostAcc
 				strings.Join(taints, ":NoSchedule, "), List(reasons), roleLabel(taints[0])))
 		}
 	}
-	if !pod.Daemon && output.NodeName == "" {
-		return notes
+	if pod.Daemon || output.NodeName != "" {
+		notes = append(notes, narrowing(before, output, pod)...)
 	}
-	narrowed := Differences(before, output)&NodeConstraints != 0 && nodes.narrowerThan(before.demand(""))
-	field, gained := NodeSelector, minus(output.entries(NodeSelector), before.entries(NodeSelector))
+	if pod.Daemon {
+		if lost := notTolerated(before.Tolerations, output.Tolerations); len(lost) > 0 {
+			notes = append(notes, newNote(finding.DaemonSetNarrowed, Tolerations,
+				"the DaemonSet is now kept off nodes with the taint %s; %s", List(lost), excludeDaemonSet))
+		}
+	}
+	return notes
+}
+
+const excludeDaemonSet = "if it must run on every node, exclude it"
+
+// narrowing warns a pod that cannot move to another node, a DaemonSet's or one with nodeName, if the output allows fewer nodes.
+func narrowing(before, output *Placement, pod Traits) []Note {
+	if Differences(before, output)&NodeConstraints == 0 || !output.demand("").narrowerThan(before.demand("")) {
+		return nil
+	}
+	field := NodeSelector
+	gained := minus(output.entries(NodeSelector), before.entries(NodeSelector))
 	if len(gained) == 0 {
 		field = RequiredNodes
 	}
 	gained = append(gained, minus(output.entries(RequiredNodes), before.entries(RequiredNodes))...)
-	if narrowed && output.NodeName != "" {
+
+	var notes []Note
+	if output.NodeName != "" {
 		notes = append(notes, newNote(finding.NodeName, NodeName,
-			"the pod is bound to node %s, whose kubelet rejects it unless the node has %s; check the node, or put nodeName in remove.fields", output.NodeName, List(gained)))
+			"the pod is bound to node %s, whose kubelet rejects it unless the node has %s; check the node, or put nodeName in remove.fields",
+			output.NodeName, List(gained)))
 	}
-	const exclude = "if it must run on every node, exclude it"
-	if narrowed && pod.Daemon {
-		notes = append(notes, newNote(finding.DaemonSetNarrowed, field, "the DaemonSet now runs only on nodes with %s; %s", List(gained), exclude))
-	}
-	if lost := notTolerated(before.Tolerations, output.Tolerations); len(lost) > 0 && pod.Daemon {
-		notes = append(notes, newNote(finding.DaemonSetNarrowed, Tolerations, "the DaemonSet is now kept off nodes with the taint %s; %s", List(lost), exclude))
+	if pod.Daemon {
+		notes = append(notes, newNote(finding.DaemonSetNarrowed, field,
+			"the DaemonSet now runs only on nodes with %s; %s", List(gained), excludeDaemonSet))
 	}
 	return notes
 }
@@ -88,7 +106,8 @@ func newlyTolerated(before []corev1.Toleration, output *Placement) []string {
 	return keys
 }
 
-// opensControlPlane minds that kubeadm gives these taints no value, and k3s and RKE "true".
+// opensControlPlane reports whether a toleration has the effect and value of a control-plane taint.
+// kubeadm gives that no value, and k3s and RKE give it "true".
 func opensControlPlane(t corev1.Toleration) bool {
 	return (t.Effect == "" || t.Effect == corev1.TaintEffectNoSchedule) && (t.Value == "" || t.Value == "true")
 }
@@ -115,16 +134,25 @@ func notTolerated(before, after []corev1.Toleration) []string {
 	}
 	var lost []string
 	for _, t := range before {
-		covered := t.Effect == corev1.TaintEffectPreferNoSchedule
-		for _, effect := range []corev1.TaintEffect{t.Effect, ""} {
-			for _, wider := range []corev1.Toleration{t, {Key: t.Key, Operator: corev1.TolerationOpExists}, {Operator: corev1.TolerationOpExists}} {
-				wider.Effect = effect
-				covered = covered || kept[TolerationIdentity(wider)]
-			}
-		}
-		if !covered {
+		// A PreferNoSchedule taint keeps no DaemonSet off its node.
+		if t.Effect != corev1.TaintEffectPreferNoSchedule && !hasAsWide(kept, t) {
 			lost = append(lost, TolerationIdentity(t))
 		}
 	}
 	return lost
+}
+
+// hasAsWide reports whether a set of identities has that of a toleration, or of one for any value, key or effect.
+func hasAsWide(identities map[string]bool, t corev1.Toleration) bool {
+	anyValue := corev1.Toleration{Key: t.Key, Operator: corev1.TolerationOpExists}
+	anyKey := corev1.Toleration{Operator: corev1.TolerationOpExists}
+	for _, wider := range []corev1.Toleration{t, anyValue, anyKey} {
+		for _, effect := range []corev1.TaintEffect{t.Effect, ""} {
+			wider.Effect = effect
+			if identities[TolerationIdentity(wider)] {
+				return true
+			}
+		}
+	}
+	return false
 }

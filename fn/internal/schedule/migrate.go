@@ -2,7 +2,7 @@ package schedule
 
 import (
 	"errors"
-	"maps"
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,7 +14,8 @@ import (
 type Migrated struct {
 	Placement Placement
 	Notes     []Note
-	// Freed describes each requirement that a mapping has widened from some nodes to their group.
+	// Freed describes each requirement that a mapping has widened from some nodes to their group,
+	// such as nodename=db1, which now allows every db node.
 	Freed []string
 }
 
@@ -49,15 +50,15 @@ func (m Migrations) ApplyWithin(p Placement, limits Limits) Migrated {
 }
 
 func (mg *migrator) labels(p Placement) Placement {
-	// Under Either, too, this finds what cannot be converted, and what would contradict itself.
+	// Either does not keep this result, but needs its notes and its contradictions.
 	result := mg.nodeLabels(p)
 	nodes := result.demand("")
 	contradicts := !nodes.satisfiable() && p.Satisfiable()
 	if mg.Either {
 		result = mg.either(p)
-	}
-	if mg.Either && Differences(&p, &result)&NodeConstraints == 0 {
-		mg.Freed = nil
+		if Differences(&p, &result)&NodeConstraints == 0 {
+			mg.Freed = nil
+		}
 	}
 	result.PodAffinity = mg.podTerms(RequiredPods, PreferredPods, p.PodAffinity)
 	result.PodAntiAffinity = mg.podTerms(RequiredAntiPods, PreferredAntiPods, p.PodAntiAffinity)
@@ -101,189 +102,33 @@ func (m Migrations) Config(c Constraints) (Constraints, []Note, error) {
 	for _, change := range Changes(&before, &migrated.Placement) {
 		// Under Either, the old label is the way to ask for both.
 		if change.Field != Tolerations && !m.Either {
-			notes = append(notes, newNote(finding.ConfigMigrated, change.Field, "%s: the config's %s is applied as %s; write the new label in the config",
+			notes = append(notes, newNote(finding.ConfigMigrated, change.Field,
+				"%s: the config's %s is applied as %s; write the new label in the config",
 				change.Field, List(change.Removed), List(migrated.Placement.entries(change.Field))))
 		}
 	}
 	return migrated.Placement.Constraints(), notes, nil
 }
 
+// note keeps every conflict, as that stops the edit, and the first few other notes that differ.
 func (mg *migrator) note(note Note) {
-	if len(mg.Notes) < maxListed && !slices.ContainsFunc(mg.Notes, func(n Note) bool { return n.Message == note.Message }) || note.Code == finding.Conflict {
+	isRepeat := slices.ContainsFunc(mg.Notes, func(earlier Note) bool { return earlier.Message == note.Message })
+	if note.Code == finding.Conflict || len(mg.Notes) < maxListed && !isRepeat {
 		mg.Notes = append(mg.Notes, note)
 	}
 }
 
+// leave notes that something with the old key is not migrated, and why.
 func (mg *migrator) leave(field Field, m *Migration, what, why string) {
 	mg.note(newNote(finding.NotMigrated, field, "%s: left %s as it is: %s", field, what, why).about(m.From))
 }
 
+// leaveValue is leave for a value that the mapping does not cover.
 func (mg *migrator) leaveValue(field Field, m *Migration, what, value string) {
 	list := "labels"
 	if field == Tolerations {
 		list = "taints"
 	}
-	mg.leave(field, m, what, "the mapping to "+m.To+" gives no valid value for "+value+"; add one to the values of a migrate."+list+" entry from "+m.From)
-}
-
-func (mg *migrator) selector(selector map[string]string) map[string]string {
-	result := maps.Clone(selector)
-	for i := range mg.Labels {
-		m := &mg.Labels[i]
-		old, present := selector[m.From]
-		if !present || mg.label(NodeSelector, m.From) == nil {
-			continue
-		}
-		value, covered := m.Convert(old)
-		switch other, taken := result[m.To]; {
-		case !covered:
-			mg.leaveValue(NodeSelector, m, m.From+"="+old, old)
-		case taken && other != value:
-			mg.note(newNote(finding.Conflict, NodeSelector, "nodeSelector: %s=%s becomes %s=%s, but %s=%s is asked for too; remove one of them", m.From, old, m.To, value, m.To, other))
-		default:
-			delete(result, m.From)
-			result[m.To] = value
-			if !m.isOneToOne() {
-				mg.Freed = append(mg.Freed, m.From+"="+old)
-			}
-		}
-	}
-	return result
-}
-
-// converted returns copies of the entries after convert, which reports a change, less the duplicates that it made.
-func converted[T any](kind entryKind[T], entries []T, convert func(*T) bool) []T {
-	result := slices.Clone(entries)
-	// origins has, for each content that stays, the content that it was made from.
-	origins := map[string]string{}
-	for i := range result {
-		if !convert(&result[i]) {
-			content := kind.content(result[i])
-			origins[content] = content
-		}
-	}
-	kept := result[:0]
-	for i, entry := range result {
-		content, origin := kind.content(entry), kind.content(entries[i])
-		if first, taken := origins[content]; !taken || first == origin {
-			origins[content] = origin
-			kept = append(kept, entry)
-		}
-	}
-	return kept
-}
-
-func (mg *migrator) term(field Field, term *corev1.NodeSelectorTerm) bool {
-	changed := false
-	term.MatchExpressions = converted(requirementKind, term.MatchExpressions, func(r *corev1.NodeSelectorRequirement) bool {
-		done := mg.requirement(field, r)
-		changed = changed || done
-		return done
-	})
-	return changed
-}
-
-func (mg *migrator) requirement(field Field, r *corev1.NodeSelectorRequirement) bool {
-	m := mg.label(field, r.Key)
-	if m == nil {
-		return false
-	}
-	written := describeRequirement(*r)
-	switch parsed := newRequirement(*r, false); {
-	case m.IsRename(), r.Operator == corev1.NodeSelectorOpExists, m.Complete && r.Operator == corev1.NodeSelectorOpDoesNotExist:
-	case r.Operator == corev1.NodeSelectorOpIn, m.Complete && r.Operator == corev1.NodeSelectorOpNotIn:
-		values, uncovered := m.convertAll(r.Values)
-		if len(uncovered) > 0 {
-			mg.leaveValue(field, m, written, uncovered[0])
-			return false
-		}
-		if field == RequiredNodes && !m.Complete {
-			mg.Freed = append(mg.Freed, written)
-		}
-		r.Values = values
-	case m.Complete:
-		// The new values need not be numbers, so a comparison becomes the list of those that met it.
-		met := except(slices.Sorted(maps.Keys(m.Values)), func(old string) bool { return !parsed.holds(label{old, true}) })
-		if len(met) == 0 {
-			mg.leave(field, m, written, "none of the values that go to "+m.To+" meets it; rewrite it by hand")
-			return false
-		}
-		r.Operator = corev1.NodeSelectorOpIn
-		r.Values, _ = m.convertAll(met)
-	default:
-		mg.leave(field, m, written, string(r.Operator)+" on "+m.To+" would be about whole groups of nodes; rewrite it by hand")
-		return false
-	}
-	r.Key = m.To
-	return true
-}
-
-func (mg *migrator) topologyKey(field Field, key *string) bool {
-	m := mg.label(field, *key)
-	switch {
-	case m == nil:
-		return false
-	case !m.isOneToOne():
-		mg.leave(field, m, "topologyKey "+*key, m.To+" would count a whole group as one place; use "+corev1.LabelHostname+" if each node is meant")
-		return false
-	case mg.Either:
-		mg.leave(field, m, "topologyKey "+*key, "it can name only one label, so keep that on all nodes until a run without either converts it to "+m.To)
-		return false
-	}
-	*key = m.To
-	return true
-}
-
-func (mg *migrator) podTerms(required, preferred Field, terms PodTerms) PodTerms {
-	return PodTerms{
-		Required: converted(podTermKind, terms.Required, func(t *corev1.PodAffinityTerm) bool {
-			return mg.topologyKey(required, &t.TopologyKey)
-		}),
-		Preferred: converted(weightedPodTermKind, terms.Preferred, func(t *corev1.WeightedPodAffinityTerm) bool {
-			return mg.topologyKey(preferred, &t.PodAffinityTerm.TopologyKey)
-		}),
-	}
-}
-
-// spread minds that the API server refuses two constraints with the same key and policy.
-func (mg *migrator) spread(constraints []corev1.TopologySpreadConstraint) []corev1.TopologySpreadConstraint {
-	present := map[string]string{}
-	for _, s := range constraints {
-		present[spreadKind.identity(s)] = spreadKind.content(s)
-	}
-	return converted(spreadKind, constraints, func(s *corev1.TopologySpreadConstraint) bool {
-		renamed := *s
-		if !mg.topologyKey(Spread, &renamed.TopologyKey) {
-			return false
-		}
-		identity, content := spreadKind.identity(renamed), spreadKind.content(renamed)
-		if other, taken := present[identity]; taken && other != content {
-			mg.leave(Spread, find(mg.Labels, s.TopologyKey), "topologyKey "+s.TopologyKey, "there is a different constraint for "+renamed.TopologyKey+"; remove one of them")
-			return false
-		}
-		*s, present[identity] = renamed, content
-		return true
-	})
-}
-
-// tolerations appends, as nodes may carry either taint while they are being changed.
-func (mg *migrator) tolerations(tolerations []corev1.Toleration) []corev1.Toleration {
-	var added []corev1.Toleration
-	for _, t := range tolerations {
-		m := find(mg.Taints, t.Key)
-		if m == nil {
-			continue
-		}
-		if !m.IsRename() && t.Operator != corev1.TolerationOpExists {
-			value, covered := m.Convert(t.Value)
-			if !covered || t.Operator != "" && t.Operator != corev1.TolerationOpEqual {
-				mg.leaveValue(Tolerations, m, describeToleration(t), t.Value)
-				continue
-			}
-			t.Value = value
-		}
-		t.Key = m.To
-		added = append(added, t)
-	}
-	return mergeList(&merger{policy: Keep}, Tolerations, tolerationKind, tolerations, added)
+	why := fmt.Sprintf("the mapping to %s gives no valid value for %s; add one to the values of a migrate.%s entry from %s", m.To, value, list, m.From)
+	mg.leave(field, m, what, why)
 }

@@ -1,10 +1,12 @@
 package schedule
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 )
 
@@ -68,6 +70,15 @@ func (m Migration) convertAll(values []string) (converted, uncovered []string) {
 	return converted, uncovered
 }
 
+// newValuesMeeting returns the new values of the listed old ones that meet a requirement.
+func (m Migration) newValuesMeeting(r corev1.NodeSelectorRequirement) []string {
+	parsed := newRequirement(r, false)
+	fails := func(old string) bool { return !parsed.holds(label{old, true}) }
+	values, _ := m.convertAll(slices.DeleteFunc(slices.Sorted(maps.Keys(m.Values)), fails))
+	return values
+}
+
+// find returns the migration from a key, or nil.
 func find(migrations []Migration, key string) *Migration {
 	for i := range migrations {
 		if migrations[i].From == key {
@@ -84,6 +95,7 @@ func (m Migrations) Concerns(field Field, key string) bool {
 
 // NamedIn reports whether the source text of a field holds a key that is migrated.
 func (m Migrations) NamedIn(field Field, text string) bool {
+	// The fields after Spread hold names, and no keys.
 	return field <= Spread && slices.ContainsFunc(m.of(field), func(one Migration) bool { return strings.Contains(text, one.From) })
 }
 

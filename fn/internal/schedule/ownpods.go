@@ -19,9 +19,10 @@ func (p *Plan) NeedsOwnPods() Fields {
 // for which nothing remains of that selector, and returns their fields.
 func (p Placement) selecting(own *metav1.LabelSelector) (Placement, Fields) {
 	var lacking Fields
-	fill := func(field Field, selector **metav1.LabelSelector, ignored ...[]string) bool {
+	// The API server adds the keys of matchLabelKeys to a selector, and refuses one that it has already.
+	fill := func(field Field, selector **metav1.LabelSelector, labelKeys ...[]string) bool {
 		if *selector == nil {
-			*selector = withoutKeys(own, slices.Concat(ignored...))
+			*selector = withoutKeys(own, slices.Concat(labelKeys...))
 		}
 		if *selector == nil {
 			lacking |= field.Set()
@@ -63,9 +64,10 @@ func withoutKeys(selector *metav1.LabelSelector, keys []string) *metav1.LabelSel
 	if selector == nil {
 		return nil
 	}
+	isOnKeys := func(r metav1.LabelSelectorRequirement) bool { return slices.Contains(keys, r.Key) }
 	rest := &metav1.LabelSelector{
 		MatchLabels:      maps.Clone(selector.MatchLabels),
-		MatchExpressions: except(selector.MatchExpressions, func(r metav1.LabelSelectorRequirement) bool { return slices.Contains(keys, r.Key) }),
+		MatchExpressions: except(selector.MatchExpressions, isOnKeys),
 	}
 	for _, key := range keys {
 		delete(rest.MatchLabels, key)

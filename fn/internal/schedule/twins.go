@@ -6,7 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// This file lets a merge treat an old label and its new one as one.
+// Under Either, a term with an old label has a twin with the new one. This file lets a merge treat the two labels as one.
 
 // withNewLabels is the demand as a run without Either leaves it.
 func (m Migrations) withNewLabels(d demand) demand {
@@ -24,7 +24,7 @@ func (m Migrations) asOneLabel(d demand) demand {
 	return m.withNewLabels(d)
 }
 
-// conflicts is that of demands, with the old label and the new one as one.
+// conflicts is demand.conflicts, where under Either the old label and the new one count as one.
 func (m Migrations) conflicts(a, b demand) []string {
 	return m.asOneLabel(a).conflicts(m.asOneLabel(b))
 }
@@ -41,7 +41,7 @@ func (m Migrations) hasKeyByEitherName(keys []string) requirementTest {
 	}
 }
 
-// withOldKeys adds to some keys those that Either lets stand for them.
+// withOldKeys adds, under Either, the old key of each new one among the keys.
 func (m Migrations) withOldKeys(keys []string) []string {
 	for _, label := range m.Labels {
 		if m.Either && slices.Contains(keys, label.To) {
@@ -57,16 +57,16 @@ func (m Migrations) withoutCrossedTerms(merged, own demand) demand {
 	if !m.Either {
 		return merged
 	}
-	owns := termKind.contents(own.terms)
+	isOwn := termKind.contents(own.terms)
 	terms := except(merged.terms, func(term corev1.NodeSelectorTerm) bool {
 		alone := demand{selector: merged.selector, terms: []corev1.NodeSelectorTerm{term}}
-		return !owns[termIdentity(term)] && !m.withNewLabels(alone).satisfiable()
+		return !isOwn[termIdentity(term)] && !m.withNewLabels(alone).satisfiable()
 	})
 	for i := range m.Labels {
 		label := &m.Labels[i]
 		relabelled := label.allowedOnceRelabelled(terms)
 		terms = except(terms, func(term corev1.NodeSelectorTerm) bool {
-			if owns[termIdentity(term)] || !needs(term, label.From) || !needs(term, label.To) {
+			if isOwn[termIdentity(term)] || !needs(term, label.From) || !needs(term, label.To) {
 				return false
 			}
 			renamed, _ := label.renamed(term)

@@ -106,7 +106,7 @@ func (c *Catalogue) ByKind(kind string) []*Entry {
 	}
 	entries := slices.Clone(custom)
 	for _, entry := range known {
-		if !slices.ContainsFunc(custom, func(own *Entry) bool { return own.Group == entry.Group }) {
+		if !c.IsCustom(entry.Group, kind) {
 			entries = append(entries, entry)
 		}
 	}
@@ -120,4 +120,9 @@ func (c *Catalogue) BuiltInKind(kind string) *Entry {
 		return entries[i]
 	}
 	return nil
+}
+
+// IsCustom reports whether the config has an entry of its own for a kind.
+func (c *Catalogue) IsCustom(group, kind string) bool {
+	return slices.ContainsFunc(c.custom[kind], func(entry *Entry) bool { return entry.Group == group })
 }

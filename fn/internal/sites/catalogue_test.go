@@ -24,10 +24,9 @@ func TestBuiltInEntriesAreValid(t *testing.T) {
 		require.Equal(t, Format(valuesOf(entries)), Format(valuesOf(byKind.ByKind(kind))), "reading one kind gives what reading all does")
 	}
 	require.NoError(t, byKind.Err())
-	entries := entriesFrom(t, CatalogueText())
-	for i, entry := range entries {
+	for i, entry := range all {
 		assert.Empty(t, entry.Validate(field.NewPath(entry.Kind)))
-		for _, earlier := range entries[:i] {
+		for _, earlier := range all[:i] {
 			overlap := len(entry.Versions) == 0 || len(earlier.Versions) == 0 ||
 				slices.ContainsFunc(entry.Versions, func(version string) bool { return slices.Contains(earlier.Versions, version) })
 			assert.False(t, overlap && earlier.Group == entry.Group && earlier.Kind == entry.Kind, "%s.%s is given twice", entry.Kind, entry.Group)

@@ -34,7 +34,8 @@ func Derive(crds []*yamltree.Node) ([]Entry, error) {
 
 // deriveKind returns one entry for each set of versions that keep their pods in the same places.
 func deriveKind(spec *yamltree.Node) ([]Entry, error) {
-	group, kind := spec.Get("group").Text(), spec.Get("names", "kind").Text()
+	group := spec.Get("group").Text()
+	kind := spec.Get("names", "kind").Text()
 	versions := versionSchemas(spec)
 	if group == "" || kind == "" || len(versions) == 0 {
 		return nil, errors.New("spec.group, spec.names.kind and spec.versions are required")
@@ -48,7 +49,8 @@ func deriveKind(spec *yamltree.Node) ([]Entry, error) {
 		nameComponents(pods)
 		same := slices.IndexFunc(entries, func(e Entry) bool { return reflect.DeepEqual(e.Pods, pods) })
 		if same < 0 {
-			same, entries = len(entries), append(entries, Entry{Group: group, Kind: kind, Pods: pods})
+			same = len(entries)
+			entries = append(entries, Entry{Group: group, Kind: kind, Pods: pods})
 		}
 		entries[same].Versions = append(entries[same].Versions, version.name)
 	}

@@ -107,7 +107,7 @@ func fieldsLacking(entry Entry) []string {
 	var names []string
 	for _, name := range entryFieldNames {
 		asAffinity := name == "nodeSelector" && taken("nodeAffinity")
-		namedWhole := slices.Contains(affinityPartNames, name) && !taken("affinity")
+		namedWhole := isAffinityPart(name) && !taken("affinity")
 		if !taken(name) && !asAffinity && !namedWhole {
 			names = append(names, "`"+name+"`")
 		}

@@ -2,6 +2,8 @@
 package sites
 
 import (
+	"strings"
+
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -91,3 +93,6 @@ func (p *Pod) IsLevel() bool {
 	keyedByField := len(p.Fallbacks) + len(p.Computed) + len(p.Elsewhere) + len(p.Exclusive) + len(p.Blocked)
 	return p.Shadows || p.Partial || p.Inherits != "" || keyedByField > 0
 }
+
+// IsBuiltIn reports whether the entry is for one of Kubernetes' own kinds, whose groups have no dot.
+func (e *Entry) IsBuiltIn() bool { return e.Kind != "" && !strings.Contains(e.Group, ".") }

@@ -11,16 +11,16 @@ import (
 type schemaField struct {
 	name string
 	// places are where operators keep it. The first is its place in a PodSpec.
-	places []string
-	typed  func(schema *yamltree.Node) bool
+	places  []string
+	hasType func(schema *yamltree.Node) bool
 }
 
 var schemaFields = []schemaField{
 	{"nodeSelector", []string{"nodeSelector", "affinity.nodeSelector"}, isStringMap},
 	{"tolerations", []string{"tolerations", "affinity.tolerations"}, isListWith("key", "operator", "effect")},
-	{"nodeAffinity", []string{"affinity.nodeAffinity", "nodeAffinity"}, isAffinityPart},
-	{"podAffinity", []string{"affinity.podAffinity", "podAffinity"}, isAffinityPart},
-	{"podAntiAffinity", []string{"affinity.podAntiAffinity", "podAntiAffinity"}, isAffinityPart},
+	{"nodeAffinity", []string{"affinity.nodeAffinity", "nodeAffinity"}, hasAffinityTerms},
+	{"podAffinity", []string{"affinity.podAffinity", "podAffinity"}, hasAffinityTerms},
+	{"podAntiAffinity", []string{"affinity.podAntiAffinity", "podAntiAffinity"}, hasAffinityTerms},
 	{"topologySpreadConstraints", []string{"topologySpreadConstraints"}, isListWith("maxSkew", "topologyKey")},
 	{"priorityClassName", []string{"priorityClassName", "podPriorityClassName"}, isString},
 	{"schedulerName", []string{"schedulerName"}, isString},
@@ -31,7 +31,8 @@ var schemaFields = []schemaField{
 // One alone is too often something else, such as a selector of nodes to configure.
 func podOfSchema(schema *yamltree.Node) (Pod, bool) {
 	var pod Pod
-	var wrapped []string
+	// underAffinity are the parts of affinity that stand where a PodSpec has them.
+	var underAffinity []string
 	for _, field := range schemaFields {
 		at := slices.IndexFunc(field.places, func(place string) bool { return field.isAt(schema, place) })
 		if at < 0 {
@@ -43,30 +44,32 @@ func podOfSchema(schema *yamltree.Node) (Pod, bool) {
 				pod.Moved = map[string]string{}
 			}
 			pod.Moved[field.name] = field.places[at]
-		} else if slices.Contains(affinityPartNames, field.name) {
-			wrapped = append(wrapped, field.name)
+		} else if isAffinityPart(field.name) {
+			underAffinity = append(underAffinity, field.name)
 		}
 	}
-	if len(pod.Fields) == len(schemaFields) && len(wrapped) == len(affinityPartNames) {
-		pod.Fields = nil
-		return pod, true
-	}
-	count := len(pod.Fields) - max(len(wrapped)-1, 0)
-	if len(wrapped) == len(affinityPartNames) {
-		first := slices.Index(pod.Fields, wrapped[0])
-		pod.Fields = slices.Replace(pod.Fields, first, first+len(wrapped), "affinity")
+	// Those parts count as one field.
+	count := len(pod.Fields) - max(len(underAffinity)-1, 0)
+	hasWholeAffinity := len(underAffinity) == len(affinityPartNames)
+	switch {
+	case hasWholeAffinity && len(pod.Fields) == len(schemaFields):
+		pod.Fields = nil // All fields are the default.
+	case hasWholeAffinity:
+		first := slices.Index(pod.Fields, underAffinity[0])
+		pod.Fields = slices.Replace(pod.Fields, first, first+len(underAffinity), "affinity")
 	}
 	return pod, count >= 2
 }
 
 func (f schemaField) isAt(schema *yamltree.Node, place string) bool {
-	if part, wrapped := strings.CutPrefix(place, "affinity."); wrapped {
-		schema, place = schema.Get("properties", "affinity"), part
+	name, isUnderAffinity := strings.CutPrefix(place, "affinity.")
+	if isUnderAffinity {
+		schema = schema.Get("properties", "affinity")
 		if isOpaque(schema, "object") {
-			return slices.Contains(affinityPartNames, part)
+			return isAffinityPart(name)
 		}
 	}
-	return f.typed(schema.Get("properties", place))
+	return f.hasType(schema.Get("properties", name))
 }
 
 func isString(schema *yamltree.Node) bool { return schema.Get("type").Text() == "string" }
@@ -83,14 +86,14 @@ func isListWith(properties ...string) func(*yamltree.Node) bool {
 	}
 }
 
-func isAffinityPart(schema *yamltree.Node) bool {
+func hasAffinityTerms(schema *yamltree.Node) bool {
 	return schema.Get("properties", "requiredDuringSchedulingIgnoredDuringExecution") != nil || isOpaque(schema, "object")
 }
 
 // isCoreAffinity reports whether the schema has no properties but those of a PodSpec's affinity.
 func isCoreAffinity(schema *yamltree.Node) bool {
 	for key := range schema.Get("properties").Entries() {
-		if !slices.Contains(affinityPartNames, key.Value) {
+		if !isAffinityPart(key.Value) {
 			return false
 		}
 	}

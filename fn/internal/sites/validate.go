@@ -13,15 +13,6 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-var (
-	// entryFieldNames are the names that an entry may give a constraint.
-	entryFieldNames = []string{
-		"nodeSelector", "tolerations", "affinity", "nodeAffinity", "podAffinity", "podAntiAffinity",
-		"topologySpreadConstraints", "priorityClassName", "schedulerName", "runtimeClassName",
-	}
-	affinityPartNames = []string{"nodeAffinity", "podAffinity", "podAntiAffinity"}
-)
-
 // Validate returns every fault of the entry, each below path.
 func (e *Entry) Validate(path *field.Path) field.ErrorList {
 	var faults field.ErrorList
@@ -81,7 +72,7 @@ func (p *Pod) validateSeed(path *field.Path) field.ErrorList {
 	case p.Seed.IsEmpty():
 		return nil
 	case !p.Seed.IsMapping():
-		return field.ErrorList{field.TypeInvalid(path, field.OmitValueType{}, "must be a mapping, but is "+string(p.Seed.Type()))}
+		return field.ErrorList{notAMapping(path, p.Seed)}
 	case p.Create == "" && len(p.SeedFor) == 0:
 		return field.ErrorList{field.Forbidden(path, "a seed is written when create is made; add create or seedFor, or remove the seed")}
 	}
@@ -129,7 +120,7 @@ func (p *Pod) validateFields(path *field.Path) field.ErrorList {
 			faults = append(faults, unknownField(path.Index(i), name))
 		case slices.Contains(p.Fields[:i], name):
 			faults = append(faults, field.Duplicate(path.Index(i), name))
-		case slices.Contains(affinityPartNames, name) && slices.Contains(p.Fields, "affinity"):
+		case isAffinityPart(name) && slices.Contains(p.Fields, "affinity"):
 			faults = append(faults, field.Invalid(path.Index(i), name, "is a part of affinity; list either that or its parts"))
 		}
 	}
@@ -163,7 +154,7 @@ func (p *Pod) validatePlaces(path *field.Path) field.ErrorList {
 	for _, name := range slices.Sorted(maps.Keys(p.Moved)) {
 		for _, other := range entryFieldNames {
 			place, moved := p.Moved[other]
-			if !moved && !slices.Contains(affinityPartNames, other) {
+			if !moved && !isAffinityPart(other) {
 				place = other
 			}
 			if other != name && place != "" && place == p.Moved[name] && p.lists(other) {
@@ -174,17 +165,12 @@ func (p *Pod) validatePlaces(path *field.Path) field.ErrorList {
 	return faults
 }
 
-// lists reports whether Fields covers the name, or for affinity any part of it.
-func (p *Pod) lists(name string) bool {
-	return len(p.Fields) == 0 || slices.ContainsFunc(p.Fields, func(listed string) bool {
-		return listed == name ||
-			listed == "affinity" && slices.Contains(affinityPartNames, name) ||
-			name == "affinity" && slices.Contains(affinityPartNames, listed)
-	})
-}
-
 func unknownField(path *field.Path, name string) *field.Error {
 	return field.Invalid(path, name, "unknown field; "+decode.Suggest(name, entryFieldNames))
+}
+
+func notAMapping(path *field.Path, value *yamltree.Node) *field.Error {
+	return field.TypeInvalid(path, field.OmitValueType{}, "must be a mapping, but is "+string(value.Type()))
 }
 
 func notListed(path *field.Path) *field.Error {
@@ -223,9 +209,4 @@ func validateKeys(path *field.Path, keys string) field.ErrorList {
 		}
 	}
 	return nil
-}
-
-// IsPathKey reports whether a key can be a step of a dotted path.
-func IsPathKey(key string) bool {
-	return key != "" && !strings.ContainsAny(key, ".[]*$ \t\r\n")
 }

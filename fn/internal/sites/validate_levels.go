@@ -21,7 +21,7 @@ func (p *Pod) validateDefaults(path *field.Path) field.ErrorList {
 		p.validateByField(path.Child("computed"), p.Computed, validatePattern),
 	)
 	for _, name := range slices.Sorted(maps.Keys(p.Fallbacks)) {
-		isAffinity := name == "affinity" || slices.Contains(affinityPartNames, name)
+		isAffinity := name == "affinity" || isAffinityPart(name)
 		asListed := slices.Contains(p.Fields, name) || name == "affinity" && len(p.Fields) == 0
 		if isAffinity && p.lists(name) && !asListed {
 			faults = append(faults, field.Forbidden(path.Child("fallbacks").Key(name), "name affinity whole or by its parts, as fields does"))
@@ -84,7 +84,7 @@ func (p *Pod) validateConditions(path *field.Path) field.ErrorList {
 
 func (p *Pod) validateAlongside(path *field.Path) field.ErrorList {
 	if !p.Alongside.IsEmpty() && !p.Alongside.IsMapping() {
-		return field.ErrorList{field.TypeInvalid(path, field.OmitValueType{}, "must be a mapping, but is "+string(p.Alongside.Type()))}
+		return field.ErrorList{notAMapping(path, p.Alongside)}
 	}
 	var faults field.ErrorList
 	for key := range p.Alongside.Entries() {

@@ -11,7 +11,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// termsKey holds alternatives, which are recorded whole: each depends on the others for its meaning.
+// termsKey ends the field of node selector terms. They are recorded whole, as they are alternatives to each other.
 const termsKey = ".nodeSelectorTerms"
 
 // Diff lists the changes that turn one value of a field into another.
@@ -36,7 +36,8 @@ func Diff(field string, was, now *yamltree.Node) []Change {
 
 func diffMap(field string, was, now *yamltree.Node) []Change {
 	var changes []Change
-	before, after := was.Lookup(), now.Lookup()
+	before := was.Lookup()
+	after := now.Lookup()
 	for key, value := range was.Entries() {
 		if before(key.Value) == value && !yamltree.Equal(value, after(key.Value)) {
 			changes = append(changes, Change{Field: field, Key: &key.Value, Was: value, Now: after(key.Value)})
@@ -55,12 +56,14 @@ func diffMap(field string, was, now *yamltree.Node) []Change {
 func diffList(field string, was, now []*yamltree.Node) []Change {
 	var changes []Change
 	origins := yamltree.Align(was, now)
+	// staying has the subjects that keep an entry.
 	staying := map[uint64]bool{}
 	for j, i := range origins {
 		if i >= 0 && subjectOf(was[i]) == subjectOf(now[j]) {
 			staying[subjectOf(now[j])] = true
 		}
 	}
+	// next is the first old entry that is not accounted for.
 	next := 0
 	takenUpTo := func(end int) {
 		for ; next < end; next++ {
@@ -68,14 +71,15 @@ func diffList(field string, was, now []*yamltree.Node) []Change {
 		}
 	}
 	for j, i := range origins {
-		if i >= 0 && yamltree.Equal(was[i], now[j]) {
+		switch {
+		case i >= 0 && yamltree.Equal(was[i], now[j]):
 			takenUpTo(i)
 			next++
-		} else if i >= 0 && subjectOf(was[i]) == subjectOf(now[j]) {
+		case i >= 0 && subjectOf(was[i]) == subjectOf(now[j]):
 			takenUpTo(i)
 			changes = append(changes, Change{Field: field, Index: new(i), Was: was[i], Now: now[j]})
 			next++
-		} else {
+		default:
 			changes = append(changes, Change{Field: field, Now: now[j]})
 		}
 	}
@@ -83,7 +87,8 @@ func diffList(field string, was, now []*yamltree.Node) []Change {
 	return changes
 }
 
-// subjectOf is the same for entries of which a list should have only one.
+// subjectOf is a hash of what an entry is about: a spread's topologyKey and action, a toleration's taint,
+// or a term without its weight. A list should have only one entry for each.
 func subjectOf(entry *yamltree.Node) uint64 {
 	if entry.Get("whenUnsatisfiable") != nil {
 		return yamltree.Hash(yamltree.NewSequence(entry.Get("topologyKey"), entry.Get("whenUnsatisfiable")))

@@ -1,6 +1,7 @@
 package track
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,33 +16,31 @@ var (
 // nameKeys are the keys by which operators tell the items of a list apart.
 var nameKeys = []string{"name", "groupName"}
 
-// Pointer spells a path with "/" between its steps. An item of a list is [name=x] where that is unique,
+// Pointer spells a path with "/" between its steps. An item of a list is [name=x] where it is the first of that name,
 // so that it is found again after the list was reordered, and else [index].
 func Pointer(root *yamltree.Node, path yamltree.Path) string {
 	steps := make([]string, len(path))
 	for i, step := range path {
-		if steps[i] = escaper.Replace(step.Key); !step.InList {
-			continue
-		}
-		steps[i] = "[" + strconv.Itoa(step.Index) + "]"
-		items := root.At(path[:i]).Items()
-		for _, key := range nameKeys {
-			if name := items[step.Index].Get(key).Text(); name != "" && indexByName(items, key, name) == step.Index {
-				steps[i] = "[" + key + "=" + escaper.Replace(name) + "]"
-				break
-			}
+		if step.InList {
+			steps[i] = itemStep(root.At(path[:i]).Items(), step.Index)
+		} else {
+			steps[i] = escaper.Replace(step.Key)
 		}
 	}
 	return strings.Join(steps, "/")
 }
 
-func indexByName(items []*yamltree.Node, key, name string) int {
-	for i, item := range items {
-		if item.Get(key).Text() == name {
-			return i
+func itemStep(items []*yamltree.Node, index int) string {
+	for _, key := range nameKeys {
+		if name := items[index].Get(key).Text(); name != "" && indexByName(items, key, name) == index {
+			return "[" + key + "=" + escaper.Replace(name) + "]"
 		}
 	}
-	return -1
+	return "[" + strconv.Itoa(index) + "]"
+}
+
+func indexByName(items []*yamltree.Node, key, name string) int {
+	return slices.IndexFunc(items, func(item *yamltree.Node) bool { return item.Get(key).Text() == name })
 }
 
 // resolve returns nil if the pointer leads to no mapping.
@@ -55,7 +54,8 @@ func resolve(root *yamltree.Node, pointer string) yamltree.Path {
 		}
 		inside = strings.TrimSuffix(inside, "]")
 		index, err := strconv.Atoi(inside)
-		if key, name, _ := strings.Cut(inside, "="); err != nil {
+		if err != nil {
+			key, name, _ := strings.Cut(inside, "=")
 			index = indexByName(root.At(path).Items(), key, unescaper.Replace(name))
 		}
 		if index < 0 {

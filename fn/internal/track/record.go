@@ -3,6 +3,7 @@
 package track
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -53,9 +54,11 @@ func Parse(text string) (Record, error) {
 	if err != nil || !document.JSON {
 		return Record{}, errors.New("it is no JSON object")
 	}
-	if v, _ := document.Root.Get("v").Int(); v > version {
-		return Record{}, fmt.Errorf("it has version %d, which takes a newer set-scheduling", v)
-	} else if v < 1 {
+	stored, _ := document.Root.Get("v").Int()
+	if stored > version {
+		return Record{}, fmt.Errorf("it has version %d, which takes a newer set-scheduling", stored)
+	}
+	if stored < 1 {
 		return Record{}, errors.New("it has no version")
 	}
 	var record Record
@@ -69,7 +72,7 @@ func Parse(text string) (Record, error) {
 		written := document.Root.Get("pods").Content[i].Get("changes")
 		for j := range pod.Changes {
 			change := &pod.Changes[j]
-			// A null is a value here. In a chart's values it deletes a default.
+			// Decoding drops a null, but here it is a value: in a chart's values it deletes a default.
 			change.Was = written.Content[j].Get("was")
 			change.Now = written.Content[j].Get("now")
 			if !change.valid() {
@@ -81,12 +84,7 @@ func Parse(text string) (Record, error) {
 }
 
 // entry is Was, or else Now.
-func (c *Change) entry() *yamltree.Node {
-	if c.Was != nil {
-		return c.Was
-	}
-	return c.Now
-}
+func (c *Change) entry() *yamltree.Node { return cmp.Or(c.Was, c.Now) }
 
 func (c *Change) valid() bool {
 	entry := c.entry()
@@ -108,21 +106,25 @@ func (r Record) String() string {
 	for i, pod := range r.Pods {
 		changes := make([]*yamltree.Node, len(pod.Changes))
 		for j, c := range pod.Changes {
-			change := yamltree.NewMapping().Set("field", yamltree.String(c.Field))
-			if c.Key != nil {
-				change = change.Set("key", yamltree.String(*c.Key))
-			}
-			if c.Index != nil {
-				change = change.Set("index", number(*c.Index))
-			}
-			if c.Twin {
-				change = change.Set("twin", &yamltree.Node{Value: "true"})
-			}
-			changes[j] = change.Set("was", c.Was).Set("now", c.Now).Set("made", c.Made)
+			changes[j] = c.node()
 		}
 		pods[i] = yamltree.NewMapping().Set("at", yamltree.String(pod.At)).Set("changes", yamltree.NewSequence(changes...))
 	}
 	return yamledit.JSON(yamltree.NewMapping().Set("v", number(version)).Set("pods", yamltree.NewSequence(pods...)))
+}
+
+func (c *Change) node() *yamltree.Node {
+	node := yamltree.NewMapping().Set("field", yamltree.String(c.Field))
+	if c.Key != nil {
+		node = node.Set("key", yamltree.String(*c.Key))
+	}
+	if c.Index != nil {
+		node = node.Set("index", number(*c.Index))
+	}
+	if c.Twin {
+		node = node.Set("twin", &yamltree.Node{Value: "true"})
+	}
+	return node.Set("was", c.Was).Set("now", c.Now).Set("made", c.Made)
 }
 
 func number(n int) *yamltree.Node { return &yamltree.Node{Value: strconv.Itoa(n)} }

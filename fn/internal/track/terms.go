@@ -17,17 +17,21 @@ func restoreTerms(current, was, now []*yamltree.Node) []*yamltree.Node {
 		if moved := slices.IndexFunc(now, equalTo(term)); moved >= 0 {
 			i = moved
 		}
-		if i >= 0 && (shared(now[i], term) > 0 || yamltree.Equal(now[i], term)) {
+		if i >= 0 && (likeness(now[i], term) > 0 || yamltree.Equal(now[i], term)) {
 			term = restoreTerm(term, originOf(now[i], was), now[i])
 		}
 		if term != nil && !slices.ContainsFunc(restored, equalTo(term)) {
 			restored = append(restored, term)
 		}
 	}
-	// A term that the run dropped from among others comes back. Beside terms that are all the person's, it would widen them.
+	if len(current) == 0 || len(now) == 0 {
+		// Any terms that are left are all the person's, and another alternative would allow more nodes than they chose.
+		return restored
+	}
+	// A term that the run dropped from among others comes back.
 	for _, term := range was {
-		descends := func(n *yamltree.Node) bool { return yamltree.Equal(originOf(n, was), term) }
-		if len(current) > 0 && len(now) > 0 && !slices.ContainsFunc(now, descends) && !slices.ContainsFunc(restored, equalTo(term)) {
+		cameFromTerm := func(n *yamltree.Node) bool { return yamltree.Equal(originOf(n, was), term) }
+		if !slices.ContainsFunc(now, cameFromTerm) && !slices.ContainsFunc(restored, equalTo(term)) {
 			restored = append(restored, term)
 		}
 	}
@@ -38,15 +42,16 @@ func equalTo(a *yamltree.Node) func(*yamltree.Node) bool {
 	return func(b *yamltree.Node) bool { return yamltree.Equal(a, b) }
 }
 
-// shared counts the requirements of a whose key b has too, twice where they are equal.
-func shared(a, b *yamltree.Node) int {
+// likeness scores two terms: 2 for each requirement that both have, and 1 for each that has only its key in both.
+func likeness(a, b *yamltree.Node) int {
 	count := 0
 	for _, list := range requirementLists {
 		others := b.Get(list).Items()
 		for _, r := range a.Get(list).Items() {
+			hasSameKey := func(other *yamltree.Node) bool { return yamltree.Equal(r.Get("key"), other.Get("key")) }
 			if slices.ContainsFunc(others, equalTo(r)) {
 				count += 2
-			} else if slices.ContainsFunc(others, func(other *yamltree.Node) bool { return yamltree.Equal(r.Get("key"), other.Get("key")) }) {
+			} else if slices.ContainsFunc(others, hasSameKey) {
 				count++
 			}
 		}
@@ -62,8 +67,9 @@ func originOf(term *yamltree.Node, was []*yamltree.Node) *yamltree.Node {
 		if yamltree.Equal(candidate, term) {
 			return candidate
 		}
-		if score := shared(candidate, term); score > best {
-			origin, best = candidate, score
+		if score := likeness(candidate, term); score > best {
+			origin = candidate
+			best = score
 		}
 	}
 	return origin
@@ -75,7 +81,8 @@ func restoreTerm(current, was, now *yamltree.Node) *yamltree.Node {
 		return was
 	}
 	for _, list := range requirementLists {
-		requirements := restoreList(current.Get(list).Items(), diffList(list, was.Get(list).Items(), now.Get(list).Items()))
+		changes := diffList(list, was.Get(list).Items(), now.Get(list).Items())
+		requirements := restoreList(current.Get(list).Items(), changes)
 		if len(requirements) > 0 {
 			current = current.Set(list, yamltree.NewSequence(requirements...))
 		} else {

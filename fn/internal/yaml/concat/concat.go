@@ -4,7 +4,6 @@ package concat
 import (
 	"encoding/json"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -48,9 +47,10 @@ func (j *Joiner) separator(text string) string {
 	return "---\n"
 }
 
+// opensFlow reports whether a text starts with a bracket or brace of YAML, and not with one of a template.
 func opensFlow(content string) bool {
-	return strings.HasPrefix(content, "[") || strings.HasPrefix(content, "{") &&
-		!strings.HasPrefix(content, "{{") && !strings.HasPrefix(content, "{%") && !strings.HasPrefix(content, "{#")
+	isTemplate := strings.HasPrefix(content, "{{") || strings.HasPrefix(content, "{%") || strings.HasPrefix(content, "{#")
+	return strings.HasPrefix(content, "[") || strings.HasPrefix(content, "{") && !isTemplate
 }
 
 func startsWithMarker(text string) bool {
@@ -65,12 +65,14 @@ func splitJSON(text string) []string {
 	}
 	var values []string
 	decoder := json.NewDecoder(strings.NewReader(text))
-	for rest := strings.TrimSpace(text); rest != ""; rest = strings.TrimSpace(text[decoder.InputOffset():]) {
+	rest := strings.TrimSpace(text)
+	for rest != "" {
 		var value json.RawMessage
 		if decoder.Decode(&value) != nil {
 			return []string{text}
 		}
 		values = append(values, rest[:len(value)])
+		rest = strings.TrimSpace(text[decoder.InputOffset():])
 	}
 	if len(values) == 1 {
 		return []string{text}
@@ -83,52 +85,47 @@ func endLine(text string) []string {
 	if strings.HasSuffix(text, "\n") {
 		return []string{text}
 	}
-	header, open := openBlockScalar(text)
-	if bare := strings.TrimRight(text, " "); !open && strings.HasSuffix(bare, "\n") {
-		return []string{bare} // under "|+", one more blank line would count
+	if start, found := openBlockScalar(text); found {
+		// The newline would become part of the scalar, unless its header strips it.
+		body := strings.TrimLeft(text[start+1:], "0123456789+-")
+		header := text[start : len(text)-len(body)]
+		stripping := strings.NewReplacer("+", "", "-", "").Replace(header) + "-"
+		return []string{text[:start], stripping, body, "\n"}
 	}
-	if !open {
-		return []string{text, "\n"}
+	if trimmed := strings.TrimRight(text, " "); strings.HasSuffix(trimmed, "\n") {
+		// The last line is blank. With a newline, it would count in a scalar that keeps its blank lines.
+		return []string{trimmed}
 	}
-	// The newline would become part of the scalar, unless its header strips it.
-	width := len(regexp.MustCompile(`^[|>][0-9+-]*`).FindString(text[header:]))
-	stripping := strings.NewReplacer("+", "", "-", "").Replace(text[header:header+width]) + "-"
-	return []string{text[:header], stripping, text[header+width:], "\n"}
+	return []string{text, "\n"}
 }
 
 // openBlockScalar finds the header of a block scalar whose last line is the last of the text.
 func openBlockScalar(text string) (header int, found bool) {
-	start := strings.LastIndex(text, "\n---")
-	for start >= 0 && !startsWithMarker(text[start+1:]) {
-		start = strings.LastIndex(text[:start], "\n---")
-	}
-	last := text[start+1:]
-	if !strings.ContainsAny(last, "|>") {
+	start := lastDocument(text)
+	if !strings.ContainsAny(text[start:], "|>") {
 		return 0, false
 	}
-	document, err := yamltree.Parse(last)
-	if err != nil {
-		return 0, false // a template, or no manifest: it has no values to keep
+	document, err := yamltree.Parse(text[start:])
+	if err != nil || document.Root == nil {
+		return 0, false // A text that does not parse, such as a template, has no values to keep.
 	}
-	node := document.Root
-	for node != nil {
-		content := node.Content
-		if node.Markup != nil && node.Markup.Alias != nil {
-			return 0, false
-		} else if node.Markup != nil && node.Markup.Written != nil {
-			content = node.Markup.Written
-		}
-		if len(content) == 0 {
-			break
-		}
-		node = content[len(content)-1]
+	last := document.Root
+	for len(last.Written()) > 0 {
+		children := last.Written()
+		last = children[len(children)-1]
 	}
-	if node == nil || node.Kind != yamltree.Scalar || node.Style != yamltree.Block || node.Value == "" || strings.HasSuffix(node.Value, "\n") {
+	isBlockScalar := last.Kind == yamltree.Scalar && last.Style == yamltree.Block && last.Alias() == nil
+	if !isBlockScalar || last.Value == "" || strings.HasSuffix(last.Value, "\n") {
 		return 0, false
 	}
-	header = int(node.Start)
-	if node.Markup != nil {
-		header = max(header, int(node.Markup.Body))
+	return yamltree.SkipBlank(text, start+max(int(last.Start), last.Body())), true
+}
+
+// lastDocument is the offset of the last "---" marker, or 0.
+func lastDocument(text string) int {
+	newline := strings.LastIndex(text, "\n---")
+	for newline >= 0 && !startsWithMarker(text[newline+1:]) {
+		newline = strings.LastIndex(text[:newline], "\n---")
 	}
-	return start + 1 + yamltree.SkipBlank(last, header), true
+	return newline + 1
 }

@@ -109,11 +109,12 @@ func (d *decoder) expect(node *yamltree.Node, want yamltree.Type) bool {
 	if node.Type() == want {
 		return true
 	}
-	switch {
-	case node.IsEmpty():
-	case want == yamltree.List && node.IsMapping():
+	if node.IsEmpty() {
+		return false
+	}
+	if want == yamltree.List && node.IsMapping() {
 		d.fault(node, `must be a list, but is a mapping; start each item with "- "`)
-	default:
+	} else {
 		d.mismatch(node, want)
 	}
 	return false
@@ -158,12 +159,15 @@ func (d *decoder) mapping(node *yamltree.Node, target reflect.Value) bool {
 		return false
 	}
 	target.Set(reflect.MakeMapWithSize(mapType, len(node.Content)/2))
-	name, element := reflect.New(mapType.Key()).Elem(), reflect.New(mapType.Elem()).Elem()
+	name := reflect.New(mapType.Key()).Elem()
+	element := reflect.New(mapType.Elem()).Elem()
 	d.entries(node, func(key, value *yamltree.Node) {
-		if keyType := key.Type(); key.Kind != yamltree.Scalar {
+		keyType := key.Type()
+		if key.Kind != yamltree.Scalar {
 			d.fault(key, "a key must be a string, but is %s", keyType)
 			return
-		} else if d.mode == Strict && keyType != yamltree.Text {
+		}
+		if d.mode == Strict && keyType != yamltree.Text {
 			d.fault(key, "a key must be a string, but YAML reads %s as %s; quote it: %q", key.Value, keyType, key.Value)
 		}
 		if d.mode == Strict && value.IsNull() && element.Kind() == reflect.String {

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -34,11 +35,8 @@ func (s *structFields) collect(structType reflect.Type, parent []int) {
 		switch {
 		case name == "" && field.Anonymous && field.Type.Kind() == reflect.Struct:
 			s.collect(field.Type, index)
-		case name == "-" || !field.IsExported():
-		case name == "":
-			s.add(field.Name, index)
-		default:
-			s.add(name, index)
+		case name != "-" && field.IsExported():
+			s.add(cmp.Or(name, field.Name), index)
 		}
 	}
 }

@@ -25,8 +25,10 @@ func nearestWithDistance(name string, known []string) (nearest string, least int
 	const longest = 200 // The distance takes time in step with the length, and no known name is near this.
 	name = strings.ToLower(name[:min(len(name), longest)])
 	for i, candidate := range known {
-		if distance := levenshtein.ComputeDistance(name, strings.ToLower(candidate)); i == 0 || distance < least {
-			nearest, least = candidate, distance
+		distance := levenshtein.ComputeDistance(name, strings.ToLower(candidate))
+		if i == 0 || distance < least {
+			nearest = candidate
+			least = distance
 		}
 	}
 	return nearest, least

@@ -16,12 +16,16 @@ func (d *decoder) text(node *yamltree.Node, target reflect.Value) bool {
 		return true
 	case node.Kind == yamltree.Scalar:
 		d.fault(node, "must be a string, but YAML reads %s as %s; quote it: %q", node.Value, nodeType, node.Value)
-	case d.mode == Lenient && node.IsEmpty() && len(d.path) == 0:
-	case d.mode == Lenient && node.IsEmpty() && len(d.path) == 1 && d.rootIsStruct:
-	default:
+	case !node.IsEmpty() || !d.takesEmptyForText():
 		d.mismatch(node, yamltree.Text)
 	}
 	return false
+}
+
+// takesEmptyForText reports whether {} and [] count as the empty string here. See Lenient.
+func (d *decoder) takesEmptyForText() bool {
+	isDirectField := len(d.path) == 1 && d.rootIsStruct
+	return d.mode == Lenient && (len(d.path) == 0 || isDirectField)
 }
 
 func (d *decoder) boolean(node *yamltree.Node, target reflect.Value) bool {
@@ -40,7 +44,8 @@ func (d *decoder) integer(node *yamltree.Node, target reflect.Value) bool {
 		// Kubernetes turns YAML into JSON first, and that spells 30.0 as 30.
 		float, err := strconv.ParseFloat(strings.ReplaceAll(node.Value, "_", ""), 64)
 		whole = err == nil && float == math.Trunc(float)
-		number, inRange = int64(float), math.Abs(float) < math.MaxInt64
+		inRange = math.Abs(float) < math.MaxInt64
+		number = int64(float)
 	}
 	switch {
 	case !whole && node.Type() == yamltree.Text:
