@@ -21,7 +21,8 @@ type source struct {
 	alone manifest.Outcome
 	// pods are what the builds make of it, and deployed those of them that count as deployed.
 	pods, deployed []*builtPod
-	first          *stage
+	// first is its stage before any patch.
+	first *stage
 }
 
 // build is a kustomization as kustomize builds it.
@@ -34,11 +35,7 @@ type build struct {
 	// uses and obstacles are those of all parts.
 	uses      []*patchUse
 	obstacles []obstacle
-
-	// These say which resources it needs. whole is set if that is all.
-	whole    bool
-	kinds    map[string]bool
-	mentions string
+	needed    kindFilter
 
 	// isBuilt is set once the tree has built as it came, and err if that has failed.
 	isBuilt bool
@@ -65,12 +62,7 @@ type builtPod struct {
 }
 
 // wanted is what the pod is to build to.
-func (p *builtPod) wanted() *yamltree.Node {
-	if p.outcome.Root == nil {
-		return p.resource.Root
-	}
-	return p.outcome.Root
-}
+func (p *builtPod) wanted() *yamltree.Node { return cmp.Or(p.outcome.Root, p.resource.Root) }
 
 func (p *builtPod) isAsWanted() bool { return patch.Same(p.resource.Root, p.wanted()) }
 
@@ -114,16 +106,16 @@ func (r *run) buildBefore(b *build) error {
 	if b.err != nil {
 		return b.err
 	}
-	b.findNeeds(r.AlsoKinds)
+	b.needed = b.neededKinds(r.AlsoKinds)
 	marks, err := b.marked()
 	if err != nil {
 		return err
 	}
 	v := r.viewOf(b, marks)
 	built, err := runKustomize(v)
-	if err != nil && !b.whole {
+	if err != nil && !b.needed.all {
 		// Something may refer to a resource that was left out.
-		b.whole = true
+		b.needed.all = true
 		built, err = runKustomize(v)
 	}
 	if err == nil && repeatsSource(built) {
@@ -133,7 +125,7 @@ func (r *run) buildBefore(b *build) error {
 	if err != nil {
 		return err
 	}
-	return r.decide(b, built, v.marksKustomizations)
+	return r.readBuilt(b, built, v.marksKustomizations)
 }
 
 // repeatsSource reports whether a build has one source twice, as with two overlays that give it different names.
@@ -149,8 +141,8 @@ func repeatsSource(built []*yamltree.Node) bool {
 	return false
 }
 
-// decide sorts the built resources into pods and others, and edits the pods.
-func (r *run) decide(b *build, built []*yamltree.Node, byKustomization bool) error {
+// readBuilt sorts the built resources into pods and others, and edits the pods.
+func (r *run) readBuilt(b *build, built []*yamltree.Node, byKustomization bool) error {
 	resources := make([]*manifest.Resource, len(built))
 	marks := make([]map[string]string, len(built))
 	for i, marked := range built {
@@ -183,16 +175,16 @@ func (r *run) decide(b *build, built []*yamltree.Node, byKustomization bool) err
 			continue
 		}
 		if pod.source != nil {
-			way := tracer{source: pod.source, marks: marks[i], byKustomization: byKustomization}
-			way.through(b.kustomization)
-			pod.steps = way.steps
+			trace := tracer{source: pod.source, marks: marks[i], byKustomization: byKustomization}
+			trace.through(b.kustomization)
+			pod.steps = trace.steps
 		}
 		b.pods = append(b.pods, pod)
 	}
 	return nil
 }
 
-// holdsPod is also true of a resource that only has a record to take back.
+// holdsPod reports whether a resource is a workload, or has the record of a tracked run to take back.
 func holdsPod(outcome manifest.Outcome) bool { return outcome.Workloads > 0 || outcome.Root != nil }
 
 func (b *build) sourceOf(marks map[string]string) *source {

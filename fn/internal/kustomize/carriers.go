@@ -14,34 +14,32 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// holder is where a kind has the fields of a kustomization, and the namespace that it builds into.
+// inlineKustomization is where a kind has the fields of a kustomization, and the namespace that it builds into.
 // Both are dotted paths, in which "[]" is each item of a list.
-type holder struct{ path, namespace string }
+type inlineKustomization struct{ path, namespace string }
 
-func patchHolders(header krm.Header) []holder {
-	switch group, _ := header.GroupVersion(); header.Kind {
-	case "Kustomization", "Component":
-		if group == "kustomize.toolkit.fluxcd.io" {
-			return []holder{{"spec", "spec.targetNamespace"}}
-		}
-		if group == krm.KustomizeGroup {
-			return []holder{{"", "namespace"}}
-		}
-	case "HelmRelease":
-		if group == "helm.toolkit.fluxcd.io" {
-			return []holder{{"spec.postRenderers[].kustomize", "spec.targetNamespace"}}
-		}
-	case "Application", "ApplicationSet":
-		spec := "spec"
-		if header.Kind == "ApplicationSet" {
-			spec = "spec.template.spec"
-		}
-		if group == "argoproj.io" {
-			namespace := spec + ".destination.namespace"
-			return []holder{{spec + ".source.kustomize", namespace}, {spec + ".sources[].kustomize", namespace}}
-		}
+func inlineKustomizations(header krm.Header) []inlineKustomization {
+	group, _ := header.GroupVersion()
+	isKustomization := header.Kind == "Kustomization" || header.Kind == "Component"
+	switch {
+	case isKustomization && group == krm.KustomizeGroup:
+		return []inlineKustomization{{"", "namespace"}}
+	case isKustomization && group == "kustomize.toolkit.fluxcd.io":
+		return []inlineKustomization{{"spec", "spec.targetNamespace"}}
+	case header.Kind == "HelmRelease" && group == "helm.toolkit.fluxcd.io":
+		return []inlineKustomization{{"spec.postRenderers[].kustomize", "spec.targetNamespace"}}
+	case header.Kind == "Application" && group == "argoproj.io":
+		return argoKustomizations("spec")
+	case header.Kind == "ApplicationSet" && group == "argoproj.io":
+		return argoKustomizations("spec.template.spec")
+	default:
+		return nil
 	}
-	return nil
+}
+
+func argoKustomizations(spec string) []inlineKustomization {
+	namespace := spec + ".destination.namespace"
+	return []inlineKustomization{{spec + ".source.kustomize", namespace}, {spec + ".sources[].kustomize", namespace}}
 }
 
 // carried is a patch in a resource: as text, or as data.
@@ -52,11 +50,11 @@ type carried struct {
 
 func carriedPatches(resource *manifest.Resource, root *yamltree.Node) []carried {
 	var patches []carried
-	for _, h := range patchHolders(resource.Header) {
-		namespace := root.Get(sites.Keys(h.namespace)...)
+	for _, inline := range inlineKustomizations(resource.Header) {
+		namespace := root.Get(sites.Keys(inline.namespace)...)
 		base := guessedBase{namespace: plainText(namespace), isEdited: true}
-		for _, at := range sites.Paths(root, h.path) {
-			for _, key := range []string{mergePatchesField, patchesField, jsonPatchesField} {
+		for _, at := range sites.Paths(root, inline.path) {
+			for _, key := range patchFields {
 				for i, entry := range root.At(at).Get(key).Items() {
 					patch := carried{at: at.Child(key).Item(i), base: base}
 					if key != mergePatchesField {
@@ -86,12 +84,12 @@ func (e *Editor) editCarried(resource *manifest.Resource, outcome *manifest.Outc
 			return guess.root, nil
 		}
 		mended, err := editPatch(written, mend)
-		if err != nil && namesScheduling(written.Text()) {
-			cause := manifest.Unreadable(err).Message
-			outcome.Report(resource.ID(), patch.at, finding.New(finding.NotVerified, "the patch may undo the constraints, and was not edited: %s", cause))
-		}
 		if err == nil {
 			root = root.With(patch.at, mended)
+		} else if namesScheduling(written.Text()) {
+			cause := manifest.Unreadable(err).Message
+			warning := finding.New(finding.NotVerified, "the patch may undo the constraints, and was not edited: %s", cause)
+			outcome.Report(resource.ID(), patch.at, warning)
 		}
 	}
 	if root != before {
@@ -100,7 +98,7 @@ func (e *Editor) editCarried(resource *manifest.Resource, outcome *manifest.Outc
 }
 
 // editPatch edits a patch that is data, or each one in a string.
-func editPatch(written *yamltree.Node, mend func(int, *yamltree.Node) (*yamltree.Node, error)) (*yamltree.Node, error) {
+func editPatch(written *yamltree.Node, mend documentEdit) (*yamltree.Node, error) {
 	if written.IsEmpty() {
 		return written, nil
 	}

@@ -1,6 +1,7 @@
 package kustomize_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -54,19 +55,11 @@ func TestAPatchThatCannotBeBuilt(t *testing.T) {
 		{name: "no YAML", patch: "tolerations: [a", codes: "not-verified"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			spec, target := c.spec, c.target
-			if spec == "" {
-				spec = pool
-			}
-			if target == "" {
-				target = "{kind: Deployment}"
-			}
-			if c.want == "" {
-				c.want = c.patch
-			}
+			spec := cmp.Or(c.spec, pool)
+			target := cmp.Or(c.target, "{kind: Deployment}")
 			const other = "---\n{apiVersion: v1, kind: Pod, metadata: {annotations: {set-scheduling.fn/skip: 'true'}}, spec: {}}\n"
 			got, result := pipe(t, spec, fluxKustomization(target, c.patch)+other)
-			assert.Equal(t, fluxKustomization(target, c.want)+other, got)
+			assert.Equal(t, fluxKustomization(target, cmp.Or(c.want, c.patch))+other, got)
 			assert.Equal(t, c.codes, result.codes(), result.messages())
 			again, _ := pipe(t, spec, got)
 			assert.Equal(t, got, again)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -37,7 +36,8 @@ func (r *run) checkBuild(b *build, changes *edits) []difference {
 	}
 	if changes.touch(b) {
 		var err error
-		if built, err = runKustomize(r.viewOf(b, changes)); err != nil {
+		built, err = runKustomize(r.viewOf(b, changes))
+		if err != nil {
 			return []difference{{build: b, err: err}}
 		}
 	}
@@ -54,8 +54,9 @@ func (r *run) checkBuild(b *build, changes *edits) []difference {
 		}
 	}
 	for _, pod := range b.pods {
-		// A base cannot be right by itself if the rules want something else of it in an overlay.
-		if pod.isDeployed || pod.last != nil && pod.outcome.Choices.AgreeWith(pod.last.choices) {
+		// A base is checked only if its overlays get the same rules, as it cannot serve both them and itself otherwise.
+		agreesWithOverlays := pod.last != nil && pod.outcome.Choices.AgreeWith(pod.last.choices)
+		if pod.isDeployed || agreesWithOverlays {
 			compare(pod, pod.wanted())
 		}
 	}
@@ -65,49 +66,43 @@ func (r *run) checkBuild(b *build, changes *edits) []difference {
 	return differences
 }
 
-// touch reports whether any edit is to a file of the build.
-func (e *edits) touch(b *build) bool {
-	for d := range e.roots {
-		if b.files[d.file] {
-			return true
-		}
-	}
-	for d := range e.dropped {
-		if b.files[d.file] {
-			return true
-		}
-	}
-	return false
-}
-
+// idOf identifies a resource as kustomize does. That refuses one without a name, so generateName plays no part.
 func idOf(resource *yamltree.Node) finding.Resource {
-	header, metadata := krm.HeaderOf(resource), resource.Get("metadata")
-	return finding.Resource{APIVersion: header.APIVersion, Kind: header.Kind, Namespace: metadata.Get("namespace").Text(), Name: metadata.Get("name").Text()}
+	return finding.Resource{
+		APIVersion: resource.Get("apiVersion").Text(),
+		Kind:       resource.Get("kind").Text(),
+		Namespace:  resource.Get("metadata", "namespace").Text(),
+		Name:       resource.Get("metadata", "name").Text(),
+	}
 }
 
 // maxTries bounds the corrections of one pod. One may need another, as the transformers that follow it react to it.
 const maxTries = 3
 
-// correct adds to the kustomizations' own patches what only a build could show, such as the labels that an
+// addCorrections adds to the kustomizations' own patches what only a build could show, such as the labels that an
 // overlay gives a pod. It reports whether it added anything.
-func (r *run) correct(differences []difference) bool {
+func (r *run) addCorrections(differences []difference) bool {
 	var correctable []difference
 	for _, d := range differences {
-		if d.pod != nil && d.got != nil && r.tries[d.pod] < maxTries && d.blockedBy() == nil && d.build.kustomization.document.file.writable {
+		isWritable := d.build.kustomization.document.file.writable && d.blockedBy() == nil
+		if d.pod != nil && d.got != nil && isWritable && r.tries[d.pod] < maxTries {
 			correctable = append(correctable, d)
 		}
 	}
 	for _, d := range correctable {
-		// What is corrected in a base may be right in its overlays then.
-		waits := slices.ContainsFunc(correctable, func(other difference) bool {
-			return other.build != d.build && other.pod.source == d.pod.source && slices.Contains(d.build.parts, other.build.kustomization)
-		})
-		if !waits {
+		// An overlay waits for the next check, as the correction of its base may be all that it needs.
+		if !slices.ContainsFunc(correctable, d.mayInherit) {
 			r.corrections[d.pod] = append(r.corrections[d.pod], d.changes...)
 			r.tries[d.pod]++
 		}
 	}
 	return len(correctable) > 0
+}
+
+// mayInherit reports whether another difference is about the same pod, in a base of this one's build.
+func (d *difference) mayInherit(other difference) bool {
+	isSamePod := d.pod != nil && other.pod != nil && other.pod.source == d.pod.source
+	return isSamePod && other.build != d.build && slices.Contains(d.build.parts, other.build.kustomization)
 }
 
 // blockedBy is the file outside the given paths that keeps the pod from being right, or nil.
@@ -123,21 +118,25 @@ func (d *difference) finding() finding.Finding {
 	const byHand = "or exclude the workload, or run set-scheduling as a transformer of the build"
 	name := d.build.kustomization.label()
 	if d.err != nil {
-		return finding.New(finding.OverlayDiffers, "%s would no longer build: %v; make it independent of the fields that change, %s", name, d.err, byHand)
+		return finding.New(finding.OverlayDiffers,
+			"%s would no longer build: %v; make it independent of the fields that change, %s", name, d.err, byHand)
 	}
 	if d.got == nil {
-		return finding.New(finding.OverlayDiffers, "%s would no longer build to this resource; make its name independent of the fields that change, %s", name, byHand)
+		return finding.New(finding.OverlayDiffers,
+			"%s would no longer build to this resource; make its name independent of the fields that change, %s", name, byHand)
 	}
 	wayOut := "change the replacement that sets it, or move the transformer's patch to patches, " + byHand
 	if outside := d.blockedBy(); outside != nil {
 		wayOut = outside.Name + " would have to change, and lies outside the given paths; add it to them, " + byHand
 	}
 	change := d.changes[0]
-	got, want := d.got.At(change.Path), change.Value
+	got := d.got.At(change.Path)
+	want := change.Value
 	if change.Appended {
 		want = yamltree.NewSequence(append(slices.Clone(got.Items()), want)...)
 	}
-	return finding.New(finding.OverlayDiffers, "%s would build it with %s in %s, not %s; %s", name, spell(got), change.Path, spell(want), wayOut)
+	return finding.New(finding.OverlayDiffers,
+		"%s would build it with %s in %s, not %s; %s", name, spell(got), change.Path, spell(want), wayOut)
 }
 
 func spell(value *yamltree.Node) string {
@@ -145,8 +144,8 @@ func spell(value *yamltree.Node) string {
 		return "nothing"
 	}
 	text := []rune(yamledit.Inline(value))
-	if len(text) > maxCause {
-		return string(text[:maxCause]) + "..."
+	if len(text) > maxQuoted {
+		return string(text[:maxQuoted]) + "..."
 	}
 	return string(text)
 }

@@ -19,7 +19,8 @@ type document struct {
 	file     *file
 	resource *manifest.Resource
 	at       yamltree.Path
-	strings  []*nested
+	// nested are its strings that have been read as documents.
+	nested []*nested
 }
 
 // nested is a string that holds documents, such as an inline patch.
@@ -36,7 +37,7 @@ func newDocument(f *file, resource *manifest.Resource) *document {
 
 // documentsIn parses the string at a path. It returns nil if that does not parse.
 func (d *document) documentsIn(path yamltree.Path) []*document {
-	for _, known := range d.strings {
+	for _, known := range d.nested {
 		if slices.Equal(known.at, path) {
 			return known.documents
 		}
@@ -54,19 +55,26 @@ func (d *document) documentsIn(path yamltree.Path) []*document {
 		}
 		inner.documents = append(inner.documents, &document{root: parsed.Root, file: d.file, resource: d.resource, at: at})
 	}
-	d.strings = append(d.strings, inner)
+	d.nested = append(d.nested, inner)
 	return inner.documents
 }
 
 // edits are the changes to a tree's documents.
 type edits struct {
 	roots map[*document]*yamltree.Node
-	// dropped are list items that go from a document. They go last, so that paths into the list hold until then.
+	// dropped are list items that go from a document, in the order of their lists. They go after all other edits,
+	// so that paths into a list hold until then.
 	dropped map[*document][]yamltree.Path
+	// guesses are the patches that were mended without a build, whether or not that has changed them.
+	guesses map[*document]guess
 }
 
 func newEdits() *edits {
-	return &edits{roots: map[*document]*yamltree.Node{}, dropped: map[*document][]yamltree.Path{}}
+	return &edits{
+		roots:   map[*document]*yamltree.Node{},
+		dropped: map[*document][]yamltree.Path{},
+		guesses: map[*document]guess{},
+	}
 }
 
 // rootOf is a document's data with the changes to the document itself.
@@ -75,7 +83,7 @@ func (e *edits) rootOf(d *document) *yamltree.Node { return cmp.Or(e.roots[d], d
 // wanted is a document's data with all changes, those inside its strings too.
 func (e *edits) wanted(d *document) (*yamltree.Node, error) {
 	root := e.rootOf(d)
-	for _, inner := range d.strings {
+	for _, inner := range d.nested {
 		text, err := editStream(inner.text, inner.pieces, func(i int, _ *yamltree.Node) (*yamltree.Node, error) {
 			return e.wanted(inner.documents[i])
 		})
@@ -86,16 +94,15 @@ func (e *edits) wanted(d *document) (*yamltree.Node, error) {
 			root = root.With(inner.at, yamltree.Literal(text))
 		}
 	}
-	dropped := slices.Clone(e.dropped[d])
-	slices.SortFunc(dropped, func(a, b yamltree.Path) int { return b[len(b)-1].Index - a[len(a)-1].Index })
-	for _, path := range dropped {
+	for _, path := range slices.Backward(e.dropped[d]) {
 		root = withoutItem(root, path)
 	}
 	return root, nil
 }
 
 func withoutItem(root *yamltree.Node, path yamltree.Path) *yamltree.Node {
-	list, index := path[:len(path)-1], path[len(path)-1].Index
+	list := path[:len(path)-1]
+	index := path[len(path)-1].Index
 	items := slices.Delete(slices.Clone(root.At(list).Items()), index, index+1)
 	if len(items) == 0 {
 		return root.With(list, nil)
@@ -103,8 +110,11 @@ func withoutItem(root *yamltree.Node, path yamltree.Path) *yamltree.Node {
 	return root.With(list, yamltree.NewSequence(items...))
 }
 
-// editStream gives each document of a text the data that want returns for it.
-func editStream(text string, pieces []krm.Piece, want func(i int, root *yamltree.Node) (*yamltree.Node, error)) (string, error) {
+// documentEdit returns the data that the i-th document of a text is to have.
+type documentEdit func(i int, root *yamltree.Node) (*yamltree.Node, error)
+
+// editStream edits each document of a text.
+func editStream(text string, pieces []krm.Piece, want documentEdit) (string, error) {
 	var all []yamledit.Splice
 	for i, piece := range pieces {
 		var wantErr error
@@ -116,10 +126,25 @@ func editStream(text string, pieces []krm.Piece, want func(i int, root *yamltree
 			}
 			return root
 		})
-		if err = cmp.Or(wantErr, err); err != nil {
+		if err := cmp.Or(wantErr, err); err != nil {
 			return "", err
 		}
 		all = append(all, yamledit.Shift(splices, piece.Start)...)
 	}
 	return yamledit.Apply(text, all), nil
+}
+
+// touch reports whether any edit is to a file of the build.
+func (e *edits) touch(b *build) bool {
+	for d := range e.roots {
+		if b.files[d.file] {
+			return true
+		}
+	}
+	for d := range e.dropped {
+		if b.files[d.file] {
+			return true
+		}
+	}
+	return false
 }

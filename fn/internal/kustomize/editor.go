@@ -42,13 +42,13 @@ func (e Editor) Around(inner manifest.Editor) *Editor {
 
 // Concerns implements manifest.Editor.
 func (e *Editor) Concerns(header krm.Header, text string) bool {
-	return e.Editor.Concerns(header, text) || len(patchHolders(header)) > 0 && strings.Contains(text, "patches")
+	return e.Editor.Concerns(header, text) || len(inlineKustomizations(header)) > 0 && strings.Contains(text, "patches")
 }
 
 // Edit implements manifest.Editor.
 func (e *Editor) Edit(resource *manifest.Resource) manifest.Outcome {
 	switch {
-	case resource.Fragment != nil:
+	case resource.Fragment != nil: // It is the made-up base of a patch, and is edited like a workload.
 	case resource.File.Patch:
 		return manifest.Outcome{} // Tree.Settle has dealt with it.
 	case resource.IsPatch():
@@ -56,13 +56,15 @@ func (e *Editor) Edit(resource *manifest.Resource) manifest.Outcome {
 	case e.loose.isPatch(resource):
 		outcome := e.editHostPatch(resource)
 		if e.details {
-			outcome.Report(resource.ID(), nil, finding.New(finding.Skipped, "taken for a kustomize patch, so it gains no field that it does not set"))
+			note := finding.New(finding.Skipped, "taken for a kustomize patch, so it gains no field that it does not set")
+			outcome.Report(resource.ID(), nil, note)
 		}
 		return outcome
 	}
 	outcome := e.Editor.Edit(resource)
 	group, _ := resource.Header.GroupVersion()
-	if isInTree := group == krm.KustomizeGroup && len(resource.File.Kustomizes) > 0; !isInTree {
+	isInTree := group == krm.KustomizeGroup && len(resource.File.Kustomizes) > 0
+	if !isInTree {
 		e.editCarried(resource, &outcome)
 	}
 	return outcome
@@ -72,7 +74,7 @@ func (e *Editor) editHostPatch(resource *manifest.Resource) manifest.Outcome {
 	var outcome manifest.Outcome
 	guess := e.guess(resource, resource.Root, guessedBase{isEdited: true})
 	e.reportGuess(&outcome, resource.ID(), nil, guess)
-	if guess.root != resource.Root {
+	if guess.changed {
 		outcome.Root = guess.root
 	}
 	return outcome
@@ -87,7 +89,7 @@ func (e *Editor) reportGuess(outcome *manifest.Outcome, id finding.Resource, at 
 		outcome.Pods = append(outcome.Pods, manifest.At[explain.Pod]{Value: pod, Path: at})
 	}
 	if g.isForPod {
-		// It is all that the run sees of its workload.
+		// The patch counts as a workload, as the run sees nothing else of that.
 		outcome.Workloads = 1
 	}
 	if g.changed {

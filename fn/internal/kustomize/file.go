@@ -31,19 +31,23 @@ func (f *file) parse() []*document {
 
 // reference is a path in a kustomization.
 type reference struct {
-	// name is what the user would call it, and path is absolute and has no symlink in it.
+	// name is what the user would call it, and path is absolute.
 	name, path string
 	isFolder   bool
 }
 
-// resolve finds a path on disk. It reports false if there is nothing.
-func (k *kustomization) resolve(written string) (reference, bool) {
-	name, path := written, written
-	if !filepath.IsAbs(written) {
-		name = filepath.Join(k.name, written)
-		path = filepath.Join(k.folder, written)
+// locate joins a path to the kustomization's folder, unless it is absolute. It does not look at the disk.
+func (k *kustomization) locate(written string) reference {
+	if filepath.IsAbs(written) {
+		return reference{name: written, path: written}
 	}
-	resolved, err := filepath.EvalSymlinks(path)
+	return reference{name: filepath.Join(k.name, written), path: filepath.Join(k.folder, written)}
+}
+
+// resolve finds a path on disk, and follows its symlinks. It reports false if there is nothing.
+func (k *kustomization) resolve(written string) (reference, bool) {
+	ref := k.locate(written)
+	resolved, err := filepath.EvalSymlinks(ref.path)
 	if err != nil {
 		return reference{}, false
 	}
@@ -51,7 +55,7 @@ func (k *kustomization) resolve(written string) (reference, bool) {
 	if err != nil {
 		return reference{}, false
 	}
-	return reference{name: name, path: resolved, isFolder: info.IsDir()}, true
+	return reference{name: ref.name, path: resolved, isFolder: info.IsDir()}, true
 }
 
 // open returns the file at a reference, or nil if it cannot be read.

@@ -28,8 +28,9 @@ type guessedBase struct {
 
 // guess is a patch that was mended without a build.
 type guess struct {
-	root     *yamltree.Node
-	changed  bool
+	root    *yamltree.Node
+	changed bool
+	// isForPod is set if the base is of a kind that holds a pod.
 	isForPod bool
 	findings []finding.Finding
 	pods     []explain.Pod
@@ -37,21 +38,26 @@ type guess struct {
 
 // guess mends a patch by a base that it makes up. The patch stands in the holder.
 func (e *Editor) guess(holder *manifest.Resource, root *yamltree.Node, base guessedBase) guess {
-	header, fragment := e.headerFor(root, base)
 	result := guess{root: root}
-	if header == nil {
+	id := e.baseID(root, base)
+	fragment := &manifest.Fragment{KindIsUnknown: id.Kind == ""}
+	if fragment.KindIsUnknown {
+		id.APIVersion, id.Kind = kindByShape(root)
+	}
+	if id.Kind == "" {
 		return result
 	}
 	var notes []finding.Finding
 	var pods []manifest.At[explain.Pod]
 	rulesAreKnown := true
-	edit := func(made *yamltree.Node) *yamltree.Node {
-		resource, err := holder.With(made)
+	edit := func(madeUp *yamltree.Node) *yamltree.Node {
+		resource, err := holder.With(madeUp)
 		if err != nil {
-			return made // It is a part of a patch that has parsed, so only a limit can stop it.
+			return madeUp // It is a part of a patch that has parsed, so only a limit can stop it.
 		}
 		resource.Fragment = fragment
 		resource.Choices = policy.Choices{}
+		// The first edit only tells which rules may match. The second applies those that are sure to.
 		surest, certain := e.Edit(resource).Choices.Surest()
 		resource.Choices = surest
 		outcome := e.Edit(resource)
@@ -62,10 +68,11 @@ func (e *Editor) guess(holder *manifest.Resource, root *yamltree.Node, base gues
 		for _, f := range outcome.Findings {
 			notes = append(notes, f.Value)
 		}
-		return cmp.Or(outcome.Root, made)
+		return cmp.Or(outcome.Root, madeUp)
 	}
-	blind := patch.Blind{Header: header, Edit: edit, Renames: e.renames, BaseIsEdited: base.isEdited}
-	if mended := blind.Mend(root); !yamltree.Equal(mended, root) {
+	blind := patch.Blind{Header: resourceWith(id), Edit: edit, Renames: e.renames, BaseIsEdited: base.isEdited}
+	mended := blind.Mend(root)
+	if !yamltree.Equal(mended, root) {
 		result.root = mended
 		result.changed = true
 	}
@@ -121,27 +128,24 @@ func aboutThePatch(notes []finding.Finding, changed bool) []finding.Finding {
 	return kept
 }
 
-// headerFor returns a resource with the kind and name of a patch's base, or nil if the kind cannot be told.
-func (e *Editor) headerFor(root *yamltree.Node, base guessedBase) (*yamltree.Node, *manifest.Fragment) {
-	apiVersion, kind := root.Get("apiVersion").Text(), root.Get("kind").Text()
-	name, namespace := root.Get("metadata", "name").Text(), root.Get("metadata", "namespace").Text()
+// baseID is what a patch or its target tells of the resource that it applies to. The rest is empty.
+func (e *Editor) baseID(root *yamltree.Node, base guessedBase) finding.Resource {
+	id := idOf(root)
 	if base.target != nil {
 		// Beside a target, a merge patch's own header is only there to make it well-formed.
-		kind = plainText(base.target.Get("kind"))
-		name = plainText(base.target.Get("name"))
-		namespace = plainText(base.target.Get("namespace"))
-		apiVersion = e.apiVersionOf(kind, base.target)
+		id.Kind = plainText(base.target.Get("kind"))
+		id.Name = plainText(base.target.Get("name"))
+		id.Namespace = plainText(base.target.Get("namespace"))
+		id.APIVersion = e.apiVersionOf(id.Kind, base.target)
 	}
-	fragment := &manifest.Fragment{}
-	if kind == "" {
-		fragment.KindIsUnknown = true
-		apiVersion, kind = kindByShape(root)
-	}
-	if kind == "" {
-		return nil, nil
-	}
-	metadata := yamltree.Strings("name", name, "namespace", cmp.Or(base.namespace, namespace))
-	return yamltree.Strings("apiVersion", apiVersion, "kind", kind).Set("metadata", cmp.Or(metadata, yamltree.NewMapping())), fragment
+	id.Namespace = cmp.Or(base.namespace, id.Namespace)
+	return id
+}
+
+// resourceWith makes up a resource that has nothing but an identity.
+func resourceWith(id finding.Resource) *yamltree.Node {
+	metadata := cmp.Or(yamltree.Strings("name", id.Name, "namespace", id.Namespace), yamltree.NewMapping())
+	return yamltree.Strings("apiVersion", id.APIVersion, "kind", id.Kind).Set("metadata", metadata)
 }
 
 // plainText is a target's field, unless that is a regular expression.
@@ -154,7 +158,8 @@ func plainText(field *yamltree.Node) string {
 
 // apiVersionOf completes a target's group and version from the catalogue.
 func (e *Editor) apiVersionOf(kind string, target *yamltree.Node) string {
-	group, version := target.Get("group").Text(), target.Get("version").Text()
+	group := target.Get("group").Text()
+	version := target.Get("version").Text()
 	entries := e.catalogue.ByKind(kind)
 	i := slices.IndexFunc(entries, func(entry *sites.Entry) bool { return group == "" || entry.Group == group })
 	if builtIn := e.catalogue.BuiltInKind(kind); builtIn != nil && group == "" {
@@ -181,30 +186,4 @@ func kindByShape(root *yamltree.Node) (apiVersion, kind string) {
 	default:
 		return "", ""
 	}
-}
-
-// mendUnbuilt guesses at each patch that no build has shown at work, as a part of its kustomization is missing.
-func (r *run) mendUnbuilt(planned *edits) map[*document]guess {
-	guesses := map[*document]guess{}
-	for _, root := range r.roots {
-		if root.isBuilt && !root.isPartial() && !root.kustomization.isComponent {
-			continue
-		}
-		isForeign := slices.ContainsFunc(root.obstacles, func(o obstacle) bool { return o.foreign })
-		namespace := root.kustomization.document.root.Get("namespace").Text()
-		for _, use := range root.uses {
-			for _, d := range use.documents {
-				_, done := guesses[d.document]
-				if done || len(d.stages) > 0 || d.hitsOthers || !d.file.writable || use.isOwn() {
-					continue
-				}
-				guess := r.Editor.guess(d.resource, d.root, guessedBase{target: use.target, namespace: namespace, isEdited: !isForeign})
-				guesses[d.document] = guess
-				if guess.changed {
-					planned.roots[d.document] = guess.root
-				}
-			}
-		}
-	}
-	return guesses
 }

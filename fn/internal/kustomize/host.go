@@ -21,7 +21,7 @@ func markHostPatches(inputs manifest.Files) {
 		if group != krm.KustomizeGroup || file == "" {
 			continue
 		}
-		for _, key := range []string{mergePatchesField, patchesField, jsonPatchesField} {
+		for _, key := range patchFields {
 			for _, entry := range listing.Root.Get(key).Items() {
 				if entry.IsMapping() {
 					entry = entry.Get("path")
@@ -35,16 +35,18 @@ func markHostPatches(inputs manifest.Files) {
 	}
 }
 
-// loosePatches tells a patch that a host passes in without its kustomization. kpt does so, as a kustomization
+// loosePatches recognises a patch that a host passes in without its kustomization. kpt does so, as a kustomization
 // seldom has the name that would make it a resource.
 type loosePatches struct {
 	inputs    manifest.Files
 	catalogue *sites.Catalogue
 
-	// whole has the kind and name of each built-in workload that could be applied by itself.
-	whole     map[[2]string]bool
-	wholeOnce sync.Once
+	// complete has each built-in workload that could be applied by itself.
+	complete     map[kindAndName]bool
+	completeOnce sync.Once
 }
+
+type kindAndName struct{ kind, name string }
 
 var patchInPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|[^a-z])patch`) })
 
@@ -58,11 +60,11 @@ func (l *loosePatches) isPatch(resource *manifest.Resource) bool {
 	switch {
 	case hasDirective(resource.Root.Get("spec")) || resource.Root.Get("$patch") != nil:
 		return true
-	case pod == nil || isWhole(resource, pod):
+	case pod == nil || isComplete(resource, pod):
 		return false
 	default:
 		lacksContainers := pod.Get("containers") == nil && resource.Header.Kind != "Pod"
-		return lacksContainers || patchInPath().MatchString(file) || l.hasWholeTwin(resource)
+		return lacksContainers || patchInPath().MatchString(file) || l.hasCompleteNamesake(resource)
 	}
 }
 
@@ -79,24 +81,24 @@ func (l *loosePatches) builtInPod(resource *manifest.Resource) *yamltree.Node {
 	return yamltree.NewMapping()
 }
 
-// isWhole reports whether a workload has the images and the selector that the API server asks for.
-func isWhole(resource *manifest.Resource, pod *yamltree.Node) bool {
+// isComplete reports whether a workload has the images and the selector that the API server asks for.
+func isComplete(resource *manifest.Resource, pod *yamltree.Node) bool {
 	containers := pod.Get("containers").Items()
 	lacksImage := slices.ContainsFunc(containers, func(container *yamltree.Node) bool { return container.Get("image") == nil })
 	lacksSelector := resource.Header.APIVersion == "apps/v1" && resource.Root.Get("spec", "selector") == nil
 	return len(containers) > 0 && !lacksImage && !lacksSelector
 }
 
-func (l *loosePatches) hasWholeTwin(resource *manifest.Resource) bool {
-	l.wholeOnce.Do(func() {
-		l.whole = map[[2]string]bool{}
+func (l *loosePatches) hasCompleteNamesake(resource *manifest.Resource) bool {
+	l.completeOnce.Do(func() {
+		l.complete = map[kindAndName]bool{}
 		for _, other := range l.inputs.OfKind("Pod", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob") {
-			if pod := l.builtInPod(other); pod != nil && isWhole(other, pod) {
-				l.whole[[2]string{other.Header.Kind, other.ID().Name}] = true
+			if pod := l.builtInPod(other); pod != nil && isComplete(other, pod) {
+				l.complete[kindAndName{other.Header.Kind, other.ID().Name}] = true
 			}
 		}
 	})
-	return l.whole[[2]string{resource.Header.Kind, resource.ID().Name}]
+	return l.complete[kindAndName{resource.Header.Kind, resource.ID().Name}]
 }
 
 func hasDirective(n *yamltree.Node) bool {

@@ -65,18 +65,19 @@ func dataOf(built []*resource.Resource) ([]*yamltree.Node, error) {
 // loadSchema reads the schema that merge patches go by. Builds that ran side by side would race to do that.
 func loadSchema() { openapi.Schema() }
 
-// maxCause keeps a message to a few lines.
-const maxCause = 240
+// maxQuoted is the most characters of an error or a value that a message quotes.
+const maxQuoted = 240
 
 // causeOf keeps the end of one of kustomize's errors. They begin with each folder on the way to the cause.
 func (k *kustomization) causeOf(err error) string {
 	text := strings.ReplaceAll(err.Error(), k.folder, k.name)
-	if _, last, nested := strings.Cut(text[max(0, strings.LastIndex(text, "of path '")):], "': "); nested {
-		text = last
+	lastFolder := max(0, strings.LastIndex(text, "of path '"))
+	if _, rest, found := strings.Cut(text[lastFolder:], "': "); found {
+		text = rest
 	}
 	cause := []rune(strings.Join(strings.Fields(text), " "))
-	if len(cause) > maxCause {
-		return "..." + string(cause[len(cause)-maxCause:])
+	if len(cause) > maxQuoted {
+		return "..." + string(cause[len(cause)-maxQuoted:])
 	}
 	return string(cause)
 }
@@ -93,11 +94,11 @@ func quietly(work func()) error {
 	}
 	quietLock.Lock()
 	defer quietLock.Unlock()
-	stderr, logged := os.Stderr, log.Writer()
-	os.Stderr = nowhere
+	defer log.SetOutput(log.Writer())
 	log.SetOutput(io.Discard)
+	stderr := os.Stderr
+	os.Stderr = nowhere
 	work()
 	os.Stderr = stderr
-	log.SetOutput(logged)
 	return nowhere.Close()
 }

@@ -78,7 +78,7 @@ func (u *patchUse) addMarks(marks *edits) error {
 	return nil
 }
 
-// takeMarks returns a built resource without its marks, and those.
+// takeMarks returns a built resource without its marks, and the marks.
 func takeMarks(resource *yamltree.Node) (*yamltree.Node, map[string]string) {
 	marks := map[string]string{}
 	for key, value := range resource.Entries() {
@@ -104,6 +104,7 @@ type tracer struct {
 	// byKustomization is set if the source reaches the build in several ways, so that kustomizations have marked it too.
 	byKustomization bool
 
+	// found is set once the way has passed the kustomization that lists the source's file.
 	found bool
 	steps []step
 }

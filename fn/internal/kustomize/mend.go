@@ -16,60 +16,56 @@ const (
 	mended
 )
 
-// plan returns the edits that should give every stage what it wants.
-func (r *run) plan() *edits {
-	r.layStages()
-	r.edits = newEdits()
-	for _, s := range r.sources {
-		if len(s.deployed) > 0 {
-			s.first.all(func(at *stage) { r.now(at) })
-		}
-	}
-	return r.edits
+// mender edits the sources and the patches of a tree, so that each stage gets as near as it can to what it wants.
+type mender struct {
+	edits   *edits
+	renames map[string]string
 }
 
-// now is the resource at a stage of the edited tree. It mends the patches on the way there.
-func (r *run) now(s *stage) *yamltree.Node {
-	if s.now != nil || s.want == nil {
-		return s.now
+// resourceAt is the resource at a stage of the edited tree. It mends the patches on the way there.
+func (m mender) resourceAt(s *stage) *yamltree.Node {
+	if s.edited != nil || s.want == nil {
+		return s.edited
 	}
 	if s.parent == nil {
-		r.editSource(s)
-		return s.now
+		m.editSource(s)
+		return s.edited
 	}
-	before := r.now(s.parent)
+	before := m.resourceAt(s.parent)
 	s.blockedBy = s.parent.blockedBy
 	if s.end != nil {
 		s.finishKustomization(before)
-		return s.now
+		return s.edited
 	}
 	if s.patch.mending == beingMended {
-		// Overlays apply two patches in opposite orders, so each needs the other. One goes by what it should get.
+		// Two overlays apply the same two patches in opposite orders, so mending each needs the other's result.
+		// Taking this one to succeed ends the cycle.
 		return s.want
 	}
-	r.mend(s.patch)
-	s.now = before
-	if root := r.edits.rootOf(s.patch.document); !root.IsEmpty() {
-		if patched, err := patch.Apply(root, before); err == nil { // Else the check finds that the build breaks.
-			s.now = patched
+	m.mend(s.patch)
+	s.edited = before
+	if root := m.edits.rootOf(s.patch.document); !root.IsEmpty() {
+		// If the patch fails, the check finds that the build breaks.
+		if patched, err := patch.Apply(root, before); err == nil {
+			s.edited = patched
 		}
 	}
-	if !s.patch.file.writable && s.blockedBy == nil && !patch.Same(s.now, s.want) {
+	if !s.patch.file.writable && s.blockedBy == nil && !patch.Same(s.edited, s.want) {
 		s.blockedBy = s.patch.file
 	}
-	return s.now
+	return s.edited
 }
 
-func (r *run) editSource(first *stage) {
+func (m mender) editSource(first *stage) {
 	s := first.source
 	switch {
 	case first.want == first.old:
-		first.now = first.old
+		first.edited = first.old
 	case s.file.writable:
-		r.edits.roots[s.document] = first.want
-		first.now = first.want
+		m.edits.roots[s.document] = first.want
+		first.edited = first.want
 	default:
-		first.now = first.old
+		first.edited = first.old
 		first.blockedBy = s.file
 	}
 }
@@ -77,18 +73,18 @@ func (r *run) editSource(first *stage) {
 // finishKustomization leaves to the kustomization's own patch what its other patches have not done.
 func (s *stage) finishKustomization(before *yamltree.Node) {
 	if !s.end.document.file.writable || s.blockedBy != nil {
-		s.now = before
+		s.edited = before
 		return
 	}
 	s.missing = patch.Diff(before, s.want)
-	s.now = s.want
+	s.edited = s.want
 }
 
 // maxCandidates bounds the work for a patch that is to do something else for each of many pods.
 const maxCandidates = 8
 
 // mend gives a patch the content that leaves its pods closest to what they want.
-func (r *run) mend(d *patchDocument) {
+func (m mender) mend(d *patchDocument) {
 	if d.mending != notMended {
 		return
 	}
@@ -97,36 +93,44 @@ func (r *run) mend(d *patchDocument) {
 	if !d.file.writable || d.hitsOthers {
 		return
 	}
-	steps := r.stepsOf(d)
-	best, bestDistance := d.root, distance(d.root, steps)
+	steps := m.stepsOf(d)
+	var best *yamltree.Node
 	if len(steps) == 1 && d.stages[0].use.isOwn() {
-		r.rewriteOwn(d, steps[0], bestDistance)
-		return
+		best = rewriteOwn(d.root, steps[0])
+	} else {
+		best = closestPatch(d.root, steps)
 	}
-	tried := []*yamltree.Node{d.root}
+	if best != d.root {
+		m.edits.roots[d.document] = best
+	}
+}
+
+// closestPatch mends a patch for each of its pods in turn, and returns the version that suits all of them best.
+func closestPatch(written *yamltree.Node, steps []patch.Step) *yamltree.Node {
+	best := written
+	bestDistance := distance(written, steps)
+	tried := []*yamltree.Node{written}
 	for _, step := range candidatesFor(steps) {
 		if bestDistance == 0 || len(tried) > maxCandidates {
 			break
 		}
-		candidate := patch.ApplicableTo(step.Mend(d.root), steps)
+		candidate := patch.ApplicableTo(step.Mend(written), steps)
 		if slices.ContainsFunc(tried, func(other *yamltree.Node) bool { return yamltree.Equal(candidate, other) }) {
 			continue
 		}
 		tried = append(tried, candidate)
-		away := distance(candidate, steps)
+		candidateDistance := distance(candidate, steps)
 		// A patch for several pods gains a field only if that is right for them all.
-		suitsSome := step.MayExtend && len(steps) > 1 && away > 0
-		if away < bestDistance && !suitsSome {
+		suitsOnlySome := step.MayExtend && len(steps) > 1 && candidateDistance > 0
+		if candidateDistance < bestDistance && !suitsOnlySome {
 			best = candidate
-			bestDistance = away
+			bestDistance = candidateDistance
 		}
 	}
-	if best != d.root {
-		r.edits.roots[d.document] = best
-	}
+	return best
 }
 
-func (r *run) stepsOf(d *patchDocument) []patch.Step {
+func (m mender) stepsOf(d *patchDocument) []patch.Step {
 	var steps []patch.Step
 	for _, s := range d.stages {
 		if s.want == nil {
@@ -135,11 +139,11 @@ func (r *run) stepsOf(d *patchDocument) []patch.Step {
 		steps = append(steps, patch.Step{
 			OldBefore: s.parent.old,
 			OldAfter:  s.old,
-			Before:    r.now(s.parent),
+			Before:    m.resourceAt(s.parent),
 			After:     s.want,
-			Renames:   r.renames,
-			// A rule for one overlay is no business of a patch that is about something else.
-			MayExtend: !s.lags && s.parent.blockedBy == nil,
+			Renames:   m.renames,
+			// What a rule adds for one overlay goes into the overlay's own patch, and not into one about other fields.
+			MayExtend: !s.awaitsOwnPatch && s.parent.blockedBy == nil,
 		})
 	}
 	return steps

@@ -1,7 +1,6 @@
 package kustomize
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,15 +16,17 @@ import (
 // obstacle is a part of a kustomization that a build has to do without, since it must neither use the network
 // nor run a program.
 type obstacle struct {
-	// entry is the part as the kustomization lists it, and why completes "could not be built, as".
-	entry, why string
-	// foreign is set if the part may bring resources that the run does not edit, and hasPods if they likely hold pods.
-	foreign, hasPods bool
+	// entry is the part as the kustomization lists it.
+	entry string
+	// why completes the sentence "the build was not checked, as".
+	why string
+	// bringsResources is set if the part may bring resources that the run does not edit, and hasPods if they likely hold pods.
+	bringsResources, hasPods bool
 }
 
 func remoteResource(entry string) obstacle {
 	onlyDefinitions := strings.Contains(strings.ToLower(entry), "crd")
-	return obstacle{entry: entry, why: entry + " is remote", foreign: true, hasPods: !onlyDefinitions}
+	return obstacle{entry: entry, why: entry + " is remote", bringsResources: true, hasPods: !onlyDefinitions}
 }
 
 func missing(entry string) obstacle {
@@ -37,7 +38,7 @@ func plugin(entry string, generates bool) obstacle {
 	if isInline(entry) {
 		name = "an inline config"
 	}
-	return obstacle{entry: entry, why: name + " is a plugin, or needs a program or the network", foreign: generates}
+	return obstacle{entry: entry, why: name + " is a plugin, or needs a program or the network", bringsResources: generates}
 }
 
 // remotePath matches all that kustomize would download or clone, also after the "key=" of a generator's file.
@@ -84,7 +85,9 @@ func dropFiles(spec *types.Kustomization, drop func(entry string) bool) {
 	dropsPatch := func(patch types.Patch) bool { return patch.Path != "" && drop(patch.Path) }
 	spec.Patches = slices.DeleteFunc(spec.Patches, dropsPatch)
 	spec.PatchesJson6902 = slices.DeleteFunc(spec.PatchesJson6902, dropsPatch)
-	spec.PatchesStrategicMerge = slices.DeleteFunc(spec.PatchesStrategicMerge, func(entry types.PatchStrategicMerge) bool { return drop(string(entry)) })
+	spec.PatchesStrategicMerge = slices.DeleteFunc(spec.PatchesStrategicMerge, func(entry types.PatchStrategicMerge) bool {
+		return drop(string(entry))
+	})
 	spec.Replacements = slices.DeleteFunc(spec.Replacements, func(r types.ReplacementField) bool { return r.Path != "" && drop(r.Path) })
 	spec.Crds = slices.DeleteFunc(spec.Crds, drop)
 	spec.Configurations = slices.DeleteFunc(spec.Configurations, drop)
@@ -103,30 +106,20 @@ func dropFiles(spec *types.Kustomization, drop func(entry string) bool) {
 	}
 }
 
-// offline returns the text of a kustomization without its obstacles. kustomize is given no other.
-// adjust may change the rest.
-func (k *kustomization) offline(text []byte, adjust func(*types.Kustomization) error) ([]byte, error) {
-	var spec types.Kustomization
-	if err := spec.Unmarshal(text); err != nil {
-		return nil, err
-	}
-	spec.FixKustomization()
+// dropObstacles leaves out the parts of a kustomization that are missing, or need the network or a program.
+func (k *kustomization) dropObstacles(spec *types.Kustomization) {
 	isObstacle := func(entry string) bool {
 		return isRemote(entry) || slices.ContainsFunc(k.obstacles, func(o obstacle) bool { return o.entry == entry })
 	}
 	for _, list := range []*[]string{&spec.Resources, &spec.Components, &spec.Generators, &spec.Transformers, &spec.Validators} {
 		*list = slices.DeleteFunc(*list, isObstacle)
 	}
-	dropFiles(&spec, isObstacle)
+	dropFiles(spec, isObstacle)
 	spec.HelmCharts = nil
 	spec.HelmGlobals = nil
 	if spec.MetaData == nil { // kustomize refuses a kustomization that is left empty.
 		spec.MetaData = &types.ObjectMeta{Name: "offline"}
 	}
-	if err := adjust(&spec); err != nil {
-		return nil, err
-	}
-	return json.Marshal(spec)
 }
 
 // tolerateMissing makes a kustomization build although resources are left out. A merge patch fails if it finds
@@ -152,7 +145,8 @@ func tolerateMissing(spec *types.Kustomization, read func(path string) ([]byte, 
 		text := []byte(patch.Patch)
 		if patch.Path != "" {
 			var err error
-			if text, err = read(patch.Path); err != nil {
+			text, err = read(patch.Path)
+			if err != nil {
 				return err
 			}
 		}
@@ -179,12 +173,14 @@ func withTargets(text string, options *types.PatchArgs) ([]types.Patch, error) {
 			Name:      regexp.QuoteMeta(metadata.Get("name").Text()),
 			Namespace: regexp.QuoteMeta(metadata.Get("namespace").Text()),
 		}
-		patches = append(patches, types.Patch{Patch: untrimmable(piece.In(text)), Target: &types.Selector{ResId: id}, Options: options})
+		target := &types.Selector{ResId: id}
+		patches = append(patches, types.Patch{Patch: untrimmable(piece.In(text)), Target: target, Options: options})
 	}
 	return patches, nil
 }
 
-// untrimmable puts a text between comments, as kustomize trims an inline patch, and a file's blanks may count.
+// untrimmable puts a file's text between comments. kustomize trims an inline patch, which would change the
+// indentation of its first line, and a block scalar at its end.
 func untrimmable(text string) string {
 	if strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") {
 		return text // JSON

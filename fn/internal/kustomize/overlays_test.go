@@ -1,8 +1,10 @@
 package kustomize_test
 
 import (
+	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -132,9 +134,7 @@ func TestFindingsGoByTheBuilds(t *testing.T) {
 
 func TestABuildThatWouldBeWrongStopsTheRun(t *testing.T) {
 	const copyName = "replacements:\n- source: {kind: Deployment, fieldPath: %s}\n  targets:\n  - select: {kind: Deployment}\n    fieldPaths: [%s]\n    options: {create: true}\n"
-	replacement := func(from, to string) string {
-		return overBase + strings.Replace(strings.Replace(copyName, "%s", from, 1), "%s", to, 1)
-	}
+	replacement := func(from, to string) string { return overBase + fmt.Sprintf(copyName, from, to) }
 	for name, c := range map[string]struct{ kustomization, path, says string }{
 		"it differs": {replacement("metadata.name", "spec.template.spec.nodeSelector.pool"), ".",
 			"Deployment/web: prod would build it with web in spec.template.spec.nodeSelector.pool, not general; change the replacement"},
@@ -210,4 +210,13 @@ func TestARemoteBase(t *testing.T) {
 	assert.Equal(t, tree{"merge.yaml": podPatch + "      nodeSelector: {pool: legacy}\n      tolerations: [{key: spot}, {key: general}]\n"}, result.changed)
 	assert.Equal(t, "leftover not-verified", write(t, pool, ".").codes(), "its pods still lack the constraints")
 	assert.NotContains(t, write(t, "", ".").codes(), "not-verified")
+}
+
+func TestAPatchWithAnAbsolutePathBesideAMissingResource(t *testing.T) {
+	patch := filepath.Join(t.TempDir(), "patch.yaml")
+	require.NoError(t, os.WriteFile(patch, []byte(podPatch+"      hostname: a\n"), 0o644))
+	overlay(tree{"prod/kustomization.yaml": overBase + "- gone.yaml\npatches:\n- path: " + patch + "\n"}).save(t)
+	result := write(t, pool, ".")
+	assert.Equal(t, "not-verified", result.codes(), result.messages())
+	assert.Equal(t, "base/web.yaml", changedFiles(result))
 }

@@ -21,19 +21,29 @@ func (u *patchUse) isOwn() bool {
 }
 
 // rewriteOwn writes a patch of an earlier run anew, so that it holds nothing that is no longer needed.
-func (r *run) rewriteOwn(d *patchDocument, step patch.Step, distance int) {
-	if distance == 0 && patch.Same(step.Before, step.OldBefore) && patch.Same(step.After, step.OldAfter) {
-		return
+// It returns the patch itself if that can stay.
+func rewriteOwn(written *yamltree.Node, step patch.Step) *yamltree.Node {
+	isUnchanged := patch.Same(step.Before, step.OldBefore) && patch.Same(step.After, step.OldAfter)
+	if isUnchanged && distance(written, []patch.Step{step}) == 0 {
+		return written
 	}
-	operations := yamltree.NewSequence(patch.Operations(patch.Diff(step.Before, step.After))...)
-	if !yamltree.Equal(operations, d.root) {
-		r.edits.roots[d.document] = operations
+	rewritten := patchBetween(step.Before, step.After)
+	if yamltree.Equal(rewritten, written) {
+		return written
 	}
+	return rewritten
+}
+
+// patchBetween is the JSON patch that leads from one resource to another.
+func patchBetween(before, after *yamltree.Node) *yamltree.Node {
+	return yamltree.NewSequence(patch.Operations(patch.Diff(before, after))...)
 }
 
 // withOwnPatches returns the planned edits and each kustomization's own patches.
 func (r *run) withOwnPatches(planned *edits) *edits {
-	all := &edits{roots: maps.Clone(planned.roots), dropped: map[*document][]yamltree.Path{}}
+	all := newEdits()
+	all.roots = maps.Clone(planned.roots)
+	all.guesses = planned.guesses
 	corrections := map[*stage][]patch.Change{}
 	for _, pod := range r.pods() {
 		switch changes := r.corrections[pod]; {
@@ -41,45 +51,52 @@ func (r *run) withOwnPatches(planned *edits) *edits {
 		case pod.last != nil && pod.last.end != nil && pod.last.want != nil:
 			corrections[pod.last] = changes
 		default:
-			addOwnPatch(all, pod.build.kustomization, patchesField, targetOfBuilt(pod), patch.Operations(changes))
+			// The pod could not be traced to its source, so it has no stage to correct.
+			operations := yamltree.NewSequence(patch.Operations(changes)...)
+			all.addOwnPatch(pod.build.kustomization, patchesField, targetOfBuilt(pod), operations)
 		}
 	}
 	for _, s := range r.sources {
-		s.first.all(func(at *stage) {
+		for _, at := range s.first.withFollowing() {
 			if changes := slices.Concat(at.missing, corrections[at]); len(changes) > 0 {
 				r.giveOwnPatch(all, at, changes)
 			}
-		})
+		}
 	}
 	for _, k := range r.kustomizations {
-		for _, use := range k.uses {
-			if use.isOwn() && len(use.documents) == 1 && all.rootOf(use.documents[0].document).IsEmpty() {
-				delete(all.roots, use.documents[0].document)
-				all.dropped[k.document] = append(all.dropped[k.document], use.entry)
-			}
-		}
+		all.dropEmptyOwnPatches(k)
 	}
 	return all
 }
 
-// giveOwnPatch has changes made to a pod after the other patches of the kustomization that ends at a stage.
-// Only those of its transformers come later still, as kustomize has no inline place after them.
+func (e *edits) dropEmptyOwnPatches(k *kustomization) {
+	for _, use := range k.uses {
+		if use.isOwn() && len(use.documents) == 1 && e.rootOf(use.documents[0].document).IsEmpty() {
+			delete(e.roots, use.documents[0].document)
+			e.dropped[k.document] = append(e.dropped[k.document], use.entry)
+		}
+	}
+}
+
+// giveOwnPatch puts changes to a pod into the own patch of the kustomization that ends at a stage. That patch comes
+// after all others but those of transformers, as kustomize has no place for an inline patch after them.
 func (r *run) giveOwnPatch(all *edits, end *stage, changes []patch.Change) {
+	k := end.end
 	last := end.parent
-	for last.isIn(end.end, transformersField) {
+	for last.isIn(k, transformersField) {
 		last = last.parent
 	}
 	field := patchesField
-	if last.isIn(end.end, jsonPatchesField) {
+	if last.isIn(k, jsonPatchesField) {
 		field = jsonPatchesField
 	}
-	want := patch.With(r.now(last), changes)
-	if last.isIn(end.end, field) && last.use.isOwn() {
-		all.roots[last.patch.document] = yamltree.NewSequence(patch.Operations(patch.Diff(r.now(last.parent), want))...)
+	want := patch.With(last.edited, changes)
+	if last.isIn(k, field) && last.use.isOwn() {
+		all.roots[last.patch.document] = patchBetween(last.parent.edited, want)
 		return
 	}
-	if operations := patch.Operations(patch.Diff(r.now(last), want)); len(operations) > 0 {
-		addOwnPatch(all, end.end, field, r.targetAt(end, field), operations)
+	if operations := patchBetween(last.edited, want); !operations.IsEmpty() {
+		all.addOwnPatch(k, field, r.targetAt(end, field), operations)
 	}
 }
 
@@ -89,17 +106,18 @@ func (s *stage) isIn(k *kustomization, field string) bool {
 }
 
 // addOwnPatch appends a JSON patch to a kustomization. Unlike a merge patch, that can add to a list without a copy of it.
-func addOwnPatch(all *edits, k *kustomization, field string, target *yamltree.Node, operations []*yamltree.Node) {
-	text := yamltree.Literal(ownComment + yamledit.Format(yamltree.NewSequence(operations...)))
+func (e *edits) addOwnPatch(k *kustomization, field string, target, operations *yamltree.Node) {
+	text := yamltree.Literal(ownComment + yamledit.Format(operations))
 	entry := yamltree.NewMapping().Set("patch", text).Set("target", target)
-	root := all.rootOf(k.document)
+	root := e.rootOf(k.document)
 	entries := append(slices.Clone(root.Get(field).Items()), entry)
-	all.roots[k.document] = root.Set(field, yamltree.NewSequence(entries...))
+	e.roots[k.document] = root.Set(field, yamltree.NewSequence(entries...))
 }
 
 // targetOfBuilt selects a pod whose source is not known. It takes the kustomization's own affixes off the name.
 func targetOfBuilt(pod *builtPod) *yamltree.Node {
-	k, built := pod.build.kustomization.document.root, pod.resource.Root
+	k := pod.build.kustomization.document.root
+	built := pod.resource.Root
 	name := strings.TrimPrefix(built.Get("metadata", "name").Text(), k.Get("namePrefix").Text())
 	name = strings.TrimSuffix(name, k.Get("nameSuffix").Text())
 	return targetOf(built.Set("metadata", yamltree.Strings("name", name)))
@@ -112,15 +130,16 @@ func (r *run) targetAt(end *stage, field string) *yamltree.Node {
 	if !r.hasNamesake(end) {
 		return targetOf(original).Set("namespace", nil)
 	}
-	var way []*kustomization
+	var renamers []*kustomization
 	for at := end; at != nil; at = at.parent {
 		// "patches" are applied before the kustomization's own prefix and namespace.
 		if at.end != nil && (at != end || field != patchesField) {
-			way = append(way, at.end)
+			renamers = append(renamers, at.end)
 		}
 	}
-	name, namespace := original.Get("metadata", "name").Text(), original.Get("metadata", "namespace").Text()
-	for _, k := range slices.Backward(way) {
+	name := original.Get("metadata", "name").Text()
+	namespace := original.Get("metadata", "namespace").Text()
+	for _, k := range slices.Backward(renamers) {
 		root := k.document.root
 		name = root.Get("namePrefix").Text() + name + root.Get("nameSuffix").Text()
 		namespace = cmp.Or(root.Get("namespace").Text(), namespace)
@@ -130,13 +149,12 @@ func (r *run) targetAt(end *stage, field string) *yamltree.Node {
 
 // hasNamesake reports whether the kustomization that ends at a stage has another pod of the same kind and name.
 func (r *run) hasNamesake(end *stage) bool {
-	id, found := end.source.resource.ID(), false
-	for _, s := range r.sources {
-		if other := s.resource.ID(); other.Kind == id.Kind && other.Name == id.Name {
-			s.first.all(func(at *stage) { found = found || at.end == end.end && at != end })
-		}
-	}
-	return found
+	id := end.source.resource.ID()
+	endsThereToo := func(at *stage) bool { return at != end && at.end == end.end }
+	return slices.ContainsFunc(r.sources, func(s *source) bool {
+		other := s.resource.ID()
+		return other.Kind == id.Kind && other.Name == id.Name && slices.ContainsFunc(s.first.withFollowing(), endsThereToo)
+	})
 }
 
 // targetOf selects a resource. Each field of a target is a regular expression.

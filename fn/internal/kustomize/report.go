@@ -24,19 +24,19 @@ func (o *outcomes) of(d *document) *manifest.Outcome {
 }
 
 // report settles the edits and findings on the inputs. It returns the findings that have no resource to stand on.
-func (r *run) report(changes *edits, guesses map[*document]guess, differences []difference) []finding.Finding {
+func (r *run) report(changes *edits, differences []difference) []finding.Finding {
 	all := &outcomes{byResource: map[*manifest.Resource]*manifest.Outcome{}}
 	for _, s := range r.sources {
-		if s.file.writable && len(s.deployed) > 0 {
-			r.reportPods(all.of(s.document), s.deployed, true)
+		if s.file.writable && !isUndeployed(s) {
+			reportPods(all.of(s.document), s.deployed)
 		}
 	}
 	for _, pod := range r.pods() {
-		if pod.isDeployed && (pod.source == nil || !pod.source.file.writable) {
-			r.reportPods(all.of(pod.build.kustomization.document), []*builtPod{pod}, false)
+		if pod.isDeployed && !pod.hasWritableSource() {
+			reportPods(all.of(pod.build.kustomization.document), []*builtPod{pod})
 		}
 	}
-	r.reportEdits(all, changes, guesses)
+	r.reportEdits(all, changes)
 	for _, d := range withoutRepeats(differences) {
 		f := d.finding()
 		f.Resource = d.resource
@@ -49,35 +49,32 @@ func (r *run) report(changes *edits, guesses map[*document]guess, differences []
 	for _, resource := range all.order {
 		resource.Settle(*all.byResource[resource])
 	}
-	return r.notVerified(changes, guesses)
+	return r.notVerified(changes)
 }
 
 // withoutRepeats drops a difference that an overlay only has from a base which is reported itself.
 func withoutRepeats(differences []difference) []difference {
 	return slices.DeleteFunc(slices.Clone(differences), func(d difference) bool {
-		return d.pod != nil && slices.ContainsFunc(differences, func(other difference) bool {
-			inBase := other.build != d.build && slices.Contains(d.build.parts, other.build.kustomization)
-			return inBase && other.pod != nil && other.pod.source == d.pod.source && slices.Equal(other.changes[0].Path, d.changes[0].Path)
+		return slices.ContainsFunc(differences, func(other difference) bool {
+			return d.mayInherit(other) && slices.Equal(other.changes[0].Path, d.changes[0].Path)
 		})
 	})
 }
 
-// reportPods adds what was found for one workload in each of its builds. inSource is set if the outcome
-// is that of the workload's own document, so that paths lead into it.
-func (r *run) reportPods(outcome *manifest.Outcome, pods []*builtPod, inSource bool) {
+// reportPods adds what was found for one workload in each of its builds. The outcome is that of the workload's
+// own document if that is among the inputs. Else it is a kustomization's, where the workload's paths lead nowhere.
+func reportPods(outcome *manifest.Outcome, pods []*builtPod) {
+	inSource := pods[0].hasWritableSource()
 	pathOf := func(path yamltree.Path) yamltree.Path {
 		if inSource {
 			return path
 		}
 		return nil
 	}
-	workloads, edited := 0, 0
+	workloads := 0
 	for _, pod := range pods {
 		workloads = max(workloads, pod.outcome.Workloads)
 		outcome.IsRelease = outcome.IsRelease || pod.outcome.IsRelease
-		if pod.willChange() {
-			edited = 1
-		}
 		name := pod.build.kustomization.label()
 		for _, explained := range pod.outcome.Pods {
 			explained.Value.Kustomization = name
@@ -91,7 +88,9 @@ func (r *run) reportPods(outcome *manifest.Outcome, pods []*builtPod, inSource b
 		}
 	}
 	outcome.Workloads += workloads
-	outcome.Edited += edited
+	if slices.ContainsFunc(pods, (*builtPod).willChange) {
+		outcome.Edited++
+	}
 	for _, f := range mergeFindings(pods) {
 		f.Path = pathOf(f.Path)
 		if inSource { // Each build may have another name for it.
@@ -132,6 +131,8 @@ func mergeFindings(pods []*builtPod) []manifest.At[finding.Finding] {
 	return merged
 }
 
+func (p *builtPod) hasWritableSource() bool { return p.source != nil && p.source.file.writable }
+
 func (p *builtPod) willChange() bool {
 	return !p.isAsWanted() || p.outcome.EditsOthers
 }
@@ -141,7 +142,7 @@ func (p *builtPod) wasPatched() bool {
 }
 
 // reportEdits gives each changed document its new data, and says that it has changed.
-func (r *run) reportEdits(all *outcomes, changes *edits, guesses map[*document]guess) {
+func (r *run) reportEdits(all *outcomes, changes *edits) {
 	for _, f := range r.opened {
 		if !f.writable {
 			continue
@@ -152,7 +153,7 @@ func (r *run) reportEdits(all *outcomes, changes *edits, guesses map[*document]g
 			}
 		}
 		for _, d := range f.documents {
-			r.reportPatches(all, d, changes, guesses)
+			r.reportPatches(all, d, changes)
 			root, err := changes.wanted(d)
 			if err != nil {
 				all.of(d).Report(d.resource.ID(), nil, manifest.Unreadable(err))
@@ -166,15 +167,15 @@ func (r *run) reportEdits(all *outcomes, changes *edits, guesses map[*document]g
 func (r *run) reportSource(outcome *manifest.Outcome, s *source, root *yamltree.Node) {
 	outcome.Root = root
 	if outcome.Edited == 0 {
-		// Its overlays hide the change.
+		// No build changes, as its overlays set the same fields.
 		outcome.Edited = 1
 		r.Editor.reportChange(outcome, s.resource.ID(), nil, "the base")
 	}
 }
 
 // reportPatches says which patches in a document have changed, the document itself included.
-func (r *run) reportPatches(all *outcomes, d *document, changes *edits, guesses map[*document]guess) {
-	if guess, isGuessed := guesses[d]; isGuessed {
+func (r *run) reportPatches(all *outcomes, d *document, changes *edits) {
+	if guess, isGuessed := changes.guesses[d]; isGuessed {
 		r.Editor.reportGuess(all.of(d), d.resource.ID(), d.at, guess)
 	} else if changes.roots[d] != nil || changes.dropped[d] != nil {
 		what := "the patch"
@@ -183,9 +184,9 @@ func (r *run) reportPatches(all *outcomes, d *document, changes *edits, guesses 
 		}
 		r.Editor.reportChange(all.of(d), d.resource.ID(), d.at, what)
 	}
-	for _, inner := range d.strings {
+	for _, inner := range d.nested {
 		for _, child := range inner.documents {
-			r.reportPatches(all, child, changes, guesses)
+			r.reportPatches(all, child, changes)
 		}
 	}
 }

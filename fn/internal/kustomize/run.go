@@ -28,18 +28,18 @@ type Options struct {
 type run struct {
 	*Tree
 	Options
-	renames map[string]string
 	sources []*source
-	// roots has a build for each kustomization that no other lists, and builds those that were made.
-	roots, builds []*build
+	// roots has a build for each kustomization that no other lists.
+	roots []*build
+	// builds are those that have been tried, of roots and of bases.
+	builds []*build
 
-	edits *edits
 	// corrections are the changes that a check has added for a pod, and tries counts those checks.
 	corrections map[*builtPod][]patch.Change
 	tries       map[*builtPod]int
 
-	progressLock      sync.Mutex
-	buildsDone, total int
+	progressLock            sync.Mutex
+	buildsDone, buildsTotal int
 }
 
 // Settle works out the edits to the tree's sources, patches and kustomizations, and settles them on the inputs.
@@ -48,17 +48,17 @@ func (t *Tree) Settle(options Options) []finding.Finding {
 	if len(t.kustomizations) == 0 {
 		return nil
 	}
-	r := &run{Tree: t, Options: options, renames: options.Editor.renames}
+	r := &run{Tree: t, Options: options}
 	r.corrections = map[*builtPod][]patch.Change{}
 	r.tries = map[*builtPod]int{}
 	var findings []finding.Finding
-	if err := quietly(func() { findings = r.run() }); err != nil {
+	if err := quietly(func() { findings = r.editTree() }); err != nil {
 		findings = append(findings, finding.New(finding.InvalidInput, "kustomize cannot be run: %v", err))
 	}
 	return findings
 }
 
-func (r *run) run() []finding.Finding {
+func (r *run) editTree() []finding.Finding {
 	for _, k := range r.kustomizations {
 		if k.document.resource != nil {
 			k.document.root = k.document.resource.Wanted() // The values of its charts may have been edited.
@@ -66,39 +66,52 @@ func (r *run) run() []finding.Finding {
 	}
 	r.findSources()
 	r.buildRoots()
-	r.buildBases(r.selectedOtherwise())
+	r.buildBases(r.podsWithOtherRules())
 	planned := r.plan()
-	guessed := r.mendUnbuilt(planned)
 	changes := r.withOwnPatches(planned)
 	if slices.ContainsFunc(r.pods(), func(pod *builtPod) bool { return pod.isDeployed && pod.hasError() }) {
-		return r.report(changes, guessed, nil) // The run fails, so there is nothing to check.
+		return r.report(changes, nil) // The run fails, so there is nothing to check.
 	}
 
 	differences := r.check(changes)
-	// The fault may lie in a base, and is then to be corrected there.
-	if r.buildBases(podsOf(differences)) {
+	// The cause of a difference may lie in a base, and is then to be corrected there.
+	hasNewBases := r.buildBases(unblockedPods(differences))
+	if hasNewBases {
 		planned = r.plan()
-		guessed = r.mendUnbuilt(planned)
 		changes = r.withOwnPatches(planned)
 		differences = r.check(changes)
 	}
-	for r.correct(differences) {
+	for r.addCorrections(differences) {
 		corrected := r.withOwnPatches(planned)
-		left := r.check(corrected)
-		if breaks(left) && !breaks(differences) {
+		remaining := r.check(corrected)
+		if breaksBuild(remaining) && !breaksBuild(differences) {
 			break // The differences name the cause better than an error about the correction would.
 		}
 		changes = corrected
-		differences = left
+		differences = remaining
 	}
-	return r.report(changes, guessed, differences)
+	return r.report(changes, differences)
 }
 
-func breaks(differences []difference) bool {
+// plan returns the edits to the sources, and to the patches that the tree has already.
+func (r *run) plan() *edits {
+	r.findStages()
+	m := mender{edits: newEdits(), renames: r.Editor.renames}
+	for _, s := range r.sources {
+		for _, at := range s.first.withFollowing() {
+			m.resourceAt(at)
+		}
+	}
+	r.guessUnbuiltPatches(m.edits)
+	return m.edits
+}
+
+func breaksBuild(differences []difference) bool {
 	return slices.ContainsFunc(differences, func(d difference) bool { return d.err != nil })
 }
 
-func podsOf(differences []difference) []*builtPod {
+// unblockedPods are the pods that differ, less those that a file outside the given paths keeps from being right.
+func unblockedPods(differences []difference) []*builtPod {
 	var pods []*builtPod
 	for _, d := range differences {
 		if d.pod != nil && d.blockedBy() == nil {
@@ -127,7 +140,8 @@ func (r *run) findSources() {
 				continue
 			}
 			resource.Choices = policy.Choices{}
-			if alone := r.Editor.Edit(resource); holdsPod(alone) {
+			alone := r.Editor.Edit(resource)
+			if holdsPod(alone) {
 				f.sources = append(f.sources, &source{document: newDocument(f, resource), alone: alone})
 			}
 		}
@@ -135,118 +149,6 @@ func (r *run) findSources() {
 	for _, f := range files {
 		r.sources = append(r.sources, f.sources...)
 	}
-}
-
-// buildRoots builds each root that holds a pod. A base counts as deployed itself for the pods that none of
-// them has, as an overlay deletes them or does not build.
-func (r *run) buildRoots() {
-	for _, k := range r.kustomizations {
-		if len(k.users) == 0 && k.document.file.writable {
-			r.roots = append(r.roots, newBuild(k))
-		}
-	}
-	for level, isRoot := r.roots, true; len(level) > 0; isRoot = false {
-		level = slices.DeleteFunc(slices.Clone(level), func(b *build) bool { return !slices.ContainsFunc(b.sources, isUnbuilt) })
-		r.build(level)
-		var deployed []*builtPod
-		var below []*kustomization
-		for _, b := range level {
-			for _, pod := range b.pods {
-				if isRoot || pod.source != nil && isUnbuilt(pod.source) {
-					deployed = append(deployed, pod)
-				}
-			}
-			below = append(below, b.kustomization.bases...)
-		}
-		for _, pod := range deployed {
-			pod.isDeployed = true
-			if pod.source != nil {
-				pod.source.deployed = append(pod.source.deployed, pod)
-			}
-		}
-		level = r.newBuilds(below)
-	}
-}
-
-func isUnbuilt(s *source) bool { return len(s.deployed) == 0 }
-
-// selectedOtherwise are the pods that get other rules in a build than their source would by itself.
-// Their bases have to be built too, to tell where the rules part.
-func (r *run) selectedOtherwise() []*builtPod {
-	return slices.DeleteFunc(r.pods(), func(pod *builtPod) bool {
-		return pod.source == nil || pod.source.alone.Choices.NeedNamespace() || pod.source.alone.Choices.AgreeWith(pod.outcome.Choices)
-	})
-}
-
-// buildBases builds the kustomizations that some pods have gone through. It reports whether any was new.
-func (r *run) buildBases(pods []*builtPod) bool {
-	var bases []*kustomization
-	for _, pod := range pods {
-		for _, step := range pod.steps {
-			if step.end != nil {
-				bases = append(bases, step.end)
-			}
-		}
-	}
-	builds := r.newBuilds(bases)
-	r.build(builds)
-	return len(builds) > 0
-}
-
-// newBuilds returns a build for each kustomization in the given paths that has none yet.
-func (r *run) newBuilds(kustomizations []*kustomization) []*build {
-	seen := map[*kustomization]bool{}
-	for _, b := range r.builds {
-		seen[b.kustomization] = true
-	}
-	var builds []*build
-	for _, k := range kustomizations {
-		if !seen[k] && k.document.file.writable {
-			builds = append(builds, newBuild(k))
-		}
-		seen[k] = true
-	}
-	return builds
-}
-
-func (r *run) build(builds []*build) {
-	r.forEachBuild(builds, func(i int) {
-		b := builds[i]
-		b.err = r.buildBefore(b)
-		b.isBuilt = b.err == nil
-	})
-	r.builds = append(r.builds, builds...)
-	for _, b := range builds {
-		for _, use := range b.uses {
-			for i, d := range use.documents {
-				d.hitsOthers = d.hitsOthers || b.othersMarks[use.mark(i)]
-			}
-		}
-	}
-}
-
-func (r *run) forEachBuild(builds []*build, work func(i int)) {
-	if len(builds) > 1 && slices.ContainsFunc(builds, (*build).hasMergePatch) {
-		loadSchema()
-	}
-	r.total += len(builds)
-	parallel.For(len(builds), func(i int) {
-		work(i)
-		if r.Progress != nil {
-			r.progressLock.Lock()
-			defer r.progressLock.Unlock()
-			r.buildsDone++
-			r.Progress(r.buildsDone, r.total)
-		}
-	})
-}
-
-func (b *build) hasMergePatch() bool {
-	return slices.ContainsFunc(b.uses, func(use *patchUse) bool { return len(use.documents) != 1 || !use.documents[0].root.IsSequence() })
-}
-
-func (r *run) forEachSource(work func(*source)) {
-	parallel.For(len(r.sources), func(i int) { work(r.sources[i]) })
 }
 
 // pods are those of all builds.

@@ -1,39 +1,43 @@
 package kustomize
 
 import (
+	"cmp"
 	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// stage is a source after some steps. The stages of a source form a tree, which branches where its overlays part.
+// stage is a source after some steps. The stages of a source form a tree, which branches where its overlays differ.
 type stage struct {
 	step
 	source *source
 	parent *stage
 	next   []*stage
-	// votes are the rules that the pod gets in each build that goes through the stage, and choices those that all share.
-	votes   []policy.Choices
+	// choicesOfBuilds are the rules that the pod gets in each build that goes through the stage.
+	choicesOfBuilds []policy.Choices
+	// choices are the rules that all those builds share, and so the ones that apply here.
 	choices policy.Choices
 
 	// old is the resource here in the tree as it came, and want what the config makes of that.
 	// Both are nil where a patch could not be retraced.
 	old, want *yamltree.Node
-	// lags is set if the stage has rules that its files do not give it, and that wait for the kustomization's own patch.
-	lags bool
+	// awaitsOwnPatch is set if a rule applies here that did not apply to the base. The kustomization's own patch brings it.
+	awaitsOwnPatch bool
 
-	// now is the resource here in the edited tree. It is worked out on demand.
-	now *yamltree.Node
+	// edited is the resource here in the edited tree. The mender works it out.
+	edited *yamltree.Node
 	// blockedBy is a file on the way here that would have to change, and lies outside the given paths.
 	blockedBy *file
-	// missing is what the kustomization's own patch has to do, at the end of one.
+	// missing is set at the end of a kustomization, and is what its own patch has to do.
 	missing []patch.Change
 }
 
-// layStages works out, for each source and step, what the resource was and what it is to be.
-func (r *run) layStages() {
+// findStages works out, for each source and step, what the resource was and what it is to be.
+func (r *run) findStages() {
 	for _, d := range r.patches {
 		d.stages = nil
 		d.mending = notMended
@@ -48,25 +52,27 @@ func (r *run) layStages() {
 			pod.last = pod.source.first.add(pod)
 		}
 	}
-	r.forEachSource(func(s *source) {
-		if len(s.deployed) > 0 {
-			r.layFirst(s)
+	parallel.For(len(r.sources), func(i int) {
+		if s := r.sources[i]; !isUndeployed(s) {
+			r.decideSource(s)
 		}
 	})
 }
 
 // add follows a pod's steps from the first stage, and returns its last.
 func (s *stage) add(pod *builtPod) *stage {
+	s.addChoicesOf(pod)
+	for _, step := range pod.steps {
+		s = s.after(step)
+		s.addChoicesOf(pod)
+	}
+	return s
+}
+
+func (s *stage) addChoicesOf(pod *builtPod) {
 	// A base without a namespace is not deployed as it is, so a selector for one says nothing about it.
-	votes := pod.isDeployed || !pod.outcome.Choices.NeedNamespace()
-	for i := 0; ; i++ {
-		if votes {
-			s.votes = append(s.votes, pod.outcome.Choices)
-		}
-		if i == len(pod.steps) {
-			return s
-		}
-		s = s.after(pod.steps[i])
+	if pod.isDeployed || !pod.outcome.Choices.NeedNamespace() {
+		s.choicesOfBuilds = append(s.choicesOfBuilds, pod.outcome.Choices)
 	}
 }
 
@@ -82,56 +88,51 @@ func (s *stage) after(step step) *stage {
 	return next
 }
 
-func (r *run) layFirst(s *source) {
+// decideSource works out what a source is to be in its file, and at each later stage.
+func (r *run) decideSource(s *source) {
 	first := s.first
-	first.shareVotes()
+	first.choices = first.sharedChoices()
 	first.old = s.root
-	first.want = s.root
 
 	// The source itself is edited, and not a copy of its data, so that the edit knows how it is written.
 	resource := *s.resource
 	resource.Choices = first.choices
-	if edited := r.Editor.Edit(&resource).Root; edited != nil {
-		first.want = edited
-	}
+	first.want = cmp.Or(r.Editor.Edit(&resource).Root, s.root)
+
 	// Patches that give every build what it should have are left as they are, whatever lies between them.
-	settled := first.want == first.old && !slices.ContainsFunc(s.pods, func(pod *builtPod) bool {
+	hasWrongBuild := slices.ContainsFunc(s.pods, func(pod *builtPod) bool {
 		return !pod.isAsWanted() && (pod.isDeployed || pod.outcome.Choices.AgreeWith(first.choices))
 	})
-	for _, next := range first.next {
-		r.lay(next, settled)
+	staysAsItIs := first.want == first.old && !hasWrongBuild
+	for _, at := range first.withFollowing()[1:] {
+		at.retrace()
+		if staysAsItIs {
+			at.want = at.old
+		} else {
+			at.want = r.wantedAt(at)
+		}
 	}
 }
 
-func (r *run) lay(s *stage, settled bool) {
+// retrace works out the stage's rules and its old resource from those of its parent.
+func (s *stage) retrace() {
 	parent := s.parent
-	s.shareVotes()
-	s.lags = parent.lags && parent.end == nil || !s.choices.AgreeWith(parent.choices)
+	s.choices = s.sharedChoices()
+	parentAwaits := parent.awaitsOwnPatch && parent.end == nil
+	s.awaitsOwnPatch = parentAwaits || !s.choices.AgreeWith(parent.choices)
 	s.old = parent.old
 	if s.patch != nil && parent.old != nil {
 		s.old, _ = patch.Apply(s.patch.root, parent.old) // If it fails, only the check can tell what the build needs.
 	}
-	switch {
-	case s.old == nil:
-	case settled:
-		s.want = s.old
-	case s.old == parent.old && s.choices.AgreeWith(parent.choices):
-		s.want = parent.want
-	default:
-		s.want = r.edit(s)
-	}
-	for _, next := range s.next {
-		r.lay(next, settled)
-	}
 }
 
-func (s *stage) shareVotes() {
-	votes := s.votes
+func (s *stage) sharedChoices() policy.Choices {
+	all := s.choicesOfBuilds
 	if !s.document().file.writable {
 		// A base outside the given paths may have other overlays, so it is held only to its own rules.
-		votes = append(slices.Clip(votes), s.source.alone.Choices)
+		all = append(slices.Clip(all), s.source.alone.Choices)
 	}
-	s.choices = policy.Shared(votes)
+	return policy.Shared(all)
 }
 
 // document is what would have to change for the stage to be as it should.
@@ -146,23 +147,27 @@ func (s *stage) document() *document {
 	}
 }
 
-// edit returns what the stage's rules make of its old resource.
-func (r *run) edit(s *stage) *yamltree.Node {
+// wantedAt returns what a stage's rules make of its old resource.
+func (r *run) wantedAt(s *stage) *yamltree.Node {
+	if s.old == nil {
+		return nil
+	}
+	if s.old == s.parent.old && s.choices.AgreeWith(s.parent.choices) {
+		return s.parent.want
+	}
 	resource, err := s.source.resource.With(s.old)
 	if err != nil {
 		return s.old // The build has the same fault, and reports it.
 	}
 	resource.Choices = s.choices
-	if edited := r.Editor.Edit(resource).Root; edited != nil {
-		return edited
-	}
-	return s.old
+	return cmp.Or(r.Editor.Edit(resource).Root, s.old)
 }
 
-// all yields the stage and those after it, each before the ones that follow it.
-func (s *stage) all(yield func(*stage)) {
-	yield(s)
+// withFollowing lists the stage and all after it, each before the ones that follow it.
+func (s *stage) withFollowing() []*stage {
+	all := []*stage{s}
 	for _, next := range s.next {
-		next.all(yield)
+		all = append(all, next.withFollowing()...)
 	}
+	return all
 }

@@ -1,7 +1,7 @@
 // Package kustomize edits a kustomize tree so that each kustomization builds to what the function would have
 // made of its old build.
 //
-// It builds each root with markers, which tell the file that a pod comes from and the patches that it went through.
+// It builds each root with marks, which tell the file that a pod comes from and the patches that it went through.
 // The file gets the rules that all builds of the pod share. Each patch is mended where it would undo that, and a
 // kustomization gets a patch of its own for what is left. A second build checks the result.
 //
@@ -53,7 +53,7 @@ type kustomization struct {
 
 	resources         []*file
 	bases, components []*kustomization
-	// configs are the folders and files that hold its transformers and generators.
+	// configFolders and configFiles hold its transformers and generators.
 	configFolders []*kustomization
 	configFiles   []*file
 	// uses are its patches, in the order in which kustomize applies them.
@@ -72,7 +72,12 @@ type kustomization struct {
 // Load reads the kustomizations among the inputs, and marks the files that are their patches.
 // isGiven tells whether a file on disk lies in the paths that the run may write to.
 func Load(inputs manifest.Files, isGiven func(path string) bool) *Tree {
-	t := &Tree{byFolder: map[string]*kustomization{}, files: map[string]*file{}, isGiven: isGiven, patches: map[*document]*patchDocument{}}
+	t := &Tree{
+		byFolder: map[string]*kustomization{},
+		files:    map[string]*file{},
+		isGiven:  isGiven,
+		patches:  map[*document]*patchDocument{},
+	}
 	markHostPatches(inputs)
 	if !slices.ContainsFunc(inputs, func(f *manifest.File) bool { return len(f.Kustomizes) > 0 }) {
 		return t
@@ -126,7 +131,8 @@ func (t *Tree) read(k *kustomization, f *file) {
 
 	// kustomize's own reader says what is listed, so that nothing reaches a build unseen.
 	var spec types.Kustomization
-	if k.fault = spec.Unmarshal([]byte(f.Text)); k.fault != nil {
+	k.fault = spec.Unmarshal([]byte(f.Text))
+	if k.fault != nil {
 		spec = listedIn(k.document.root)
 	}
 	spec.FixKustomization()
@@ -136,7 +142,7 @@ func (t *Tree) read(k *kustomization, f *file) {
 		t.addResource(k, entry)
 	}
 	for _, entry := range spec.Components {
-		if component := t.listed(k, entry); component != nil {
+		if component := t.loadListed(k, entry); component != nil {
 			k.components = append(k.components, component)
 		}
 	}
@@ -153,7 +159,11 @@ func listedIn(root *yamltree.Node) types.Kustomization {
 		}
 		return list
 	}
-	return types.Kustomization{Resources: append(texts("resources"), texts("bases")...), Components: texts("components"), Transformers: texts("transformers")}
+	return types.Kustomization{
+		Resources:    append(texts("resources"), texts("bases")...),
+		Components:   texts("components"),
+		Transformers: texts("transformers"),
+	}
 }
 
 // checkParses fails the run for a broken kustomization with patches, which would else be edited as workloads.
@@ -164,7 +174,8 @@ func (t *Tree) checkParses(f *file) {
 	for _, d := range f.Documents {
 		if _, broken := mask.Parse(d.Piece.In(f.Text)); broken != nil {
 			lines := yamltree.Lines{Text: f.Text}
-			fault := finding.New(finding.InvalidInput, "does not parse, so its patches are not known: line %d: %s; mend it, or name the manifests one by one",
+			fault := finding.New(finding.InvalidInput,
+				"does not parse, so its patches are not known: line %d: %s; mend it, or name the manifests one by one",
 				lines.At(d.Piece.Start+broken.Offset), broken.Message)
 			t.Faults = append(t.Faults, fault.In(f.Name))
 		}
@@ -178,13 +189,13 @@ func (t *Tree) addResource(k *kustomization, entry string) {
 			return
 		}
 	}
-	if base := t.listed(k, entry); base != nil {
+	if base := t.loadListed(k, entry); base != nil {
 		k.bases = append(k.bases, base)
 	}
 }
 
-// listed loads the kustomization in a folder that another lists. If it cannot, that is an obstacle.
-func (t *Tree) listed(k *kustomization, entry string) *kustomization {
+// loadListed loads the kustomization in a folder that another lists. If it cannot, that is an obstacle.
+func (t *Tree) loadListed(k *kustomization, entry string) *kustomization {
 	if isRemote(entry) {
 		k.obstacles = append(k.obstacles, remoteResource(entry))
 		return nil
@@ -220,3 +231,8 @@ func (k *kustomization) closure() []*kustomization {
 
 // label names the kustomization in messages.
 func (k *kustomization) label() string { return filepath.ToSlash(k.name) }
+
+// isBase reports whether another kustomization lists this one under its resources.
+func (k *kustomization) isBase() bool {
+	return !k.isComponent && slices.ContainsFunc(k.users, func(user *kustomization) bool { return slices.Contains(user.bases, k) })
+}

@@ -133,7 +133,8 @@ func normal(t *testing.T, key string, value any) any {
 	switch typed := value.(type) {
 	case map[string]any:
 		for name, child := range typed {
-			if typed[name] = normal(t, name, child); typed[name] == nil {
+			typed[name] = normal(t, name, child)
+			if typed[name] == nil {
 				delete(typed, name)
 			}
 		}

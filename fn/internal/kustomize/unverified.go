@@ -8,7 +8,7 @@ import (
 )
 
 // notVerified warns of each kustomization that could not be built whole, if the run had anything to do in it.
-func (r *run) notVerified(changes *edits, guesses map[*document]guess) []finding.Finding {
+func (r *run) notVerified(changes *edits) []finding.Finding {
 	var findings []finding.Finding
 	warned := map[*kustomization]bool{}
 	warn := func(k *kustomization, why string) {
@@ -20,7 +20,7 @@ func (r *run) notVerified(changes *edits, guesses map[*document]guess) []finding
 		}
 	}
 	for _, root := range r.roots {
-		if !r.hadWorkIn(root, changes, guesses) {
+		if !r.hadWorkIn(root, changes) {
 			continue
 		}
 		for _, k := range root.parts {
@@ -28,9 +28,9 @@ func (r *run) notVerified(changes *edits, guesses map[*document]guess) []finding
 				warn(k, k.whyNotBuilt())
 			}
 		}
-		guessed := slices.ContainsFunc(root.uses, guessedIn(guesses))
+		guessed := changes.hasGuess(root, func(g guess) bool { return g.changed })
 		switch k := root.kustomization; {
-		case root.isPartial():
+		case root.isPartial(): // Its parts have been warned of.
 		case k.isComponent && (root.err != nil || guessed):
 			warn(k, "no kustomization among the inputs uses this component")
 		case root.err != nil:
@@ -50,20 +50,21 @@ func (k *kustomization) whyNotBuilt() string {
 	return schedule.List(slices.Compact(reasons))
 }
 
-func guessedIn(guesses map[*document]guess) func(*patchUse) bool {
-	return func(use *patchUse) bool {
-		return slices.ContainsFunc(use.documents, func(d *patchDocument) bool { return guesses[d.document].changed })
-	}
+// hasGuess reports whether the guess at any patch of a build meets a condition.
+func (e *edits) hasGuess(b *build, condition func(guess) bool) bool {
+	return slices.ContainsFunc(b.uses, func(use *patchUse) bool {
+		return slices.ContainsFunc(use.documents, func(d *patchDocument) bool { return condition(e.guesses[d.document]) })
+	})
 }
 
 // hadWorkIn reports whether the run changes something in a build, or should have.
-func (r *run) hadWorkIn(b *build, changes *edits, guesses map[*document]guess) bool {
+func (r *run) hadWorkIn(b *build, changes *edits) bool {
 	if changes.touch(b) {
 		return true
 	}
 	// A source that no build has is edited by itself. A chart's values are edited before the tree is.
 	editedAlone := slices.ContainsFunc(b.sources, func(s *source) bool {
-		return isUnbuilt(s) && (s.alone.Root != nil || s.alone.EditsOthers)
+		return isUndeployed(s) && (s.alone.Root != nil || s.alone.EditsOthers)
 	})
 	editedValues := slices.ContainsFunc(b.parts, func(k *kustomization) bool {
 		return k.document.resource != nil && k.document.root != k.document.resource.Root
@@ -72,8 +73,35 @@ func (r *run) hadWorkIn(b *build, changes *edits, guesses map[*document]guess) b
 		return true
 	}
 	// The pods of a part that is out of reach go without their constraints.
-	patchesPod := slices.ContainsFunc(b.uses, func(use *patchUse) bool {
-		return slices.ContainsFunc(use.documents, func(d *patchDocument) bool { return guesses[d.document].isForPod })
-	})
-	return r.HasConstraints && slices.ContainsFunc(b.obstacles, func(o obstacle) bool { return o.hasPods || o.foreign && patchesPod })
+	patchesPod := changes.hasGuess(b, func(g guess) bool { return g.isForPod })
+	hidesPods := func(o obstacle) bool { return o.hasPods || o.bringsResources && patchesPod }
+	return r.HasConstraints && slices.ContainsFunc(b.obstacles, hidesPods)
+}
+
+// guessUnbuiltPatches mends each patch that no build has shown at work, as a part of its kustomization is missing.
+func (r *run) guessUnbuiltPatches(planned *edits) {
+	for _, root := range r.roots {
+		if root.isBuilt && !root.isPartial() && !root.kustomization.isComponent {
+			continue
+		}
+		base := guessedBase{
+			namespace: root.kustomization.document.root.Get("namespace").Text(),
+			isEdited:  !slices.ContainsFunc(root.obstacles, func(o obstacle) bool { return o.bringsResources }),
+		}
+		for _, use := range root.uses {
+			base.target = use.target
+			for _, d := range use.documents {
+				_, isGuessed := planned.guesses[d.document]
+				isBuilt := len(d.stages) > 0 || d.hitsOthers
+				if isGuessed || isBuilt || !d.file.writable || use.isOwn() {
+					continue
+				}
+				guess := r.Editor.guess(d.resource, d.root, base)
+				planned.guesses[d.document] = guess
+				if guess.changed {
+					planned.roots[d.document] = guess.root
+				}
+			}
+		}
+	}
 }

@@ -1,13 +1,14 @@
 package kustomize
 
 import (
+	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/api/konfig"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
@@ -29,14 +30,34 @@ type view struct {
 // ReadFile implements filesys.FileSystem.
 func (v *view) ReadFile(path string) ([]byte, error) {
 	text, err := v.read(path)
-	if err != nil || !slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(path)) {
+	if err != nil || !krm.IsKustomizationName(filepath.Base(path)) {
 		return text, err
 	}
+	return v.kustomizationText(path, text)
+}
+
+// kustomizationText returns a kustomization without its obstacles, so that a build stays offline.
+func (v *view) kustomizationText(path string, text []byte) ([]byte, error) {
 	k := v.tree.byFolder[filepath.Dir(path)]
 	if k == nil || !slices.Contains(v.build.parts, k) {
 		return nil, fmt.Errorf("%s is listed in a way that cannot be followed", path)
 	}
-	return k.offline(text, func(spec *types.Kustomization) error { return v.adjust(k, spec) })
+	var spec types.Kustomization
+	if err := spec.Unmarshal(text); err != nil {
+		return nil, err
+	}
+	spec.FixKustomization()
+	k.dropObstacles(&spec)
+	if v.build.isPartial() {
+		read := func(written string) ([]byte, error) { return v.read(k.locate(written).path) }
+		if err := tolerateMissing(&spec, read); err != nil {
+			return nil, fmt.Errorf("a patch of %s: %w", k.label(), err)
+		}
+	}
+	if v.marksKustomizations && k.isBase() {
+		spec.Patches = append(spec.Patches, types.Patch{Target: &types.Selector{}, Patch: k.markingPatch()})
+	}
+	return json.Marshal(spec)
 }
 
 func (v *view) read(path string) ([]byte, error) {
@@ -58,7 +79,7 @@ func (v *view) read(path string) ([]byte, error) {
 			wanted[d.resource] = root
 		}
 	}
-	text, err := f.Preview(wanted, func(kind string) bool { return f.documents != nil || v.build.needs(kind) })
+	text, err := f.Preview(wanted, func(kind string) bool { return f.documents != nil || v.build.needed.has(kind) })
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
 	}
@@ -74,47 +95,42 @@ func (f *file) editable() []*document {
 	return documents
 }
 
-func (v *view) adjust(k *kustomization, spec *types.Kustomization) error {
-	if v.build.isPartial() {
-		read := func(path string) ([]byte, error) { return v.read(filepath.Join(k.folder, path)) }
-		if err := tolerateMissing(spec, read); err != nil {
-			return err
-		}
-	}
-	if v.marksKustomizations && !k.isComponent && slices.ContainsFunc(k.users, func(user *kustomization) bool { return slices.Contains(user.bases, k) }) {
-		spec.Patches = append(spec.Patches, types.Patch{Target: &types.Selector{}, Patch: k.markingPatch()})
-	}
-	return nil
+// kindFilter says which kinds a build has to have. Most of its time would go to the resources that hold no pod and
+// that nothing refers to, such as CRDs.
+type kindFilter struct {
+	all   bool
+	kinds map[string]bool
+	// text is that of the build's kustomizations, transformers and patches, in lower case.
+	text string
 }
 
-// needs reports whether a build has to have the resources of a kind. Most of its time would go to those that
-// hold no pod and that nothing refers to, such as CRDs.
-func (b *build) needs(kind string) bool {
-	return b.whole || b.kinds[kind] || strings.Contains(b.mentions, strings.ToLower(kind))
+func (f *kindFilter) has(kind string) bool {
+	return f.all || f.kinds[kind] || strings.Contains(f.text, strings.ToLower(kind))
 }
 
-// findNeeds sets what needs goes by. alsoKinds are those that the editor wants to see.
-func (b *build) findNeeds(alsoKinds []string) {
-	b.kinds = map[string]bool{}
+// neededKinds are those of the build's workloads, those that it mentions, and alsoKinds.
+func (b *build) neededKinds(alsoKinds []string) kindFilter {
+	needed := kindFilter{kinds: map[string]bool{}}
 	for _, kind := range alsoKinds {
-		b.kinds[kind] = true
+		needed.kinds[kind] = true
 	}
 	for _, s := range b.sources {
-		b.kinds[s.resource.Header.Kind] = true
+		needed.kinds[s.resource.Header.Kind] = true
 	}
-	var mentions strings.Builder
+	var text strings.Builder
 	for _, k := range b.parts {
-		mentions.WriteString(k.document.file.Text)
+		text.WriteString(k.document.file.Text)
 		for _, f := range k.configFiles {
-			mentions.WriteString(f.Text)
-		}
-		for _, use := range k.uses {
-			mentions.WriteString(use.text)
-			// Such a target may select any resource, and the check must see what the patch does to each.
-			if kind := use.target.Get("kind").Text(); use.target != nil && (kind == "" || kind != regexp.QuoteMeta(kind)) {
-				b.whole = true
-			}
+			text.WriteString(f.Text)
 		}
 	}
-	b.mentions = strings.ToLower(mentions.String())
+	for _, use := range b.uses {
+		text.WriteString(use.text)
+		// A target without a plain kind may select any resource, and the check must see what the patch does to each.
+		if use.target != nil && plainText(use.target.Get("kind")) == "" {
+			needed.all = true
+		}
+	}
+	needed.text = strings.ToLower(text.String())
+	return needed
 }

@@ -24,7 +24,7 @@ func Apply(patch, resource *yamltree.Node) (patched *yamltree.Node, err error) {
 		}
 	}()
 	if patch.IsSequence() {
-		return filtered(patchjson6902.Filter{Patch: yamledit.JSON(patch)}, resource)
+		return runFilter(patchjson6902.Filter{Patch: yamledit.JSON(patch)}, resource)
 	}
 	// A merge patch names a resource only to find it, or to be well-formed beside a target.
 	for _, path := range identity {
@@ -34,11 +34,11 @@ func Apply(patch, resource *yamltree.Node) (patched *yamltree.Node, err error) {
 	if err != nil {
 		return nil, err
 	}
-	patched, err = filtered(patchstrategicmerge.Filter{Patch: merge}, reached(patch, resource))
-	return withUnreached(patch, resource, patched), err
+	patched, err = runFilter(patchstrategicmerge.Filter{Patch: merge}, namedPart(patch, resource))
+	return withUnnamedPart(patch, resource, patched), err
 }
 
-func filtered(filter kio.Filter, resource *yamltree.Node) (*yamltree.Node, error) {
+func runFilter(filter kio.Filter, resource *yamltree.Node) (*yamltree.Node, error) {
 	target, err := yaml.Parse(yamledit.JSON(resource))
 	if err != nil {
 		return nil, err

@@ -27,7 +27,7 @@ func (b Blind) Mend(patch *yamltree.Node) *yamltree.Node {
 	for _, operation := range patch.Items() {
 		mended := b.mendOperation(operation)
 		operations = append(operations, mended[0])
-		operations = append(operations, Without(mended[1:], patch.Content)...)
+		operations = append(operations, without(mended[1:], patch.Content)...)
 	}
 	if slices.Equal(operations, patch.Items()) {
 		return patch
@@ -37,7 +37,7 @@ func (b Blind) Mend(patch *yamltree.Node) *yamltree.Node {
 
 func (b Blind) mendMerge(patch *yamltree.Node) *yamltree.Node {
 	spec := patch.Get("spec")
-	if !spec.IsMapping() || wipes(patch) {
+	if !spec.IsMapping() || discardsBase(patch) {
 		return patch
 	}
 	// A patch may opt out by its annotations.
@@ -47,7 +47,7 @@ func (b Blind) mendMerge(patch *yamltree.Node) *yamltree.Node {
 		before = b.Edit(before)
 		before = before.Set("spec", b.withDeletedLabels(before.Get("spec"), spec))
 	}
-	step := Step{Before: before, After: b.edited(header.Set("spec", valuesOf(spec))), Renames: b.Renames}
+	step := Step{Before: before, After: b.editSafely(header.Set("spec", valuesOf(spec))), Renames: b.Renames}
 	mended := step.mendMerge(header.Set("spec", spec))
 	return patch.Set("spec", mended.Get("spec"))
 }
@@ -65,6 +65,9 @@ func shapeOf(patch *yamltree.Node) *yamltree.Node {
 
 // valuesOf is what a merge patch sets: all but its nulls and directives.
 func valuesOf(patch *yamltree.Node) *yamltree.Node {
+	if patch.IsSequence() {
+		return yamltree.NewSequence(slices.DeleteFunc(slices.Clone(patch.Content), hasDirective)...)
+	}
 	values := patch
 	for key, value := range patch.Entries() {
 		if key.Value == directive || value.IsNull() {
@@ -72,10 +75,6 @@ func valuesOf(patch *yamltree.Node) *yamltree.Node {
 		} else {
 			values = values.Set(key.Value, valuesOf(value))
 		}
-	}
-	if patch.IsSequence() {
-		items := slices.DeleteFunc(slices.Clone(patch.Content), func(item *yamltree.Node) bool { return item.Get(directive) != nil })
-		return yamltree.NewSequence(items...)
 	}
 	return values
 }
@@ -96,10 +95,8 @@ func (b Blind) withDeletedLabels(base, patch *yamltree.Node) *yamltree.Node {
 	return base
 }
 
-const nodeSelector = "nodeSelector"
-
-// edited is Edit, less what a pod must not get if its base gets nothing.
-func (b Blind) edited(resource *yamltree.Node) *yamltree.Node {
+// editSafely is Edit. If the base is not edited, it keeps only the migrations and the changes to lists.
+func (b Blind) editSafely(resource *yamltree.Node) *yamltree.Node {
 	edited := b.Edit(resource)
 	if b.BaseIsEdited {
 		return edited
@@ -115,7 +112,7 @@ func (b Blind) edited(resource *yamltree.Node) *yamltree.Node {
 
 // isMigration reports whether a path leads to an old label that a resource has, or to its new key.
 func (b Blind) isMigration(path yamltree.Path, resource *yamltree.Node) bool {
-	for old := range resource.At(path[:len(path)-1]).Entries() {
+	for old := range resource.At(parentOf(path)).Entries() {
 		to, migrated := b.Renames[old.Value]
 		if migrated && (lastKey(path) == old.Value || lastKey(path) == to) {
 			return true
@@ -126,51 +123,60 @@ func (b Blind) isMigration(path yamltree.Path, resource *yamltree.Node) bool {
 
 // mendOperation returns what takes the place of an operation, and any that have to follow it.
 func (b Blind) mendOperation(operation *yamltree.Node) []*yamltree.Node {
-	path := ParsePointer(operation.Get("path").Text(), nil)
+	path := parsePointer(operation.Get("path").Text(), nil)
+	if len(path) < 2 || path[0].Key != "spec" {
+		return []*yamltree.Node{operation}
+	}
 	op := operation.Get("op").Text()
+	// A replace or a test fails unless its path exists, and a base that is not edited keeps its old labels.
+	isOldLabel := b.Renames[lastKey(path)] != ""
 	switch {
-	case len(path) < 2 || path[0].Key != "spec":
 	case op == "remove" && b.BaseIsEdited:
 		operation = b.mendRemove(operation, path)
-	case (op == "add" || op == "replace") && isItem(path[len(path)-1]):
+	case (op == "add" || op == "replace") && leadsToItem(path):
 		return b.mendItem(operation, path)
-	case op == "add", op == "replace" && (b.BaseIsEdited || b.Renames[lastKey(path)] == ""):
-		operation = b.mendValue(operation, path)
-	case op == "test" && b.BaseIsEdited && b.Renames[lastKey(path)] != "":
+	case op == "add",
+		op == "replace" && (b.BaseIsEdited || !isOldLabel),
+		op == "test" && b.BaseIsEdited && isOldLabel:
 		operation = b.mendValue(operation, path)
 	}
 	return []*yamltree.Node{operation}
 }
 
 func (b Blind) mendRemove(operation *yamltree.Node, path yamltree.Path) *yamltree.Node {
-	parent := path[:len(path)-1]
+	parent := parentOf(path)
 	if to, migrated := b.Renames[lastKey(path)]; migrated && lastKey(parent) == nodeSelector {
-		return operation.Set("path", PointerNode(parent.Child(to)))
+		return operation.Set("path", pointerNode(parent.Child(to)))
 	}
-	if isItem(path[len(path)-1]) {
+	if leadsToItem(path) {
 		return operation
 	}
 	base, at := b.baseWith(parent, yamltree.NewMapping())
-	if rest := b.Edit(base).At(at).Get(lastKey(path)); !rest.IsEmpty() {
-		return operation.Set("op", yamltree.String("add")).Set("value", rest)
+	fromConfig := b.Edit(base).At(at).Get(lastKey(path))
+	if !fromConfig.IsEmpty() {
+		return operation.Set("op", yamltree.String("add")).Set("value", fromConfig)
 	}
 	return operation
 }
 
 // mendItem migrates an item that is put into a list. The config's own entries are in the base's list already.
 func (b Blind) mendItem(operation *yamltree.Node, path yamltree.Path) []*yamltree.Node {
-	list, value := path[:len(path)-1], operation.Get("value")
+	list := parentOf(path)
+	value := operation.Get("value")
 	if value == nil {
 		return []*yamltree.Node{operation}
 	}
-	without, at := b.baseWith(list, yamltree.NewSequence())
-	with, _ := b.baseWith(list, yamltree.NewSequence(value))
-	items := Without(b.edited(with).At(at).Items(), b.edited(without).At(at).Items())
+	editedList := func(items ...*yamltree.Node) []*yamltree.Node {
+		base, at := b.baseWith(list, yamltree.NewSequence(items...))
+		return b.editSafely(base).At(at).Items()
+	}
+	withItem := editedList(value)
+	items := without(withItem, editedList())
 	if len(items) == 0 {
 		return []*yamltree.Node{operation}
 	}
 	if !Same(items[0], value) {
-		operation = operation.Set("value", Step{Renames: b.Renames}.respelled(value, items[0]))
+		operation = operation.Set("value", Step{Renames: b.Renames}.inWrittenOrder(value, items[0]))
 	}
 	var more []Change
 	for _, item := range items[1:] {
@@ -185,14 +191,15 @@ func (b Blind) mendValue(operation *yamltree.Node, path yamltree.Path) *yamltree
 		return operation
 	}
 	base, at := b.baseWith(path, value)
-	step, edited := Step{Renames: b.Renames}, b.edited(base)
+	edited := b.editSafely(base)
+	step := Step{Renames: b.Renames}
 	followed, found := step.follow(at, base, edited)
 	want := edited.At(followed)
 	if !found || want == nil || Same(want, value) && lastKey(followed) == lastKey(path) {
 		return operation
 	}
-	newPath := path[:len(path)-1].Child(lastKey(followed))
-	return withPath(operation, "path", path, newPath).Set("value", step.respelled(value, want))
+	newPath := parentOf(path).Child(lastKey(followed))
+	return withPath(operation, "path", path, newPath).Set("value", step.inWrittenOrder(value, want))
 }
 
 // baseWith makes up a resource with a value at a path. Each list on the way has one item, so the second result
@@ -209,5 +216,3 @@ func (b Blind) baseWith(path yamltree.Path, value *yamltree.Node) (*yamltree.Nod
 	}
 	return b.Header.Set(path[0].Key, value), at
 }
-
-func isItem(step yamltree.Step) bool { return step.InList || step.Key == EndOfList }

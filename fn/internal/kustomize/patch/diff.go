@@ -39,7 +39,7 @@ func (p position) diff(path yamltree.Path, got, want *yamltree.Node) []Change {
 
 // diffLists copies as little as it can, since a copy in a patch would hide later changes to the base.
 func (p position) diffLists(path yamltree.Path, got, want *yamltree.Node) []Change {
-	added := Without(want.Content, got.Content)
+	added := without(want.Content, got.Content)
 	if p.same(yamltree.NewSequence(slices.Concat(got.Content, added)...), want) {
 		changes := make([]Change, len(added))
 		for i, item := range added {
@@ -81,8 +81,8 @@ func hasItemsOf(resource *yamltree.Node, path yamltree.Path) bool {
 	return true
 }
 
-// Without returns the items less one of the same meaning for each of the others.
-func Without(items, others []*yamltree.Node) []*yamltree.Node {
+// without returns the items less one of the same meaning for each of the others.
+func without(items, others []*yamltree.Node) []*yamltree.Node {
 	items = slices.Clone(items)
 	for _, other := range others {
 		if i := indexOf(items, other); i >= 0 {
@@ -109,11 +109,4 @@ func keysOf(a, b *yamltree.Node) []string {
 		}
 	}
 	return keys
-}
-
-func lastKey(path yamltree.Path) string {
-	if len(path) == 0 {
-		return ""
-	}
-	return path[len(path)-1].Key
 }

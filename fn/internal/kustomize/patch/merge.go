@@ -31,7 +31,7 @@ func (s Step) withNewKeys(patch, before, after *yamltree.Node) *yamltree.Node {
 	content := slices.Clone(patch.Content)
 	for i := 0; i < len(content); i += 2 {
 		key := content[i].Value
-		// A label that is deleted shows its new key only in what the patch gets.
+		// A label that the patch deletes has its new key only in the resource before the patch.
 		holder := after
 		if content[i+1].IsNull() {
 			holder = before
@@ -47,8 +47,8 @@ func (s Step) withNewKeys(patch, before, after *yamltree.Node) *yamltree.Node {
 	return yamltree.NewMapping(content...)
 }
 
-// mendValue returns what the patch must have at a position, or nil for nothing. So far it has written,
-// which turns before into got.
+// mendValue returns what the patch must have at a position to turn before into want, or nil for nothing.
+// written is what it has there now, which turns before into got.
 func (s Step) mendValue(at position, written, before, got, want *yamltree.Node) *yamltree.Node {
 	switch {
 	case at.same(got, want), written == nil && !s.MayExtend:
@@ -61,13 +61,14 @@ func (s Step) mendValue(at position, written, before, got, want *yamltree.Node) 
 		return mendList(at.key, written, before, want)
 	case !want.IsMapping():
 		return want
-	case wipes(written):
+	case discardsBase(written):
 		// What the base has must still go, so the patch replaces the mapping and does not merge with it.
 		replacement := yamltree.NewMapping(append([]*yamltree.Node{yamltree.Bare(directive), replace}, want.Content...)...)
-		return s.respelled(written, replacement)
+		return s.inWrittenOrder(written, replacement)
 	}
 	for _, name := range keysOf(want, got) {
-		written = written.Set(name, s.mendValue(at.child(name), written.Get(name), before.Get(name), got.Get(name), want.Get(name)))
+		mended := s.mendValue(at.child(name), written.Get(name), before.Get(name), got.Get(name), want.Get(name))
+		written = written.Set(name, mended)
 	}
 	// An empty mapping merges nothing, unless it is what makes the field.
 	if at.isAbsent(written) || written.IsEmpty() && before.IsMapping() {
@@ -76,8 +77,8 @@ func (s Step) mendValue(at position, written, before, got, want *yamltree.Node) 
 	return written
 }
 
-// wipes reports whether a patch's value takes away all that the base has there.
-func wipes(written *yamltree.Node) bool {
+// discardsBase reports whether a patch's value takes away all that the base has there.
+func discardsBase(written *yamltree.Node) bool {
 	if written == nil {
 		return false
 	}
@@ -85,13 +86,15 @@ func wipes(written *yamltree.Node) bool {
 	return written.IsNull() || said == "delete" || said == "replace"
 }
 
-// mendList minds that spread constraints are merged by their topology key. Every other scheduling list is replaced.
+func hasDirective(item *yamltree.Node) bool { return item.Get(directive) != nil }
+
+// mendList returns the list that a patch needs. kustomize replaces every scheduling list but the spread constraints,
+// which it merges by their topology key. So dropping one of those takes a directive.
 func mendList(key string, written, before, want *yamltree.Node) *yamltree.Node {
-	hasDirective := slices.ContainsFunc(written.Items(), func(item *yamltree.Node) bool { return item.Get(directive) != nil })
 	dropsEntry := key == "topologySpreadConstraints" && slices.ContainsFunc(before.Items(), func(own *yamltree.Node) bool {
 		return indexOf(want.Content, own) < 0
 	})
-	if hasDirective || dropsEntry {
+	if dropsEntry || slices.ContainsFunc(written.Items(), hasDirective) {
 		return yamltree.NewSequence(append(slices.Clone(want.Content), yamltree.NewMapping(yamltree.Bare(directive), replace))...)
 	}
 	return want

@@ -14,7 +14,8 @@ var noOperation = yamltree.NewMapping().
 
 // mendOperations goes through a JSON patch on the old and the edited resource side by side.
 func (s Step) mendOperations(patch *yamltree.Node) *yamltree.Node {
-	old, edited := s.OldBefore, s.Before
+	old := s.OldBefore
+	edited := s.Before
 	var operations []*yamltree.Node
 	for _, operation := range patch.Content {
 		oldAfter, err := Apply(yamltree.NewSequence(operation), old)
@@ -69,16 +70,17 @@ func applyToAll(operation *yamltree.Node, resources []*yamltree.Node) ([]*yamltr
 	patched := make([]*yamltree.Node, len(resources))
 	for i, resource := range resources {
 		var err error
-		if patched[i], err = Apply(yamltree.NewSequence(operation), resource); err != nil {
+		patched[i], err = Apply(yamltree.NewSequence(operation), resource)
+		if err != nil {
 			return nil, false
 		}
 	}
 	return patched, true
 }
 
-// mendOperation returns nil for an operation that is no longer needed. It gets old, and is to get edited.
+// mendOperation fits an operation that was written for old to edited. It returns nil if it is no longer needed.
 func (s Step) mendOperation(operation, old, edited *yamltree.Node) *yamltree.Node {
-	path := ParsePointer(operation.Get("path").Text(), old)
+	path := parsePointer(operation.Get("path").Text(), old)
 	followed, found := s.follow(path, old, edited)
 	if !found {
 		return nil
@@ -100,7 +102,7 @@ func (s Step) mendOperation(operation, old, edited *yamltree.Node) *yamltree.Nod
 		}
 		return withPath(operation, "path", path, followed)
 	default: // move and copy
-		from := ParsePointer(operation.Get("from").Text(), old)
+		from := parsePointer(operation.Get("from").Text(), old)
 		followedFrom, found := s.follow(from, old, edited)
 		if !found {
 			return nil
@@ -112,9 +114,10 @@ func (s Step) mendOperation(operation, old, edited *yamltree.Node) *yamltree.Nod
 // mendSet gives an add or a replace the value that the edit has made of its own.
 func (s Step) mendSet(operation *yamltree.Node, path, followed yamltree.Path, old, edited *yamltree.Node) *yamltree.Node {
 	value := operation.Get("value")
+	// landed is where the value ends up, which for an appended item is an index.
 	landed := path
-	if lastKey(path) == EndOfList {
-		list := path[:len(path)-1]
+	if lastKey(path) == endOfList {
+		list := parentOf(path)
 		landed = list.Item(len(old.At(list).Items()))
 	}
 	if !Same(s.OldAfter.At(landed), value) {
@@ -127,12 +130,12 @@ func (s Step) mendSet(operation *yamltree.Node, path, followed yamltree.Path, ol
 		return nil
 	}
 	if key := lastKey(final); key != "" {
-		followed = append(slices.Clone(followed[:len(followed)-1]), yamltree.Step{Key: key})
+		followed = parentOf(followed).Child(key)
 		if edited.At(followed) == nil {
 			operation = operation.Set("op", yamltree.String("add"))
 		}
 	}
-	return withPath(operation, "path", path, followed).Set("value", s.respelled(value, want))
+	return withPath(operation, "path", path, followed).Set("value", s.inWrittenOrder(value, want))
 }
 
 // withPath leaves the pointer as it is written, unless it has to lead elsewhere.
@@ -140,5 +143,5 @@ func withPath(operation *yamltree.Node, key string, was, now yamltree.Path) *yam
 	if slices.Equal(was, now) {
 		return operation
 	}
-	return operation.Set(key, PointerNode(now))
+	return operation.Set(key, pointerNode(now))
 }

@@ -30,7 +30,8 @@ func (p position) same(a, b *yamltree.Node) bool {
 	case yamltree.Equal(a, b):
 		return true
 	case a.IsMapping() && b.IsMapping():
-		return !slices.ContainsFunc(keysOf(a, b), func(key string) bool { return !p.child(key).same(a.Get(key), b.Get(key)) })
+		differs := func(key string) bool { return !p.child(key).same(a.Get(key), b.Get(key)) }
+		return !slices.ContainsFunc(keysOf(a, b), differs)
 	case a.IsSequence() && b.IsSequence():
 		return p.sameItems(a.Content, b.Content)
 	case strings.HasPrefix(p.key, track.AnnotationPrefix):
@@ -40,7 +41,10 @@ func (p position) same(a, b *yamltree.Node) bool {
 	}
 }
 
-const tolerations = "tolerations"
+const (
+	nodeSelector = "nodeSelector"
+	tolerations  = "tolerations"
+)
 
 var unorderedLists = []string{
 	tolerations, "topologySpreadConstraints", "nodeSelectorTerms", "matchExpressions",
@@ -55,7 +59,7 @@ func (p position) sameItems(a, b []*yamltree.Node) bool {
 	if !slices.Contains(unorderedLists, p.key) {
 		return slices.EqualFunc(a, b, p.child("").same)
 	}
-	if len(a) != len(b) || len(Without(a, b)) > 0 {
+	if len(a) != len(b) || len(without(a, b)) > 0 {
 		return false
 	}
 	return p.key != tolerations || slices.EqualFunc(decidingEviction(a), decidingEviction(b), Same)

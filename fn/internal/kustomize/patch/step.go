@@ -58,6 +58,7 @@ func (s Step) isRenamed(key string, edited *yamltree.Node) bool {
 	return migrated && edited.Get(key) == nil && edited.Get(to) != nil
 }
 
+// followItem returns the index that an item has in the edited list, or -1 if it is gone.
 func followItem(index int, old, edited []*yamltree.Node) int {
 	if index < len(edited) && Same(old[index], edited[index]) {
 		return index
@@ -66,21 +67,21 @@ func followItem(index int, old, edited []*yamltree.Node) int {
 		return moved
 	}
 	changed := slices.Index(yamltree.Align(old, edited), index)
-	if changed < 0 || !continues(old[index], edited[changed]) {
+	if changed < 0 || !isEditOf(edited[changed], old[index]) {
 		return -1
 	}
 	return changed
 }
 
-// continues reports whether an item is an edit of another. A toleration with another key is not.
-func continues(old, edited *yamltree.Node) bool {
+// isEditOf reports whether an item is an edit of another. A toleration with another key is not.
+func isEditOf(edited, old *yamltree.Node) bool {
 	isToleration := old.Get("key") != nil && old.Get("values") == nil
 	return yamltree.Likeness(old, edited) > 0 && (!isToleration || yamltree.Equal(old.Get("key"), edited.Get("key")))
 }
 
-// respelled returns the wanted value with the keys of the written one in their order, so that a migrated
+// inWrittenOrder returns the wanted value with the keys of the written one in their order, so that a migrated
 // label keeps its line.
-func (s Step) respelled(written, want *yamltree.Node) *yamltree.Node {
+func (s Step) inWrittenOrder(written, want *yamltree.Node) *yamltree.Node {
 	if !written.IsMapping() || !want.IsMapping() {
 		return want
 	}
@@ -91,7 +92,7 @@ func (s Step) respelled(written, want *yamltree.Node) *yamltree.Node {
 			key = yamltree.RenamedKey(key.Value, s.Renames[key.Value])
 		}
 		if wanted := rest.Get(key.Value); wanted != nil {
-			content = append(content, key, s.respelled(value, wanted))
+			content = append(content, key, s.inWrittenOrder(value, wanted))
 			rest = rest.Set(key.Value, nil)
 		}
 	}

@@ -6,28 +6,28 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// reached is the part of a value that a merge patch names. kustomize would walk all the rest too, which is slow.
-func reached(patch, value *yamltree.Node) *yamltree.Node {
+// namedPart is the part of a value that a merge patch names. kustomize would walk all the rest too, which is slow.
+func namedPart(patch, value *yamltree.Node) *yamltree.Node {
 	if !mergesByKey(patch, value) {
 		return value
 	}
 	part := yamltree.NewMapping()
 	for key, child := range value.Entries() {
 		if inner := patch.Get(key.Value); inner != nil {
-			part = part.Set(key.Value, reached(inner, child))
+			part = part.Set(key.Value, namedPart(inner, child))
 		}
 	}
 	return part
 }
 
-// withUnreached puts back into a patched value what reached has left out.
-func withUnreached(patch, value, patched *yamltree.Node) *yamltree.Node {
+// withUnnamedPart puts back into a patched value what namedPart has left out.
+func withUnnamedPart(patch, value, patched *yamltree.Node) *yamltree.Node {
 	if !mergesByKey(patch, value) || !patched.IsMapping() {
 		return patched
 	}
 	for key, child := range value.Entries() {
 		if inner := patch.Get(key.Value); inner != nil {
-			child = withUnreached(inner, child, patched.Get(key.Value))
+			child = withUnnamedPart(inner, child, patched.Get(key.Value))
 		}
 		patched = patched.Set(key.Value, child)
 	}

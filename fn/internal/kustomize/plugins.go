@@ -1,0 +1,103 @@
+package kustomize
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// addPlugins reads the generators, transformers and validators. Only builtin ones that stay offline are built.
+func (t *Tree) addPlugins(k *kustomization, spec *types.Kustomization) {
+	for _, entry := range slices.Concat(spec.Generators, spec.Validators) {
+		configs, readable := t.configsOf(k, entry, nil)
+		if !readable || !allOffline(configs) {
+			k.obstacles = append(k.obstacles, plugin(entry, slices.Contains(spec.Generators, entry)))
+		}
+	}
+	// kustomize runs the inline transformers before those in files.
+	for _, inline := range []bool{true, false} {
+		for i, entry := range spec.Transformers {
+			if isInline(entry) == inline {
+				t.addTransformer(k, entry, yamltree.Path{}.Child(transformersField).Item(i))
+			}
+		}
+	}
+}
+
+func (t *Tree) addTransformer(k *kustomization, entry string, at yamltree.Path) {
+	configs, readable := t.configsOf(k, entry, at)
+	if !readable || !allOffline(configs) {
+		k.obstacles = append(k.obstacles, plugin(entry, false))
+	}
+	for _, config := range configs {
+		for _, use := range usesInTransformer(config) {
+			t.addUse(use, k, at)
+		}
+	}
+}
+
+// configsOf reads the plugin configs that an entry has, or names. It reports false if it cannot tell them all.
+func (t *Tree) configsOf(k *kustomization, entry string, at yamltree.Path) ([]*document, bool) {
+	if isInline(entry) {
+		holder := k.document
+		if at == nil || holder.root.At(at).Text() != entry { // Nothing in it will be edited.
+			holder = &document{root: yamltree.String(entry), file: holder.file}
+			at = nil
+		}
+		configs := holder.documentsIn(at)
+		return configs, len(configs) > 0
+	}
+	ref, found := k.resolve(entry)
+	if !found || isRemote(entry) {
+		return nil, false
+	}
+	files := []*file{t.open(ref)}
+	if ref.isFolder {
+		folder := t.loadListed(k, entry)
+		if folder == nil || !folder.onlyListsFiles() {
+			return nil, false
+		}
+		k.configFolders = append(k.configFolders, folder)
+		files = folder.resources
+	}
+	var configs []*document
+	for _, f := range files {
+		if f == nil || len(f.parse()) < len(f.Documents) {
+			return nil, false
+		}
+		k.configFiles = append(k.configFiles, f)
+		configs = append(configs, f.parse()...)
+	}
+	return configs, true
+}
+
+// onlyListsFiles reports whether what the kustomization builds to is what stands in its files.
+func (k *kustomization) onlyListsFiles() bool {
+	rest := k.document.root.Set("apiVersion", nil).Set("kind", nil).Set("metadata", nil).Set("resources", nil)
+	return k.fault == nil && rest.IsEmpty() && len(k.bases)+len(k.obstacles) == 0
+}
+
+func usesInTransformer(config *document) []*patchUse {
+	if config.root.Get("apiVersion").Text() != builtin {
+		return nil
+	}
+	switch config.root.Get("kind").Text() {
+	case "PatchTransformer":
+		return []*patchUse{useInMapping(config, nil, "patch")}
+	case "PatchJson6902Transformer":
+		return []*patchUse{useInMapping(config, nil, "jsonOp")}
+	case "PatchStrategicMergeTransformer":
+		var uses []*patchUse
+		for i := range config.root.Get("paths").Items() {
+			uses = append(uses, useInString(config, yamltree.Path{}.Child("paths").Item(i)))
+		}
+		if config.root.Get("patches").Text() != "" {
+			uses = append(uses, &patchUse{holder: config, inlineAt: yamltree.Path{}.Child("patches")})
+		}
+		return uses
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,131 @@
+package kustomize
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+)
+
+// buildRoots builds each root that holds a pod. If an overlay deletes a pod or does not build, no root has that pod.
+// The nearest base that has it then counts as deployed.
+func (r *run) buildRoots() {
+	for _, k := range r.kustomizations {
+		if len(k.users) == 0 && k.document.file.writable {
+			r.roots = append(r.roots, newBuild(k))
+		}
+	}
+	level := slices.Clone(r.roots)
+	for len(level) > 0 {
+		level = slices.DeleteFunc(level, func(b *build) bool { return !slices.ContainsFunc(b.sources, isUndeployed) })
+		r.build(level)
+		markDeployed(level)
+		var bases []*kustomization
+		for _, b := range level {
+			bases = append(bases, b.kustomization.bases...)
+		}
+		level = r.newBuilds(bases)
+	}
+}
+
+// markDeployed marks all pods of a root, and those of a base that no overlay has.
+func markDeployed(builds []*build) {
+	var deployed []*builtPod
+	for _, b := range builds {
+		isRoot := len(b.kustomization.users) == 0
+		for _, pod := range b.pods {
+			if isRoot || pod.source != nil && isUndeployed(pod.source) {
+				deployed = append(deployed, pod)
+			}
+		}
+	}
+	for _, pod := range deployed {
+		pod.isDeployed = true
+		if pod.source != nil {
+			pod.source.deployed = append(pod.source.deployed, pod)
+		}
+	}
+}
+
+func isUndeployed(s *source) bool { return len(s.deployed) == 0 }
+
+// podsWithOtherRules are the pods that get other rules in a build than their source would by itself.
+// Their bases have to be built too, to tell from which kustomization on the rules differ.
+func (r *run) podsWithOtherRules() []*builtPod {
+	return slices.DeleteFunc(r.pods(), func(pod *builtPod) bool {
+		if pod.source == nil {
+			return true
+		}
+		alone := pod.source.alone.Choices
+		return alone.NeedNamespace() || alone.AgreeWith(pod.outcome.Choices)
+	})
+}
+
+// buildBases builds the kustomizations that some pods have gone through. It reports whether any was new.
+func (r *run) buildBases(pods []*builtPod) bool {
+	var bases []*kustomization
+	for _, pod := range pods {
+		for _, step := range pod.steps {
+			if step.end != nil {
+				bases = append(bases, step.end)
+			}
+		}
+	}
+	builds := r.newBuilds(bases)
+	r.build(builds)
+	return len(builds) > 0
+}
+
+// newBuilds returns a build for each kustomization in the given paths that has none yet.
+func (r *run) newBuilds(kustomizations []*kustomization) []*build {
+	seen := map[*kustomization]bool{}
+	for _, b := range r.builds {
+		seen[b.kustomization] = true
+	}
+	var builds []*build
+	for _, k := range kustomizations {
+		if !seen[k] && k.document.file.writable {
+			builds = append(builds, newBuild(k))
+		}
+		seen[k] = true
+	}
+	return builds
+}
+
+func (r *run) build(builds []*build) {
+	r.forEachBuild(builds, func(i int) {
+		b := builds[i]
+		b.err = r.buildBefore(b)
+		b.isBuilt = b.err == nil
+	})
+	r.builds = append(r.builds, builds...)
+	for _, b := range builds {
+		for _, use := range b.uses {
+			for i, d := range use.documents {
+				d.hitsOthers = d.hitsOthers || b.othersMarks[use.mark(i)]
+			}
+		}
+	}
+}
+
+func (r *run) forEachBuild(builds []*build, work func(i int)) {
+	if len(builds) > 1 && slices.ContainsFunc(builds, (*build).hasMergePatch) {
+		loadSchema()
+	}
+	r.buildsTotal += len(builds)
+	parallel.For(len(builds), func(i int) {
+		work(i)
+		if r.Progress != nil {
+			r.progressLock.Lock()
+			defer r.progressLock.Unlock()
+			r.buildsDone++
+			r.Progress(r.buildsDone, r.buildsTotal)
+		}
+	})
+}
+
+func (b *build) hasMergePatch() bool {
+	return slices.ContainsFunc(b.uses, func(use *patchUse) bool {
+		isJSONPatch := len(use.documents) == 1 && use.documents[0].root.IsSequence()
+		return !isJSONPatch
+	})
+}
