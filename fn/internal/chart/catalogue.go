@@ -2,7 +2,6 @@ package chart
 
 import (
 	"embed"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -36,10 +35,13 @@ func (c *Catalogue) Lookup(name, version string) (*Entry, error) {
 		return &c.custom[i], nil
 	}
 	entries, err := c.builtInEntries(name)
+	if err != nil {
+		return nil, err
+	}
 	if i := slices.IndexFunc(entries, matches); i >= 0 {
 		return &entries[i], nil
 	}
-	return nil, err
+	return nil, nil
 }
 
 // IsCustom reports whether the config has an entry of its own for a chart.
@@ -53,11 +55,11 @@ func (c *Catalogue) builtInEntries(name string) ([]Entry, error) {
 	if entries, read := c.builtIn[name]; read {
 		return entries, nil
 	}
-	text, found := BuiltInText(name)
+	text, found := builtInText(name)
 	if !found {
 		return nil, nil
 	}
-	entries, err := Parse(text)
+	entries, err := parseEntries(text)
 	if err != nil {
 		return nil, fmt.Errorf("the built-in entry for the chart %s: %w", name, err)
 	}
@@ -65,21 +67,27 @@ func (c *Catalogue) builtInEntries(name string) ([]Entry, error) {
 	return entries, nil
 }
 
-// BuiltInText is the built-in entries for a chart as they are written.
-func BuiltInText(name string) (string, bool) {
+// IsBuiltIn reports whether a chart has a built-in entry for any version.
+func IsBuiltIn(name string) bool {
+	_, found := builtInText(name)
+	return found
+}
+
+// builtInText is the built-in entries for a chart as they are written.
+func builtInText(name string) (string, bool) {
 	text, err := builtInFiles.ReadFile("catalogue/" + name + ".yaml")
 	return string(text), err == nil
 }
 
-// Parse reads a list of entries.
-func Parse(text string) ([]Entry, error) {
+// parseEntries reads a list of entries.
+func parseEntries(text string) ([]Entry, error) {
 	document, err := yamltree.Parse(text)
 	if err != nil {
 		return nil, err
 	}
 	var entries []Entry
 	if faults := decode.Into(document.Root, &entries, decode.Strict); len(faults) > 0 {
-		return nil, errors.New(faults[0].Path.String() + ": " + faults[0].Message)
+		return nil, fmt.Errorf("%s: %s", faults[0].Path, faults[0].Message)
 	}
 	return entries, nil
 }

@@ -26,8 +26,8 @@ func TestTheBuiltInEntriesAreAsTheCommandPrintsThem(t *testing.T) {
 	catalogue := NewCatalogue(nil)
 	for _, name := range builtInNames(t) {
 		t.Run(name, func(t *testing.T) {
-			text, _ := BuiltInText(name)
-			entries, err := Parse(text)
+			text, _ := builtInText(name)
+			entries, err := parseEntries(text)
 			require.NoError(t, err)
 			printed := ""
 			for i := range entries {
@@ -55,7 +55,7 @@ func TestLookupByVersion(t *testing.T) {
 	for want, versions := range map[string][]string{
 		"old": {"1.0.0", "v1.4.9", "1.4.x", "1.4", "~1.4.2", "<1.5", "<=1.4", ">=1.0.0 <1.5.0", "1.0 - 1.4", "1.2.3+build.7", "0.9 || 1.3"},
 		"new": {"", "*", "1.5.0", "1.5.0-rc.1", "1.x", "^1.2", ">=1.0", "<2", "1.3 || 2", "${VERSION}", "sha256:12ab", "main", "0.0.0-dev"},
-		"":    {"0.9.9", "^0.9", "<1", "0.x"},
+		"":    {"0.9.9", "^0.9", "<1", "0.x", "^0.x", "^0"},
 	} {
 		for _, version := range versions {
 			entry, err := catalogue.Lookup("c", version)
@@ -92,7 +92,7 @@ func TestValidate(t *testing.T) {
 		pod("fields: {tolerations: {fixed: {key: a}}}"):        "must be a list",
 		pod("fields: {tolerations: {ignores: [podAffinity]}}"): "must be a part of the field affinity",
 	} {
-		entries, err := Parse("[{" + entry + "}]")
+		entries, err := parseEntries("[{" + entry + "}]")
 		require.NoError(t, err)
 		assert.ErrorContains(t, entries[0].Validate(field.NewPath("e")).ToAggregate(), want, entry)
 	}

@@ -12,38 +12,35 @@ import (
 // "path=a|b" holds if the value is one of those texts, and "path!=a|b" if it is none of them.
 type Condition string
 
-// test is a Condition taken apart.
-type test struct {
+// parsedCondition is a Condition taken apart.
+type parsedCondition struct {
 	path    string
 	negated bool
 	// texts is nil if the condition is about the value's truth.
 	texts []string
 }
 
-func (c Condition) parse() test {
+func (c Condition) parse() parsedCondition {
 	left, right, compares := strings.Cut(string(c), "=")
 	if !compares {
 		path, negated := strings.CutPrefix(left, "!")
-		return test{path: path, negated: negated}
+		return parsedCondition{path: path, negated: negated}
 	}
 	path, negated := strings.CutSuffix(left, "!")
-	return test{path: path, negated: negated, texts: strings.Split(right, "|")}
+	return parsedCondition{path: path, negated: negated, texts: strings.Split(right, "|")}
 }
 
-// Path is the dotted path of the value that the condition tests.
-func (c Condition) Path() string { return c.parse().path }
-
 func (c Condition) holds(values *yamltree.Node, member yamltree.Path) bool {
-	test := c.parse()
-	value := values.At(resolvePath(test.path, member))
-	if test.texts == nil {
-		return IsTrue(value) != test.negated
+	parsed := c.parse()
+	value := values.At(resolvePath(parsed.path, member))
+	if parsed.texts == nil {
+		return IsTrue(value) != parsed.negated
 	}
 	text := value.Text()
 	if value.Type() == yamltree.Boolean {
 		text = strconv.FormatBool(value.Bool())
 	}
-	return slices.Contains(test.texts, text) != test.negated
+	return slices.Contains(parsed.texts, text) != parsed.negated
 }
 
 // AllHold reports whether values, which include the chart's defaults, meet every condition.
@@ -68,17 +65,4 @@ func IsTrue(value *yamltree.Node) bool {
 	default:
 		return !IsBlank(value)
 	}
-}
-
-// resolvePath reads a dotted path. A "*" stands for the last step of member.
-func resolvePath(dotted string, member yamltree.Path) yamltree.Path {
-	var path yamltree.Path
-	for key := range strings.SplitSeq(dotted, ".") {
-		if key == "*" && len(member) > 0 {
-			path = append(path, member[len(member)-1])
-		} else {
-			path = append(path, yamltree.Step{Key: key})
-		}
-	}
-	return path
 }

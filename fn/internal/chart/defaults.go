@@ -9,17 +9,11 @@ func (e *Entry) KeepDefaults(all *yamltree.Node) {
 		template := &e.Pods[i]
 		for _, member := range template.members(all) {
 			keeper.keepMember(member)
-			keeper.keepCase(Case{When: template.When, Fields: template.Fields}, member)
-			for _, variant := range template.Cases {
-				keeper.keepCase(variant, member)
-			}
+			keeper.keepTemplate(template, member)
 		}
 		if template.Each != "" {
 			// The release may have members where the chart has none, and they read the wider values too.
-			keeper.keepCase(Case{When: template.When, Fields: template.Fields}, nil)
-			for _, variant := range template.Cases {
-				keeper.keepCase(variant, nil)
-			}
+			keeper.keepTemplate(template, nil)
 		}
 	}
 	e.Defaults = keeper.kept
@@ -27,7 +21,7 @@ func (e *Entry) KeepDefaults(all *yamltree.Node) {
 
 type defaultsKeeper struct{ all, kept *yamltree.Node }
 
-// keepMember keeps that a member of a map or list exists, and its name.
+// keepMember keeps a member of a map or list, without any of its values but its name.
 func (k *defaultsKeeper) keepMember(member yamltree.Path) {
 	if member == nil || k.kept.At(member) != nil {
 		return
@@ -45,12 +39,19 @@ func (k *defaultsKeeper) keepMember(member yamltree.Path) {
 	k.kept = k.kept.With(list, yamltree.NewSequence(items...))
 }
 
+func (k *defaultsKeeper) keepTemplate(template *Template, member yamltree.Path) {
+	k.keepCase(Case{When: template.When, Fields: template.Fields}, member)
+	for _, variant := range template.Cases {
+		k.keepCase(variant, member)
+	}
+}
+
 func (k *defaultsKeeper) keepCase(variant Case, member yamltree.Path) {
 	for _, condition := range variant.When {
-		test := condition.parse()
-		path := resolvePath(test.path, member)
+		parsed := condition.parse()
+		path := resolvePath(parsed.path, member)
 		value := k.all.At(path)
-		if IsTrue(value) || test.texts != nil && !value.IsNull() {
+		if IsTrue(value) || parsed.texts != nil && !value.IsNull() {
 			k.kept = k.kept.With(path, value)
 		}
 	}

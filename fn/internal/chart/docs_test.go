@@ -37,8 +37,8 @@ func TestHelmPageListsTheCatalogue(t *testing.T) {
 }
 
 func chartRow(t *testing.T, name string) string {
-	text, _ := BuiltInText(name)
-	entries, err := Parse(text)
+	text, _ := builtInText(name)
+	entries, err := parseEntries(text)
 	require.NoError(t, err)
 	var versions, lacking []string
 	for _, entry := range entries {

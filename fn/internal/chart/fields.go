@@ -7,7 +7,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// The fields that other code singles out.
+// The names of the fields that have rules of their own.
 const (
 	NodeSelector = "nodeSelector"
 	Tolerations  = "tolerations"
@@ -26,9 +26,15 @@ var FieldNames = slices.Concat(
 	[]string{Spread, "priorityClassName", "schedulerName", "runtimeClassName"},
 )
 
+// IsAffinityPart reports whether a field is one of AffinityParts.
+func IsAffinityPart(field string) bool { return slices.Contains(AffinityParts, field) }
+
+// SpecKey is the key of a PodSpec that a field is in, or below.
+func SpecKey(field string) string { return SpecPath(field)[0].Key }
+
 // SpecPath is the place of a field in a PodSpec.
 func SpecPath(field string) yamltree.Path {
-	if slices.Contains(AffinityParts, field) {
+	if IsAffinityPart(field) {
 		return yamltree.Path{}.Child(Affinity, field)
 	}
 	return yamltree.Path{}.Child(field)
@@ -39,7 +45,8 @@ func SpecAt(object *yamltree.Node, shape *sites.Pod) *yamltree.Node {
 	spec := yamltree.NewMapping()
 	for _, field := range FieldNames {
 		place, taken := shape.Place(field)
-		if value := WithoutNulls(object.Get(place.Keys...)); taken && field != Affinity && !IsBlank(value) {
+		value := WithoutNulls(object.Get(place.Keys...))
+		if taken && field != Affinity && !IsBlank(value) {
 			spec = spec.With(SpecPath(field), value)
 		}
 	}
@@ -51,7 +58,7 @@ func TypeOf(field string) yamltree.Type {
 	switch {
 	case field == Tolerations, field == Spread:
 		return yamltree.List
-	case field == NodeSelector, field == Affinity, slices.Contains(AffinityParts, field):
+	case field == NodeSelector, field == Affinity, IsAffinityPart(field):
 		return yamltree.Map
 	default:
 		return yamltree.Text

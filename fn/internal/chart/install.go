@@ -21,9 +21,7 @@ type Installation struct {
 // Pod is one pod of an Installation.
 type Pod struct {
 	Component, APIVersion, Kind string
-	// Files are the chart's templates that render it.
-	Files []string
-	// Member is the path of the map value or list item that it is made from, if it is.
+	// Member is the path of the map value or list item that it is made from, or nil.
 	Member yamltree.Path
 	// Shadows means that only the fields that are set are to be edited.
 	Shadows bool
@@ -68,8 +66,6 @@ func (e *Entry) Install(own *yamltree.Node) *Installation {
 	return installation
 }
 
-func isItem(member yamltree.Path) bool { return len(member) > 0 && member[len(member)-1].InList }
-
 // members lists the paths of the members of Each. A template without Each has one member with no path.
 func (t *Template) members(values *yamltree.Node) []yamltree.Path {
 	if t.Each == "" {
@@ -92,7 +88,7 @@ func (t *Template) members(values *yamltree.Node) []yamltree.Path {
 }
 
 func (t *Template) pod(values *yamltree.Node, member yamltree.Path) Pod {
-	pod := Pod{Component: t.Component, Kind: t.Kind, Files: t.Files, Member: member, Shadows: t.Shadows, Unknown: map[string]string{}}
+	pod := Pod{Component: t.Component, Kind: t.Kind, Member: member, Shadows: t.Shadows, Unknown: map[string]string{}}
 	if pod.Component == "" && len(member) > 0 {
 		pod.Component = memberName(values, member)
 	}
@@ -153,7 +149,7 @@ func (p *Pod) render(values *yamltree.Node) *yamltree.Node {
 // Field returns the field that holds a part of a PodSpec. For a part of affinity, that may be the whole affinity.
 func (p *Pod) Field(part string) (Field, bool) {
 	for _, field := range p.Fields {
-		if field.Name == part || field.Name == Affinity && slices.Contains(AffinityParts, part) {
+		if field.Name == part || field.Name == Affinity && IsAffinityPart(part) {
 			return field, true
 		}
 	}
@@ -162,9 +158,7 @@ func (p *Pod) Field(part string) (Field, bool) {
 
 // Reads reports whether the value at a path feeds any field of the pod.
 func (p *Pod) Reads(path yamltree.Path) bool {
-	return slices.ContainsFunc(p.Fields, func(field Field) bool {
-		return slices.ContainsFunc(field.Paths, func(own yamltree.Path) bool { return slices.Equal(own, path) })
-	})
+	return slices.ContainsFunc(p.Fields, func(field Field) bool { return IndexOfPath(field.Paths, path) >= 0 })
 }
 
 // Obstacle says why no value can change a part of the pod's spec, or is "" if one can.

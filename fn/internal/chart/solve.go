@@ -55,16 +55,6 @@ func (in *Installation) seedsFor(writes []Write) []Write {
 	return seeds
 }
 
-// IsPrivate reports whether a path has a key that starts with "_". A chart's users are not meant to set such a value.
-func IsPrivate(path yamltree.Path) bool {
-	return slices.ContainsFunc(path, func(step yamltree.Step) bool { return strings.HasPrefix(step.Key, "_") })
-}
-
-// HasPrefix reports whether a path leads to prefix or below it.
-func HasPrefix(path, prefix yamltree.Path) bool {
-	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
-}
-
 // reader is one pod's use of the field that is being solved.
 type reader struct {
 	index int
@@ -122,6 +112,7 @@ type level struct {
 	rank int
 }
 
+// widestFirst lists the values that can be written, those with the most readers first.
 func (s *fieldSolver) widestFirst() []*level {
 	var levels []*level
 	byPath := map[string]*level{}
@@ -148,21 +139,22 @@ func (s *fieldSolver) widestFirst() []*level {
 
 // choose finds a value for a level that helps some of its readers and harms none.
 func (s *fieldSolver) choose(level *level) (Write, bool) {
-	needy := slices.DeleteFunc(slices.Clone(level.readers), func(r *reader) bool { return s.isSatisfied(r) || r.pod.Locked != "" })
+	unsatisfied := slices.DeleteFunc(slices.Clone(level.readers), func(r *reader) bool { return s.isSatisfied(r) || r.pod.Locked != "" })
 	var proposals []*yamltree.Node
 	propose := func(value *yamltree.Node) {
 		if !slices.ContainsFunc(proposals, func(other *yamltree.Node) bool { return Same(value, other) }) {
 			proposals = append(proposals, value)
 		}
 	}
-	for _, r := range needy {
+	for _, r := range unsatisfied {
 		propose(r.field.valueFor(s.values, level.path, r.want))
 	}
 	// Where levels merge, it is a step forward to take out what is to go, and leave the rest to narrower levels.
 	old := WithoutNulls(s.values.At(level.path))
-	for _, r := range needy {
+	for _, r := range unsatisfied {
 		if r.field.Merge {
-			propose(Subtract(old, Subtract(old, r.want)))
+			unwanted := Subtract(old, r.want)
+			propose(Subtract(old, unwanted))
 		}
 	}
 	obstacle := ""
@@ -174,7 +166,7 @@ func (s *fieldSolver) choose(level *level) (Write, bool) {
 		}
 		obstacle = cmp.Or(obstacle, reason)
 	}
-	for _, r := range needy {
+	for _, r := range unsatisfied {
 		r.obstacle = cmp.Or(obstacle, r.obstacle)
 	}
 	return Write{}, false
@@ -185,10 +177,10 @@ func (s *fieldSolver) judge(level *level, write Write) (helps bool, obstacle str
 	next := s.values.With(write.Path, write.Value)
 	var harmed []string
 	for _, r := range level.readers {
-		before, wasUnknown := r.field.Render(s.values)
-		after, isUnknown := r.field.Render(next)
+		before, unknownBefore := r.field.Render(s.values)
+		after, unknownAfter := r.field.Render(next)
 		switch {
-		case wasUnknown != "" || isUnknown != "":
+		case unknownBefore != "" || unknownAfter != "":
 			harmed = append(harmed, r.pod.Component)
 		case Same(before, after):
 		case Same(after, r.want), r.field.Merge && isTowards(before, after, r.want):
@@ -218,7 +210,8 @@ func (s *fieldSolver) misses() []Miss {
 	var misses []Miss
 	for _, r := range s.readers {
 		if !s.isSatisfied(r) {
-			reason := cmp.Or(r.pod.Obstacle(r.field.Name), r.obstacle, "the chart sets entries of its own there, which no value takes away")
+			const fixedEntries = "the chart sets entries of its own there, which no value takes away"
+			reason := cmp.Or(r.pod.Obstacle(r.field.Name), r.obstacle, fixedEntries)
 			misses = append(misses, Miss{Pod: r.index, Field: r.field.Name, Reason: reason})
 		}
 	}

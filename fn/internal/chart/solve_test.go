@@ -27,7 +27,7 @@ func inline(n *yamltree.Node) string {
 // install takes the keys of an entry but for its chart, and values.
 func install(t *testing.T, entry, values string) *Installation {
 	t.Helper()
-	entries, err := Parse("[{chart: c, " + entry + "}]")
+	entries, err := parseEntries("[{chart: c, " + entry + "}]")
 	require.NoError(t, err)
 	return entries[0].Install(node(t, values))
 }

@@ -70,7 +70,7 @@ func (t *Template) validate(at *field.Path) field.ErrorList {
 func (t *Template) validateConditions(at *field.Path, conditions []Condition) field.ErrorList {
 	var errs field.ErrorList
 	for i, condition := range conditions {
-		errs = append(errs, validatePath(at.Index(i), condition.Path(), t.Each)...)
+		errs = append(errs, validatePath(at.Index(i), condition.parse().path, t.Each)...)
 	}
 	return errs
 }
@@ -82,7 +82,7 @@ func (t *Template) validateFields(at *field.Path, sources map[string]Source) fie
 		switch {
 		case !slices.Contains(FieldNames, name):
 			errs = append(errs, field.NotSupported(at.Key(name), name, FieldNames))
-		case hasAffinity && slices.Contains(AffinityParts, name):
+		case hasAffinity && IsAffinityPart(name):
 			errs = append(errs, field.Forbidden(at.Key(name), "list either affinity or its parts"))
 		default:
 			errs = append(errs, sources[name].validate(at.Key(name), name, t.Each)...)
@@ -97,7 +97,7 @@ func (s Source) validate(at *field.Path, name, each string) field.ErrorList {
 		errs = append(errs, validatePath(at.Child("from").Index(i), path, each)...)
 	}
 	for i, part := range s.Ignores {
-		if name != Affinity || !slices.Contains(AffinityParts, part) {
+		if name != Affinity || !IsAffinityPart(part) {
 			advice := "must be a part of the field affinity: " + strings.Join(AffinityParts, ", ")
 			errs = append(errs, field.Invalid(at.Child("ignores").Index(i), part, advice))
 		}
@@ -117,7 +117,8 @@ func validateType(at *field.Path, value *yamltree.Node, name string) field.Error
 func validatePath(at *field.Path, path, each string) field.ErrorList {
 	keys := strings.Split(path, ".")
 	if each != "" && strings.HasPrefix(path+".", each+".*.") {
-		keys = slices.Delete(keys, strings.Count(each, ".")+1, strings.Count(each, ".")+2)
+		star := strings.Count(each, ".") + 1
+		keys = slices.Delete(keys, star, star+1)
 	}
 	switch {
 	case slices.Contains(keys, "") || strings.ContainsAny(path, "[]! "):

@@ -19,17 +19,26 @@ var latest = version{unbounded, unbounded, unbounded}
 // boundPattern matches one bound of a range of semantic versions, such as "~1.2", "<v2" or "1.2.x-rc.1".
 var boundPattern = regexp.MustCompile(`([<>=~^!]*)\s*v?(\d+)(?:\.(\d+|[xX*]))?(?:\.(\d+|[xX*]))?(?:[-+][\w.+-]+)?`)
 
-// parseBound returns a bound's version with zero for the numbers that it leaves open, and how many it gives.
-func parseBound(match []string) (parsed version, given int) {
+// bound is one comparison in a range of versions.
+type bound struct {
+	operator string
+	// version has zero for the numbers that the bound leaves open, and given counts the others.
+	version version
+	given   int
+}
+
+// parseBound reads a match of boundPattern.
+func parseBound(match []string) bound {
+	b := bound{operator: match[1]}
 	for _, text := range match[2:] {
 		number, err := strconv.Atoi(text)
 		if err != nil {
 			break
 		}
-		parsed[given] = number
-		given++
+		b.version[b.given] = number
+		b.given++
 	}
-	return parsed, given
+	return b
 }
 
 // parseVersion reads the since or before of an entry.
@@ -38,8 +47,7 @@ func parseVersion(text string) (version, bool) {
 	if match == nil || match[0] != text || match[1] != "" {
 		return version{}, false
 	}
-	parsed, _ := parseBound(match)
-	return parsed, true
+	return parseBound(match).version, true
 }
 
 // newestIn is the highest version that a range allows, as that is the one that Helm installs.
@@ -56,8 +64,8 @@ func newestIn(versions string) version {
 		}
 		limit := latest
 		for _, match := range boundPattern.FindAllStringSubmatch(alternative, -1) {
-			if bound := upperLimit(match); bound.isBefore(limit) {
-				limit = bound
+			if highest := parseBound(match).highest(); highest.isBefore(limit) {
+				limit = highest
 			}
 		}
 		if newest.isBefore(limit) {
@@ -71,9 +79,11 @@ func newestIn(versions string) version {
 	return newest
 }
 
-func upperLimit(match []string) version {
-	limit, given := parseBound(match)
-	switch match[1] {
+// highest is the highest version that the bound allows.
+func (b bound) highest() version {
+	limit := b.version
+	given := b.given
+	switch b.operator {
 	case ">", ">=", "=>", "!=":
 		return latest
 	case "<":
@@ -82,9 +92,10 @@ func upperLimit(match []string) version {
 	case "~", "~>":
 		given = min(given, 2)
 	case "^":
-		// The first number that is not zero stays as it is.
-		first := slices.IndexFunc(limit[:], func(number int) bool { return number != 0 })
-		given = min(given, first+1)
+		// The first number that is not zero stays as it is. Without one, all that are given stay.
+		if first := slices.IndexFunc(limit[:], func(number int) bool { return number != 0 }); first >= 0 {
+			given = first + 1
+		}
 	}
 	for i := given; i < len(limit); i++ {
 		limit[i] = unbounded
@@ -109,5 +120,7 @@ func (e *Entry) Hides(other *Entry) bool {
 	otherSince, _ := parseVersion(other.Since)
 	before, ends := parseVersion(e.Before)
 	otherBefore, otherEnds := parseVersion(other.Before)
-	return e.Chart == other.Chart && !otherSince.isBefore(since) && (!ends || otherEnds && !before.isBefore(otherBefore))
+	startsNoLater := !otherSince.isBefore(since)
+	endsNoEarlier := !ends || otherEnds && !before.isBefore(otherBefore)
+	return e.Chart == other.Chart && startsNoLater && endsNoEarlier
 }

@@ -29,8 +29,7 @@ type carrierEdit struct {
 	optOut string
 }
 
-// editCarrier returns what becomes of a carrier, and the layers outside it that have changed.
-func (e *Editor) editCarrier(c *carrier) (manifest.Outcome, []*layer) {
+func (e *Editor) newCarrierEdit(c *carrier) *carrierEdit {
 	resource := c.resource
 	job := &carrierEdit{carrier: c, editor: e, report: e.NewReport(resource)}
 	job.object = &target.Resource{Header: resource.Header, Input: resource.Root, Template: resource.Template}
@@ -47,20 +46,24 @@ func (e *Editor) editCarrier(c *carrier) (manifest.Outcome, []*layer) {
 		job.report.Workloads = 1
 		job.report.IsRelease = true
 	}
-	if !job.isKustomization() || job.object.Skips() == policy.Yes {
+	// A kustomization is never applied itself, so local-config on it says nothing of its pods.
+	if !c.isKustomization || job.object.Skips() == policy.Yes {
 		job.optOut = job.object.OptOut()
 	}
 	if job.optOut != "" {
 		// It keeps its constraints and its record.
 		job.object.RecordKey = ""
 	}
+	return job
+}
 
+// editCarrier returns what becomes of a carrier, and the layers outside it that have changed.
+func (e *Editor) editCarrier(c *carrier) (manifest.Outcome, []*layer) {
+	job := e.newCarrierEdit(c)
 	root, err := job.edit()
 	elsewhere := slices.DeleteFunc(c.layersElsewhere(), func(l *layer) bool { return !l.hasChanged() })
-	for _, l := range elsewhere {
-		if err == nil {
-			_, err = l.storeIn(l.resource.Root)
-		}
+	if err == nil {
+		err = checkStorable(elsewhere)
 	}
 	outcome := job.report.Finish(root, err)
 	if err != nil {
@@ -74,8 +77,14 @@ func (e *Editor) editCarrier(c *carrier) (manifest.Outcome, []*layer) {
 	return outcome, elsewhere
 }
 
-// isKustomization reports whether the carrier is never applied itself, so that local-config says nothing of its pods.
-func (job *carrierEdit) isKustomization() bool { return job.isSettled && !job.isValues }
+func checkStorable(layers []*layer) error {
+	for _, l := range layers {
+		if _, err := l.storeIn(l.resource.Root); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func (job *carrierEdit) reportChangeElsewhere(layers []*layer) {
 	job.report.Edited = 1
@@ -125,7 +134,7 @@ func (job *carrierEdit) checkLayers() error {
 			default:
 				return l.fault
 			}
-			// A record is kept on the carrier, and takes back only what is in it.
+			// Another release may need other values there. And a record takes back only what is in its own carrier.
 			if isElsewhere && !job.isValues && (job.editor.users[l.id()] != 1 || job.editor.Config.Track) {
 				l.isReadOnly = true
 			}
@@ -136,18 +145,6 @@ func (job *carrierEdit) checkLayers() error {
 		}
 	}
 	return nil
-}
-
-func (job *carrierEdit) ownLayers() []*layer {
-	var layers []*layer
-	for _, r := range job.releases {
-		for _, l := range r.layers {
-			if l.resource == job.resource {
-				layers = append(layers, l)
-			}
-		}
-	}
-	return layers
 }
 
 func (job *carrierEdit) editRelease(r *release) error {
@@ -169,19 +166,4 @@ func (job *carrierEdit) editRelease(r *release) error {
 		entry = r.folder.ownEntry(entry)
 	}
 	return job.placePods(r, entry)
-}
-
-// spot is where findings about one pod point to: the value for a field, if the pod has one.
-func (r *release) spot(component string, valueFor func(schedule.Field) yamltree.Path) workload.Spot {
-	return workload.Spot{Component: component, Path: func(field schedule.Field) yamltree.Path {
-		main := slices.IndexFunc(r.layers, func(l *layer) bool { return l.isMain })
-		at := r.at
-		if main >= 0 && r.layers[main].resource != nil {
-			at = r.layers[main].path
-		}
-		if valueFor == nil {
-			return at
-		}
-		return slices.Concat(at, valueFor(field))
-	}}
 }

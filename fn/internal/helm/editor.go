@@ -10,7 +10,6 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/workload"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -23,56 +22,49 @@ type Editor struct {
 	users map[layerID]int
 	// settled has the values that those places are to get.
 	settled map[layerID]*yamltree.Node
-	// unreadable are the files of values that do not parse.
-	unreadable []*manifest.File
 }
 
 var _ manifest.Editor = (*Editor)(nil)
 
-// layerID tells the places apart that hold values.
-type layerID struct {
-	resource *manifest.Resource
-	path     string
-}
-
-// carrier is a resource with the releases that it describes.
-type carrier struct {
-	resource *manifest.Resource
-	releases []*release
-	// isValues is set if the resource is a file of values, which has no metadata.
-	isValues bool
-	// isSettled is set if Edit will not be asked about it.
-	isSettled bool
-}
-
-// NewEditor prepares a run. It settles what Edit is not asked about, or cannot return: files of values,
-// kustomizations, and the ConfigMaps that releases take values from. The findings are about files that it cannot read.
+// NewEditor prepares a run. Edit can change only the resource that it is asked about, and is asked in no fixed order.
+// So all else is settled here: files of values, kustomizations, and the ConfigMaps that releases take values from.
+// The findings are about files of values that do not parse.
 func NewEditor(workloads *workload.Editor, files manifest.Files, values ValuesFiles) (*Editor, []finding.Finding) {
-	e := &Editor{Editor: workloads, index: newIndex(files), values: values, users: map[layerID]int{}}
-	e.settled = map[layerID]*yamltree.Node{}
-	carriers := slices.Concat(e.carriersWithLayersElsewhere(), e.kustomizationsWithCharts())
+	e := &Editor{
+		Editor:  workloads,
+		index:   newIndex(files),
+		values:  values,
+		users:   map[layerID]int{},
+		settled: map[layerID]*yamltree.Node{},
+	}
+	referring := e.carriersWithLayersElsewhere()
+	kustomizations := e.kustomizationsWithCharts()
 	isLayer := map[*manifest.File]bool{}
-	for _, c := range carriers {
+	for _, c := range slices.Concat(referring, kustomizations) {
 		for _, l := range c.layersElsewhere() {
 			e.users[l.id()]++
 			isLayer[l.resource.File] = true
 		}
 	}
-	for _, file := range files {
-		if isLayer[file] {
-			continue
-		}
-		if resource, releases := e.valuesFileReleases(file); len(releases) > 0 {
-			carriers = append(carriers, &carrier{resource: resource, releases: releases, isValues: true, isSettled: true})
+	valuesFiles, unreadable := e.readValuesFiles(isLayer)
+
+	// If a build may change what a selector sees, nothing is settled, and Edit writes to the carrier's own values.
+	if len(referring) > 0 && !e.dependsOnBuild() {
+		for _, c := range referring {
+			// Edit works out the carrier's own outcome again, as it may get the carrier as a build has patched it.
+			_, elsewhere := e.editCarrier(c)
+			e.settleLayers(elsewhere)
 		}
 	}
-	for _, c := range carriers {
-		e.settle(c)
+	for _, c := range slices.Concat(kustomizations, valuesFiles) {
+		outcome, elsewhere := e.editCarrier(c)
+		c.resource.Settle(outcome)
+		e.settleLayers(elsewhere)
 	}
 	e.index.isSealed = true
 
 	var findings []finding.Finding
-	for _, file := range e.unreadable {
+	for _, file := range unreadable {
 		findings = append(findings, unreadableValues(file)...)
 	}
 	return e, findings
@@ -87,7 +79,8 @@ func (e Editor) Around(workloads *workload.Editor) *Editor {
 func (e *Editor) carriersWithLayersElsewhere() []*carrier {
 	kinds := []string{"HelmRelease", "Application", "ApplicationSet", "HelmChart"}
 	refers := func(file *manifest.File) bool {
-		return strings.Contains(file.Text, "valuesFrom") || strings.Contains(file.Text, "valueFiles") || strings.Contains(file.Text, "helm.cattle.io")
+		mentions := func(text string) bool { return strings.Contains(file.Text, text) }
+		return mentions("valuesFrom") || mentions("valueFiles") || mentions("helm.cattle.io")
 	}
 	var referring manifest.Files
 	for _, file := range e.index.files {
@@ -99,30 +92,6 @@ func (e *Editor) carriersWithLayersElsewhere() []*carrier {
 	for _, resource := range referring.OfKind(kinds...) {
 		if c := e.carrierOf(resource); c != nil && len(c.layersElsewhere()) > 0 {
 			carriers = append(carriers, c)
-		}
-	}
-	return carriers
-}
-
-func (e *Editor) kustomizationsWithCharts() []*carrier {
-	if e.Config.Catalogue.IsCustom(krm.KustomizeGroup, "Kustomization") {
-		return nil
-	}
-	var carriers []*carrier
-	for _, file := range e.index.files {
-		// A kustomization need not say its kind.
-		if !file.MayHave("Kustomization", "Component", "") || !strings.Contains(file.Text, "helmCharts") {
-			continue
-		}
-		for _, resource := range e.index.documentsOf(file) {
-			group, _ := resource.Header.GroupVersion()
-			if group != krm.KustomizeGroup && (group != "" || !isKustomizationFile(file)) {
-				continue
-			}
-			if releases := kustomizationReleases(e.index, resource); len(releases) > 0 {
-				applyAnnotation(resource, releases)
-				carriers = append(carriers, &carrier{resource: resource, releases: releases, isSettled: true})
-			}
 		}
 	}
 	return carriers
@@ -140,46 +109,14 @@ func (e *Editor) dependsOnBuild() bool {
 	return slices.ContainsFunc(selectors, asksForMetadata) && slices.ContainsFunc(e.index.files, isKustomizationFile)
 }
 
-func (e *Editor) settle(c *carrier) {
-	if !c.isSettled && e.dependsOnBuild() {
-		// Edit will find nothing settled, and write to the carrier's own values.
-		return
-	}
-	outcome, elsewhere := e.editCarrier(c)
-	if c.isSettled {
-		c.resource.Settle(outcome)
-	}
-	for _, l := range elsewhere {
-		// editCarrier has stored the layer once already, and has reported any error.
+func (e *Editor) settleLayers(layers []*layer) {
+	for _, l := range layers {
+		// editCarrier has checked that the layer can be stored.
 		if root, err := l.storeIn(l.resource.Wanted()); err == nil {
 			l.resource.Settle(manifest.Outcome{Root: root})
 			e.settled[l.id()] = l.values
 		}
 	}
-}
-
-// kindOf is nil for a kind that is no carrier, or that the config has an entry of its own for.
-func (e *Editor) kindOf(header krm.Header) *carrierKind {
-	for i := range carrierKinds {
-		known := &carrierKinds[i]
-		if known.kind != header.Kind {
-			continue
-		}
-		if group, _ := header.GroupVersion(); group == known.group && !e.Config.Catalogue.IsCustom(group, header.Kind) {
-			return known
-		}
-	}
-	return nil
-}
-
-func (e *Editor) carrierOf(resource *manifest.Resource) *carrier {
-	kind := e.kindOf(resource.Header)
-	if kind == nil {
-		return nil
-	}
-	releases := kind.releases(e.index, resource)
-	applyAnnotation(resource, releases)
-	return &carrier{resource: resource, releases: releases}
 }
 
 // Concerns implements manifest.Editor.
@@ -226,35 +163,4 @@ func (e *Editor) lookUp(id chartID) (*chart.Entry, error) {
 		return nil, nil
 	}
 	return e.Config.Charts.Lookup(id.chart, id.version)
-}
-
-// layersElsewhere lists the layers that other resources hold.
-func (c *carrier) layersElsewhere() []*layer {
-	var layers []*layer
-	for _, r := range c.releases {
-		for _, l := range r.layers {
-			if l.resource != nil && l.resource != c.resource {
-				layers = append(layers, l)
-			}
-		}
-	}
-	return layers
-}
-
-func (l *layer) id() layerID { return layerID{l.resource, l.path.String()} }
-
-// unreadableValues says why a file of values does not parse.
-func unreadableValues(file *manifest.File) []finding.Finding {
-	var findings []finding.Finding
-	lines := yamltree.Lines{Text: file.Text}
-	for _, document := range file.Documents {
-		if _, fault := mask.Parse(document.Piece.In(file.Text)); fault != nil {
-			f := manifest.Unreadable(fault).In(file.Name)
-			f.Line = lines.At(document.Piece.Start + fault.Offset)
-			findings = append(findings, f)
-		}
-	}
-	// It has been reported, and must not be taken for a broken workload as well.
-	file.Documents = nil
-	return findings
 }

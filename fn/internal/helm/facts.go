@@ -2,7 +2,6 @@ package helm
 
 import (
 	"cmp"
-	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -23,8 +22,8 @@ type facts struct {
 	release *release
 	// pod is nil for a pod that the chart's entry does not describe.
 	pod *chart.Pod
-	// others are all pods of the release.
-	others []chart.Pod
+	// allPods are those of the release, this one included.
+	allPods []chart.Pod
 }
 
 // Subject implements policy.Facts.
@@ -80,24 +79,32 @@ func (f *facts) owns(mapping yamltree.Path) policy.Verdict {
 	if f.pod == nil {
 		return policy.Maybe
 	}
-	if len(f.others) == 1 {
+	if len(f.allPods) == 1 {
 		return policy.Yes
 	}
-	if member := f.pod.Member; member != nil && len(mapping) >= len(member) && chart.HasPrefix(mapping, member[:len(member)-1]) {
+	member := f.pod.Member
+	isInSomeMember := member != nil && len(mapping) >= len(member) && chart.HasPrefix(mapping, member[:len(member)-1])
+	if isInSomeMember {
 		return verdictOf(chart.HasPrefix(mapping, member))
 	}
-	closeness := func(pod chart.Pod) int {
-		home, known := homeOf(&pod)
-		if !known || !chart.HasPrefix(mapping, home) || len(home) == 0 && len(mapping) > 0 {
-			return -1
-		}
-		return len(home)
+	nearest := -1
+	for i := range f.allPods {
+		nearest = max(nearest, depthAbove(&f.allPods[i], mapping))
 	}
-	best := closeness(slices.MaxFunc(f.others, func(a, b chart.Pod) int { return closeness(a) - closeness(b) }))
-	if best < 0 {
+	if nearest < 0 {
 		return policy.Maybe
 	}
-	return verdictOf(closeness(*f.pod) == best)
+	return verdictOf(depthAbove(f.pod, mapping) == nearest)
+}
+
+// depthAbove is the length of the path to a pod's own values if a mapping lies within those, and else -1.
+// A pod whose values are at the top level has no claim to the mappings below, as every mapping is there.
+func depthAbove(pod *chart.Pod, mapping yamltree.Path) int {
+	own, known := ownValuesOf(pod)
+	if !known || !chart.HasPrefix(mapping, own) || len(own) == 0 && len(mapping) > 0 {
+		return -1
+	}
+	return len(own)
 }
 
 func verdictOf(holds bool) policy.Verdict {
@@ -107,8 +114,8 @@ func verdictOf(holds bool) policy.Verdict {
 	return policy.No
 }
 
-// homeOf is the mapping that holds a pod's own values.
-func homeOf(pod *chart.Pod) (yamltree.Path, bool) {
+// ownValuesOf is the mapping that holds a pod's own values.
+func ownValuesOf(pod *chart.Pod) (yamltree.Path, bool) {
 	if pod.Member != nil {
 		return pod.Member, true
 	}

@@ -11,55 +11,12 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// ValuesFiles says which inputs are a chart's values, beyond those that a carrier names.
-type ValuesFiles struct {
-	// Chart, as NAME or NAME@VERSION, is the chart of every input that is no resource.
-	Chart string
-	// Beside holds the Chart.yaml beside each values.yaml that has one, by the Path of that input.
-	Beside map[string][]byte
-}
-
 // chartFolder is a chart whose values.yaml is among the inputs.
 type chartFolder struct {
 	// subcharts are the keys under which the values are a subchart's, and lie over its defaults.
 	subcharts []string
 	// templates are the chart's templates among the inputs, by their paths in the chart.
 	templates map[string]*manifest.File
-}
-
-// valuesFileReleases reads a file of values. It returns no release if the file is none.
-func (e *Editor) valuesFileReleases(file *manifest.File) (carrier *manifest.Resource, releases []*release) {
-	metadata, isBesideChart := e.values.Beside[file.Path]
-	base := path.Base(pathOf(file))
-	if !isBesideChart && (e.values.Chart == "" || base == "Chart.yaml" || isKustomizationFile(file) || e.isTemplate(file)) {
-		return nil, nil
-	}
-	documents := e.index.documentsOf(file)
-	isResource := func(r *manifest.Resource) bool { return r.Header.APIVersion != "" && r.Header.Kind != "" }
-	if !isBesideChart && slices.ContainsFunc(documents, isResource) {
-		return nil, nil
-	}
-	if len(documents) == 0 || len(documents) != len(file.Documents) {
-		e.unreadable = append(e.unreadable, file)
-		return nil, nil
-	}
-	carrier = documents[0]
-	whole := &release{chartID: chartNamed(e.values.Chart), layers: e.index.fileLayers(file, base)}
-	if !isBesideChart {
-		return carrier, []*release{whole}
-	}
-	parsed, err := yamltree.Parse(string(metadata))
-	if err != nil || parsed.Root.Get("name").Text() == "" {
-		whole.chartID = cmp.Or(whole.chartID, chartID{unnamed: "the Chart.yaml beside it does not parse, or has no name"})
-		return carrier, []*release{whole}
-	}
-	return carrier, e.folderReleases(carrier, whole, parsed.Root)
-}
-
-// isTemplate reports whether a file is in the templates of a chart whose values.yaml is among the inputs.
-func (e *Editor) isTemplate(file *manifest.File) bool {
-	folder, _, isBelow := strings.Cut(pathOf(file), "/templates/")
-	return isBelow && e.index.byPath()[folder+"/Chart.yaml"] != nil
 }
 
 // folderReleases reads a chart's own values.yaml. Unless the chart has an entry, which covers its subcharts,
@@ -107,7 +64,8 @@ func (e *Editor) isKnown(r *release) bool {
 // isOn reports whether no condition in the values turns a dependency off.
 func isOn(dependency, values *yamltree.Node) bool {
 	for condition := range strings.SplitSeq(dependency.Get("condition").Text(), ",") {
-		if value := values.Get(strings.Split(strings.TrimSpace(condition), ".")...); value.Type() == yamltree.Boolean {
+		value := values.Get(strings.Split(strings.TrimSpace(condition), ".")...)
+		if value.Type() == yamltree.Boolean {
 			return value.Bool()
 		}
 	}
@@ -123,7 +81,8 @@ func (e *Editor) templatesBeside(values *manifest.File) map[string]*manifest.Fil
 	folder := path.Dir(pathOf(values)) + "/"
 	templates := map[string]*manifest.File{}
 	for _, file := range e.index.files {
-		if inner, isBelow := strings.CutPrefix(pathOf(file), folder); isBelow && strings.Contains("/"+inner, "/templates/") {
+		inner, isBelow := strings.CutPrefix(pathOf(file), folder)
+		if isBelow && strings.Contains("/"+inner, "/templates/") {
 			templates[inner] = file
 		}
 	}
@@ -152,10 +111,11 @@ func (f *chartFolder) spareTemplates(entry *chart.Entry) {
 			needsEditing[name] = needsEditing[name] || !pod.IsReached()
 		}
 	}
+	// An entry that has pods, and names no file for any, is taken to be for all files.
+	isForAllFiles := len(entry.Pods) > 0 && len(needsEditing) == 0
 	for name, file := range f.templates {
-		// An entry that names no file at all is taken to be for all of them.
 		needs, isNamed := needsEditing[name]
-		if isNamed && !needs || len(needsEditing) == 0 && len(entry.Pods) > 0 {
+		if isForAllFiles || isNamed && !needs {
 			file.Documents = nil
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 // hiddenIn says which fields of a pod cannot be read: the chart works them out, a template decides
 // their values, or those are not valid.
-func (job *carrierEdit) hiddenIn(r *release, pod *chart.Pod, faults []target.Fault) policy.Hidden {
+func (job *carrierEdit) hiddenIn(layers stack, pod *chart.Pod, faults []target.Fault) policy.Hidden {
 	hidden := policy.Hidden{OptOut: job.object.Skips() == policy.Maybe}
 	hide := func(field string, code finding.Code, text string) {
 		hidden.Fields |= fieldsOf(field)
@@ -24,7 +24,7 @@ func (job *carrierEdit) hiddenIn(r *release, pod *chart.Pod, faults []target.Fau
 	const byTemplate = "left alone, as a template expression or condition decides it; edit it by hand, or run on the template's output"
 	for _, field := range pod.Fields {
 		for _, path := range field.Paths {
-			if r.layers.hideExpressions(field.Name, path, &hidden) {
+			if layers.hideExpressions(field.Name, path, &hidden) {
 				hide(field.Name, finding.Templated, byTemplate)
 			}
 		}
@@ -38,6 +38,7 @@ func (job *carrierEdit) hiddenIn(r *release, pod *chart.Pod, faults []target.Fau
 		hide(fault.Path[0].Key, finding.Unreached, fmt.Sprintf("left alone, as its value is not valid (%s)", fault.Message))
 	}
 	hidden.Reason = cmp.Or(hidden.Reason, policy.Reason{Code: finding.Templated, Text: byTemplate})
+	protectMigratedExpressions(&hidden, job.editor.Config.Migrations)
 	return hidden
 }
 
@@ -83,8 +84,8 @@ func protectMigratedExpressions(hidden *policy.Hidden, migrations schedule.Migra
 	protect(schedule.Tolerations, hidden.Taints)
 }
 
-// whyUnsure says why the effect of a write cannot be foreseen beside the layers that cannot be seen, or is "".
-// It can be if the value is in a layer above them, and nothing in them could win over it.
+// whyUnsure says how a layer that cannot be seen may spoil a write, or is "". None can if the value is set in a
+// later layer, and no value that they may set wins over it.
 func (s stack) whyUnsure(write chart.Write, pods []chart.Pod) string {
 	deciding := s.deciding(write.Path)
 	if hidden := s.hiding(write.Path, deciding+1); hidden != nil {
@@ -92,16 +93,17 @@ func (s stack) whyUnsure(write chart.Write, pods []chart.Pod) string {
 	}
 	for _, pod := range pods {
 		for _, field := range pod.Fields {
-			rank := slices.IndexFunc(field.Paths, func(path yamltree.Path) bool { return slices.Equal(path, write.Path) })
+			rank := chart.IndexOfPath(field.Paths, write.Path)
 			if rank < 0 {
 				continue
 			}
-			// The lists inside an affinity would each replace those of a layer below.
-			doubtful := field.Paths[:rank]
-			if chart.SpecPath(field.Name)[0].Key == chart.Affinity {
-				doubtful = field.Paths[:rank+1]
+			// The values before this one would win over it, so no hidden layer may set them.
+			mustBeSeen := field.Paths[:rank]
+			if chart.SpecKey(field.Name) == chart.Affinity {
+				// Nor may one set an affinity itself, as the lists that are written would replace its lists.
+				mustBeSeen = field.Paths[:rank+1]
 			}
-			for _, path := range doubtful {
+			for _, path := range mustBeSeen {
 				if hidden := s.hiding(path, 0); hidden != nil {
 					return whyHidden(hidden, path)
 				}

@@ -16,10 +16,12 @@ import (
 type index struct {
 	files manifest.Files
 
+	// sources are the resources that say where a chart comes from, and configs the ConfigMaps and Secrets.
 	sources, configs func() map[objectID][]*manifest.Resource
-	kustomizations   func() []*manifest.Resource
-	affixes          func() []affix
-	byPath           func() map[string]*manifest.File
+	// generators are the kustomizations that generate a ConfigMap or a Secret.
+	generators func() []*manifest.Resource
+	affixes    func() []affix
+	byPath     func() map[string]*manifest.File
 
 	lock sync.Mutex
 	// parsed holds the documents of the files that have been asked for as values.
@@ -36,8 +38,10 @@ func newIndex(files manifest.Files) *index {
 	x.sources = sync.OnceValue(func() map[objectID][]*manifest.Resource {
 		return byName(files.OfKind("OCIRepository", "HelmChart", "HelmRepository", "HelmChartConfig"))
 	})
-	x.configs = sync.OnceValue(func() map[objectID][]*manifest.Resource { return byName(files.OfKind("ConfigMap", "Secret")) })
-	x.kustomizations = sync.OnceValue(x.findGenerators)
+	x.configs = sync.OnceValue(func() map[objectID][]*manifest.Resource {
+		return byName(files.OfKind("ConfigMap", "Secret"))
+	})
+	x.generators = sync.OnceValue(x.findGenerators)
 	x.affixes = sync.OnceValue(x.findAffixes)
 	x.byPath = sync.OnceValue(func() map[string]*manifest.File {
 		byPath := map[string]*manifest.File{}
@@ -108,8 +112,8 @@ func (x *index) fileInRepository(relative string) *manifest.File {
 // pathOf is a file's place, with slashes.
 func pathOf(file *manifest.File) string { return filepath.ToSlash(cmp.Or(file.Path, file.Name)) }
 
-// placeOf is the file that a resource is in, or that a host took it from.
-func placeOf(resource *manifest.Resource) string {
+// originOf is the file that a resource is in, or that a host took it from.
+func originOf(resource *manifest.Resource) string {
 	if resource.FromHost {
 		return manifest.PathAnnotation(resource.Root)
 	}
@@ -126,25 +130,29 @@ func nearest(candidates []*manifest.Resource, from *manifest.Resource, namespace
 		if own != "" && namespace != "" && own != namespace {
 			continue
 		}
-		switch closeness := sharedSteps(placeOf(candidate), placeOf(from)); {
-		case closeness > best:
-			best = closeness
+		score := closeness(originOf(candidate), originOf(from))
+		switch {
+		case score > best:
+			best = score
 			found = []*manifest.Resource{candidate}
-		case closeness == best:
+		case score == best:
 			found = append(found, candidate)
 		}
 	}
 	// A build may have moved the resource, and what it refers to along with it, out of the namespace in their files.
-	if isBuilt := from.Choices != nil; len(found) == 0 && isBuilt && namespace != "" && namespace == from.ID().Namespace {
+	if len(found) == 0 && isBuilt(from) && namespace != "" && namespace == from.ID().Namespace {
 		return nearest(candidates, from, "")
 	}
 	return found
 }
 
-// sharedSteps counts the folders that two paths start with, twice each, and one more if they are in the same folder.
-// The same file counts as one more folder.
-func sharedSteps(a, b string) int {
-	first, second := strings.Split(a, "/"), strings.Split(b, "/")
+// isBuilt reports whether a resource is a part of a kustomize build.
+func isBuilt(resource *manifest.Resource) bool { return resource.Choices != nil }
+
+// closeness grows with the number of names that two paths start with. Between equals, being in one folder wins.
+func closeness(a, b string) int {
+	first := strings.Split(a, "/")
+	second := strings.Split(b, "/")
 	shared := 0
 	for shared < min(len(first), len(second)) && first[shared] == second[shared] {
 		shared++
@@ -155,20 +163,4 @@ func sharedSteps(a, b string) int {
 	return 2 * shared
 }
 
-// fileLayers are the values in a file, which may be nil.
-func (x *index) fileLayers(file *manifest.File, name string) []*layer {
-	if file == nil {
-		return []*layer{hiddenLayer(name, nil)}
-	}
-	documents := x.documentsOf(file)
-	if len(documents) == 0 || len(documents) != len(file.Documents) {
-		return []*layer{hiddenLayer(name+", which does not parse,", nil)}
-	}
-	var layers []*layer
-	for _, document := range documents {
-		l := &layer{name: name, resource: document}
-		l.read(document.Template, document.Root, nil)
-		layers = append(layers, l)
-	}
-	return layers
-}
+func (id objectID) String() string { return "the " + id.kind + " " + id.name }

@@ -6,11 +6,10 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
-// harmfulAlone is the reason for a node constraint that could be written, but not what has to go with it.
-const harmfulAlone = "harmful alone"
+// heldBack is why a node constraint is not written although it could be: something that has to go with it cannot.
+const heldBack = "alone it could strand the pod"
 
 // reportLacks gives one finding for all pods that go without the same for the same reasons.
 func (job *carrierEdit) reportLacks(r *release, pods []*releasePod) {
@@ -31,13 +30,15 @@ func (job *carrierEdit) reportLacks(r *release, pods []*releasePod) {
 		affected[message] = append(affected[message], p.described.Component)
 	}
 	for _, message := range messages {
-		components := affected[message]
-		f := finding.New(finding.Unreached, "the pods %s of the chart %s go without %s; %s", strings.Join(components, ", "), r.chart, message, advice)
+		// The pods of one manifest among the values share a name.
+		components := slices.Compact(affected[message])
+		names := strings.Join(components, ", ")
+		f := finding.New(finding.Unreached, "the pods %s of the chart %s go without %s; %s", names, r.chart, message, advice)
 		if len(components) == 1 {
-			f = finding.New(finding.Unreached, "the pod %s of the chart %s goes without %s; %s", components[0], r.chart, message, advice)
+			f = finding.New(finding.Unreached, "the pod %s of the chart %s goes without %s; %s", names, r.chart, message, advice)
 			f.Component = components[0]
 		}
-		job.report.Add(r.spot("", nil).Path(schedule.WholePod), f)
+		job.report.Add(r.valuesPath(), f)
 	}
 }
 
@@ -47,17 +48,17 @@ func (p *releasePod) describeLacks() string {
 	fields := map[string][]string{}
 	for _, field := range chart.FieldNames {
 		why := p.lacks[field]
-		if why != "" && why != harmfulAlone && fields[why] == nil {
+		if why != "" && why != heldBack && fields[why] == nil {
 			reasons = append(reasons, why)
 		}
 		fields[why] = append(fields[why], field)
 	}
+	if fields[heldBack] != nil {
+		reasons = append(reasons, heldBack)
+	}
 	var clauses []string
 	for _, why := range reasons {
 		clauses = append(clauses, "the change to "+strings.Join(fields[why], " and ")+", as "+why)
-	}
-	if heldBack := fields[harmfulAlone]; heldBack != nil {
-		clauses = append(clauses, "the change to "+strings.Join(heldBack, " and ")+", as alone it could strand the pod")
 	}
 	return strings.Join(clauses, ", and ")
 }

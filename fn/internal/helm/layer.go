@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -56,17 +55,19 @@ func textLayer(resource *manifest.Resource, path yamltree.Path) *layer {
 		return l
 	}
 	// In a document that had to be masked, the string no longer has its expressions.
-	if resource.Template.Masked() && resource.Template.Opaque(text) || resource.Template.Decides(resource.Root, path, 0) && text == nil {
-		return hiddenLayer(l.name+", which a template decides,", nil)
+	isMasked := resource.Template.Masked() && resource.Template.Opaque(text)
+	mayBePrinted := text == nil && resource.Template.Decides(resource.Root, path, 0)
+	if isMasked || mayBePrinted {
+		return templatedLayer(l.name)
 	}
 	l.parse(text.Text())
 	return l
 }
 
 // hiddenLayer is values that cannot be seen.
-func hiddenLayer(name string, hides yamltree.Path) *layer {
-	return &layer{name: name, isHidden: true, hides: hides}
-}
+func hiddenLayer(name string) *layer { return &layer{name: name, isHidden: true} }
+
+func templatedLayer(name string) *layer { return hiddenLayer(name + ", which a template decides,") }
 
 func (l *layer) parse(text string) {
 	template, fault := mask.Parse(text)
@@ -74,7 +75,7 @@ func (l *layer) parse(text string) {
 	case fault == nil:
 		l.read(template, template.Root, nil)
 	case fault.Templated:
-		*l = *hiddenLayer(l.name+", which a template decides,", nil)
+		*l = *templatedLayer(l.name)
 	default:
 		l.fault = target.Invalid(l.path, "the values in %s do not parse: %s", l.name, fault.Message)
 	}
@@ -84,7 +85,7 @@ func (l *layer) read(template *mask.Template, root *yamltree.Node, below yamltre
 	values := root.At(below)
 	switch {
 	case values.IsMapping() && values.Get("sops", "mac") != nil:
-		*l = *hiddenLayer(l.name+", which is encrypted,", nil)
+		*l = *hiddenLayer(l.name + ", which is encrypted,")
 	case values.IsMapping() || values.IsEmpty():
 		l.template = template
 		l.root = root
@@ -94,7 +95,7 @@ func (l *layer) read(template *mask.Template, root *yamltree.Node, below yamltre
 			l.values = values
 		}
 	case template.Opaque(values):
-		*l = *hiddenLayer(l.name+", which a template decides,", nil)
+		*l = *templatedLayer(l.name)
 	default:
 		l.fault = target.Invalid(l.path, "the values in %s must be a mapping, not %s", l.name, values.Type())
 	}
@@ -104,37 +105,6 @@ func (l *layer) read(template *mask.Template, root *yamltree.Node, below yamltre
 func (l *layer) asMain() *layer {
 	l.isMain = true
 	return l
-}
-
-// settingsLayers turns settings in the syntax of helm --set, which win over all else, into layers.
-func settingsLayers(name string, settings [][2]*yamltree.Node) []*layer {
-	simple := &layer{name: name, isReadOnly: true}
-	var hidden []*layer
-	for _, setting := range settings {
-		dotted, _, isIndexed := strings.Cut(setting[0].Text(), "[")
-		path := keys(splitSetting(dotted)...)
-		value := setting[1]
-		switch text := value.Text(); {
-		case isIndexed || value == nil || strings.HasPrefix(text, "{"):
-			hidden = append(hidden, hiddenLayer(fmt.Sprintf("%s in %s", setting[0].Text(), name), path))
-		case slices.Contains([]string{"true", "false", "null", "0"}, text):
-			simple.values = simple.values.With(path, &yamltree.Node{Value: text})
-		default:
-			simple.values = simple.values.With(path, yamltree.String(text))
-		}
-	}
-	simple.input = simple.values
-	return append([]*layer{simple}, hidden...)
-}
-
-// splitSetting splits the name of a setting at the dots that have no backslash before them.
-func splitSetting(name string) []string {
-	const placeholder = "\x00"
-	parts := strings.Split(strings.ReplaceAll(name, `\.`, placeholder), ".")
-	for i, part := range parts {
-		parts[i] = strings.ReplaceAll(part, placeholder, ".")
-	}
-	return parts
 }
 
 func (l *layer) isEditable() bool { return !l.isHidden && !l.isReadOnly }
@@ -155,6 +125,7 @@ func (l *layer) storeIn(root *yamltree.Node) (*yamltree.Node, error) {
 	case !l.hasChanged():
 		return root.With(l.path, stored), nil
 	case l.values.IsEmpty() && l.isMain && len(l.path) > 0 && !strings.Contains(stored.Text(), "#"):
+		// The carrier's place for values goes with its last value, unless it has a comment.
 		return root.Prune(l.path, len(l.path)-1), nil
 	case !l.isText:
 		return root.With(l.path, l.mapping()), nil
@@ -175,3 +146,38 @@ func (l *layer) mapping() *yamltree.Node {
 	}
 	return l.values
 }
+
+// set changes a value of the layer. Nil deletes it, with the mappings that this empties.
+func (l *layer) set(path yamltree.Path, value *yamltree.Node) {
+	if value == nil {
+		l.values = l.values.Prune(path, 0)
+	} else {
+		l.values = l.values.With(path, value)
+	}
+}
+
+// fileLayers are the values in a file, which may be nil.
+func (x *index) fileLayers(file *manifest.File, name string) []*layer {
+	if file == nil {
+		return []*layer{hiddenLayer(name)}
+	}
+	documents := x.documentsOf(file)
+	if len(documents) == 0 || len(documents) != len(file.Documents) {
+		return []*layer{hiddenLayer(name + ", which does not parse,")}
+	}
+	var layers []*layer
+	for _, document := range documents {
+		l := &layer{name: name, resource: document}
+		l.read(document.Template, document.Root, nil)
+		layers = append(layers, l)
+	}
+	return layers
+}
+
+// layerID identifies a place that holds values.
+type layerID struct {
+	resource *manifest.Resource
+	path     string
+}
+
+func (l *layer) id() layerID { return layerID{l.resource, l.path.String()} }

@@ -15,6 +15,7 @@ import (
 
 // releasePod is one pod of a release on its way from the values to the report.
 type releasePod struct {
+	// described is the pod as the chart's entry has it, and pod as the policy sees it.
 	described *chart.Pod
 	pod       *policy.Pod
 	decision  policy.Decision
@@ -29,18 +30,20 @@ func (job *carrierEdit) placePods(r *release, entry *chart.Entry) error {
 	pods := make([]*releasePod, len(installed.Pods))
 	for i := range installed.Pods {
 		var err error
-		pods[i], err = job.decide(r, installed, i, asItCame)
+		pods[i], err = job.decide(r, &installed.Pods[i], installed, asItCame)
 		if err != nil {
 			return err
 		}
 	}
 
 	// The migration is written by itself, as a tracked run does not take it back.
-	for _, isMigration := range []bool{true, false} {
-		step := &realisation{carrierEdit: job, release: r, entry: entry, installed: installed, pods: pods, isMigration: isMigration}
-		if err := step.run(); err != nil {
-			return err
-		}
+	writer := &valuesWriter{carrierEdit: job, release: r, entry: entry, installed: installed, pods: pods, isMigration: true}
+	if err := writer.run(); err != nil {
+		return err
+	}
+	writer.isMigration = false
+	if err := writer.run(); err != nil {
+		return err
 	}
 	if err := job.migrateByShape(r, installed.Pods); err != nil {
 		return err
@@ -66,37 +69,37 @@ func (job *carrierEdit) install(entry *chart.Entry, values *yamltree.Node) *char
 	return installed
 }
 
-func (job *carrierEdit) decide(r *release, installed *chart.Installation, index int, asItCame *chart.Installation) (*releasePod, error) {
-	described := &installed.Pods[index]
+func (job *carrierEdit) decide(r *release, described *chart.Pod, installed, asItCame *chart.Installation) (*releasePod, error) {
 	current, faults := job.editor.readSpec(described.Spec)
-	pod := &policy.Pod{Facts: &facts{job: job, release: r, pod: described, others: installed.Pods}, Input: current, Current: current}
+	pod := &policy.Pod{Input: current, Current: current}
+	pod.Facts = &facts{job: job, release: r, pod: described, allPods: installed.Pods}
 	isSame := func(other chart.Pod) bool {
 		return other.Component == described.Component && slices.Equal(other.Member, described.Member)
 	}
-	if i := slices.IndexFunc(asItCame.Pods, isSame); i >= 0 {
+	// Taking back a tracked run changes only a pod that values feed. The others may share a name.
+	if i := slices.IndexFunc(asItCame.Pods, isSame); i >= 0 && len(described.Fields) > 0 {
 		pod.Input, _ = job.editor.readSpec(asItCame.Pods[i].Spec) // The faults are those of current.
 	}
 	pod.Abilities = policy.Abilities{
 		MigrationOnly:      job.migrationOnly,
-		Hidden:             job.hiddenIn(r, described, faults),
+		Hidden:             job.hiddenIn(r.layers, described, faults),
 		SelectorAsAffinity: job.takesSelectorAsAffinity(described),
 		Partial:            described.Shadows || described.Kind == "" || r.layers.hidesNodesOf(described),
 	}
-	protectMigratedExpressions(&pod.Abilities.Hidden, job.editor.Config.Migrations)
 	if described.Shadows {
 		// A wider level supplies the fields that are not set here.
 		pod.Abilities.Gaps = []policy.Gap{{Fields: unsetParts(described.Spec)}}
 	}
 
-	decision, err := job.decideAs(r, pod, described.Component)
+	decision, err := job.askPolicy(r, pod, described.Component)
 	if err != nil {
 		return nil, &target.Fault{Code: finding.Limit, Message: err.Error(), Path: r.at, Component: described.Component}
 	}
 	return &releasePod{described: described, pod: pod, decision: decision, lacks: map[string]string{}}, nil
 }
 
-// decideAs decides a pod. Where a selector cannot be judged, the cause is what only the chart knows.
-func (job *carrierEdit) decideAs(r *release, pod *policy.Pod, component string) (policy.Decision, error) {
+// askPolicy decides a pod. If a selector cannot be judged, the note blames the chart and not a template.
+func (job *carrierEdit) askPolicy(r *release, pod *policy.Pod, component string) (policy.Decision, error) {
 	if job.optOut != "" {
 		left := policy.Leave(pod, job.optOut)
 		left.Excluded = true
@@ -141,8 +144,8 @@ func unsetParts(spec *yamltree.Node) schedule.Fields {
 // valueFor is the path of the pod's own value for a field, or nil.
 func (p *releasePod) valueFor(field schedule.Field) yamltree.Path {
 	if field == schedule.WholePod {
-		home, _ := homeOf(p.described)
-		return home
+		own, _ := ownValuesOf(p.described)
+		return own
 	}
 	if found, listed := p.described.Field(field.Part()); listed && len(found.Paths) > 0 {
 		return found.Paths[0]
@@ -155,12 +158,18 @@ func (job *carrierEdit) embeddedPods(node *yamltree.Node, path yamltree.Path) []
 	var pods []chart.Pod
 	header := krm.HeaderOf(node)
 	group, version := header.GroupVersion()
-	if entry := job.editor.Config.Catalogue.Lookup(group, version, header.Kind); entry != nil && header.APIVersion != "" && len(path) > 0 {
+	entry := job.editor.Config.Catalogue.Lookup(group, version, header.Kind)
+	if entry != nil && header.APIVersion != "" && len(path) > 0 {
 		for _, site := range entry.Find(node).Sites {
-			pod := chart.Pod{Component: path.String(), APIVersion: header.APIVersion, Kind: header.Kind, Member: path, Shadows: site.Pod.Shadows}
-			pod.Spec = chart.SpecAt(node.At(site.Object), site.Pod)
-			pod.Locked = "it is a whole manifest among the values"
-			pods = append(pods, pod)
+			pods = append(pods, chart.Pod{
+				Component:  path.String(),
+				APIVersion: header.APIVersion,
+				Kind:       header.Kind,
+				Member:     path,
+				Shadows:    site.Pod.Shadows,
+				Spec:       chart.SpecAt(node.At(site.Object), site.Pod),
+				Locked:     "it is a whole manifest among the values",
+			})
 		}
 		return pods
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 const toleration = "{key: a, operator: Exists}"
@@ -80,6 +81,12 @@ func TestWhatCannotBeReached(t *testing.T) {
 			codes: "daemonset-narrowed",
 		},
 		{
+			name:  "a toleration of greater values does not tolerate its bound",
+			spec:  "nodeSelector: {pool: a}, tolerations: [{key: rank, value: '5'}]",
+			input: release("depot", "ranked: {enabled: true}"),
+			codes: "unreached", message: "alone it could strand the pod",
+		},
+		{
 			name:  "a pod that stays on its nodes keeps its tolerations",
 			spec:  "nodeSelector: {pool: a}, remove: {tolerations: [old]}, tolerations: [" + toleration + "]",
 			input: release("depot", "pinned: {enabled: true, tolerations: [{key: old}]}"),
@@ -154,5 +161,19 @@ func TestSelectors(t *testing.T) {
 			assert.Equal(t, want, tolerating)
 			assert.NotContains(t, got.codes(), "unreached")
 		})
+	}
+}
+
+func TestThePodsOfOneManifestAmongTheValuesAreKeptApart(t *testing.T) {
+	group := func(selector string) string {
+		return "template: {spec: {containers: [], nodeSelector: {" + selector + "}}}"
+	}
+	cluster := "{apiVersion: ray.io/v1, kind: RayCluster, spec: {headGroupSpec: {" + group("a: b") + "}, " +
+		"workerGroupSpecs: [{groupName: w, " + group("c: d") + "}]}}"
+	got := run(t, pool, release("depot", "extra: ["+cluster+"]"), "")
+	assert.Contains(t, got.messages(), "the pod extra[0] of the chart")
+	require.Len(t, got.Pods, 2)
+	for _, pod := range got.Pods {
+		assert.Empty(t, pod.Changes)
 	}
 }

@@ -25,7 +25,7 @@ func (job *carrierEdit) openRecord() (*yamltree.Node, error) {
 			}
 		}
 	}
-	record, undone, err := workload.OpenRecord(&object, []sites.Site{{Pod: &sites.Pod{}}}, job.report)
+	record, undone, err := workload.OpenRecord(&object, []sites.Site{specSite}, job.report)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,8 @@ func (job *carrierEdit) restoreBlanks(undone *yamltree.Node, recordKey string) *
 // remember records how a write has changed the carrier's own layers.
 func (job *carrierEdit) remember(r *release, before, after stack, write chart.Write, inherited *yamltree.Node) error {
 	for i, l := range before {
-		was, now := l.values.At(write.Path), after[i].values.At(write.Path)
+		was := l.values.At(write.Path)
+		now := after[i].values.At(write.Path)
 		if l.resource != job.resource || was == now {
 			continue
 		}
@@ -84,7 +85,8 @@ func (job *carrierEdit) remember(r *release, before, after stack, write chart.Wr
 		for _, step := range full[split:] {
 			names = append(names, step.Key)
 		}
-		if err := job.record.AddChanges(full[:split], changesOf(strings.Join(names, "."), was, now, inherited)); err != nil {
+		changes := changesOf(strings.Join(names, "."), was, now, inherited)
+		if err := job.record.AddChanges(full[:split], changes); err != nil {
 			return err
 		}
 	}

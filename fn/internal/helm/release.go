@@ -8,7 +8,11 @@ package helm
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/workload"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -31,9 +35,9 @@ type release struct {
 
 // chartID says which chart a release installs.
 type chartID struct {
-	// chart is "" if the inputs do not tell, and unnamed then says why.
+	// chart is "" if the inputs do not tell, and whyUnnamed then says why.
 	chart, version string
-	unnamed        string
+	whyUnnamed     string
 	// origin is the URL or the name of the chart's repository, as far as it is known.
 	origin string
 }
@@ -57,9 +61,9 @@ func chartAt(resource *manifest.Resource, location, version *yamltree.Node) char
 	}
 	switch {
 	case text == "" || id.chart == "." || id.chart == "/":
-		return chartID{unnamed: "it names no chart"}
+		return chartID{whyUnnamed: "it names no chart"}
 	case strings.ContainsAny(id.chart, "{}$ "):
-		return chartID{unnamed: "a template expression decides its chart"}
+		return chartID{whyUnnamed: "a template expression decides its chart"}
 	default:
 		return id
 	}
@@ -74,8 +78,11 @@ func chartNamed(text string) chartID {
 // isRepackaged reports whether the chart comes from Bitnami, whose charts have the names of the projects' own,
 // and other values.
 func (id chartID) isRepackaged() bool {
-	return strings.Contains(strings.ReplaceAll(id.origin, "bitnami-labs", ""), "bitnami") && id.chart != "sealed-secrets" ||
-		strings.Contains(id.origin, "bitnamicharts")
+	if strings.Contains(id.origin, "bitnamicharts") {
+		return true
+	}
+	// Sealed Secrets and the charts of bitnami-labs are Bitnami's own projects.
+	return id.chart != "sealed-secrets" && strings.Contains(strings.ReplaceAll(id.origin, "bitnami-labs", ""), "bitnami")
 }
 
 // applyAnnotation names the chart of a carrier's only release, or of those that have no name.
@@ -97,3 +104,18 @@ func applyAnnotation(resource *manifest.Resource, releases []*release) {
 }
 
 func keys(names ...string) yamltree.Path { return yamltree.Path{}.Child(names...) }
+
+// valuesPath is where findings about the release's values point to: the carrier's own place for them.
+func (r *release) valuesPath() yamltree.Path {
+	main := slices.IndexFunc(r.layers, func(l *layer) bool { return l.isMain })
+	if main >= 0 && r.layers[main].resource != nil {
+		return r.layers[main].path
+	}
+	return r.at
+}
+
+// spot is where findings about one pod point to. valueFor leads from the top of the values to a field.
+func (r *release) spot(component string, valueFor func(schedule.Field) yamltree.Path) workload.Spot {
+	path := func(field schedule.Field) yamltree.Path { return slices.Concat(r.valuesPath(), valueFor(field)) }
+	return workload.Spot{Component: component, Path: path}
+}

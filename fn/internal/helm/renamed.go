@@ -27,11 +27,10 @@ func (x *index) findAffixes() []affix {
 	return found
 }
 
-// asWritten takes from a reference what a build has put around the name, until isInput knows it.
+// asWritten takes the prefixes and suffixes of a build off the name in a reference, until isInput knows it.
 // It returns the reference as it came if the resource's own file spells it so, or if nothing fits.
 func (x *index) asWritten(from *manifest.Resource, id objectID, isInput func(objectID) bool) objectID {
-	isBuilt := from.Choices != nil
-	if !isBuilt || strings.Contains(from.File.Text, id.name) {
+	if !isBuilt(from) || strings.Contains(from.File.Text, id.name) {
 		return id
 	}
 	names := []string{id.name}
@@ -55,5 +54,5 @@ func (x *index) hasSource(id objectID) bool { return len(x.sources()[id]) > 0 }
 // hasConfig reports whether the inputs have a ConfigMap or a Secret, or generate it.
 func (x *index) hasConfig(id objectID) bool {
 	generates := func(kustomization *manifest.Resource) bool { return generatorOf(kustomization, id) != nil }
-	return len(x.configs()[id]) > 0 || slices.ContainsFunc(x.kustomizations(), generates)
+	return len(x.configs()[id]) > 0 || slices.ContainsFunc(x.generators(), generates)
 }

@@ -37,6 +37,8 @@ const charts = `[
     {component: picky, kind: Job, when: [picky.enabled], fields: {nodeSelector: {from: [picky.nodeSelector]}}},
     {component: anywhere, kind: DaemonSet, when: [anywhere.enabled], fields: {
       nodeSelector: {from: [anywhere.nodeSelector]}, tolerations: {fixed: [{operator: Exists}]}}},
+    {component: ranked, kind: Job, when: [ranked.enabled], fields: {
+      nodeSelector: {from: [ranked.nodeSelector]}, tolerations: {fixed: [{key: rank, operator: Gt, value: "5"}]}}},
     {component: pinned, kind: Deployment, when: [pinned.enabled], fields: {
       nodeSelector: {fixed: {pool: old}}, tolerations: {from: [pinned.tolerations]}}},
     {component: clever, kind: Deployment, when: [clever.enabled], fields: {
@@ -60,8 +62,9 @@ type outcome struct {
 func run(t require.TestingT, spec string, inputs files, chartFlag string) outcome {
 	config := "{apiVersion: set-scheduling.fn/v1, kind: SetScheduling, metadata: {name: test}, spec: {charts: " + charts + ", " + spec + "}}"
 	request := engine.Request{
-		Config: &engine.Input{Name: "config.yaml", Data: []byte(config)},
-		Values: helm.ValuesFiles{Chart: chartFlag, Beside: map[string][]byte{}},
+		Config:  &engine.Input{Name: "config.yaml", Data: []byte(config)},
+		Explain: true,
+		Values:  helm.ValuesFiles{Chart: chartFlag, Beside: map[string][]byte{}},
 	}
 	names := slices.Sorted(maps.Keys(inputs))
 	for _, name := range names {
@@ -119,6 +122,7 @@ func check(t *testing.T, examples []example) {
 			assert.Equal(t, e.codes, got.codes(), got.messages())
 			assert.Contains(t, got.messages(), e.message)
 			if got.ExitCode != 0 {
+				assert.Empty(t, e.want, "the run has failed")
 				return
 			}
 			for name, input := range e.input {

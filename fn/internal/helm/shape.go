@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
-	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/workload"
@@ -60,15 +59,20 @@ func (m *shapeMigration) walk(node *yamltree.Node, path yamltree.Path) error {
 }
 
 func (m *shapeMigration) isUnplacedField(name string, value *yamltree.Node, parent yamltree.Path) bool {
-	if value.IsEmpty() || !slices.Contains(chart.FieldNames, name) || value.Type() != chart.TypeOf(name) || value.Kind == yamltree.Scalar {
+	// A field that is a string, such as priorityClassName, has no node label in it.
+	if !slices.Contains(chart.FieldNames, name) || value.IsEmpty() || value.Kind == yamltree.Scalar {
 		return false
 	}
-	if slices.Contains(chart.AffinityParts, name) && m.layer.values.At(parent).Get(chart.Affinity).IsMapping() {
+	if value.Type() != chart.TypeOf(name) {
+		return false
+	}
+	if chart.IsAffinityPart(name) && m.layer.values.At(parent).Get(chart.Affinity).IsMapping() {
 		return false
 	}
 	path := parent.Child(name)
 	for _, pod := range m.placed {
-		if pod.Reads(path) || pod.Locked != "" && pod.Member != nil && chart.HasPrefix(path, pod.Member) {
+		isInLockedPod := pod.Locked != "" && pod.Member != nil && chart.HasPrefix(path, pod.Member)
+		if pod.Reads(path) || isInLockedPod {
 			return false
 		}
 	}
@@ -85,14 +89,14 @@ func (m *shapeMigration) migrate(spec *yamltree.Node, names []string, parent yam
 	}
 	pod := &policy.Pod{Facts: &facts{job: m.carrierEdit, release: m.release}, Input: placement, Current: placement}
 	pod.Abilities = policy.Abilities{MigrationOnly: &policy.Reason{}, Fragment: true}
-	pod.Abilities.Hidden = m.hiddenIn(&release{layers: stack{m.layer}}, described, nil)
-	protectMigratedExpressions(&pod.Abilities.Hidden, m.editor.Config.Migrations)
+	pod.Abilities.Hidden = m.hiddenIn(stack{m.layer}, described, nil)
 	migrated := m.editor.Config.Migrations.Apply(placement)
-	if schedule.Differences(&placement, &migrated.Placement) == 0 && len(migrated.Notes) == 0 && pod.Abilities.Hidden.OldKeys == 0 {
+	staysTheSame := schedule.Differences(&placement, &migrated.Placement) == 0
+	if staysTheSame && len(migrated.Notes) == 0 && pod.Abilities.Hidden.OldKeys == 0 {
 		return nil
 	}
 
-	decision, err := m.decideAs(m.release, pod, parent.String())
+	decision, err := m.askPolicy(m.release, pod, parent.String())
 	if err != nil {
 		return err
 	}
@@ -115,39 +119,4 @@ func (m *shapeMigration) migrate(spec *yamltree.Node, names []string, parent yam
 	review := decision.Review(pod, policy.Result{Placement: decision.Migrated})
 	m.report.Pod(&workload.Account{Spot: spot, Pod: pod, Decision: &decision, Review: review})
 	return nil
-}
-
-// pointOutUnknownChart warns of a release without an entry, if the config may have constraints for its pods.
-func (job *carrierEdit) pointOutUnknownChart(r *release) error {
-	if !job.editor.Decider.HasConstraints() {
-		return nil
-	}
-	pod := &policy.Pod{Facts: &facts{job: job, release: r}}
-	decision, err := job.decideAs(r, pod, "")
-	if err != nil {
-		return err
-	}
-	isOpen := slices.ContainsFunc(decision.Notes, func(note schedule.Note) bool { return note.Code == finding.Unreached })
-	switch {
-	case decision.Excluded:
-		job.report.Skipped(r.spot("", nil), decision.Skipped)
-	case isOpen || decision.Plan != nil && decision.Plan.Reach() != 0:
-		job.report.Add(r.at, r.unknownChart())
-	}
-	return nil
-}
-
-func (r *release) unknownChart() finding.Finding {
-	if r.chart == "" {
-		return finding.New(finding.UnknownChart, "its pods got no constraints, as %s; name the chart in the annotation %s", r.unnamed, chartAnnotation)
-	}
-	what := "the chart " + r.chart
-	if _, isBuiltIn := chart.BuiltInText(r.chart); isBuiltIn && r.isRepackaged() {
-		what = "Bitnami's chart " + r.chart
-	} else if isBuiltIn {
-		what += " in version " + r.version
-	}
-	return finding.New(finding.UnknownChart,
-		`its pods got no constraints, as the values of %s are not known; run "set-scheduling sites CHART" on its folder or archive, `+
-			"and paste the entry under charts", what)
 }

@@ -19,7 +19,7 @@ func (s stack) values() *yamltree.Node {
 	return merged
 }
 
-// input is values as they came.
+// input is the values of those layers as they came.
 func (s stack) input() *yamltree.Node {
 	var merged *yamltree.Node
 	for _, l := range s {
@@ -45,7 +45,7 @@ func (s stack) deciding(path yamltree.Path) int {
 // hiding returns the last layer from an index on that cannot be seen and may set a path, or nil.
 func (s stack) hiding(path yamltree.Path, from int) *layer {
 	for _, l := range slices.Backward(s[from:]) {
-		if l.isHidden && (chart.HasPrefix(path, l.hides) || chart.HasPrefix(l.hides, path)) {
+		if l.isHidden && chart.Overlaps(path, l.hides) {
 			return l
 		}
 	}
@@ -53,7 +53,7 @@ func (s stack) hiding(path yamltree.Path, from int) *layer {
 }
 
 // destination is the index of the layer to write a path to, or -1. That is the one that decides it, if it can
-// be edited. Else it is a later one: one that has values already, and the carrier's own before any other.
+// be edited. Else it is the later one with the highest preference.
 func (s stack) destination(path yamltree.Path) int {
 	deciding := s.deciding(path)
 	if deciding >= 0 && s[deciding].isEditable() {
@@ -68,6 +68,7 @@ func (s stack) destination(path yamltree.Path) int {
 	return best
 }
 
+// preference ranks the layers for a new value. The carrier's own comes first if it exists, and last if not.
 func (l *layer) preference() int {
 	switch {
 	case l.isMain && l.input != nil:
@@ -76,5 +77,12 @@ func (l *layer) preference() int {
 		return 0
 	default:
 		return 1
+	}
+}
+
+// take adopts the values of a copy of the layers.
+func (s stack) take(edited stack) {
+	for i, l := range s {
+		l.values = edited[i].values
 	}
 }

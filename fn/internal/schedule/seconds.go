@@ -36,6 +36,17 @@ func overruledSeconds(wanted, tolerations []corev1.Toleration, pod Traits) []Not
 	return notes
 }
 
+// Covers reports whether broad matches every taint that narrow does, and lets the pod stay at least as long.
+func Covers(broad, narrow corev1.Toleration) bool {
+	if !toleratesAllOf(broad, narrow) {
+		return false
+	}
+	if broad.TolerationSeconds == nil {
+		return true
+	}
+	return narrow.TolerationSeconds != nil && *broad.TolerationSeconds >= *narrow.TolerationSeconds
+}
+
 // toleratesAllOf reports whether broad matches every taint that narrow does.
 func toleratesAllOf(broad, narrow corev1.Toleration) bool {
 	if broad.Effect != "" && broad.Effect != narrow.Effect {

@@ -21,19 +21,19 @@ type candidate struct {
 // podKeys are keys that suggest that a mapping describes a pod, though it lists no scheduling field.
 var podKeys = []string{"image", "resources", "replicas", "replicaCount", "containers", "podAnnotations"}
 
+// specKeys are the scheduling fields of a PodSpec. They are tried wherever a mapping seems to describe a pod.
+var specKeys = without(chart.FieldNames, chart.AffinityParts)
+
 // collector gathers candidates, each once.
 type collector struct {
 	// values are the chart's defaults with the user's values over them.
 	values *yamltree.Node
-	// guessed are the fields that are tried wherever a mapping seems to describe a pod.
-	guessed []string
-	found   []*candidate
-	seen    map[string]bool
+	found  []*candidate
+	seen   map[string]bool
 }
 
 func findCandidates(l *layout, files []*podFile, values *yamltree.Node, kinds *sites.Catalogue) []*candidate {
 	c := collector{values: values, seen: map[string]bool{}}
-	c.guessed = slices.DeleteFunc(slices.Clone(chart.FieldNames), func(field string) bool { return slices.Contains(chart.AffinityParts, field) })
 	c.walk(values, nil)
 	for _, m := range l.mounts {
 		c.guess(m.values)
@@ -85,7 +85,7 @@ func (c *collector) walk(node *yamltree.Node, path yamltree.Path) {
 		default:
 			c.walk(value, path.Child(key.Value))
 		}
-		describesPod = describesPod || slices.Contains(podKeys, key.Value) || slices.Contains(c.guessed, key.Value)
+		describesPod = describesPod || slices.Contains(podKeys, key.Value) || slices.Contains(specKeys, key.Value)
 	}
 	if describesPod {
 		c.guess(path)
@@ -97,7 +97,7 @@ func (c *collector) walk(node *yamltree.Node, path yamltree.Path) {
 }
 
 func (c *collector) guess(mapping yamltree.Path) {
-	for _, field := range c.guessed {
+	for _, field := range specKeys {
 		c.add(mapping.Child(field), field)
 	}
 }
@@ -129,7 +129,7 @@ func hasShapeOf(field string, value *yamltree.Node) bool {
 		return true
 	}
 	for key, child := range value.Entries() {
-		isPart := slices.Contains(chart.AffinityParts, key.Value) && (child.IsMapping() || child.IsNull())
+		isPart := chart.IsAffinityPart(key.Value) && (child.IsMapping() || child.IsNull())
 		isTerms := strings.HasSuffix(key.Value, "IgnoredDuringExecution")
 		if field != chart.NodeSelector && !isPart && !isTerms {
 			return false

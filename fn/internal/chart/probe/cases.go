@@ -2,7 +2,6 @@ package probe
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -10,12 +9,12 @@ import (
 
 // trySwitch notes which settings of a switch turn the pod off, and which change it.
 func (p *prober) trySwitch(d *description, t *toggle, settings []*yamltree.Node) {
-	on := settings[:1:1]
+	on := []*yamltree.Node{settings[0]}
 	var off []*yamltree.Node
 	var changes []change
 	for _, setting := range settings[1:] {
 		turned := p.turn(d.seen.situation, t.path, setting)
-		next := p.glance(turned)
+		next := p.observeQuickly(turned)
 		if next.err != nil {
 			continue
 		}
@@ -27,19 +26,20 @@ func (p *prober) trySwitch(d *description, t *toggle, settings []*yamltree.Node)
 		}
 		on = append(on, setting)
 		d.addForm(pod)
-		if variant := p.caseFor(d, t, next, pod); variant.Kind != "" || len(variant.Fields) > 0 {
+		variant := p.caseFor(d, t, next, pod)
+		if variant.Kind != "" || len(variant.Fields) > 0 {
 			changes = addChange(changes, variant, setting)
 		}
 	}
 	byDefault := p.layout.defaults.At(t.path)
-	// A name that the user had to give is one of several ways to satisfy the chart more often than it is a switch.
-	isRequirement := settings[0].Type() == yamltree.Text && len(t.texts) == 0 && chart.IsBlank(byDefault) && p.given.At(t.path) != nil
+	// A free text that the user had to give is seldom a switch. More often the chart requires it, or another like it.
+	isFreeText := settings[0].Type() == yamltree.Text && len(t.texts) == 0
+	isRequirement := isFreeText && chart.IsBlank(byDefault) && p.given.At(t.path) != nil
 	if len(off) > 0 && !isRequirement {
 		d.When = append(d.When, t.condition(on, off, byDefault))
 	}
 	for _, c := range changes {
-		others := slices.DeleteFunc(slices.Clone(on), func(setting *yamltree.Node) bool { return slices.Contains(c.settings, setting) })
-		c.When = []chart.Condition{t.condition(c.settings, others, byDefault)}
+		c.When = []chart.Condition{t.condition(c.settings, without(on, c.settings), byDefault)}
 		d.Cases = append(d.Cases, c.Case)
 	}
 }
@@ -68,7 +68,7 @@ func (p *prober) caseFor(d *description, t *toggle, next observation, pod *rende
 	}
 	looksSame := variant.Kind == "" && yamltree.Equal(pod.spec, d.pod.spec)
 	if looksSame && len(t.fields) > 0 {
-		looksSame = yamltree.Equal(specOf(p.bare(d.seen, d.pod)), specOf(p.bare(next, pod)))
+		looksSame = yamltree.Equal(specOf(p.withoutMarkers(d.seen, d.pod)), specOf(p.withoutMarkers(next, pod)))
 	}
 	if looksSame {
 		return variant

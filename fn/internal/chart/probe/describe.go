@@ -50,10 +50,10 @@ func (p *prober) describe(seen observation, pod *renderedPod) *description {
 
 	values := p.valuesIn(seen.situation)
 	switches := p.togglesFor(d, values)
-	p.prepareGlances(p.turnEach(seen.situation, switches))
+	p.renderAhead(p.turnEach(seen.situation, switches))
 	var unreadable toggles
 	for _, t := range switches {
-		settings := t.settings(values.At(t.path), p.layout.defaults.At(t.path))
+		settings := p.settingsOf(t, values)
 		if len(settings) > 1 {
 			p.trySwitch(d, t, settings)
 		} else if t.direct && len(t.fields) > 0 && !chart.IsTrue(settings[0]) {
@@ -64,7 +64,7 @@ func (p *prober) describe(seen observation, pod *renderedPod) *description {
 		d.addOpaqueCase(t.path, t.fields)
 	}
 	p.addUnsafeCases(d)
-	p.tryOtherWays(d, switches)
+	p.queueOtherWaysOn(d, switches)
 	return d
 }
 
@@ -72,7 +72,7 @@ func (p *prober) turnEach(at situation, switches toggles) []situation {
 	values := p.valuesIn(at)
 	var turned []situation
 	for _, t := range switches {
-		for _, setting := range t.settings(values.At(t.path), p.layout.defaults.At(t.path))[1:] {
+		for _, setting := range p.settingsOf(t, values)[1:] {
 			turned = append(turned, p.turn(at, t.path, setting))
 		}
 	}
@@ -85,7 +85,7 @@ func (p *prober) togglesFor(d *description, values *yamltree.Node) toggles {
 		switches = p.togglesOf(p.podFiles[i], d.levels, values)
 	}
 	for _, path := range d.seen.changed {
-		switches.at(path).resource = true
+		switches.at(path).decidesResource = true
 	}
 	return switches
 }
@@ -95,7 +95,7 @@ func (d *description) addOpaqueCase(path yamltree.Path, fields []string) {
 	variant := chart.Case{When: []chart.Condition{chart.Condition(dotted(path))}, Fields: map[string]chart.Source{}}
 	for _, name := range chart.FieldNames {
 		source, listed := d.Fields[name]
-		if listed && slices.Contains(fields, chart.SpecPath(name)[0].Key) {
+		if listed && slices.Contains(fields, chart.SpecKey(name)) {
 			variant.Fields[name] = chart.Source{From: source.From, Opaque: true}
 		}
 	}
@@ -108,15 +108,15 @@ func (d *description) addOpaqueCase(path yamltree.Path, fields []string) {
 // addUnsafeCases covers the values that reach the pod in a way that no source explains.
 func (p *prober) addUnsafeCases(d *description) {
 	for _, c := range p.unsafe {
-		alone := p.lab.render(p.replace(p.only(d.seen), c.path, c.marker))
+		alone := p.lab.render(p.replace(p.onlyMarked(d.seen), c.path, c.marker))
 		if c.showsIn(d.seen.follow(d.pod, alone)) {
-			d.addOpaqueCase(c.path, []string{chart.SpecPath(c.field)[0].Key})
+			d.addOpaqueCase(c.path, []string{chart.SpecKey(c.field)})
 		}
 	}
 }
 
-// tryOtherWays looks for a second switch that keeps the pod on while one of its conditions fails.
-func (p *prober) tryOtherWays(d *description, switches toggles) {
+// queueOtherWaysOn looks for a second switch that keeps the pod on while one of its conditions fails.
+func (p *prober) queueOtherWaysOn(d *description, switches toggles) {
 	values := p.valuesIn(d.seen.situation)
 	for _, needed := range switches {
 		if !slices.Contains(d.When, chart.Condition(dotted(needed.path))) || !needed.isFlag(values.At(needed.path)) {
@@ -126,7 +126,7 @@ func (p *prober) tryOtherWays(d *description, switches toggles) {
 		for _, other := range switches {
 			value := values.At(other.path)
 			mustBeOff := slices.Contains(d.When, chart.Condition("!"+dotted(other.path)))
-			if other != needed && other.resource && other.isFlag(value) && !value.Bool() && !mustBeOff {
+			if other != needed && other.decidesResource && other.isFlag(value) && !value.Bool() && !mustBeOff {
 				at = p.turn(at, other.path, scalar("true"))
 			}
 		}

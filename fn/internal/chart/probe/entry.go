@@ -36,21 +36,26 @@ func (p *prober) entry(start situation) *chart.Entry {
 		if template, guessed := p.unrendered(file, start); guessed {
 			entry.Pods = append(entry.Pods, template)
 		}
-		// Nothing is known of the pods for the members of an empty collection, but a run can name them.
-		for _, used := range file.collections {
-			collection := file.mount.pathOf(used.keys)
-			each := dotted(collection)
-			isKnown := slices.ContainsFunc(entry.Pods, func(template chart.Template) bool { return template.Each == each })
-			if !isKnown && isSettable(p.layout.defaults, collection) && p.valuesIn(start).At(collection).IsEmpty() {
-				entry.Pods = append(entry.Pods, chart.Template{Each: each})
-			}
-		}
+		p.addEmptyCollections(entry, file, start)
 	}
 	entry.KeepDefaults(p.layout.defaults)
 	return entry
 }
 
-// addNameCases guards a default that selects the chart's own pods by their labels, which hold the chart's name.
+// addEmptyCollections lists the maps and lists whose members become pods, but that had none in the experiments.
+// Nothing is known of those pods, but a run can name them.
+func (p *prober) addEmptyCollections(entry *chart.Entry, file *podFile, start situation) {
+	for _, used := range file.collections {
+		collection := file.mount.pathOf(used.keys)
+		each := dotted(collection)
+		isKnown := slices.ContainsFunc(entry.Pods, func(template chart.Template) bool { return template.Each == each })
+		if !isKnown && isSettable(p.layout.defaults, collection) && p.valuesIn(start).At(collection).IsEmpty() {
+			entry.Pods = append(entry.Pods, chart.Template{Each: each})
+		}
+	}
+}
+
+// addNameCases marks a default with a label selector as unknown under nameOverride, which changes those labels.
 func (d *description) addNameCases() {
 	variant := chart.Case{When: []chart.Condition{"nameOverride"}, Fields: map[string]chart.Source{}}
 	for name, source := range d.Fields {
@@ -77,6 +82,7 @@ func (p *prober) memberOf(d *description) yamltree.Path {
 		if !values.At(member).IsMapping() || p.isNamedByTemplate(member) {
 			continue
 		}
+		// If a copy of the mapping beside it gives another workload, the chart makes one for each member.
 		copied := p.lab.render(d.seen.own.With(member[:length-1].Child("probe-copy"), values.At(member)))
 		if copied.err == nil && copied.resources > p.lab.render(d.seen.own).resources {
 			return member
@@ -123,14 +129,6 @@ func withinChart(source string) string {
 	return inner
 }
 
-func mapSlice[T any](items []T, convert func(T) T) []T {
-	converted := make([]T, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
 // unrendered is the template for a file that no experiment brought to render its pod. It has no fields,
 // and is there so that a run names the pod in a release that has set what its conditions ask for.
 func (p *prober) unrendered(file *podFile, start situation) (chart.Template, bool) {
@@ -143,7 +141,7 @@ func (p *prober) unrendered(file *podFile, start situation) (chart.Template, boo
 	if len(file.kinds) == 1 {
 		template.Kind = file.kinds[0]
 	}
-	for _, t := range p.closedSwitches(file, p.valuesIn(start)) {
+	for _, t := range p.switchesThatAreOff(file, p.valuesIn(start)) {
 		template.When = append(template.When, chart.Condition(dotted(t.path)))
 	}
 	return template, len(template.When) > 0 && len(file.collections) == 0

@@ -17,6 +17,7 @@ type situation struct {
 	changed []yamltree.Path
 }
 
+// turn returns a situation with one switch at another setting.
 func (p *prober) turn(from situation, path yamltree.Path, setting *yamltree.Node) situation {
 	if yamltree.Equal(setting, p.layout.defaults.At(path)) && !slices.ContainsFunc(path, isIndex) {
 		return situation{own: from.own.Prune(path, 0), changed: from.changed}
@@ -33,7 +34,7 @@ func (p *prober) explore(start situation) {
 	p.found = nil
 	p.candidates = p.observe(start).candidates
 	p.queue = []situation{start}
-	p.drain()
+	p.describeQueued()
 	for _, file := range p.podFiles {
 		p.tryEachSwitch(file, start)
 	}
@@ -58,10 +59,9 @@ func (p *prober) situationsNear(file *podFile) []situation {
 	var near []situation
 	for _, known := range p.found {
 		switches := p.togglesOf(file, nil, p.valuesIn(known.seen.situation))
-		isShared := func(t *toggle) bool {
-			return slices.ContainsFunc(known.seen.changed, func(path yamltree.Path) bool { return slices.Equal(path, t.path) })
-		}
-		if slices.ContainsFunc(switches, isShared) && !slices.ContainsFunc(near, func(at situation) bool { return at.own == known.seen.own }) {
+		isShared := func(t *toggle) bool { return chart.IndexOfPath(known.seen.changed, t.path) >= 0 }
+		isListed := slices.ContainsFunc(near, func(at situation) bool { return at.own == known.seen.own })
+		if slices.ContainsFunc(switches, isShared) && !isListed {
 			near = append(near, known.seen.situation)
 		}
 	}
@@ -71,15 +71,15 @@ func (p *prober) situationsNear(file *podFile) []situation {
 func (p *prober) tryEachSwitch(file *podFile, from situation) {
 	values := p.valuesIn(from)
 	for _, t := range p.togglesOf(file, p.candidates, values) {
-		if !t.resource {
+		if !t.decidesResource {
 			continue
 		}
-		for _, setting := range t.settings(values.At(t.path), p.layout.defaults.At(t.path))[1:] {
+		for _, setting := range p.settingsOf(t, values)[1:] {
 			p.queue = append(p.queue, p.enableAbove(p.turn(from, t.path, setting), t.path))
 		}
 	}
-	p.prepareGlances(p.queue)
-	p.drain()
+	p.renderAhead(p.queue)
+	p.describeQueued()
 }
 
 // enableAbove turns on the components that a switch is inside of.
@@ -97,7 +97,7 @@ func (p *prober) enableAbove(at situation, path yamltree.Path) situation {
 // tryAllSwitches turns on at once all that is off and that a file's conditions name.
 func (p *prober) tryAllSwitches(file *podFile, at situation) {
 	values := p.valuesIn(at)
-	for _, t := range p.closedSwitches(file, values) {
+	for _, t := range p.switchesThatAreOff(file, values) {
 		if t.isFlag(values.At(t.path)) {
 			at = p.turn(at, t.path, scalar("true"))
 		} else if alternatives := t.alternatives(values.At(t.path)); len(alternatives) > 0 {
@@ -105,36 +105,38 @@ func (p *prober) tryAllSwitches(file *podFile, at situation) {
 		}
 	}
 	p.queue = append(p.queue, at)
-	p.drain()
+	p.describeQueued()
 }
 
-func (p *prober) closedSwitches(file *podFile, values *yamltree.Node) toggles {
+func (p *prober) switchesThatAreOff(file *podFile, values *yamltree.Node) toggles {
 	return slices.DeleteFunc(p.togglesOf(file, nil, values), func(t *toggle) bool {
-		turnsSubchartOn := slices.ContainsFunc(file.mount.switches, func(path yamltree.Path) bool { return slices.Equal(path, t.path) })
-		return !t.resource || !t.direct && !turnsSubchartOn || chart.IsTrue(values.At(t.path))
+		turnsSubchartOn := chart.IndexOfPath(file.mount.switches, t.path) >= 0
+		isSwitch := t.decidesResource && (t.direct || turnsSubchartOn)
+		return !isSwitch || chart.IsTrue(values.At(t.path))
 	})
 }
 
-// drain describes each pod in the waiting situations that no description foresees.
-func (p *prober) drain() {
+// describeQueued describes each pod in the waiting situations that no description foresees.
+func (p *prober) describeQueued() {
 	for len(p.queue) > 0 && p.suspected == nil && p.lab.ctx.Err() == nil {
 		at := p.queue[0]
 		p.queue = p.queue[1:]
 		values := p.valuesIn(at)
-		isNews := func(pod *renderedPod) bool { return p.isNews(pod, values) }
-		if len(p.found) > 0 && !slices.ContainsFunc(p.glance(at).pods, isNews) {
+		isUndescribed := func(pod *renderedPod) bool { return p.isUndescribed(pod, values) }
+		if len(p.found) > 0 && !slices.ContainsFunc(p.observeQuickly(at).pods, isUndescribed) {
 			continue
 		}
 		seen := p.observe(at)
 		for _, pod := range seen.pods {
-			if isNews(pod) {
+			if isUndescribed(pod) {
 				p.found = append(p.found, p.describe(seen, pod))
 			}
 		}
 	}
 }
 
-func (p *prober) isNews(pod *renderedPod, values *yamltree.Node) bool {
+// isUndescribed reports whether a pod is on although no description says so, and may get another.
+func (p *prober) isUndescribed(pod *renderedPod, values *yamltree.Node) bool {
 	ways := 0
 	for _, known := range p.found {
 		if !known.isAbout(pod) {

@@ -34,7 +34,8 @@ func markerText(field string) string {
 	case "podAffinity", "podAntiAffinity":
 		return podMarker
 	case chart.Spread:
-		return `[{"maxSkew": 1, "topologyKey": "TAG", "whenUnsatisfiable": "ScheduleAnyway", "labelSelector": {"matchLabels": {"app": "TAG"}}}]`
+		return `[{"maxSkew": 1, "topologyKey": "TAG", "whenUnsatisfiable": "ScheduleAnyway",
+			"labelSelector": {"matchLabels": {"app": "TAG"}}}]`
 	default:
 		return `"TAG"`
 	}
@@ -83,76 +84,4 @@ func (p *prober) replace(own *yamltree.Node, path yamltree.Path, want *yamltree.
 		return p.set(own, path, want)
 	}
 	return own.With(path, chart.Override(p.layout.defaults.At(path), nil, want))
-}
-
-// without returns the candidates that are not in a list.
-func without(candidates, unwanted []*candidate) []*candidate {
-	return slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return slices.Contains(unwanted, c) })
-}
-
-// sift returns the candidates that pass a test together. It halves a group that fails, to need few tests.
-func sift(candidates []*candidate, passes func([]*candidate) bool) []*candidate {
-	var kept []*candidate
-	var try func(group []*candidate)
-	try = func(group []*candidate) {
-		switch joined := slices.Concat(kept, group); {
-		case passes(joined):
-			kept = joined
-		case len(group) > 1:
-			try(group[:len(group)/2])
-			try(group[len(group)/2:])
-		}
-	}
-	try(candidates)
-	return kept
-}
-
-// observation is the rendering of a situation with every marker that it can take.
-type observation struct {
-	*rendering
-	situation
-	candidates []*candidate
-}
-
-// observe leaves out each candidate whose marker would break the rendering, or turn a workload on or off.
-func (p *prober) observe(at situation) observation {
-	plain := p.lab.render(at.own)
-	if plain.err != nil {
-		return observation{rendering: plain, situation: at}
-	}
-	usable := sift(p.candidates, func(group []*candidate) bool {
-		return p.lab.render(p.marked(at.own, group, group)).isLike(plain) && p.lab.render(p.marked(at.own, group, nil)).isLike(plain)
-	})
-	return observation{p.lab.render(p.marked(at.own, usable, usable)), at, usable}
-}
-
-// glance is observe with one run of Helm, unless a marker breaks the rendering.
-func (p *prober) glance(at situation) observation {
-	if marked := p.lab.render(p.marked(at.own, p.candidates, p.candidates)); marked.err == nil {
-		return observation{marked, at, p.candidates}
-	}
-	return p.observe(at)
-}
-
-// prepareGlances renders situations side by side, ahead of the glance at each.
-func (p *prober) prepareGlances(situations []situation) {
-	experiments := make([]*yamltree.Node, len(situations))
-	for i, at := range situations {
-		experiments[i] = p.marked(at.own, p.candidates, p.candidates)
-	}
-	p.lab.prepare(experiments...)
-}
-
-// only returns the values of an observation with the markers of some candidates alone.
-func (p *prober) only(seen observation, on ...*candidate) *yamltree.Node {
-	return p.marked(seen.own, seen.candidates, on)
-}
-
-// bare finds a pod of an observation again while every candidate is empty. It returns nil if the pod is gone.
-func (p *prober) bare(seen observation, pod *renderedPod) *renderedPod {
-	return seen.follow(pod, p.lab.render(p.only(seen)))
-}
-
-func (r *rendering) isLike(other *rendering) bool {
-	return r.err == nil && r.resources == other.resources
 }

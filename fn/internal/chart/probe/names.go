@@ -39,17 +39,19 @@ func (p *prober) shortName(pod *renderedPod) string {
 	name = strings.Trim(strings.TrimPrefix(name+"-", chartName+"-"), "-")
 	isAlone := !slices.ContainsFunc(p.found, func(other *description) bool { return !other.isAbout(pod) })
 	switch {
-	case name == "" && (isAlone || pod.role == ""):
+	case name == "" && (isAlone || pod.componentLabel == ""):
 		return chartName
-	case name == "" || !strings.Contains(pod.source, "/charts/") && p.isOwnRole(pod):
-		return pod.role
+	case name == "" || !strings.Contains(pod.source, "/charts/") && p.hasOwnComponentLabel(pod):
+		return pod.componentLabel
 	default:
 		return name
 	}
 }
 
-// isOwnRole reports whether a pod's component label ends its name, and is no other pod's.
-func (p *prober) isOwnRole(pod *renderedPod) bool {
-	isShared := slices.ContainsFunc(p.found, func(other *description) bool { return other.pod.role == pod.role && !other.isAbout(pod) })
-	return strings.HasSuffix(pod.name, "-"+pod.role) && !isShared
+// hasOwnComponentLabel reports whether a pod's component label ends its name, and is no other pod's.
+func (p *prober) hasOwnComponentLabel(pod *renderedPod) bool {
+	isShared := slices.ContainsFunc(p.found, func(other *description) bool {
+		return other.pod.componentLabel == pod.componentLabel && !other.isAbout(pod)
+	})
+	return strings.HasSuffix(pod.name, "-"+pod.componentLabel) && !isShared
 }

@@ -16,7 +16,7 @@ func (p *prober) addOperatorRules(d *description) {
 	if object == nil || shape.Shadows {
 		return
 	}
-	if p.bare(d.seen, d.pod) == nil {
+	if p.withoutMarkers(d.seen, d.pod) == nil {
 		d.When = append(d.When, chart.Condition(dotted(object)))
 	}
 	create := yamltree.Path{}.Child(sites.Keys(shape.Create)...)

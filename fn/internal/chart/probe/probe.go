@@ -41,11 +41,14 @@ type prober struct {
 	// lab renders a copy of the chart that is quicker and checks no values, and original the chart itself.
 	lab, original *lab
 
-	// candidates are the values in play. The unsafe ones are not, as they reach pods in a way that
-	// no source explains. Suspected is the next to count as unsafe.
-	candidates, unsafe []*candidate
-	suspected          *candidate
+	// candidates are the values that get markers.
+	candidates []*candidate
+	// unsafe are former candidates, which reach pods in a way that no source explains.
+	unsafe []*candidate
+	// suspected is the next to count as unsafe. Once it is set, the exploration starts again.
+	suspected *candidate
 
+	// queue has the situations that are still to be looked at.
 	queue []situation
 	found []*description
 }
@@ -66,7 +69,7 @@ func Derive(ctx context.Context, request Request) (entry *chart.Entry, err error
 	if err != nil {
 		return nil, err
 	}
-	p.original = (&lab{ctx: ctx, renderer: request.Renderer, kinds: request.Kinds}).at(location)
+	p.original = lab{ctx: ctx, renderer: request.Renderer, kinds: request.Kinds}.at(location)
 	start := situation{own: chart.Coalesce(yamltree.NewMapping(), request.Values)}
 	if err := p.original.render(start.own).err; err != nil {
 		return nil, fmt.Errorf("helm cannot render the chart: %w; give any values that it needs with --values", err)
@@ -77,7 +80,7 @@ func Derive(ctx context.Context, request Request) (entry *chart.Entry, err error
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	if err := p.prepare(folder, start); err != nil {
+	if err := p.copyChart(folder, start); err != nil {
 		return nil, err
 	}
 	p.exploreSafely(start)
@@ -85,9 +88,9 @@ func Derive(ctx context.Context, request Request) (entry *chart.Entry, err error
 	return entry, ctx.Err()
 }
 
-// prepare copies the chart without its schemas and, if its pods stay the same, without the templates that
+// copyChart copies the chart without its schemas and, if its pods stay the same, without the templates that
 // have none. That renders faster, and an optional pod then renders without the values that it requires.
-func (p *prober) prepare(folder string, start situation) error {
+func (p *prober) copyChart(folder string, start situation) error {
 	var idle map[string]bool
 	p.podFiles, idle = readTemplates(p.layout, p.original.kinds)
 	p.candidates = findCandidates(p.layout, p.podFiles, p.valuesIn(start), p.original.kinds)
@@ -140,7 +143,7 @@ func (p *prober) refusedByChart(start situation) []*candidate {
 	for _, known := range p.found {
 		reaching = union(reaching, known.levels)
 	}
-	taken := sift(reaching, func(group []*candidate) bool {
+	taken := passingTogether(reaching, func(group []*candidate) bool {
 		own := start.own
 		for _, c := range group {
 			own = p.set(own, c.path, c.marker)

@@ -33,7 +33,8 @@ func Helm() (Renderer, error) {
 		return nil, errors.New("helm is not on the PATH, and a chart's values are found by running it; install Helm 3 or 4")
 	}
 	return func(ctx context.Context, chart string, values []byte) ([]byte, error) {
-		command := exec.CommandContext(ctx, program, "template", releaseName, chart, "--namespace", releaseName, "--skip-tests", "--values", "-")
+		arguments := []string{"template", releaseName, chart, "--namespace", releaseName, "--skip-tests", "--values", "-"}
+		command := exec.CommandContext(ctx, program, arguments...)
 		command.Stdin = bytes.NewReader(values)
 		output, err := command.Output()
 		if exit, exited := errors.AsType[*exec.ExitError](err); exited {
@@ -56,8 +57,9 @@ func helmMessage(stderr string) string {
 type renderedPod struct {
 	krm.Header
 	name, source string
-	// role is the resource's component label, and site the pod's place in a resource that has several.
-	role string
+	// componentLabel is the resource's app.kubernetes.io/component.
+	componentLabel string
+	// site is the pod's place in its resource.
 	site sites.Site
 	// spec has the scheduling fields, spelled as in a PodSpec.
 	spec *yamltree.Node
@@ -80,17 +82,20 @@ type lab struct {
 	done     map[string]*rendering
 }
 
-func (l *lab) at(location string) *lab {
-	return &lab{ctx: l.ctx, renderer: l.renderer, kinds: l.kinds, location: location, done: map[string]*rendering{}}
+// at returns a lab like this one for the chart at a location.
+func (l lab) at(location string) *lab {
+	l.location = location
+	l.done = map[string]*rendering{}
+	return &l
 }
 
 func (l *lab) render(values *yamltree.Node) *rendering {
-	l.prepare(values)
+	l.renderAll(values)
 	return l.done[yamledit.JSON(values)]
 }
 
-// prepare runs the experiments that have not been run, side by side.
-func (l *lab) prepare(experiments ...*yamltree.Node) {
+// renderAll runs the experiments that have not been run, side by side.
+func (l *lab) renderAll(experiments ...*yamltree.Node) {
 	var inputs []string
 	for _, values := range experiments {
 		if input := yamledit.JSON(values); l.done[input] == nil {
@@ -147,7 +152,7 @@ func (r *rendering) add(root *yamltree.Node, source string, kinds *sites.Catalog
 		if pod == nil {
 			pod = &renderedPod{Header: header, source: source, site: site}
 			pod.name = cmp.Or(root.Get("metadata", "name").Text(), root.Get("metadata", "generateName").Text())
-			pod.role = root.Get("metadata", "labels", "app.kubernetes.io/component").Text()
+			pod.componentLabel = root.Get("metadata", "labels", "app.kubernetes.io/component").Text()
 			byComponent[site.Component] = pod
 			r.pods = append(r.pods, pod)
 		}
@@ -171,7 +176,7 @@ func (r *rendering) follow(pod *renderedPod, next *rendering) *renderedPod {
 	var sameFile *renderedPod
 	for _, other := range next.pods {
 		switch {
-		case !pod.hasSiteOf(other) || slices.ContainsFunc(r.pods, other.is):
+		case !pod.hasSiteOf(other) || slices.ContainsFunc(r.pods, other.is): // It is another pod.
 		case other.name == pod.name:
 			return other
 		case other.source == pod.source && sameFile == nil:

@@ -87,13 +87,3 @@ func distinctReferences(references []reference) []reference {
 	}
 	return distinct
 }
-
-// union appends what is new, and leaves its arguments as they are.
-func union[T comparable](items, more []T) []T {
-	for _, item := range more {
-		if !slices.Contains(items, item) {
-			items = append(slices.Clip(items), item)
-		}
-	}
-	return items
-}

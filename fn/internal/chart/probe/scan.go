@@ -157,13 +157,10 @@ func (s *scanner) remember(origins map[string]*excerpt, name string, content *ex
 
 func (s *scanner) command(command *parse.CommandNode, dot reference) *excerpt {
 	found := &excerpt{}
-	var constants []string
 	for _, argument := range command.Args {
-		if text, isText := argument.(*parse.StringNode); isText {
-			constants = append(constants, text.Text)
-		}
 		found.add(s.argument(argument, dot))
 	}
+	constants := constantsOf(command.Args)
 	found.text = append(found.text, constants...)
 	if strings.Contains(strings.ToLower(functionOf(command)), "merge") && len(command.Args) > 2 {
 		if into := s.resolve(command.Args[1], dot); into.rooted && len(into.keys) == 0 {

@@ -29,8 +29,8 @@ type survey struct {
 // survey returns the sources of a pod's fields, and the candidates that reach it.
 func (p *prober) survey(seen observation, pod *renderedPod) (map[string]chart.Source, []*candidate) {
 	s := &survey{prober: p, seen: seen, pod: pod}
-	s.peel()
-	bare := s.try(s.only(seen))
+	s.findLevels()
+	bare := s.try(s.onlyMarked(seen))
 	s.tryLevelsAlone()
 	s.try(seen.own)
 
@@ -54,11 +54,11 @@ func (s *survey) try(own *yamltree.Node) *renderedPod {
 	return pod
 }
 
-// peel empties the values that show in the pod, until no other shows from behind them.
-func (s *survey) peel() {
+// findLevels empties the values that show in the pod, until no other shows from behind them.
+func (s *survey) findLevels() {
 	for {
 		on := without(s.seen.candidates, s.levels)
-		pod := s.try(s.only(s.seen, on...))
+		pod := s.try(s.onlyMarked(s.seen, on...))
 		shown := slices.DeleteFunc(on, func(c *candidate) bool { return !c.showsIn(pod) })
 		if len(shown) == 0 {
 			return
@@ -99,7 +99,7 @@ func (s *survey) tryLevelsAlone() {
 		if len(on) == 0 {
 			return
 		}
-		own := s.only(s.seen, on...)
+		own := s.onlyMarked(s.seen, on...)
 		s.try(own)
 		if depth != 1 {
 			continue
@@ -113,14 +113,13 @@ func (s *survey) tryLevelsAlone() {
 	}
 }
 
-// fields lists either affinity or its parts, whichever the chart has values for.
+// fields lists the fields with either affinity or its parts, whichever the chart has values for.
 func (s *survey) fields() []string {
-	isPart := func(field string) bool { return slices.Contains(chart.AffinityParts, field) }
-	hasParts := slices.ContainsFunc(s.levels, func(c *candidate) bool { return isPart(c.field) })
-	byParts := hasParts && len(s.levelsOf(chart.Affinity)) == 0
-	return slices.DeleteFunc(slices.Clone(chart.FieldNames), func(field string) bool {
-		return byParts && field == chart.Affinity || !byParts && isPart(field)
-	})
+	hasParts := slices.ContainsFunc(s.levels, func(c *candidate) bool { return chart.IsAffinityPart(c.field) })
+	if hasParts && len(s.levelsOf(chart.Affinity)) == 0 {
+		return without(chart.FieldNames, []string{chart.Affinity})
+	}
+	return specKeys
 }
 
 // fit returns the simplest source that explains every experiment, or else an opaque one.
@@ -138,7 +137,13 @@ func (s *survey) fit(field string, bare *renderedPod) chart.Source {
 	}
 	reversed := slices.Clone(levels)
 	slices.Reverse(reversed)
-	for _, theory := range []theory{{levels, false, false}, {levels, false, true}, {levels, true, false}, {reversed, true, false}} {
+	theories := []theory{
+		{levels: levels},
+		{levels: levels, emptyWins: true},
+		{levels: levels, merge: true},
+		{levels: reversed, merge: true},
+	}
+	for _, theory := range theories {
 		if bound := theory.bind(field, source); s.isExplainedBy(bound) {
 			return s.finish(bound)
 		}
@@ -167,7 +172,8 @@ func (t theory) bind(name string, source chart.Source) chart.Field {
 func (s *survey) isExplainedBy(field chart.Field) bool {
 	for _, result := range s.results {
 		predicted, unknown := field.Render(result.values)
-		if unknown == "" && !chart.Same(predicted, result.spec.At(chart.SpecPath(field.Name))) && !s.isRewrittenDefault(field, result) {
+		rendered := result.spec.At(chart.SpecPath(field.Name))
+		if unknown == "" && !chart.Same(predicted, rendered) && !isRewrittenDefault(field, result) {
 			return false
 		}
 	}
@@ -176,7 +182,7 @@ func (s *survey) isExplainedBy(field chart.Field) bool {
 
 // isRewrittenDefault reports whether an experiment has a default that the chart completes as it renders,
 // such as a spread constraint without labels. Such a value is completed again when it is written out.
-func (s *survey) isRewrittenDefault(field chart.Field, result experiment) bool {
+func isRewrittenDefault(field chart.Field, result experiment) bool {
 	hasLabels := field.Name != chart.NodeSelector && field.Name != chart.Tolerations
 	return hasLabels && slices.ContainsFunc(field.Paths, func(path yamltree.Path) bool {
 		value := result.values.At(path)
@@ -197,10 +203,11 @@ func (s *survey) finish(field chart.Field) chart.Source {
 	return source
 }
 
-// suspect names the widest level of a field that has several as the cause of the trouble, for the next attempt.
+// suspect picks a value for the next attempt to do without, if several feed a field that no theory explains.
+// That is a part of affinity beside the whole, or else the widest value.
 func (s *survey) suspect(field string) {
 	levels := slices.DeleteFunc(slices.Clone(s.levels), func(c *candidate) bool {
-		return chart.SpecPath(c.field)[0] != chart.SpecPath(field)[0]
+		return chart.SpecKey(c.field) != chart.SpecKey(field)
 	})
 	if len(levels) < 2 || s.suspected != nil {
 		return

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,9 +14,10 @@ type toggle struct {
 	path yamltree.Path
 	// texts are what the templates compare it with.
 	texts []string
-	// fields are those that it may change, and resource is set if it may decide about a whole resource.
-	fields   []string
-	resource bool
+	// fields are those that it may change.
+	fields []string
+	// decidesResource is set if it may turn a whole resource on or off.
+	decidesResource bool
 	// direct means that a condition names it in full.
 	direct bool
 }
@@ -23,6 +25,7 @@ type toggle struct {
 // toggles is a list in which each path comes once.
 type toggles []*toggle
 
+// at returns the toggle for a path, and adds it if it is new.
 func (t *toggles) at(path yamltree.Path) *toggle {
 	for _, known := range *t {
 		if slices.Equal(known.path, path) {
@@ -38,12 +41,12 @@ func (t *toggles) at(path yamltree.Path) *toggle {
 func (p *prober) togglesOf(file *podFile, near []*candidate, values *yamltree.Node) toggles {
 	var found toggles
 	for _, path := range file.mount.switches {
-		found.at(path).resource = true
+		found.at(path).decidesResource = true
 	}
 	mappings := mappingsAbove(near)
 	for _, mapping := range mappings {
 		if path := mapping.Child("enabled"); values.At(path) != nil {
-			found.at(path).resource = true
+			found.at(path).decidesResource = true
 		}
 	}
 	for _, used := range file.influences {
@@ -51,16 +54,16 @@ func (p *prober) togglesOf(file *podFile, near []*candidate, values *yamltree.No
 			t := found.at(path)
 			t.texts = union(t.texts, used.texts)
 			t.fields = union(t.fields, used.fields)
-			t.resource = t.resource || used.fields == nil
+			t.decidesResource = t.decidesResource || used.fields == nil
 			t.direct = t.direct || used.direct && used.rooted
 		}
 	}
 	for _, shape := range file.operatorPods(p.lab.kinds) {
-		for inResource, text := range shape.Unless {
+		for _, inResource := range slices.Sorted(maps.Keys(shape.Unless)) {
 			for _, path := range file.passedOn(values, strings.Split(inResource, ".")) {
 				t := found.at(path)
-				t.texts = union(t.texts, []string{text})
-				t.resource = true
+				t.texts = union(t.texts, []string{shape.Unless[inResource]})
+				t.decidesResource = true
 			}
 		}
 	}
@@ -97,17 +100,16 @@ func mappingsAbove(candidates []*candidate) []yamltree.Path {
 }
 
 func (p *prober) touchesCandidate(path yamltree.Path) bool {
-	return slices.ContainsFunc(p.candidates, func(c *candidate) bool {
-		return chart.HasPrefix(path, c.path) || chart.HasPrefix(c.path, path)
-	})
+	return slices.ContainsFunc(p.candidates, func(c *candidate) bool { return chart.Overlaps(path, c.path) })
 }
 
 func scalar(text string) *yamltree.Node { return &yamltree.Node{Value: text} }
 
-// settings lists the values to try for a switch, its present one first. Nil is an absent value.
-func (t *toggle) settings(present, byDefault *yamltree.Node) []*yamltree.Node {
+// settingsOf lists the values to try for a switch, its present one first. Nil is an absent value.
+func (p *prober) settingsOf(t *toggle, values *yamltree.Node) []*yamltree.Node {
+	present := values.At(t.path)
 	settings := []*yamltree.Node{present}
-	for _, setting := range append(t.alternatives(present), byDefault) {
+	for _, setting := range append(t.alternatives(present), p.layout.defaults.At(t.path)) {
 		if !slices.ContainsFunc(settings, func(known *yamltree.Node) bool { return yamltree.Equal(known, setting) }) {
 			settings = append(settings, setting)
 		}
@@ -142,10 +144,11 @@ func (t *toggle) isFlag(present *yamltree.Node) bool {
 	if present.Type() == yamltree.Boolean || t.path[len(t.path)-1].Key == "enabled" {
 		return true
 	}
-	return present.IsNull() && t.resource && (t.direct && len(t.texts) == 0 || slices.Equal(t.texts, []string{"true"}))
+	isTestedForTruth := t.direct && len(t.texts) == 0 || slices.Equal(t.texts, []string{"true"})
+	return present.IsNull() && t.decidesResource && isTestedForTruth
 }
 
-// condition tells the settings in inside from those in outside.
+// condition returns one that holds for the settings in inside, and for none in outside.
 func (t *toggle) condition(inside, outside []*yamltree.Node, byDefault *yamltree.Node) chart.Condition {
 	path := dotted(t.path)
 	isChoice := len(t.texts) > 0 && !t.isFlag(byDefault) && byDefault.Type() != yamltree.Integer

@@ -142,7 +142,7 @@ func (lib library) expand(start *excerpt) *excerpt {
 	return whole
 }
 
-// kindsIn has "" for a kind that an action prints.
+// kindsIn lists the kinds that an excerpt renders. "" stands for one that an action prints.
 func kindsIn(whole *excerpt) []string {
 	var kinds []string
 	for _, text := range whole.text {
@@ -186,7 +186,7 @@ func (lib library) influences(whole *excerpt) []influence {
 		for _, used := range guard.condition.references {
 			found = append(found, influence{reference: used, direct: true, fields: fields})
 		}
-		for _, used := range lib.behind(guard.condition) {
+		for _, used := range lib.indirectReferences(guard.condition) {
 			found = append(found, influence{reference: used, fields: fields})
 		}
 	}
@@ -206,8 +206,8 @@ func (lib library) collections(whole *excerpt) []reference {
 	return found
 }
 
-// behind lists the values that reach a condition through included templates, or through keys that a template set.
-func (lib library) behind(condition *excerpt) []reference {
+// indirectReferences lists the values that reach a condition through included templates, or through keys that a template set.
+func (lib library) indirectReferences(condition *excerpt) []reference {
 	indirect := &excerpt{calls: condition.calls}
 	for _, used := range condition.references {
 		if !used.rooted && len(used.keys) == 1 && lib.stored[used.keys[0]] != nil {
@@ -224,7 +224,5 @@ func fieldsIn(whole *excerpt) []string {
 		words = append(words, used.keys...)
 	}
 	text := strings.ToLower(strings.ReplaceAll(strings.Join(words, " "), "nodeSelectorTerms", chart.Affinity))
-	return slices.DeleteFunc(slices.Clone(chart.FieldNames), func(field string) bool {
-		return slices.Contains(chart.AffinityParts, field) || !strings.Contains(text, strings.ToLower(field))
-	})
+	return slices.DeleteFunc(slices.Clone(specKeys), func(field string) bool { return !strings.Contains(text, strings.ToLower(field)) })
 }

@@ -54,7 +54,7 @@ func (s stack) override(above *layer, write chart.Write, defaults *yamltree.Node
 		deletable = nil
 	}
 	switch {
-	case hasVainNull(own, old, deletable):
+	case hasUselessNull(own, old, deletable):
 		return nil, fmt.Sprintf("an entry of %s would have to be deleted, which a null in %s does not do", write.Path, above.name)
 	case countExpressions(own) > countExpressions(old):
 		return nil, fmt.Sprintf("%s would have to repeat a template expression", write.Path)
@@ -96,15 +96,6 @@ func whyHidden(hidden *layer, path yamltree.Path) string {
 	return fmt.Sprintf("%s cannot be seen and may set %s", hidden.name, path)
 }
 
-// set changes a value of the layer. Nil deletes it, with the mappings that this empties.
-func (l *layer) set(path yamltree.Path, value *yamltree.Node) {
-	if value == nil {
-		l.values = l.values.Prune(path, 0)
-	} else {
-		l.values = l.values.With(path, value)
-	}
-}
-
 // withoutOtherKeys takes from the maps in a value the keys that those of want lack. It is nil if that empties it.
 func withoutOtherKeys(value, want *yamltree.Node) *yamltree.Node {
 	kept := value
@@ -123,23 +114,16 @@ func withoutOtherKeys(value, want *yamltree.Node) *yamltree.Node {
 	return kept
 }
 
-// hasVainNull reports whether a value has a new null for a key that is no default. Helm would render that null.
-func hasVainNull(value, old, defaults *yamltree.Node) bool {
+// hasUselessNull reports whether a value has a new null for a key that is no default. Helm would render that null.
+func hasUselessNull(value, old, defaults *yamltree.Node) bool {
 	for key, child := range value.Entries() {
 		wasNull := old.Get(key.Value) != nil && old.Get(key.Value).IsNull()
 		if child.IsNull() && !wasNull && defaults.Get(key.Value) == nil {
 			return true
 		}
-		if hasVainNull(child, old.Get(key.Value), defaults.Get(key.Value)) {
+		if hasUselessNull(child, old.Get(key.Value), defaults.Get(key.Value)) {
 			return true
 		}
 	}
 	return false
-}
-
-// take adopts the values of a copy of the layers.
-func (s stack) take(edited stack) {
-	for i, l := range s {
-		l.values = edited[i].values
-	}
 }
