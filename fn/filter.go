@@ -17,10 +17,11 @@ var _ kio.Filter = Filter{}
 
 // Filter edits the resources in place and returns them. On an error none is changed.
 func (f Filter) Filter(resources []*yaml.RNode) ([]*yaml.RNode, error) {
-	findings, err := editItems(resources, f.Config)
+	found, err := editItems(resources, f.Config)
+	findings := findingsOf(found)
 	if f.Report != nil {
-		for _, found := range findings {
-			f.Report(found)
+		for _, each := range findings {
+			f.Report(each)
 		}
 	}
 	if err == nil {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/engine"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 )
 
@@ -44,25 +43,22 @@ type Finding struct {
 }
 
 // String is the finding on one line, as the command prints it.
-func (f Finding) String() string { return f.internal().String() }
-
-func (f Finding) internal() finding.Finding {
+func (f Finding) String() string {
 	return finding.Finding{
 		Severity:  finding.Severity(f.Severity),
 		Code:      finding.Code(f.Code),
 		Message:   f.Message,
-		Resource:  finding.Resource(f.Resource),
+		Resource:  finding.Resource{Kind: f.Resource.Kind, Name: f.Resource.Name},
 		Component: f.Component,
-		Field:     f.Field,
 		File:      f.File,
 		Line:      f.Line,
-	}
+	}.String()
 }
 
 // findingsOf copies each string, as the engine's may point into the caller's bytes.
-func findingsOf(result *engine.Result) []Finding {
-	findings := make([]Finding, len(result.Findings))
-	for i, f := range result.Findings {
+func findingsOf(found []finding.Finding) []Finding {
+	findings := make([]Finding, len(found))
+	for i, f := range found {
 		findings[i] = Finding{
 			Severity: Severity(f.Severity),
 			Code:     string(f.Code),

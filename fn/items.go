@@ -14,7 +14,7 @@ import (
 // editItems runs the engine on parsed resources by way of their text. Editing the nodes instead
 // would miss what "<<" brings in, and change every alias of an anchored node.
 // It changes nothing unless it succeeds and no finding is an error.
-func editItems(items []*yaml.RNode, config []byte) ([]Finding, error) {
+func editItems(items []*yaml.RNode, config []byte) ([]finding.Finding, error) {
 	inputs := make([]engine.Input, len(items))
 	documents := make([]document, len(items))
 	for i, item := range items {
@@ -29,7 +29,7 @@ func editItems(items []*yaml.RNode, config []byte) ([]Finding, error) {
 	}
 
 	result := run(inputs, config)
-	findings := findingsOf(&result)
+	findings := result.Findings
 	for i := range findings {
 		findings[i].Line = 0 // it counts lines in a text that the caller never saw
 	}

@@ -6,6 +6,7 @@ import (
 	sdk "github.com/kptdev/krm-functions-sdk/go/fn"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/function"
 )
 
@@ -32,9 +33,9 @@ func process(list *sdk.ResourceList) (bool, error) {
 	}
 	findings, err := editItems(items, config)
 	for _, f := range findings {
-		list.Results = append(list.Results, function.Result(f.internal(), configName))
+		list.Results = append(list.Results, function.Result(f, configName))
 	}
-	return err == nil && failure(findings) == nil, err
+	return err == nil && finding.ExitCode(findings, false) == finding.ExitDone, err
 }
 
 // nodeOf returns the object's own node, which the SDK gives out only by emptying the object.

@@ -18,7 +18,7 @@ const configName = "<config>"
 // then nil, but for a ResourceList, which comes back with its results and its items unchanged.
 func Transform(manifests, config []byte) ([]byte, []Finding, error) {
 	result := run([]engine.Input{{Name: "<input>", Data: manifests}}, config)
-	findings := findingsOf(&result)
+	findings := findingsOf(result.Findings)
 	failed := failure(findings)
 	stream := result.ResourceList
 	if stream == nil {

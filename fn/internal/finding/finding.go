@@ -14,6 +14,8 @@ type Resource struct {
 	Kind       string `json:"kind"`
 	Namespace  string `json:"namespace"`
 	Name       string `json:"name"`
+	// Ordinal counts from 1 which object of its file this is, as a host has annotated it. It is 0 if no host has.
+	Ordinal int `json:"-"`
 }
 
 func (r Resource) String() string {
@@ -63,12 +65,20 @@ func (f Finding) String() string {
 	case f.File != "":
 		parts = append(parts, f.File)
 	}
-	if subject := f.Resource.String(); f.Component != "" {
-		parts = append(parts, subject+" ("+f.Component+")")
-	} else if subject != "" {
-		parts = append(parts, subject)
+	parts = append(parts, f.Sentence())
+	return Printable(strings.Join(parts, ": ")) + " [" + string(f.Code) + "]"
+}
+
+// Sentence is the message after the resource and component that it is about.
+func (f Finding) Sentence() string {
+	subject := f.Resource.String()
+	if f.Component != "" {
+		subject += " (" + f.Component + ")"
 	}
-	return Printable(strings.Join(append(parts, f.Message), ": ")) + " [" + string(f.Code) + "]"
+	if subject == "" {
+		return f.Message
+	}
+	return subject + ": " + f.Message
 }
 
 // Printable escapes control characters, so that a user's text can neither break a line nor steer a terminal.

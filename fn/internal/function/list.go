@@ -113,9 +113,18 @@ func (l *List) Answer(edits []yamledit.Splice, findings []finding.Finding) *krm.
 }
 
 func (l *List) withResults(findings []finding.Finding) *yamltree.Node {
+	// A config knows its file, but not its place among the host's objects there.
+	functionConfig := l.envelope.Root.Get("functionConfig")
+	configFile := krm.HostPath(functionConfig)
+	configOrdinal := krm.Ordinal(functionConfig)
+
 	added := make([]*yamltree.Node, len(findings))
 	parallel.For(len(findings), func(i int) {
-		added[i] = yamledit.Verbatim(spell(Result(findings[i], l.file.Name), l.envelope.JSON))
+		f := findings[i]
+		if f.File == configFile && f.Resource.Ordinal == 0 {
+			f.Resource.Ordinal = configOrdinal
+		}
+		added[i] = yamledit.Verbatim(spell(Result(f, l.file.Name), f.Resource.Ordinal > 0, l.envelope.JSON))
 	})
 
 	root := l.envelope.Root

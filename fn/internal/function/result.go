@@ -14,14 +14,17 @@ func Result(f finding.Finding, unnamed string) *sdk.Result {
 	if f.Component != "" {
 		result.Tags[componentTag] = f.Component
 	}
-	if r := f.Resource; r != (finding.Resource{}) {
+	// The specification requires all three in a reference.
+	if r := f.Resource; r.APIVersion != "" && r.Kind != "" && r.Name != "" {
 		result.ResourceRef = &sdk.ResourceRef{APIVersion: r.APIVersion, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name}
+	} else if r.Kind != "" {
+		result.Tags[resourceTag] = r.String()
 	}
 	if f.Field != "" {
 		result.Field = &sdk.Field{Path: f.Field}
 	}
 	if f.File != "" && f.File != unnamed {
-		result.File = &sdk.File{Path: f.File}
+		result.File = &sdk.File{Path: f.File, Index: max(f.Resource.Ordinal-1, 0)}
 	}
 	return result
 }
@@ -29,11 +32,13 @@ func Result(f finding.Finding, unnamed string) *sdk.Result {
 const (
 	codeTag      = "code"
 	componentTag = "component"
+	resourceTag  = "resource"
 )
 
 // spell writes a result on one line, with the data that the SDK's own encoder would give.
 // That one is many times slower, and leaves "on" unquoted.
-func spell(result *sdk.Result, asJSON bool) string {
+// It also leaves out an index of 0, which is written here if hasIndex says that a host gave it.
+func spell(result *sdk.Result, hasIndex, asJSON bool) string {
 	line := yamledit.NewLine(asJSON)
 	line.Strings("message", result.Message, "severity", string(result.Severity))
 	if r := result.ResourceRef; r != nil {
@@ -43,8 +48,13 @@ func spell(result *sdk.Result, asJSON bool) string {
 		line.Mapping("field", "path", result.Field.Path)
 	}
 	if result.File != nil {
-		line.Mapping("file", "path", result.File.Path)
+		line.Open("file")
+		line.Strings("path", result.File.Path)
+		if hasIndex {
+			line.Number("index", result.File.Index)
+		}
+		line.Close()
 	}
-	line.Mapping("tags", codeTag, result.Tags[codeTag], componentTag, result.Tags[componentTag])
+	line.Mapping("tags", codeTag, result.Tags[codeTag], componentTag, result.Tags[componentTag], resourceTag, result.Tags[resourceTag])
 	return line.End()
 }

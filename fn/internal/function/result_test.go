@@ -12,13 +12,15 @@ import (
 
 func TestAResultIsSpelledAsTheSDKSpellsIt(t *testing.T) {
 	full := finding.New(finding.Overridden, "on: \"a\"").In("a.yaml")
-	full.Resource = finding.Resource{APIVersion: "v1", Kind: "Pod", Namespace: "shop", Name: "web"}
+	full.Resource = finding.Resource{APIVersion: "v1", Kind: "Pod", Namespace: "shop", Name: "web", Ordinal: 3}
 	full.Component = "server"
 	full.Field = "spec"
-	for _, f := range []finding.Finding{full, finding.New(finding.NoMatch, "bare").In("<stdin>")} {
+	nameless := finding.New(finding.Templated, "text")
+	nameless.Resource = finding.Resource{APIVersion: "v1", Kind: "Pod"}
+	for _, f := range []finding.Finding{full, nameless, finding.New(finding.NoMatch, "bare").In("<stdin>")} {
 		result := Result(f, "<stdin>")
 		want, err := json.Marshal(result)
 		require.NoError(t, err)
-		assert.JSONEq(t, string(want), spell(result, true))
+		assert.JSONEq(t, string(want), spell(result, f.Resource.Ordinal > 0, true))
 	}
 }

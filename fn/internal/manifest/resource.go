@@ -79,6 +79,7 @@ func (r *Resource) ID() finding.Resource {
 		Kind:       cmp.Or(r.textAt("kind"), r.Header.Kind),
 		Namespace:  r.textAt("metadata", "namespace"),
 		Name:       cmp.Or(r.textAt("metadata", "name"), r.textAt("metadata", "generateName")),
+		Ordinal:    krm.Ordinal(r.Root),
 	}
 }
 
@@ -91,10 +92,7 @@ func (r *Resource) textAt(keys ...string) string {
 }
 
 // PathAnnotation is the file that a host says it took a resource from, or "".
-func PathAnnotation(root *yamltree.Node) string {
-	annotations := root.Get("metadata", "annotations")
-	return cmp.Or(annotations.Get("internal.config.kubernetes.io/path").Text(), annotations.Get("config.kubernetes.io/path").Text())
-}
+func PathAnnotation(root *yamltree.Node) string { return krm.HostPath(root) }
 
 // location is a place in an input whose line is still to be counted.
 type location struct {

@@ -1,6 +1,7 @@
 package yamledit
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -35,12 +36,28 @@ func (l *Line) Strings(pairs ...string) {
 	}
 }
 
-// Mapping adds a key with a mapping of such pairs.
+// Number adds a key with a whole number.
+func (l *Line) Number(key string, value int) {
+	l.key(key)
+	l.text.WriteString(strconv.Itoa(value))
+}
+
+// Mapping adds a key with a mapping of such pairs as Strings takes.
 func (l *Line) Mapping(key string, pairs ...string) {
+	l.Open(key)
+	l.Strings(pairs...)
+	l.Close()
+}
+
+// Open adds a key with a mapping, which takes the entries up to Close.
+func (l *Line) Open(key string) {
 	l.key(key)
 	l.text.WriteByte('{')
 	l.isFirst = true
-	l.Strings(pairs...)
+}
+
+// Close ends the mapping that Open began.
+func (l *Line) Close() {
 	l.text.WriteByte('}')
 	l.isFirst = false
 }
