@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -25,6 +27,13 @@ func testConsole(out, err io.Writer, terminals ...any) console {
 		isTerminal:   func(stream any) bool { return slices.Contains(terminals, stream) },
 		budgetMemory: func(int64, bool) {},
 	}
+}
+
+func contentOf(t *testing.T, name string) string {
+	t.Helper()
+	content, err := os.ReadFile(name)
+	require.NoError(t, err)
+	return string(content)
 }
 
 type fullDisk struct{}
@@ -66,16 +75,55 @@ func TestFailedDiffStopsTheWrite(t *testing.T) {
 	require.NoError(t, os.WriteFile("pod.yaml", []byte(pod), 0o644))
 	assert.Equal(t, 2, execute([]string{"--diff", "--write", "--report", "report.json", "pod.yaml"}, testConsole(fullDisk{}, io.Discard)))
 
-	kept, err := os.ReadFile("pod.yaml")
-	require.NoError(t, err)
-	assert.Equal(t, pod, string(kept))
-	report, err := os.ReadFile("report.json")
-	require.NoError(t, err)
-	assert.Contains(t, string(report), "cannot write to standard output")
+	assert.Equal(t, pod, contentOf(t, "pod.yaml"))
+	assert.Contains(t, contentOf(t, "report.json"), "cannot write to standard output")
 }
 
 func TestLostWarningFailsTheRun(t *testing.T) {
 	assert.Equal(t, 2, execute([]string{"--node-selector", "nodetype=gpu"}, testConsole(io.Discard, fullDisk{})))
+}
+
+func TestExitCodeSaysThatFilesWereWrittenWithStandardErrorClosed(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("pod.yaml", []byte(pod), 0o644))
+	args := []string{"--write", "--node-selector", "nodetype=gpu", "pod.yaml"}
+
+	assert.Equal(t, 1, execute(append(args, "--strict"), testConsole(io.Discard, fullDisk{})))
+	assert.Equal(t, pod, contentOf(t, "pod.yaml"))
+	assert.Equal(t, 0, execute(args, testConsole(io.Discard, fullDisk{})))
+	assert.Contains(t, contentOf(t, "pod.yaml"), "nodetype: gpu")
+}
+
+func TestRunsThatWriteAtOnceKeepEachOthersEdits(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.MkdirAll("repo/apps", 0o755))
+	var names []string
+	for i := range 40 {
+		names = append(names, fmt.Sprintf("repo/apps/%d.yaml", i))
+		require.NoError(t, os.WriteFile(names[i], []byte(pod), 0o644))
+	}
+
+	var runs sync.WaitGroup
+	pathsByLabel := map[string][]string{"top=a": {"."}, "repo=a": {"repo"}, "apps=a": {"repo/apps"}, "files=a": names}
+	for label, paths := range pathsByLabel {
+		runs.Go(func() {
+			var errs strings.Builder
+			args := append([]string{"--write", "--node-selector", label}, paths...)
+			assert.Equal(t, 0, execute(args, testConsole(io.Discard, &errs)), errs.String())
+		})
+	}
+	runs.Wait()
+
+	for _, name := range names {
+		for label := range pathsByLabel {
+			assert.Contains(t, contentOf(t, name), strings.Replace(label, "=", ": ", 1))
+		}
+	}
+	for folder, want := range map[string]int{".": 1, "repo": 1, "repo/apps": len(names)} {
+		entries, err := os.ReadDir(folder)
+		require.NoError(t, err)
+		assert.Len(t, entries, want, "nothing is left behind")
+	}
 }
 
 func TestProgress(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 
 // readNodes reads the file or the folder of each --nodes.
 func (r *run) readNodes(reader files.Reader) []inventory.Argument {
-	reader.Progress = nil
 	var arguments []inventory.Argument
 	for _, path := range r.nodesPaths {
 		found, faults := reader.Paths([]string{path})
@@ -27,14 +26,4 @@ func (r *run) readNodes(reader files.Reader) []inventory.Argument {
 		arguments = append(arguments, argument)
 	}
 	return arguments
-}
-
-func sizeOfNodes(arguments []inventory.Argument) int {
-	size := 0
-	for _, argument := range arguments {
-		for _, file := range argument.Files {
-			size += len(file.Data)
-		}
-	}
-	return size
 }

@@ -16,11 +16,16 @@ import (
 // options is the command line.
 type options struct {
 	paths, nodesPaths      []string
+	ignoredGlobs           []string
 	configPath, reportPath string
+	reportFormat           format
 	chart                  string
 	flags                  config.Flags
 	write, diff            bool
 	strict, quiet, verbose bool
+
+	// ignore is made of ignoredGlobs by validate.
+	ignore files.Ignore
 }
 
 // bind adds the flags that a run and explain share.
@@ -40,7 +45,9 @@ func (o *options) bind(cmd *cobra.Command) {
 	set.BoolVar(&o.flags.Track, "track", false, "record what is applied, so that a later run can take it back")
 	set.StringVar(&o.chart, "chart", "", "take inputs that are no resources for values of the Helm chart `NAME`")
 	set.StringArrayVar(&o.nodesPaths, "nodes", nil, "check pods against the nodes and pools in `PATH` (repeatable)")
-	set.StringVar(&o.reportPath, "report", "", "write all findings as JSON to `FILE`, also on failure")
+	set.StringArrayVar(&o.ignoredGlobs, "ignore", nil, "leave out the paths that match `GLOB`, which may have ** (repeatable)")
+	set.StringVar(&o.reportPath, "report", "", "write all findings to `FILE`, also on failure")
+	bindFormat(cmd, &o.reportFormat, "report-format", "", "write the report as json, or as sarif for code scanning", jsonFormat, sarifFormat)
 	set.BoolVar(&o.strict, "strict", false, "fail on a warning")
 	set.StringArrayVar(&o.flags.Accept, "accept", nil, "turn the warning `CODE` into information (repeatable)")
 	set.BoolVarP(&o.quiet, "quiet", "q", false, "hide warnings and the counts")
@@ -81,14 +88,17 @@ func (o *options) validate(set *pflag.FlagSet, typing bool) error {
 		return errors.New("--write needs files or folders, and cannot replace standard input")
 	case stdinUses > 1:
 		return errors.New("standard input can be read only once: give the others as files")
-	case o.reportPath == files.Stdin:
-		return errors.New("--report needs a file, since standard output has the result")
-	case o.reportPath != "" && !o.mayReport():
-		return fmt.Errorf("--report would overwrite the input %s: name another file", o.reportPath)
+	case set.Changed("report-format") && o.reportPath == "":
+		return errors.New("--report-format needs --report FILE")
 	case len(o.paths) == 0 && typing:
 		return errors.New("no input: name files or folders, or pipe manifests in")
 	}
-	return nil
+	var err error
+	o.ignore, err = files.NewIgnore(o.ignoredGlobs)
+	if err != nil {
+		return fmt.Errorf("--ignore: %w", err)
+	}
+	return o.checkReportPath()
 }
 
 func emptyFlag(set *pflag.FlagSet) (name string) {

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
@@ -39,16 +38,16 @@ type File struct {
 	size int64
 }
 
-// finder collects files in the order of the arguments, and in lexical order within a folder.
+// finder walks the paths.
 type finder struct {
-	workDir string
-	skip    fs.FileInfo
+	Found
+	skip fs.FileInfo
+	// given is the path that is being walked.
+	given string
 	// seen holds the real paths of folders, which also ends symlink loops.
 	seen     map[string]bool
-	files    []*File
 	byPath   map[string]*File
 	partials []*File
-	faults   []finding.Finding
 }
 
 func (f *finder) addArgument(name string) {
@@ -56,16 +55,21 @@ func (f *finder) addArgument(name string) {
 		f.files = append(f.files, &File{Name: StdinName, stdin: true})
 		return
 	}
+	f.given = name
+	if f.ignore.covers(name, name) {
+		return
+	}
 	info, err := os.Stat(name)
 	if err != nil {
 		f.faults = append(f.faults, unreachable(name, name, err))
 		return
 	}
-	resolved, err := f.resolve(name)
+	resolved, err := RealPath(name)
 	switch {
 	case info.IsDir() && err != nil:
 		f.faults = append(f.faults, unreadable(name, err))
 	case info.IsDir():
+		f.folders = append(f.folders, givenFolder{name: name, real: resolved})
 		f.addFolder(name, resolved)
 	case err != nil || !info.Mode().IsRegular():
 		// A shell's <(command) or here-document can be read, but has no place on disk.
@@ -73,7 +77,7 @@ func (f *finder) addArgument(name string) {
 	default:
 		file := f.addFile(name, resolved, info)
 		file.Incidental = false
-		if folder, err := f.resolve(filepath.Dir(name)); err == nil { // The file's own path has just resolved.
+		if folder, err := RealPath(filepath.Dir(name)); err == nil { // The file's own path has just resolved.
 			file.noteFolder(name, folder)
 		}
 	}
@@ -93,10 +97,14 @@ func (f *finder) addFolder(name, resolved string) {
 }
 
 func (f *finder) addEntry(name, folder string, entry fs.DirEntry) {
-	base, link := entry.Name(), entry.Type()&fs.ModeSymlink != 0
+	base := entry.Name()
+	link := entry.Type()&fs.ModeSymlink != 0
 	wanted := isManifest(base) || krm.IsKustomizationName(base)
 	isPartial := filepath.Ext(base) == ".tpl"
 	if !wanted && !isPartial && !link && !entry.IsDir() {
+		return
+	}
+	if isClutter(base) || f.ignore.covers(name, f.given) {
 		return
 	}
 	path := filepath.Join(folder, base)
@@ -159,29 +167,6 @@ func (f *finder) visit(resolved string) bool {
 	return first
 }
 
-// resolve follows symlinks before it cleans the path, since "link/.." is not ".".
-func (f *finder) resolve(path string) (string, error) {
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil || filepath.IsAbs(resolved) {
-		return resolved, err
-	}
-	if f.workDir == "" {
-		if f.workDir, err = WorkDir(); err != nil {
-			return "", err
-		}
-	}
-	return filepath.Join(f.workDir, resolved), nil
-}
-
-// WorkDir is the real path of the working folder.
-func WorkDir() (string, error) {
-	dir, err := os.Getwd()
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(dir)
-}
-
 func isManifest(base string) bool {
 	switch filepath.Ext(strings.TrimSuffix(base, ".j2")) {
 	case ".yaml", ".yml", ".json":
@@ -196,18 +181,4 @@ func unreachable(name, path string, err error) finding.Finding {
 		return fault(name, "is a symlink to %s, which does not exist; mend or remove the link", target)
 	}
 	return unreadable(name, err)
-}
-
-// Within returns a test for whether a real path lies in one of the folders among the paths.
-func Within(paths []string) func(path string) bool {
-	var folders []string
-	for _, path := range paths {
-		// What does not resolve has been reported when it was read.
-		if resolved, err := new(finder).resolve(path); err == nil {
-			folders = append(folders, strings.TrimSuffix(resolved, string(filepath.Separator))+string(filepath.Separator))
-		}
-	}
-	return func(path string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(path, folder) })
-	}
 }

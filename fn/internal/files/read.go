@@ -16,7 +16,8 @@ type Reader struct {
 	// Limit bounds the bytes that one call reads, over all its files.
 	Limit int64
 	// Skip names a file that folders do not yield, such as the report of an earlier run.
-	Skip string
+	Skip   string
+	Ignore Ignore
 	// Partials asks for the .tpl files in folders too.
 	Partials bool
 	// Progress, if set, is told how many files are read.
@@ -25,24 +26,31 @@ type Reader struct {
 
 var errLimit = errors.New("over the limit")
 
-// Paths reads files, the manifests in folders, and standard input for "-". A file that is reached
-// twice is read once. It returns the files that could be read, and a fault for each of the others.
-func (r Reader) Paths(paths []string) ([]*File, []finding.Finding) {
-	found := finder{seen: map[string]bool{}, byPath: map[string]*File{}}
+// Paths finds and reads.
+func (r Reader) Paths(paths []string) ([]*File, []finding.Finding) { return r.Read(r.Find(paths)) }
+
+// Find lists files, the manifests in folders, and standard input for "-". A file that is reached twice is listed once.
+func (r Reader) Find(paths []string) *Found {
+	walk := finder{Found: Found{ignore: r.Ignore}, seen: map[string]bool{}, byPath: map[string]*File{}}
 	if info, err := os.Stat(r.Skip); err == nil {
-		found.skip = info
+		walk.skip = info
 	}
 	for _, path := range paths {
-		found.addArgument(path)
+		walk.addArgument(path)
 	}
 	if r.Partials {
-		found.addPartials()
+		walk.addPartials()
 	}
+	return &walk.Found
+}
 
+// Read returns the files that could be found and read, and a fault for each of the others.
+func (r Reader) Read(found *Found) ([]*File, []finding.Finding) {
 	// Known sizes come first, so that too much input is refused without reading any of it.
 	room := r.Limit
 	for _, file := range found.files {
-		if room -= file.size; room < 0 {
+		room -= file.size
+		if room < 0 {
 			return nil, append(found.faults, r.explain(file.Name, errLimit))
 		}
 	}

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/engine"
+	"github.com/setscheduling/set-scheduling/fn/internal/files"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+)
+
+// evaluate reads all that the options name, runs the engine on it, and saves the report. The report
+// comes before any output, so that a run that cannot write it prints and changes nothing.
+func (r *run) evaluate(explain bool) {
+	if r.overPaths() && !r.quiet && r.isTerminal(r.err) {
+		r.progress = startProgress(r.err, progressDelay)
+	}
+	defer r.progress.clear()
+
+	reader := files.Reader{Stdin: r.in, Limit: krm.MaxInput, Skip: r.reportPath, Partials: true}
+	request := engine.Request{
+		Config:   r.readOption(reader, r.configPath),
+		Nodes:    r.readNodes(reader),
+		Flags:    r.flags,
+		Strict:   r.strict,
+		Details:  r.verbose || r.reportPath != "",
+		Explain:  explain,
+		Building: r.progress.phaseOf("building", "build"),
+	}
+	request.Faults = slices.Clone(r.findings)
+
+	reader.Ignore = r.ignore
+	reader.Progress = r.progress.phase("reading")
+	found := reader.Find(r.inputs())
+	if err := r.takeLock(found); err != nil {
+		r.fail(finding.New(finding.InvalidInput, "%v", err))
+		return
+	}
+	read, faults := reader.Read(found)
+	r.fail(pointToIgnore(faults, found)...)
+	// With some inputs missing the rest is still judged, so that one run names every broken file.
+	if len(read) == 0 && len(faults) > 0 {
+		return
+	}
+	r.addInputs(&request, read)
+	request.IsGiven = found.Holds
+	request.Values = r.valuesFiles(reader, r.files)
+	r.budgetMemory(sizeOf(&request), slices.ContainsFunc(request.Inputs, isKustomization))
+
+	r.result = engine.Run(request)
+	for _, input := range r.result.Found {
+		r.files = append(r.files, &files.File{Name: input.Name, Real: input.Path, Data: input.Data, Incidental: true})
+	}
+	if len(faults) > 0 {
+		r.result.ResourceList = nil // It was not the only input.
+	}
+	r.counted = len(request.Faults) == 0
+	// The engine's findings start with the faults that it was given.
+	r.findings = append(r.findings[len(request.Faults):], pointToIgnore(r.result.Findings, found)...)
+	r.exitCode = max(r.exitCode, r.result.ExitCode)
+	r.saveReport()
+}
+
+func (r *run) readOption(reader files.Reader, path string) *engine.Input {
+	if path == "" {
+		return nil
+	}
+	file, faults := reader.One(path)
+	r.fail(faults...)
+	if file == nil {
+		return nil
+	}
+	return &engine.Input{Name: file.Name, Data: file.Data}
+}
+
+func (r *run) addInputs(request *engine.Request, read []*files.File) {
+	for _, file := range read {
+		if file.Partial {
+			request.Partials = append(request.Partials, inputOf(file))
+			continue
+		}
+		r.files = append(r.files, file)
+		request.Inputs = append(request.Inputs, inputOf(file))
+	}
+	if tell := r.progress.phase("editing"); tell != nil {
+		tell(0, len(r.files))
+		request.Progress = func(done int) { tell(done, len(r.files)) }
+	}
+}
+
+func inputOf(file *files.File) engine.Input {
+	return engine.Input{Name: file.Name, Path: file.Real, Data: file.Data, Kustomizes: file.Kustomizes}
+}
+
+func isKustomization(input engine.Input) bool { return len(input.Kustomizes) > 0 }
+
+// sizeOf counts the bytes of all that was read for a request.
+func sizeOf(request *engine.Request) int64 {
+	inputs := slices.Concat(request.Inputs, request.Partials)
+	if request.Config != nil {
+		inputs = append(inputs, *request.Config)
+	}
+	for _, argument := range request.Nodes {
+		inputs = append(inputs, argument.Files...)
+	}
+	var size int64
+	for _, input := range inputs {
+		size += int64(len(input.Data))
+	}
+	return size
+}
+
+// pointToIgnore adds the way around a broken file in a folder, which may well be none that the user deploys.
+func pointToIgnore(findings []finding.Finding, found *files.Found) []finding.Finding {
+	for i := range findings {
+		f := &findings[i]
+		stopsTheRun := f.Code == finding.InvalidInput || f.Code == finding.Limit
+		if stopsTheRun && found.CameFromFolder(f.File) {
+			f.Message += "; to leave it out, use --ignore"
+		}
+	}
+	return findings
+}
