@@ -94,6 +94,8 @@ func outlineOf(text string, dashed bool) outline {
 		return outline{}
 	case text[body] == '{':
 		return outlineOfJSON(text, body)
+	case text[body] == '[' && yamltree.IsJSON(text[body:]):
+		return outline{}
 	}
 	var o outline
 	column := yamltree.Column(text, body)
@@ -127,14 +129,33 @@ func nextTokenUpTo(text string, offset, column int) int {
 func outlineOfJSON(text string, body int) outline {
 	members, ok := jsonMembers(text, body)
 	o := outline{doubtful: !ok}
+	hasEscapedKey := false
 	for i := 0; i+1 < len(members); i += 2 {
 		key := members[i].In(text)
-		o.doubtful = o.doubtful || strings.Contains(key, `\`)
+		hasEscapedKey = hasEscapedKey || strings.Contains(key, `\`)
 		o.see(strings.Trim(key, `"`), members[i+1].In(text), members[i+1].Start)
 	}
 	// Flow YAML may hide a bracket in a comment or in single quotes, and then the members are not what they seem.
-	o.doubtful = o.doubtful || o.Kind == ""
+	o.doubtful = o.doubtful || hasEscapedKey || o.Kind == ""
+	if o.doubtful && yamltree.IsJSON(text[body:]) {
+		// This spares a large file of data from being parsed.
+		o = outline{Header: headerOfJSON(text, members)}
+	}
 	return o
+}
+
+// headerOfJSON reads the members of an object that is valid JSON.
+func headerOfJSON(text string, members []Piece) Header {
+	var header Header
+	for i := 0; i+1 < len(members); i += 2 {
+		switch jsonText(members[i].In(text)) {
+		case "kind":
+			header.Kind = jsonText(members[i+1].In(text))
+		case "apiVersion":
+			header.APIVersion = jsonText(members[i+1].In(text))
+		}
+	}
+	return header
 }
 
 var kindLine = sync.OnceValue(func() *regexp.Regexp {

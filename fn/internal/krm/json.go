@@ -1,6 +1,7 @@
 package krm
 
 import (
+	"encoding/json"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -58,4 +59,16 @@ func jsonMembers(text string, start int) (members []Piece, ok bool) {
 		}
 	}
 	return nil, false
+}
+
+// jsonText is what Node.Text gives for a value that is valid JSON.
+func jsonText(value string) string {
+	if startsJSON(value, 0) || value == "null" {
+		return ""
+	}
+	var text string
+	if json.Unmarshal([]byte(value), &text) != nil {
+		return value // A number or a boolean.
+	}
+	return text
 }

@@ -3,6 +3,7 @@ package krm
 import (
 	"slices"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -39,7 +40,7 @@ func CutList(stream string, document Piece) *List {
 	} else if text[first] == '[' {
 		items, _ = jsonMembers(text, first) // None on failure.
 	}
-	if len(items) == 0 || slices.ContainsFunc(items, func(item Piece) bool { return !item.Dashed && text[item.Start] != '{' }) {
+	if len(items) == 0 || !standAlone(text, items) {
 		return nil
 	}
 	gap := Piece{Start: items[0].Start, End: items[len(items)-1].End}
@@ -52,6 +53,17 @@ func CutList(stream string, document Piece) *List {
 	}
 	gap.Start, gap.End = document.Start+gap.Start, document.Start+gap.End
 	return &List{Header: o.Header, Items: items, Envelope: envelope, start: document.Start, gap: gap}
+}
+
+// standAlone reports whether the pieces are surely the list's items. A line that looks like the start of one
+// may be a part of a quoted string, which need not be indented.
+func standAlone(text string, items []Piece) bool {
+	if !items[0].Dashed {
+		return !slices.ContainsFunc(items, func(item Piece) bool { return text[item.Start] != '{' })
+	}
+	isOpen := make([]bool, len(items))
+	parallel.For(len(items), func(i int) { isOpen[i] = yamltree.EndsOpen(items[i].In(text)) })
+	return !slices.Contains(isOpen, true)
 }
 
 // blockItems cuts the block sequence whose first dash is at token.

@@ -1,7 +1,7 @@
 package krm
 
 import (
-	"encoding/json"
+	"iter"
 	"slices"
 	"strings"
 
@@ -26,50 +26,73 @@ func (p Piece) Root(parsed *yamltree.Node) *yamltree.Node {
 	return parsed
 }
 
-// Split finds the documents of a stream that are not empty. Each has its directives and "---", but not its "...".
-func Split(text string) []Piece {
-	var pieces []Piece
-	start := 0
-	cut := func(end, next int) {
-		if !isBlank(text[start:end]) {
-			pieces = appendValues(pieces, text, start, end)
-		}
-		start = next
-	}
-	// filled is the start of the last piece that is known to have data.
-	filled, comments := -1, templateComments{text: text}
-	for line := 0; line < len(text); line = yamltree.NextLine(text, line) {
-		if c := text[line]; c == '{' {
-			line = comments.end(line)
-			continue
-		} else if c != '-' && c != '.' && c != byteOrderMark[0] {
-			continue
-		}
-		// Files that were joined with cat keep their byte order marks, before or after the marker.
-		rest, marked := strings.CutPrefix(text[line:], byteOrderMark)
-		token := len(text) - len(rest)
-		switch {
-		case !yamltree.IsMarker(rest):
-			if !marked {
+// Split finds the documents of a stream that are not empty. Each has its directives and "---", but not its "...",
+// nor a "---" that is no YAML.
+func Split(text string) []Piece { return slices.Collect(Pieces(text)) }
+
+// Pieces is Split for a stream that may have millions of documents.
+func Pieces(text string) iter.Seq[Piece] {
+	return func(yield func(Piece) bool) {
+		s := splitter{text: text, filled: -1, comments: templateComments{text: text}}
+		for line := 0; line < len(text); line = yamltree.NextLine(text, line) {
+			if text[line] == '{' {
+				line = s.comments.end(line)
 				continue
 			}
-			next := yamltree.SkipBlank(rest, 0)
-			if strings.HasPrefix(rest, "{") || next == len(rest) || yamltree.IsMarker(rest[next:]) || filled != start && isBlank(text[start:line]) {
-				cut(line, token)
-			} else {
-				filled = start
+			end, next, isCut := s.cutAt(line)
+			if !isCut {
+				continue
 			}
-		case rest[0] == '.':
-			cut(line, yamltree.NextLine(text, line))
-		case marked:
-			cut(line, token)
-		default:
-			first := firstDirective(text, start, line)
-			cut(first, first)
+			if !yieldValues(text, s.start, end, yield) {
+				return
+			}
+			s.start = next
 		}
+		yieldValues(text, s.start, len(text), yield)
 	}
-	cut(len(text), len(text))
-	return pieces
+}
+
+// splitter goes through the lines of a stream.
+type splitter struct {
+	text string
+	// start is that of the document at hand. filled is the start of the last one that is known to have data.
+	start, filled int
+	comments      templateComments
+}
+
+// cutAt reports whether a line parts two documents. If so, one ends at end, and the other starts at next.
+func (s *splitter) cutAt(line int) (end, next int, isCut bool) {
+	if c := s.text[line]; c != '-' && c != '.' && c != byteOrderMark[0] {
+		return 0, 0, false
+	}
+	// Files that were joined with cat keep their byte order marks, before or after the marker.
+	rest, hasMark := strings.CutPrefix(s.text[line:], byteOrderMark)
+	token := len(s.text) - len(rest)
+	isMarker := yamltree.IsMarker(rest)
+	switch {
+	case yamltree.IsLooseSeparator(rest), isMarker && rest[0] == '.':
+		return line, yamltree.NextLine(s.text, line), true
+	case hasMark:
+		return line, token, isMarker || s.markStartsDocument(line, rest)
+	case isMarker:
+		first := firstDirective(s.text, s.start, line)
+		return first, first, true
+	default:
+		return 0, 0, false
+	}
+}
+
+// markStartsDocument tells the byte order mark of a joined file from one in the middle of a document.
+func (s *splitter) markStartsDocument(line int, afterMark string) bool {
+	next := yamltree.SkipBlank(afterMark, 0)
+	if strings.HasPrefix(afterMark, "{") || next == len(afterMark) || yamltree.IsMarker(afterMark[next:]) {
+		return true
+	}
+	if s.filled != s.start && isBlank(s.text[s.start:line]) {
+		return true
+	}
+	s.filled = s.start
+	return false
 }
 
 // templateComments finds Jinja and Helm comments that start a line, as a "---" inside one ends no document.
@@ -127,19 +150,25 @@ func bodyOf(document string) int {
 	return body
 }
 
-// appendValues appends a document, or each value of it if it is concatenated JSON.
-func appendValues(pieces []Piece, text string, start, end int) []Piece {
+// yieldValues yields a document unless it is blank, or each value of it if it is concatenated JSON.
+func yieldValues(text string, start, end int, yield func(Piece) bool) bool {
 	text = text[:end]
-	for body := start + bodyOf(text[start:]); startsJSON(text, body); {
+	body := start + bodyOf(text[start:])
+	if body == end {
+		return true
+	}
+	for startsJSON(text, body) {
 		valueEnd := jsonValueEnd(text, body)
 		next := yamltree.SkipBlank(text, valueEnd)
-		if !startsJSON(text, next) || !json.Valid([]byte(text[body:valueEnd])) {
+		if !startsJSON(text, next) || !yamltree.IsJSON(text[body:valueEnd]) {
 			break
 		}
-		pieces = append(pieces, Piece{Start: start, End: valueEnd})
+		if !yield(Piece{Start: start, End: valueEnd}) {
+			return false
+		}
 		start, body = valueEnd, next
 	}
-	return append(pieces, Piece{Start: start, End: end})
+	return yield(Piece{Start: start, End: end})
 }
 
 // isBlank reports whether a document has nothing but comments, directives and a marker.

@@ -3,6 +3,7 @@ package krm_test
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,15 +16,17 @@ import (
 )
 
 var streams = map[string][]string{
-	"a: 1\n---\nb: 2\n":                        {"a: 1\n", "---\nb: 2\n"},
-	"# c\n--- # d\na: |\n  ---\n...\n---":      {"--- # d\na: |\n  ---\n"},
-	"a: 1\n...\n%YAML 1.2\n# c\n---\nb: 2":     {"a: 1\n", "%YAML 1.2\n# c\n---\nb: 2"},
-	"a: 1\r\n---\r\n----: 2\r\n":               {"a: 1\r\n", "---\r\n----: 2\r\n"},
-	"{\"a\": \"}\"}\n{\"b\": 2}{\"c\": 3}\n":   {`{"a": "}"}`, "\n{\"b\": 2}", "{\"c\": 3}\n"},
-	"a: 1\n---\n\ufeffb: 2\n\ufeff---\nc: 3\n": {"a: 1\n", "b: 2\n", "---\nc: 3\n"},
-	"{#\n---\n#}\na: 1\n---\n{#\n---\n":        {"{#\n---\n#}\na: 1\n", "---\n{#\n"},
-	"a: 1\n\ufeff# c\n---\n":                   {"a: 1\n"},
-	"{{- if .x }}\n{{- end }}\n":               {"{{- if .x }}\n{{- end }}\n"},
+	"a: 1\n---\nb: 2\n":                                    {"a: 1\n", "---\nb: 2\n"},
+	"# c\n--- # d\na: |\n  ---\n...\n---":                  {"--- # d\na: |\n  ---\n"},
+	"a: 1\n...\n%YAML 1.2\n# c\n---\nb: 2":                 {"a: 1\n", "%YAML 1.2\n# c\n---\nb: 2"},
+	"a: 1\r\n---\r\n----: 2\r\n":                           {"a: 1\r\n", "---\r\n----: 2\r\n"},
+	"{\"a\": \"}\"}\n{\"b\": 2}{\"c\": 3}\n":               {`{"a": "}"}`, "\n{\"b\": 2}", "{\"c\": 3}\n"},
+	"a: 1\n---\n\ufeffb: 2\n\ufeff---\nc: 3\n":             {"a: 1\n", "b: 2\n", "---\nc: 3\n"},
+	"{#\n---\n#}\na: 1\n---\n{#\n---\n":                    {"{#\n---\n#}\na: 1\n", "---\n{#\n"},
+	"a: 1\n\ufeff# c\n---\n":                               {"a: 1\n"},
+	"a: 1\n---# c\nb: 2\n--- \u00a0# d\r\nc: 3\n---\u3000": {"a: 1\n", "b: 2\n", "c: 3\n"},
+	"---#\na: 1\n---\t# c\nb: 2\n---x: 3\n":                {"a: 1\n", "---\t# c\nb: 2\n---x: 3\n"},
+	"{{- if .x }}\n{{- end }}\n":                           {"{{- if .x }}\n{{- end }}\n"},
 }
 
 func textsOf(stream string, pieces []krm.Piece) []string {
@@ -46,6 +49,10 @@ var headers = map[string]*krm.Header{
 	`{"spec": {"kind": "Inner"}, "kind": "Pod"}`:              {Kind: "Pod"},
 	"kind: Role\nrules:\n- kind: Inner\n":                     {Kind: "Role"},
 	"- hosts: all\n  kind: Pod\n":                             {},
+	`{"spec": {"kind": "Inner"}}`:                             {},
+	`[{"kind": "Pod"}]`:                                       {},
+	`{"k\u0069nd": "a#b", "apiVersion": {}}`:                  {Kind: "a#b"},
+	`{"a": '}', "kind": "Pod"}`:                               nil,
 	"replicas: 2\n":                                           {},
 	"kind: Service\nkind: Pod\n":                              nil,
 	"kind:\n  Pod\n":                                          nil,
@@ -71,6 +78,8 @@ var lists = map[string][]string{
 	`{"kind": "List", "items": [{"a": "]"}, {"b": []}]}`:              {`{"a": "]"}`, `{"b": []}`},
 	"kind: List\nitems: [{a: 1}]\n":                                   nil,
 	"kind: List\nbase: &b {}\nitems:\n- *b\n":                         nil,
+	"kind: List\nitems:\n- a: \"one\n- b: 2\n- c: three\"\n":          nil,
+	"kind: List\nitems:\n- a: [one,\nb: 2]\n":                         nil,
 	"kind: Pod\nitems:\n- a: 1\n":                                     nil,
 }
 
@@ -150,15 +159,16 @@ func FuzzSplit(f *testing.F) {
 			if document.Root != nil && document.Root.Kind != yamltree.Scalar {
 				collections++
 			}
-			if sure && krm.HeaderOf(document.Root).Kind != "" {
-				require.Equal(t, krm.HeaderOf(document.Root), header)
+			if want := krm.HeaderOf(document.Root); sure && want.Kind != "" {
+				require.Equal(t, want, header)
 			}
 			if list != nil {
 				checkItems(t, stream, list, document.Root.Get("items").Items())
 			}
 		}
-		// kyaml takes a byte order mark inside a stream for text.
-		if want := documentsByKyaml(stream); want >= 0 && readable && !strings.Contains(stream, "\ufeff") {
+		// kyaml takes a byte order mark inside a stream for text, and so a separator that only kubectl knows.
+		isPlain := !strings.Contains(stream, "\ufeff") && !slices.ContainsFunc(strings.Split(stream, "\n"), yamltree.IsLooseSeparator)
+		if want := documentsByKyaml(stream); want >= 0 && readable && isPlain {
 			require.Equal(t, want, collections)
 		}
 	})
@@ -168,9 +178,10 @@ func checkItems(t *testing.T, stream string, list *krm.List, want []*yamltree.No
 	var got []*yamltree.Node
 	for _, item := range list.Items {
 		document, err := yamltree.Parse(item.In(stream))
-		if err != nil {
+		if fault, failed := errors.AsType[*yamltree.ParseError](err); failed && fault.ForeignAlias {
 			return // The engine then reads the list whole.
 		}
+		require.NoError(t, err)
 		got = append(got, item.Root(document.Root))
 	}
 	require.True(t, yamltree.Equal(yamltree.NewSequence(want...), yamltree.NewSequence(got...)))

@@ -102,6 +102,9 @@ func endLine(text string) []string {
 // openBlockScalar finds the header of a block scalar whose last line is the last of the text.
 func openBlockScalar(text string) (header int, found bool) {
 	start := lastDocument(text)
+	if yamltree.IsLooseSeparator(text[start:]) {
+		start = yamltree.NextLine(text, start)
+	}
 	if !strings.ContainsAny(text[start:], "|>") {
 		return 0, false
 	}

@@ -49,6 +49,18 @@ func IsMarker(line string) bool {
 	return (strings.HasPrefix(line, "---") || strings.HasPrefix(line, "...")) && BlankAt(line, 3)
 }
 
+// IsLooseSeparator reports whether a line is a "---" that kubectl takes, although YAML does not: one with a comment
+// right after it, or with blanks other than spaces and tabs.
+func IsLooseSeparator(line string) bool {
+	if !strings.HasPrefix(line, "---") {
+		return false
+	}
+	after := line[len("---"):LineEnd(line, 0)]
+	blanks, _, _ := strings.Cut(after, "#")
+	isStrict := IsMarker(line) && strings.Trim(blanks, " \t") == ""
+	return !isStrict && strings.TrimSpace(blanks) == ""
+}
+
 // Lines turns offsets into line numbers. It is quickest for offsets that lie near each other.
 type Lines struct {
 	Text         string

@@ -1,6 +1,10 @@
 package yamltree
 
-import "fmt"
+import (
+	"encoding/json"
+	"fmt"
+	"unsafe"
+)
 
 // Limits that keep time and memory in step with the input.
 const (
@@ -46,6 +50,12 @@ func Parse(text string) (*Document, error) {
 		return document, nil
 	}
 	return parseFully(text)
+}
+
+// IsJSON reports whether a text is one JSON value. It builds no tree.
+func IsJSON(text string) bool {
+	// Valid only reads, and a copy would double the memory for a large file of data.
+	return json.Valid(unsafe.Slice(unsafe.StringData(text), len(text)))
 }
 
 // SkipBlank returns the offset of the next token at or after offset, past spaces, line ends and comments.

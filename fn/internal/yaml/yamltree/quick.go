@@ -1,7 +1,6 @@
 package yamltree
 
 import (
-	"encoding/json"
 	"strings"
 	"unicode/utf8"
 )
@@ -32,7 +31,7 @@ func parseQuickly(text string) (*Document, bool) {
 	if marked {
 		s.pos += len("---")
 	}
-	if body := SkipBlank(text, s.pos); strings.HasPrefix(text[body:], "{") && json.Valid([]byte(text[body:])) {
+	if body := SkipBlank(text, s.pos); strings.HasPrefix(text[body:], "{") && IsJSON(text[body:]) {
 		s.pos, s.json = body, true
 		root := s.flow()
 		return &Document{Text: text, Root: root, JSON: true}, root != nil
