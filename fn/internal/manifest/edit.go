@@ -28,38 +28,41 @@ type Result struct {
 	Releases, EditedReleases int
 }
 
-// Edit runs every resource through the editor. Resources are independent, so the parts of all files share
-// the processors. If progress is set, it is told how many files are done, by one goroutine at a time.
+// Edit runs every resource through the editor. Resources are independent, so they share the processors.
+// If progress is set, it is told how many files are done, by one goroutine at a time.
 func (files Files) Edit(editor Editor, progress func(done int)) Result {
-	var parts []part
-	for _, file := range files {
-		for _, document := range file.Documents {
-			parts = append(parts, file.partsOf(document)...)
-		}
-	}
-	results := make([]*partResult, len(parts))
+	results := make([][]*partResult, len(files))
 	fileDone := counter(progress)
-	parallel.For(len(parts), func(i int) {
-		results[i] = parts[i].edit(editor)
-		if i+1 == len(parts) || parts[i+1].file != parts[i].file {
-			fileDone()
-		}
+	parallel.For(len(files), func(i int) {
+		results[i] = files[i].edit(editor)
+		fileDone()
 	})
 
 	var all Result
-	for _, file := range files {
-		var ofFile []*partResult
-		for _, document := range file.Documents {
-			count := 1
-			if document.List != nil {
-				count = len(document.List.Items)
-			}
-			ofFile = append(ofFile, file.rejoin(document, results[:count], editor)...)
-			results = results[count:]
-		}
-		all.add(file, ofFile)
+	for i, file := range files {
+		all.add(file, results[i])
 	}
 	return all
+}
+
+// edit returns the results of the file's parts, in order. That of one that was not even parsed may be nil.
+func (f *File) edit(editor Editor) []*partResult {
+	results := make([][]*partResult, len(f.Documents))
+	parallel.For(len(f.Documents), func(i int) {
+		document := &f.Documents[i]
+		if document.List != nil {
+			results[i] = f.editList(document, editor)
+		} else if result := f.whole(*document).edit(editor); result != nil {
+			results[i] = []*partResult{result}
+		}
+	})
+	return slices.Concat(results...)
+}
+
+func (f *File) editList(document *Document, editor Editor) []*partResult {
+	items := make([]*partResult, document.partCount())
+	parallel.For(len(items), func(i int) { items[i] = f.part(document, i).edit(editor) })
+	return f.rejoin(*document, items, editor)
 }
 
 // counter returns a function that tells progress how often it has been called.
@@ -79,9 +82,6 @@ func counter(progress func(done int)) func() {
 
 // rejoin edits a list again as one document, if its items turn out not to stand alone.
 func (f *File) rejoin(document Document, items []*partResult, editor Editor) []*partResult {
-	if document.List == nil {
-		return items
-	}
 	sharesAnchors := f.sharesAnchors(document.List, items)
 	// An item that does not parse may have been cut in the wrong place.
 	broken := slices.ContainsFunc(items, func(item *partResult) bool { return item != nil && item.parseFault != nil })
@@ -97,7 +97,7 @@ func (f *File) rejoin(document Document, items []*partResult, editor Editor) []*
 }
 
 // sharesAnchors reports whether an item uses another's anchor, and that matters to the edit.
-func (f *File) sharesAnchors(list *krm.List, items []*partResult) bool {
+func (f *File) sharesAnchors(list *List, items []*partResult) bool {
 	editedAnchors := slices.ContainsFunc(items, func(item *partResult) bool { return item != nil && item.editedAnchors })
 	for i, item := range items {
 		if item != nil && item.parseFault != nil && item.parseFault.ForeignAlias {

@@ -3,6 +3,9 @@
 package manifest
 
 import (
+	"iter"
+	"strings"
+
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 )
@@ -43,8 +46,14 @@ type File struct {
 type Document struct {
 	Piece krm.Piece
 	// List is set if the document's items can be handled one by one.
-	List *krm.List
-	// headers has one for each item of List, or else the document's own.
+	List   *List
+	header sniffed
+}
+
+// List is a list whose items have been cut out.
+type List struct {
+	*krm.List
+	// headers has one for each item.
 	headers []sniffed
 }
 
@@ -72,21 +81,41 @@ func open(input Input) *File {
 	}
 	file.Text = file.Stream.Source()
 	file.newline = file.Stream.Newline()
-	pieces := krm.Split(file.Text)
+	pieces := piecesWorthKeeping(file.Text)
 	file.Documents = make([]Document, len(pieces))
 	parallel.For(len(pieces), func(i int) { file.Documents[i] = file.cut(pieces[i]) })
 	return file
 }
 
-func (f *File) cut(piece krm.Piece) Document {
-	own := f.sniff(piece, krm.Header{})
-	document := Document{Piece: piece, headers: []sniffed{own}}
-	if own.sure && own.IsList() {
-		document.List = krm.CutList(f.Text, piece)
+// A file of values, a patch or a kustomization has far fewer documents than manyDocuments.
+// To keep one of under tinyDocument bytes takes more memory than its text does.
+const (
+	manyDocuments = 1000
+	tinyDocument  = 128
+)
+
+// piecesWorthKeeping leaves out the tiny documents of a long stream that can be no resource.
+func piecesWorthKeeping(text string) []krm.Piece {
+	var pieces []krm.Piece
+	for piece := range krm.Pieces(text) {
+		document := piece.In(text)
+		isSpare := len(pieces) >= manyDocuments && len(document) < tinyDocument
+		if !isSpare || strings.Contains(document, "apiVersion") || strings.Contains(document, "containers") {
+			pieces = append(pieces, piece)
+		}
 	}
-	if list := document.List; list != nil {
-		document.headers = make([]sniffed, len(list.Items))
-		parallel.For(len(list.Items), func(i int) { document.headers[i] = f.sniff(list.Items[i], list.Header) })
+	return pieces
+}
+
+func (f *File) cut(piece krm.Piece) Document {
+	document := Document{Piece: piece, header: f.sniff(piece, krm.Header{})}
+	if !document.header.sure || !document.header.IsList() {
+		return document
+	}
+	if list := krm.CutList(f.Text, piece); list != nil {
+		headers := make([]sniffed, len(list.Items))
+		parallel.For(len(list.Items), func(i int) { headers[i] = f.sniff(list.Items[i], list.Header) })
+		document.List = &List{List: list, headers: headers}
 	}
 	return document
 }
@@ -109,19 +138,32 @@ func (p part) text() string { return p.piece.In(p.file.Text) }
 
 // whole is a document as one part, even if it is a list.
 func (f *File) whole(document Document) part {
-	if document.List != nil {
-		return part{file: f, piece: document.Piece, header: sniffed{document.List.Header, true}}
-	}
-	return part{file: f, piece: document.Piece, header: document.headers[0]}
+	return part{file: f, piece: document.Piece, header: document.header}
 }
 
-func (f *File) partsOf(document Document) []part {
-	if document.List == nil {
-		return []part{f.whole(document)}
+// partCount is the number of a list's items, and 1 for another document.
+func (d *Document) partCount() int {
+	if d.List == nil {
+		return 1
 	}
-	parts := make([]part, len(document.List.Items))
-	for i, item := range document.List.Items {
-		parts[i] = part{file: f, piece: item, list: document.List.Header, header: document.headers[i]}
+	return len(d.List.Items)
+}
+
+// part is the item of a list at an index, or else the whole document.
+func (f *File) part(document *Document, index int) part {
+	list := document.List
+	if list == nil {
+		return f.whole(*document)
 	}
-	return parts
+	return part{file: f, piece: list.Items[index], list: list.Header, header: list.headers[index]}
+}
+
+func (f *File) partsOf(document *Document) iter.Seq[part] {
+	return func(yield func(part) bool) {
+		for i := range document.partCount() {
+			if !yield(f.part(document, i)) {
+				return
+			}
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -25,13 +26,9 @@ func (files Files) OfKind(kinds ...string) []*Resource {
 
 // MayHave reports whether the file may hold a resource of one of the kinds. It parses nothing.
 func (f *File) MayHave(kinds ...string) bool {
-	for _, document := range f.Documents {
-		for i, header := range document.headers {
-			piece := document.Piece
-			if document.List != nil {
-				piece = document.List.Items[i]
-			}
-			if header.mayHave(kinds, piece.In(f.Text)) {
+	for i := range f.Documents {
+		for p := range f.partsOf(&f.Documents[i]) {
+			if p.header.mayHave(kinds, p.text()) {
 				return true
 			}
 		}
@@ -75,20 +72,20 @@ func (r *Resource) With(root *yamltree.Node) (*Resource, error) {
 func (f *File) parse(wanted func(part) bool) []*Resource {
 	found := make([][]*Resource, len(f.Documents))
 	parallel.For(len(f.Documents), func(i int) {
-		document := f.Documents[i]
+		document := &f.Documents[i]
 		resources, allParsed := parseParts(f.partsOf(document), wanted)
 		if !allParsed && document.List != nil {
 			// An item may use an anchor in another.
-			resources, _ = parseParts([]part{f.whole(document)}, wanted)
+			resources, _ = parseParts(slices.Values([]part{f.whole(*document)}), wanted)
 		}
 		found[i] = resources
 	})
 	return slices.Concat(found...)
 }
 
-func parseParts(parts []part, wanted func(part) bool) (resources []*Resource, allParsed bool) {
+func parseParts(parts iter.Seq[part], wanted func(part) bool) (resources []*Resource, allParsed bool) {
 	allParsed = true
-	for _, p := range parts {
+	for p := range parts {
 		if !wanted(p) {
 			continue
 		}
