@@ -36,6 +36,14 @@ func TestTemplates(t *testing.T) {
 		{"the OS", "nodeSelector: {kubernetes.io/os: linux}", "  os: {name: {{ os }}}\n", "templated"},
 		{"a conditional opt-out", pool, "metadata:\n  annotations:\n{% if x %}\n    set-scheduling.fn/skip: 'true'\n{% endif %}\n", "templated"},
 		{"a conditional kind", pool, "{% if x %}\nkind: ConfigMap\n{% endif %}\n", "templated"},
+		{"a helper after a printed list", pool, "  volumes:\n    {{- toYaml . | nindent 4 }}\n  {{- include \"x\" . | nindent 2 }}\n", "templated"},
+		{"a helper in a comment", pool, "  # {{ include \"x\" . | nindent 2 }}\n", "templated"},
+		{"a helper that may print the field again", pool, "  nodeSelector: {zone: a}\n  {{- include \"x\" . | nindent 2 }}\n", "templated"},
+		{"a helper that may print labels", pool, "  nodeSelector:\n    zone: a\n    # {{ include \"x\" . | nindent 4 }}\n", "templated"},
+		{"a helper in the middle of a container", pool, "    {{- template \"x\" . }}\n    name: c\n+  nodeSelector:\n+    pool: a\n", ""},
+		{"more containers from a value", pool, "  {{- toYaml .Values.extraContainers | nindent 2 }}\n  hostname: h\n+  nodeSelector:\n+    pool: a\n", ""},
+		{"a helper that may print node affinity", required(on("pool", "In", "a")),
+			"  affinity:\n    podAffinity:\n      {{- toYaml . | nindent 6 }}\n    {{- include \"x\" . | nindent 4 }}\n", "templated"},
 		{"no YAML even masked", pool, "{% if x %}\n  a: {}\n{% else %}\n    b: c\n{% endif %}\n", "templated"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -74,4 +82,16 @@ func TestTemplatesAreTrackedWhereTheRecordHasAPlace(t *testing.T) {
 	result := stable(t, spec, decided)
 	assert.Equal(t, decided, result.text)
 	assert.Equal(t, "templated", result.codes())
+}
+
+func TestAHelperMayPrintAnOperatorsField(t *testing.T) {
+	const head = "apiVersion: monitoring.coreos.com/v1\nkind: Prometheus\nmetadata: {name: p}\nspec:\n  resources:\n    {{- toYaml . | nindent 4 }}\n"
+	printed := head + "  {{- template \"placement\" . }}\n"
+	result := stable(t, poolSpec, printed)
+	assert.Equal(t, printed, result.text)
+	assert.Equal(t, "templated", result.codes())
+
+	result = stable(t, poolSpec, head)
+	assert.Contains(t, result.text, "spec:\n  nodeSelector:\n    pool: a\n  resources:")
+	assert.Empty(t, result.codes())
 }

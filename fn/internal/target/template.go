@@ -95,7 +95,9 @@ func (t *templated) value(field schedule.Field) *yamltree.Node {
 // A label or toleration that only has an expression for its value leaves room for others beside it.
 func (t *templated) isDecided(field schedule.Field) bool {
 	resource := t.facts.resource
-	if resource.Template.Decides(resource.Input, t.paths[field], len(t.facts.site.Base)) {
+	path := t.paths[field]
+	own := len(t.facts.site.Base)
+	if resource.Template.Decides(resource.Input, path, own) || resource.Template.Overrides(resource.Input, path, own) {
 		return true
 	}
 	return t.isExpression(t.value(field)) && !t.keysAreKnown(field)

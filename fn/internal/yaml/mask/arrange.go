@@ -54,12 +54,27 @@ func (t *Template) endsPlainly(key, mapping *yamltree.Node) bool {
 	if key == nil {
 		key = mapping
 	}
-	end, column := int(mapping.End), yamltree.Column(t.Text, mapping.Body())
+	end := int(mapping.End)
 	lineEnd := yamltree.LineEnd(t.Text, end)
-	return t.branchAt(lineEnd) == t.branchAt(int(key.Start)) &&
-		!slices.ContainsFunc(t.between(yamltree.LineStart(t.Text, end), max(lineEnd, t.nextToken(mapping))), func(x expression) bool {
-			return (x.controls() || t.trimsAfter(x)) && x.start < lineEnd || x.injects && (x.indent >= column || x.indent == unknownIndent)
-		})
+	if t.branchAt(lineEnd) != t.branchAt(int(key.Start)) {
+		return false
+	}
+	lastLine := t.between(yamltree.LineStart(t.Text, end), lineEnd)
+	if slices.ContainsFunc(lastLine, func(x expression) bool { return x.controls() || t.joinsNextLine(x) }) {
+		return false
+	}
+	return !t.goesOn(mapping)
+}
+
+// goesOn reports whether lines after a block mapping's last token may still belong to it.
+func (t *Template) goesOn(mapping *yamltree.Node) bool {
+	if !mapping.IsMapping() || mapping.Style != yamltree.Block {
+		return false
+	}
+	for range t.linesUnder(int(mapping.End), yamltree.Column(t.Text, mapping.Body())-1, false) {
+		return true
+	}
+	return false
 }
 
 // interleaved reports whether conditions, loops or printed lines stand in a value or right after it.
@@ -69,6 +84,6 @@ func (t *Template) interleaved(key, value *yamltree.Node) bool {
 		start = min(start, key.End)
 	}
 	return slices.ContainsFunc(t.between(int(start), t.nextToken(value)), func(x expression) bool {
-		return x.controls() || x.injects || t.trimsAfter(x)
+		return x.controls() || x.injects || x.output.mayHaveLines() || t.joinsNextLine(x)
 	})
 }

@@ -94,7 +94,7 @@ func (t *Template) Decides(root *yamltree.Node, path yamltree.Path, own int) boo
 		}
 		switch {
 		case child == nil:
-			return t.mayHaveMore(key, n) || key != nil && t.branchAt(yamltree.NextLine(t.Text, int(key.End))) != t.branchAt(anchor)
+			return t.mayHaveMore(key, n, step.Key) || key != nil && t.branchAt(yamltree.NextLine(t.Text, int(key.End))) != t.branchAt(anchor)
 		case childKey != nil && t.isConditionalDuplicate(n, childKey):
 			return true
 		case i < own && childKey != nil:
@@ -116,50 +116,6 @@ func (t *Template) isConditionalDuplicate(mapping, key *yamltree.Node) bool {
 		}
 	}
 	return false
-}
-
-// shapes reports whether the template adds to, or takes from, the value of a key.
-func (t *Template) shapes(key, value *yamltree.Node) bool {
-	if value.Alias() != nil {
-		return t.shapes(nil, value.Alias())
-	}
-	start, column := int(value.Start), yamltree.Column(t.Text, value.Body())-1
-	if key != nil {
-		start, column = int(key.End), yamltree.Column(t.Text, int(key.Start))
-	}
-	end := yamltree.LineEnd(t.Text, int(value.End))
-	// A list need not be indented below its key.
-	level := value.Start == value.End || value.IsSequence() && value.Style == yamltree.Block && yamltree.Column(t.Text, value.Body()) == column
-	return slices.ContainsFunc(t.between(start, max(end, t.nextToken(value))), func(x expression) bool {
-		if x.start < end {
-			return x.controls() || x.injects || value.IsSequence() && t.trimsAfter(x) // A mapping can take new keys first.
-		}
-		return x.injects && (x.indent > column || x.indent == column && level || x.indent == unknownIndent && (value.Style == yamltree.Block || level))
-	})
-}
-
-// mayHaveMore reports whether the template could give a mapping, or a null, a key that it does not show.
-func (t *Template) mayHaveMore(key, mapping *yamltree.Node) bool {
-	if !mapping.IsMapping() || mapping.Style != yamltree.Block || mapping.Alias() != nil {
-		return t.shapes(key, mapping) || t.hasOpaqueKey(mapping)
-	}
-	column := yamltree.Column(t.Text, mapping.Body())
-	addsKeys := func(x expression) bool { return x.injects && (x.indent == column || x.indent == unknownIndent) }
-	if key != nil && slices.ContainsFunc(t.between(int(key.End), mapping.Body()), func(x expression) bool { return x.injects }) {
-		return true
-	}
-	written := mapping.Written()
-	for i := 1; i < len(written); i += 2 {
-		// Lines that are printed right under a key are its value. At the key's own column, only a list can be.
-		value := written[i]
-		awaitsValue, awaitsList := value.Start == value.End, strings.HasSuffix(written[i-1].Value, "s")
-		if slices.ContainsFunc(t.between(int(value.End), t.nextToken(value)), func(x expression) bool {
-			return addsKeys(x) && (!awaitsValue || x.indent == column && !awaitsList)
-		}) {
-			return true
-		}
-	}
-	return t.hasOpaqueKey(mapping)
 }
 
 func (t *Template) hasOpaqueKey(mapping *yamltree.Node) bool {
@@ -196,15 +152,19 @@ func (t *Template) MayHaveMoreItems(root *yamltree.Node, path yamltree.Path) boo
 		return t.Opaque(list) || t.Decides(root, path, 0)
 	}
 	column := yamltree.Column(t.Text, list.Body())
-	return slices.ContainsFunc(t.between(int(list.Start), t.nextToken(list)), func(x expression) bool {
-		return x.injects && (x.indent == column || x.indent == unknownIndent)
-	})
+	for l := range t.linesUnder(startOfValue(root, path), column, true) {
+		if l.has(column) && (l.printer != nil || l.start > int(list.End)) {
+			return true
+		}
+	}
+	return false
 }
 
-// trimsAfter reports whether an expression ends a line of text and joins the next to it. "-}}" does,
+// joinsNextLine reports whether an expression ends a line of text and joins the next to it. "-}}" does,
 // and in Ansible so does every Jinja statement and comment.
-func (t *Template) trimsAfter(x expression) bool {
+func (t *Template) joinsNextLine(x expression) bool {
 	source := t.Source[x.start:x.end]
-	return !x.alone && (strings.HasSuffix(source, "-}}") || strings.HasSuffix(source, "%}") || strings.HasSuffix(source, "#}")) &&
-		yamltree.BlankAt(t.Source, yamltree.SkipSpaces(t.Source, x.end))
+	trims := trimsAfter(source) || strings.HasSuffix(source, "%}") || strings.HasSuffix(source, "#}")
+	inText := !x.alone || !t.Masked()
+	return trims && inText && yamltree.BlankAt(t.Source, yamltree.SkipSpaces(t.Source, x.end))
 }

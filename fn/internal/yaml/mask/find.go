@@ -3,6 +3,7 @@
 package mask
 
 import (
+	"math"
 	"strings"
 	"unicode"
 )
@@ -23,16 +24,20 @@ const (
 type expression struct {
 	start, end int
 	role       role
+	// output is nil if it prints nothing.
+	output *output
 	// alone is set if only expressions stand on its lines.
 	alone bool
-	// injects is set if it prints whole lines, at the given indent. That is unknownIndent if it could be any.
+	// apart is set for a helper at the end of a line of text that is meant to print further lines.
+	apart bool
+	// injects is set if it prints whole lines and no part of a value, so that it is masked with blanks.
 	injects bool
-	indent  int
-	// branch identifies the innermost conditional branch or loop that the text after it is in.
+	// branch identifies the innermost conditional branch or loop that the text after it is in. It is one more
+	// than the index of the expression that starts the branch, or 0 outside any.
 	branch int
+	// branchEnd is the offset at which the branch that it starts ends.
+	branchEnd int
 }
-
-const unknownIndent = -1
 
 func (x *expression) controls() bool { return x.role >= opens }
 
@@ -123,7 +128,7 @@ func actionEnd(text string, inside int) int {
 	depth := 0
 	for i := inside; i < len(text); i++ {
 		switch c := text[i]; {
-		case c == '"' || c == '\'' || c == '`':
+		case isQuote(c):
 			i = stringEnd(text, i)
 		case strings.HasPrefix(text[i:], "{{"):
 			return -1
@@ -141,7 +146,7 @@ func actionEnd(text string, inside int) int {
 // stringEnd is the offset of the quote that closes the one at start, or start if there is none.
 func stringEnd(text string, start int) int {
 	quote := text[start]
-	if text[start-1] == '\\' { // The expression itself is in a quoted scalar.
+	if start > 0 && text[start-1] == '\\' { // The expression itself is in a quoted scalar.
 		return start
 	}
 	for i := start + 1; i < len(text) && (text[i] != '\n' || quote == '`'); i++ {
@@ -205,14 +210,21 @@ func numberBranches(expressions []expression) {
 	var outer []int
 	current := 0
 	for i := range expressions {
-		switch x := &expressions[i]; {
+		x := &expressions[i]
+		x.branchEnd = math.MaxInt
+		if current > 0 && (x.role == branches || x.role == closes) {
+			expressions[current-1].branchEnd = x.start
+		}
+		switch {
 		case x.role == opens:
-			outer, current = append(outer, current), i+1
+			outer = append(outer, current)
+			current = i + 1
 		case x.role == closes && len(outer) > 0:
-			outer, current = outer[:len(outer)-1], outer[len(outer)-1]
+			current = outer[len(outer)-1]
+			outer = outer[:len(outer)-1]
 		case x.controls():
 			current = i + 1
 		}
-		expressions[i].branch = current
+		x.branch = current
 	}
 }

@@ -15,10 +15,19 @@ import (
 // chartLines are what charts are made of. Each byte of a fuzz input picks one.
 var chartLines = []string{
 	"  name: a", "  name: b", "  image: {{ .text }}", "  image: {{ .text -}}", "  other: '{{ .text }}'", "  <<: {merged: m}",
-	"  field:", "  - own", "    - deeper", "  field: [own]", "  field: []", "  field: {{- .list | nindent 2 }}", "  volumes:\n  {{- .list | nindent 2 }}\n  after: v", "  context:", "    inner: i",
+	"  field:", "  - own", "    - deeper", "  field: [own]", "  field: []", "  field: {{- .list | nindent 2 }}", "  volumes:", "  context:", "    inner: i",
 	"  run: |", "    text", "", "  # comment", "    # {{ if .a }}", "last: l", "spec:",
 	"{{- if .a }}", "  {{- if .b }}", "    {{ if .b }}", "{{- else }}", "{{- end }}", "  {{- end }}", "    {{ end }}", "{{/* note */}}",
 	"  {{- .keys | nindent 2 }}", "    {{- .keys | nindent 4 }}", "{{ .keys | indent 4 }}", "    {{- .list | nindent 4 }}",
+	"  {{- .list | nindent 2 }}", "  {{- toYaml .extraVolumes | nindent 2 }}", "  {{- toYaml .keys | nindent 2 }}", "other:",
+	`  {{- include "any" . | nindent 2 }}`, `{{ include "any" . | indent 2 }}`, ` {{ include "any" . | indent 1 }}`,
+	`  {{ include "any" . | nindent 2 | trim }}`, `  {{- nindent 2 (include "any" .) }}`, `    {{- include "any" . | nindent .width }}`,
+	`{{- include "any" . | indent 1 | nindent 1 }}`, `    {{- include "any" . | nindent 4 }}`,
+	`  # {{ include "any" . | nindent 2 }} and more`, `    # {{ template "placed" . }}`, `  name: c {{- include "any" . | nindent 2 }}`,
+	`  name: "d" {{- template "placed" . }}`, `    {{- template "placed" . }}`, `{{ include "placed" . }}`, `    {{ template "placed" . }}`,
+	`{{- $lines := include "any" . | nindent 2 }}`, "  name: e{{ $lines }}", "    {{- $lines }}",
+	"{{- if .a }}\n  context:\n{{- end }}", "{{- if .b }}\nother:\n{{- else }}\n  field: [else]\n{{- end }}",
+	"{{- if .b }}\nother:\n  key:\n{{- else }}\n    - else\n{{- end }}",
 }
 
 func chartOf(choices []byte) string {
@@ -29,49 +38,115 @@ func chartOf(choices []byte) string {
 	return chart
 }
 
-// render returns the data that Helm's template engine makes of a chart, or nil if that is no YAML.
-func render(chart string, a, b bool) *yamltree.Node {
-	indent := func(columns int, text string) string { return strings.Repeat(" ", columns) + text }
-	parsed, err := template.New("").Funcs(template.FuncMap{
-		"indent": indent, "nindent": func(columns int, text string) string { return "\n" + indent(columns, text) },
-	}).Parse(chart)
-	var output strings.Builder
-	if err != nil || parsed.Execute(&output, map[string]any{"a": a, "b": b, "text": "t", "list": "- printed", "keys": "field: [printed]"}) != nil {
+// helpers are defined apart from the chart, as in a _helpers.tpl. The one that is "placed" brings its own indentation.
+const helpers = `{{ define "any" }}{{ .helper }}{{ end }}{{ define "placed" }}{{ .helper | nindent 2 }}{{ end }}`
+
+// settings are the values that each chart is rendered with.
+func settings() []map[string]any {
+	const keys = "field: [printed]"
+	const list = `- "printed"`
+	var all []map[string]any
+	for _, helper := range []string{"", keys, list, list + "\n" + keys, "more: 'm'\n" + keys} {
+		for conditions := range 4 {
+			all = append(all, map[string]any{
+				"a": conditions&1 == 0, "b": conditions&2 == 0, "helper": helper,
+				"text": "t", "width": 2, "list": list, "extraVolumes": list, "keys": keys,
+			})
+		}
+	}
+	return all
+}
+
+// compile prepares a chart for Go's template engine with Helm's functions. It returns nil if the chart is no template.
+func compile(chart string) *template.Template {
+	indent := func(columns int, text string) string {
+		blanks := strings.Repeat(" ", columns)
+		return blanks + strings.ReplaceAll(text, "\n", "\n"+blanks)
+	}
+	compiled := template.New("")
+	compiled.Funcs(template.FuncMap{
+		"indent":  indent,
+		"nindent": func(columns int, text string) string { return "\n" + indent(columns, text) },
+		"trim":    strings.TrimSpace,
+		"toYaml":  func(text string) string { return text },
+		"include": func(name string, values any) (string, error) {
+			var output strings.Builder
+			err := compiled.ExecuteTemplate(&output, name, values)
+			return output.String(), err
+		},
+	})
+	if _, err := compiled.Parse(helpers + chart); err != nil {
 		return nil
 	}
-	document, err := yamltree.Parse(output.String())
-	// A chart that prints lines without the key that they are indented under works only by chance.
-	if err != nil || document.Root.Get("spec").IsMapping() && yamltree.Column(document.Text, document.Root.Get("spec").Body()) != 2 {
+	return compiled
+}
+
+func render(t *testing.T, chart *template.Template, values map[string]any) string {
+	var output strings.Builder
+	require.NoError(t, chart.Execute(&output, values))
+	return output.String()
+}
+
+// dataOf returns nil for a text that is no YAML.
+func dataOf(text string) *yamltree.Node {
+	document, err := yamltree.Parse(text)
+	if err != nil {
 		return nil
 	}
 	return document.Root
 }
 
-// checkRenders edits a chart as the engine would. Under every setting, the output must then differ from what it
-// was in the added item and nothing else. It reports whether it had an output to compare.
-func checkRenders(t *testing.T, chart string) bool {
+// editAsEngine adds an item to spec.field. It reports false where the engine would give a finding instead.
+func editAsEngine(chart string) (string, bool) {
 	masked, fault := Parse(chart)
-	if fault != nil || !masked.Root.Get("spec").IsMapping() || masked.Decides(masked.Root, fieldPath, 1) {
-		return false
+	if fault != nil {
+		return "", false
 	}
-	if field := masked.Root.At(fieldPath); !field.IsEmpty() && !field.IsSequence() || masked.Root.Get("spec").Count("field") > 1 {
-		return false
+	spec := masked.Root.Get("spec")
+	field := masked.Root.At(fieldPath)
+	isInvalid := !spec.IsMapping() || spec.Count("field") > 1 || !field.IsEmpty() && !field.IsSequence()
+	if isInvalid || decidesField(masked) {
+		return "", false
 	}
 	want, result := withField(masked)
-	if edited, fault := Parse(result); fault != nil || !yamltree.Equal(edited.Root, want) || !masked.Preserves(edited) {
+	edited, fault := Parse(result)
+	return result, fault == nil && yamltree.Equal(edited.Root, want) && masked.Preserves(edited)
+}
+
+// checkRenders edits a chart. Under every setting that gave YAML, the output must then differ from what it was
+// in the added item and nothing else. It reports whether it had an output to compare.
+func checkRenders(t *testing.T, chart string) bool {
+	result, isEdited := editAsEngine(chart)
+	if !isEdited {
 		return false
 	}
-	for setting := range 4 {
-		if spec := render(chart, setting&1 == 0, setting&2 == 0).Get("spec"); !spec.IsMapping() || spec.Count("field") > 1 {
-			return false // The chart is broken by itself.
+	original := compile(chart)
+	if original == nil {
+		return false
+	}
+	edited := compile(result)
+	require.NotNil(t, edited, result)
+
+	// Most settings give the same output, which need not be read again.
+	outputs := map[[2]string]map[string]any{}
+	for _, values := range settings() {
+		outputs[[2]string{render(t, original, values), render(t, edited, values)}] = values
+	}
+	compared := false
+	for output, values := range outputs {
+		before := dataOf(output[0])
+		if before == nil {
+			continue
 		}
+		items := append(before.At(fieldPath).Items(), yamltree.String("added"))
+		expected := before.With(fieldPath, yamltree.NewSequence(items...))
+		after := dataOf(output[1])
+		if after == nil || !yamltree.Equal(expected, after) || after.Get("spec").Count("field") != expected.Get("spec").Count("field") {
+			require.Failf(t, "wrong edit", "%s\nedited to\n%s\nshould give %s\nwith %q", chart, result, yamledit.Inline(expected), values)
+		}
+		compared = true
 	}
-	for setting := range 4 {
-		before, after := render(chart, setting&1 == 0, setting&2 == 0), render(result, setting&1 == 0, setting&2 == 0)
-		expected := before.With(fieldPath, yamltree.NewSequence(append(before.At(fieldPath).Items(), yamltree.String("added"))...))
-		require.True(t, after != nil && yamltree.Equal(expected, after), "setting %d of\n%s\nedited to\n%s\nshould give %s", setting, chart, result, yamledit.Inline(expected))
-	}
-	return true
+	return compared
 }
 
 func TestEditedChartsRenderAsTheyShould(t *testing.T) {

@@ -2,7 +2,6 @@ package mask
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -11,47 +10,50 @@ import (
 
 // place works out how each expression stands in its line.
 func place(text string, expressions []expression) {
-	for first := 0; first < len(expressions); {
-		// A run is expressions with only spaces between them.
-		last := first
-		for last+1 < len(expressions) && yamltree.SkipSpaces(text, expressions[last].end) == expressions[last+1].start {
-			last++
+	for len(expressions) > 0 {
+		length := 1
+		for length < len(expressions) && yamltree.SkipSpaces(text, expressions[length-1].end) == expressions[length].start {
+			length++
 		}
-		before := strings.TrimRight(text[:expressions[first].start], " \t")
-		startsLine, column := before == "" || before[len(before)-1] == '\n', expressions[first].start-len(before)
-		atEnd := endsLine(text, expressions[last].end)
-		for i := first; i <= last; i++ {
-			x := &expressions[i]
-			x.alone = startsLine && atEnd
-			if x.role == prints && atEnd {
-				x.indent, x.injects = indentOf(text[x.start:x.end], column)
-				x.injects = x.injects || x.alone
-			}
+		placeRun(text, expressions[:length])
+		expressions = expressions[length:]
+	}
+}
+
+// placeRun places expressions that have only spaces between them.
+func placeRun(text string, run []expression) {
+	if !endsLine(text, run[len(run)-1].end) {
+		return
+	}
+	before := lastVisible(text[:run[0].start])
+	startsLine := before == "\n"
+	followsText := !startsLine && before != ":" && before != "-"
+
+	// A helper is part of the value in `name: a-{{ template "b" . }}`, and apart from it in `name: a {{ template "b" . }}`.
+	hasValue := followsText
+	isApart := strings.ContainsAny(before, `"']}`)
+	for i := range run {
+		x := &run[i]
+		x.alone = startsLine
+		trims := trimsBefore(text[x.start:x.end])
+		isApart = isApart || hasValue && (trims || yamltree.BlankAt(text, x.start-1))
+		switch x.role {
+		case branches:
+			hasValue = followsText
+			isApart = false
+		case prints:
+			// After `key: {{-` the blank is gone, so the helper has to start with a line break.
+			x.apart = x.output.form == helper && (isApart || i == 0 && trims)
+			x.injects = x.alone || x.apart && hasValue || x.output.newLine || x.output.indented && !x.output.orMore
+			hasValue = true
+			isApart = false
 		}
-		first = last + 1
 	}
 }
 
 func endsLine(text string, offset int) bool {
 	next := yamltree.SkipSpaces(text, offset)
 	return yamltree.BlankAt(text, next) || next > offset && text[next] == '#'
-}
-
-var helmIndent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(n?)indent +(\d{1,4})?`) })
-
-// indentOf is where the lines that an expression prints begin, and whether it starts a new line by itself.
-func indentOf(source string, column int) (indent int, newLine bool) {
-	if matches := helmIndent().FindAllStringSubmatch(source, -1); len(matches) > 0 {
-		last := matches[len(matches)-1]
-		if columns, err := strconv.Atoi(last[2]); err == nil {
-			return columns, last[1] == "n"
-		}
-		return unknownIndent, last[1] == "n"
-	}
-	if column == 0 || strings.HasPrefix(source, "{{-") || strings.HasPrefix(source, "{%") {
-		return unknownIndent, false
-	}
-	return column, false
 }
 
 // hide masks each expression. One that is part of a value becomes letters, and the others become blank.
@@ -109,8 +111,10 @@ func outsideScalars(text string, expressions []expression) bool {
 	return false
 }
 
+// lastVisible is the last byte of a text that is no space, and a line break if there is none.
 func lastVisible(text string) string {
-	if text = strings.TrimRight(text, " \t"); text == "" {
+	text = strings.TrimRight(text, " \t")
+	if text == "" {
 		return "\n"
 	}
 	return text[len(text)-1:]

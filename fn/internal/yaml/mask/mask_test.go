@@ -19,7 +19,7 @@ var templates = map[string]bool{
 	"{{- if .on }}\nspec:\n  field: [a]\n{{- end }}\n":                           false,
 	"spec:\n  field:\n  - a\n{% if x %}\n  other: 1\n{% endif %}\n":              false,
 	"spec:\n  other:\n    {{- toYaml . | nindent 4 }}\n":                         false,
-	"spec:\n  others:\n{{ toYaml . | indent 2 }}\n":                              false,
+	"spec:\n  others:\n{{ toYaml .moreOthers | indent 2 }}\n":                    false,
 	"spec:\n  other: [${A}, ${B:-b}]\n":                                          false,
 	"spec:\n  run: |\n    {{- if .x }}\n    echo ${#a}\n    {{- end }}\n":        false,
 	"spec:\n  a: \"{{\"\n  field: [x]\n  b: \"}}\"\n":                            false,
@@ -47,11 +47,15 @@ var templates = map[string]bool{
 	"spec:\n  other: 1\n  ${REST}\n":                                             true,
 }
 
+func decidesField(template *Template) bool {
+	return template.Decides(template.Root, fieldPath, 1) || template.Overrides(template.Root, fieldPath, 1)
+}
+
 func TestDecides(t *testing.T) {
 	for text, want := range templates {
 		template, fault := Parse(text)
 		require.Nil(t, fault, text)
-		assert.Equal(t, want, template.Decides(template.Root, fieldPath, 1), text)
+		assert.Equal(t, want, decidesField(template), text)
 	}
 }
 
@@ -88,11 +92,12 @@ func withField(template *Template) (want *yamltree.Node, result string) {
 
 func TestNewKeysStayOutOfConditions(t *testing.T) {
 	for text, want := range map[string]string{
-		"spec:\n{% if x %}\n  a: 1\n{% endif %}\n":          "spec:\n  field:\n  - added\n{% if x %}\n  a: 1\n{% endif %}\n",
-		"spec:\n  a:\n    {{- toYaml . | nindent 4 }}\n":    "spec:\n  field:\n  - added\n  a:\n    {{- toYaml . | nindent 4 }}\n",
-		"spec:\n{% if x %}\n  a: 1\n{% endif %}\n  b: 2\n":  "spec:\n{% if x %}\n  a: 1\n{% endif %}\n  b: 2\n  field:\n  - added\n",
-		"spec:\n  a: |\n    {{ if .x }}\n    {{ end -}}\n":  "spec:\n  field:\n  - added\n  a: |\n    {{ if .x }}\n    {{ end -}}\n",
-		"{{ if .x }}\r\nspec:\r\n  a: {{ b }}\r\n{{ end }}": "{{ if .x }}\r\nspec:\r\n  a: {{ b }}\r\n  field:\r\n  - added\r\n{{ end }}",
+		"spec:\n{% if x %}\n  a: 1\n{% endif %}\n":             "spec:\n  field:\n  - added\n{% if x %}\n  a: 1\n{% endif %}\n",
+		"spec:\n  a:\n    {{- toYaml . | nindent 4 }}\n":       "spec:\n  field:\n  - added\n  a:\n    {{- toYaml . | nindent 4 }}\n",
+		"spec:\n{% if x %}\n  a: 1\n{% endif %}\n  b: 2\n":     "spec:\n{% if x %}\n  a: 1\n{% endif %}\n  b: 2\n  field:\n  - added\n",
+		"spec:\n  a:\n{{if .x}}\nb:\n{{else}}\n  - c\n{{end}}": "spec:\n  field:\n    - added\n  a:\n{{if .x}}\nb:\n{{else}}\n  - c\n{{end}}",
+		"spec:\n  a: |\n    {{ if .x }}\n    {{ end -}}\n":     "spec:\n  field:\n  - added\n  a: |\n    {{ if .x }}\n    {{ end -}}\n",
+		"{{ if .x }}\r\nspec:\r\n  a: {{ b }}\r\n{{ end }}":    "{{ if .x }}\r\nspec:\r\n  a: {{ b }}\r\n  field:\r\n  - added\r\n{{ end }}",
 	} {
 		template, fault := Parse(text)
 		require.Nil(t, fault)

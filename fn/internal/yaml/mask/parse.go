@@ -3,6 +3,7 @@ package mask
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -13,6 +14,7 @@ type Template struct {
 	// Source is the text before masking. The nodes' offsets hold for it too.
 	Source      string
 	expressions []expression
+	lines       []line
 }
 
 // Fault says why a document does not parse, even masked.
@@ -25,6 +27,7 @@ type Fault struct {
 // Parse reads a document as it stands if its expressions all lie in scalars and comments, and else masked.
 func Parse(text string) (*Template, *Fault) {
 	expressions := find(text)
+	readOutputs(text, expressions)
 	place(text, expressions)
 	plain, fault := parse(text)
 	if len(expressions) == 0 || fault != nil && fault.Limit {
@@ -60,31 +63,32 @@ func newTemplate(document *yamltree.Document, source string, expressions []expre
 	if document == nil {
 		return nil
 	}
-	numberBranches(expressions)
-	return &Template{Document: document, Source: source, expressions: expressions}
+	t := &Template{Document: document, Source: source, expressions: expressions}
+	if t.HasExpressions() {
+		numberBranches(expressions)
+		t.lines = t.outline()
+	}
+	return t
 }
 
 // confine returns the expressions of a document that parses unmasked, less those that only look like one.
 // It reports false if YAML has taken a line of the template for the rest of a scalar.
 func confine(document *yamltree.Document, expressions []expression) ([]expression, bool) {
-	scalars := appendScalars(nil, document.Root)
+	scalars := scalarsOf(document.Root)
 	var kept []expression
 	var open []int
 	for _, x := range expressions {
-		for len(scalars) > 0 && int(scalars[0].End) <= x.start {
-			scalars = scalars[1:]
-		}
-		inScalar := len(scalars) > 0 && int(scalars[0].Start) <= x.start
+		inScalar := scalars.around(x.start) != nil
 		switch {
 		case inScalar && breaksOut(document.Text, scalars[0], x):
 			return nil, false
 		case inScalar && x.end > int(scalars[0].End), !inScalar && len(scalars) > 0 && x.end > int(scalars[0].Start):
 			continue // Braces in two different strings.
-		case !inScalar && !x.controls():
-			continue
+		case !inScalar && !x.controls() && !x.output.mayHaveLines():
+			continue // It stays inside its comment.
 		}
 		// Another program's template need not be balanced, and a block within one string is only text.
-		x.injects, x.alone = false, false
+		x.injects = false
 		switch {
 		case x.role == opens:
 			open = append(open, len(kept))
@@ -108,11 +112,32 @@ func confine(document *yamltree.Document, expressions []expression) ([]expressio
 
 // breaksOut reports whether an expression that YAML has taken for a part of a scalar is none.
 func breaksOut(text string, scalar *yamltree.Node, x expression) bool {
-	if scalar.Style == yamltree.Block && x.injects && x.indent != unknownIndent {
-		body := yamltree.NextLine(text, scalar.Body())
-		return x.indent < yamltree.SkipSpaces(text, body)-body
+	if scalar.Style == yamltree.Block && x.injects && x.output.indented && !x.output.orMore {
+		return x.output.rest < textColumn(text, scalar)
 	}
 	return scalar.Style == yamltree.Plain && (x.alone || x.injects || x.role == silent && x.end == int(scalar.End))
+}
+
+// textColumn is the indentation of a block scalar's text.
+func textColumn(text string, scalar *yamltree.Node) int {
+	body := text[yamltree.NextLine(text, scalar.Body()):]
+	return yamltree.Column(body, len(body)-len(strings.TrimLeft(body, " \r\n")))
+}
+
+// scalarQueue has the scalars of a document that a walk through its text has not passed yet.
+type scalarQueue []*yamltree.Node
+
+func scalarsOf(root *yamltree.Node) scalarQueue { return appendScalars(nil, root) }
+
+// around drops the scalars that end before an offset, and returns the one that holds it, or nil.
+func (q *scalarQueue) around(offset int) *yamltree.Node {
+	for len(*q) > 0 && int((*q)[0].End) <= offset {
+		*q = (*q)[1:]
+	}
+	if len(*q) == 0 || int((*q)[0].Start) > offset {
+		return nil
+	}
+	return (*q)[0]
 }
 
 func appendScalars(scalars []*yamltree.Node, n *yamltree.Node) []*yamltree.Node {

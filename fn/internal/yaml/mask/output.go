@@ -1,0 +1,186 @@
+package mask
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// form is the sort of text that an expression prints.
+type form uint8
+
+const (
+	// value is one of the user's. It is taken for a single line, unless the template indents it.
+	value form = iota
+	// oneLine has no line break, whatever the values are.
+	oneLine
+	// data is one value as YAML: a list or a mapping, never a list and then keys.
+	data
+	// helper is the output of another template, whose lines may bring their own indentation.
+	helper
+)
+
+// output is what can be told of an expression's text without evaluating it.
+type output struct {
+	form form
+	// name is the last part of the name of the value that is printed, or "".
+	name string
+	// newLine is set if the text starts with a line break.
+	newLine bool
+	// indented is set if the template puts blanks before the lines: first before the first, and rest before the others.
+	indented    bool
+	first, rest int
+	// orMore is set if there may be any number of blanks beyond those.
+	orMore bool
+}
+
+// anywhere is the output of which nothing is known.
+var anywhere = output{form: helper, indented: true, orMore: true}
+
+func (o *output) mayHaveLines() bool { return o != nil && (o.indented || o.form == helper) }
+
+// The functions of Helm, and the filters of Jinja and Ansible, that bear on lines.
+var (
+	printsData    = strings.Fields("toYaml mustToYaml toYamlPretty toPrettyJson to_yaml to_nice_yaml to_nice_json")
+	printsOneLine = strings.Fields("quote squote toJson mustToJson toRawJson b64enc sha1sum sha256sum int int64 len " +
+		"tojson to_json b64encode hash length bool")
+	keepsLines = strings.Fields("trimSuffix toString string safe required mandatory")
+)
+
+// scope has the output of each variable that the template has set so far, and of ".".
+type scope map[string]output
+
+func (s scope) ofPipeline(commands pipeline) output {
+	var piped []output
+	for _, c := range commands {
+		piped = []output{s.ofCommand(c, piped)}
+	}
+	return piped[0]
+}
+
+// ofCommand takes the output of the command before it, if there is one.
+func (s scope) ofCommand(c command, piped []output) output {
+	if len(c) == 0 {
+		return output{}
+	}
+	if len(c) == 1 && piped == nil {
+		return s.ofTerm(c[0])
+	}
+	var inputs []output
+	for _, argument := range c[1:] {
+		inputs = append(inputs, s.ofTerm(argument))
+	}
+	inputs = append(inputs, piped...)
+	last := inputs[len(inputs)-1]
+
+	function := c[0].text
+	switch {
+	case function == "indent" || function == "nindent":
+		return last.indentedBy(c)
+	case function == "trim":
+		last.newLine = false
+		last.first = 0
+		return last
+	case function == "tpl" && (inputs[0].form == data || inputs[0].indented):
+		return inputs[0]
+	case slices.Contains(printsData, function):
+		return output{form: data, name: last.name}
+	case slices.Contains(printsOneLine, function):
+		return output{form: oneLine}
+	case slices.Contains(keepsLines, function):
+		return last
+	case function == "include" || function == "template" || function == "tpl" || c[0].called && piped == nil:
+		return output{form: helper}
+	}
+	// Jinja has operators between its values, so the first term may be a value too.
+	result := anyOf(append(inputs, s.ofTerm(c[0]))...)
+	result.name = last.name
+	if function == "join" && result.form == value {
+		result.form = oneLine
+	}
+	return result
+}
+
+func (s scope) ofTerm(t term) output {
+	if known, isSet := s[t.text]; isSet {
+		return known
+	}
+	switch {
+	case t.group != nil:
+		return s.ofPipeline(t.group)
+	case isQuote(t.text[0]) && (strings.Contains(t.text, `\n`) || strings.Contains(t.text, "\n")):
+		return anywhere
+	case isQuote(t.text[0]):
+		return output{form: oneLine}
+	case len(t.text) > 1 && t.text[0] == '$' && !strings.Contains(t.text, "."):
+		return output{form: helper} // An earlier document of the file has set the variable.
+	default:
+		return output{name: t.text[strings.LastIndexByte(t.text, '.')+1:]}
+	}
+}
+
+// anyOf is the output of a text that is made from others in a way that is not known.
+func anyOf(inputs ...output) output {
+	var result output
+	for _, input := range inputs {
+		if input.indented {
+			return anywhere
+		}
+		if input.form == helper {
+			result.form = helper
+		}
+	}
+	return result
+}
+
+// indentedBy applies a call of indent or nindent.
+func (o output) indentedBy(c command) output {
+	width, indentsFirst := indentArguments(c[1:])
+	// Sixteen bits keep the sums from overflowing.
+	blanks, err := strconv.ParseUint(width, 10, 16)
+	if err != nil {
+		blanks = 0
+		o.orMore = true
+	}
+	o.indented = true
+	o.rest += int(blanks)
+	if indentsFirst || o.newLine {
+		o.first += int(blanks)
+	}
+	o.newLine = o.newLine || c[0].text == "nindent"
+	return o
+}
+
+// indentArguments reads Helm's "indent 4", and Jinja's "indent", "indent(4, true)" and "indent(first=true, width=4)".
+// The width is "" if it is more than one word.
+func indentArguments(arguments []term) (width string, indentsFirst bool) {
+	const jinjaWidth = "4"
+	if len(arguments) == 0 {
+		return jinjaWidth, false
+	}
+	group := arguments[0].group
+	if group == nil {
+		return arguments[0].text, true
+	}
+	if len(group) > 1 {
+		return "", false
+	}
+	width = jinjaWidth
+	parameters := []string{"width", "first", "blank"}
+	for i := 0; i < len(group[0]); i++ {
+		parameter := parameters[min(i, len(parameters)-1)]
+		if word := group.word(i); slices.Contains(parameters, word) || word == "indentfirst" {
+			parameter = word
+			i++
+		}
+		switch argument := strings.ToLower(group.word(i)); {
+		case parameter == "width":
+			width = argument
+		case argument != "true" && argument != "false":
+			return "", false
+		case parameter != "blank":
+			indentsFirst = argument == "true"
+		}
+	}
+	return width, indentsFirst
+}
