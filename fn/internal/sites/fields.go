@@ -20,8 +20,8 @@ func isAffinityPart(name string) bool { return slices.Contains(affinityPartNames
 type Place struct {
 	// Keys lead to it from the pod's object.
 	Keys []string
-	// Unit is how many of them lead to what the operator takes or replaces as a whole.
-	Unit int
+	// GroupDepth is how many of them lead to the group of fields that the operator takes or replaces as a whole.
+	GroupDepth int
 }
 
 // Place reports false if the pod does not take the field. Only a whole PodSpec has fields beyond the seven.

@@ -42,10 +42,10 @@ func newLayout(pod *sites.Pod) *layout {
 			continue
 		}
 		keys := slices.Concat(place.Keys, field.Below())
-		inGroup := keys[place.Unit:]
+		inGroup := keys[place.GroupDepth:]
 		usual := PodSpecKeys(field)
 		l.fields |= field.Set()
-		l.slots[field] = slot{keys: keys, group: keys[:place.Unit], inGroup: inGroup, groupInPodSpec: usual[:len(usual)-len(inGroup)]}
+		l.slots[field] = slot{keys: keys, group: keys[:place.GroupDepth], inGroup: inGroup, groupInPodSpec: usual[:len(usual)-len(inGroup)]}
 	}
 	return l
 }

@@ -176,14 +176,14 @@ func (f *podFile) operatorPods(kinds *sites.Catalogue) []*sites.Pod {
 func (c *collector) addPassedOn(file *podFile, shape *sites.Pod) {
 	for _, field := range chart.FieldNames {
 		place, taken := shape.Place(field)
-		isWithinAffinity := place.Unit < len(place.Keys)
+		isWithinAffinity := place.GroupDepth < len(place.Keys)
 		if !taken || field == chart.Affinity {
 			continue
 		}
 		if isWithinAffinity {
 			field = chart.Affinity
 		}
-		inResource := slices.Concat(sites.Keys(shape.Path), sites.Keys(shape.Create), place.Keys[:place.Unit])
+		inResource := slices.Concat(sites.Keys(shape.Path), sites.Keys(shape.Create), place.Keys[:place.GroupDepth])
 		for _, path := range file.passedOn(c.values, inResource) {
 			c.add(path, field)
 		}
