@@ -55,27 +55,33 @@ func checkRequiredNodes(at cursor, selector *corev1.NodeSelector) {
 }
 
 func checkPreferredNodes(at cursor, terms []corev1.PreferredSchedulingTerm) {
+	var preferences []preference
 	for i, term := range terms {
 		checkNodeTerm(at.item(i).child("preference"), term.Preference)
+		preferences = append(preferences, preference{term.Weight, schedule.TermIdentity(term.Preference)})
 	}
-	checkWeights(at, terms, schedule.SameTerm, func(t corev1.PreferredSchedulingTerm) (int32, corev1.NodeSelectorTerm) {
-		return t.Weight, t.Preference
-	})
+	checkWeights(at, preferences)
 }
 
-func checkWeights[Weighted, Term any](at cursor, entries []Weighted, same func(a, b Term) bool, split func(Weighted) (int32, Term)) {
-	for i, entry := range entries {
-		weight, term := split(entry)
-		if weight < 1 || weight > maxWeight {
+// preference is the weight and the identity of a preferred term.
+type preference struct {
+	weight int32
+	term   string
+}
+
+func checkWeights(at cursor, preferences []preference) {
+	// earlier has the indexes of each term so far.
+	earlier := map[string][]int{}
+	for i, p := range preferences {
+		same := earlier[p.term]
+		earlier[p.term] = append(same, i)
+		if p.weight < 1 || p.weight > maxWeight {
 			at.item(i).child("weight").fault("must be given, and be from 1 to %d", maxWeight)
 			continue
 		}
-		j := slices.IndexFunc(entries[:i], func(other Weighted) bool {
-			otherWeight, otherTerm := split(other)
-			return otherWeight != weight && same(otherTerm, term)
-		})
-		if j >= 0 && !at.item(i).hasFault() && !at.item(j).hasFault() {
-			at.item(i).child("weight").fault("differs from that of entry %d, which is the same term; keep one", j)
+		other := slices.IndexFunc(same, func(j int) bool { return preferences[j].weight != p.weight })
+		if other >= 0 && !at.item(i).hasFault() && !at.item(same[other]).hasFault() {
+			at.item(i).child("weight").fault("differs from that of entry %d, which is the same term; keep one", same[other])
 		}
 	}
 }
@@ -123,13 +129,12 @@ func checkPodAffinity(at cursor, affinity corev1.PodAffinity) {
 	for i, term := range affinity.RequiredDuringSchedulingIgnoredDuringExecution {
 		checkPodTerm(at.child(required).item(i), term)
 	}
-	weighted := affinity.PreferredDuringSchedulingIgnoredDuringExecution
-	for i, term := range weighted {
+	var preferences []preference
+	for i, term := range affinity.PreferredDuringSchedulingIgnoredDuringExecution {
 		checkPodTerm(at.child(preferred).item(i).child("podAffinityTerm"), term.PodAffinityTerm)
+		preferences = append(preferences, preference{term.Weight, schedule.PodTermIdentity(term.PodAffinityTerm)})
 	}
-	checkWeights(at.child(preferred), weighted, schedule.SamePodTerm, func(t corev1.WeightedPodAffinityTerm) (int32, corev1.PodAffinityTerm) {
-		return t.Weight, t.PodAffinityTerm
-	})
+	checkWeights(at.child(preferred), preferences)
 }
 
 func checkPodTerm(at cursor, term corev1.PodAffinityTerm) {

@@ -18,22 +18,9 @@ func (plan *Plan) withDefaults(p Placement, os string) (Placement, error) {
 	if filled&NodeAffinity == 0 && len(plan.migrations.conflicts(nodes, demand{terms: defaults.Required})) == 0 {
 		nodes.terms, p.Preferred = defaults.Required, defaults.Preferred
 	}
-	labels, asTerms := defaults.NodeSelector, len(plan.defaultsAsTerms) > 0
-	if asTerms {
-		labels = plan.defaultsAsTerms
-	}
-	for _, key := range slices.Sorted(maps.Keys(labels)) {
-		one := demand{selector: map[string]string{key: labels[key]}}
-		if written.names(key) || len(nodes.conflicts(one)) > 0 {
-			continue
-		}
-		if asTerms {
-			one = one.asTerms()
-		}
-		var err error
-		if nodes, err = nodes.intersect(one); err != nil {
-			return p, err
-		}
+	nodes, err := plan.withDefaultLabels(nodes, written.keys())
+	if err != nil {
+		return p, err
 	}
 	p.NodeSelector, p.Required = nodes.selector, nodes.terms
 
@@ -55,6 +42,53 @@ func (plan *Plan) withDefaults(p Placement, os string) (Placement, error) {
 		}
 	}
 	return p, nil
+}
+
+// withDefaultLabels adds each default label that the pod does not name itself, unless it would conflict.
+func (plan *Plan) withDefaultLabels(nodes demand, own keySet) (demand, error) {
+	labels, asTerms := plan.defaults.NodeSelector, len(plan.defaultsAsTerms) > 0
+	if asTerms {
+		labels = plan.defaultsAsTerms
+	}
+	named := nodes.keys()
+	// Labels that can conflict with nothing are added at one go.
+	harmless := map[string]string{}
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		if own[canonicalKey(key)] {
+			continue
+		}
+		if !asTerms && !named[key] && !isProtected(key) {
+			harmless[key] = labels[key]
+			continue
+		}
+		one := demand{selector: map[string]string{key: labels[key]}}
+		if len(nodes.conflicts(one)) > 0 {
+			continue
+		}
+		if asTerms {
+			one = one.asTerms()
+		}
+		var err error
+		nodes, err = nodes.intersect(one)
+		if err != nil {
+			return nodes, err
+		}
+	}
+	return nodes.intersect(demand{selector: harmless})
+}
+
+// keys are the canonical keys of the labels that the selector or a term says anything about.
+func (d demand) keys() keySet {
+	keys := keySet{}
+	for key := range d.selector {
+		keys.add(canonicalKey(key))
+	}
+	for _, term := range d.terms {
+		for _, r := range term.MatchExpressions {
+			keys.add(canonicalKey(r.Key))
+		}
+	}
+	return keys
 }
 
 // writtenDefaults is the defaults in the form in which the pod holds them.

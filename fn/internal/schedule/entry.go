@@ -133,11 +133,11 @@ func describeTerm(term corev1.NodeSelectorTerm) string {
 
 func weighted(text string, weight int32) string { return fmt.Sprintf("%s (weight %d)", text, weight) }
 
-// SameTerm reports whether two node selector terms differ in no more than the order of their requirements and values.
-func SameTerm(a, b corev1.NodeSelectorTerm) bool { return termIdentity(a) == termIdentity(b) }
+// TermIdentity is equal for node selector terms that differ in no more than the order of their requirements and values.
+func TermIdentity(t corev1.NodeSelectorTerm) string { return termIdentity(t) }
 
-// SamePodTerm is SameTerm for the terms of pod affinity.
-func SamePodTerm(a, b corev1.PodAffinityTerm) bool { return podTermIdentity(a) == podTermIdentity(b) }
+// PodTermIdentity is TermIdentity for the terms of pod affinity.
+func PodTermIdentity(t corev1.PodAffinityTerm) string { return podTermIdentity(t) }
 
 func podTermIdentity(t corev1.PodAffinityTerm) string {
 	t.LabelSelector = inOrder(t.LabelSelector)

@@ -17,27 +17,6 @@ type Plan struct {
 	migrations Migrations
 }
 
-// Fold merges layers in order. The later wins a conflict, and its remove takes from those before it.
-func Fold(layers ...Layer) (Plan, error) { return Migrations{}.Fold(layers...) }
-
-// Fold is the function Fold for layers and pods that these migrations have been applied to.
-func (migrations Migrations) Fold(layers ...Layer) (Plan, error) {
-	plan := Plan{migrations: migrations}
-	m := merger{policy: Override, migrations: migrations}
-	nothing := &Placement{}
-	for _, layer := range layers {
-		var err error
-		if plan.constraints, err = m.merge(layer.Remove.apply(plan.constraints, nothing, nothing), layer.Constraints.Placement()); err != nil {
-			return plan, err
-		}
-		if plan.defaults, err = m.merge(layer.Remove.apply(plan.defaults, nothing, nothing), layer.Defaults.Placement()); err != nil {
-			return plan, err
-		}
-		plan.remove = plan.remove.plus(layer.Remove)
-	}
-	return plan, nil
-}
-
 // Removal is what the plan takes from a pod.
 func (p *Plan) Removal() Removal { return p.remove }
 

@@ -9,13 +9,11 @@ import (
 // everyKey is the wildcard of a Removal.
 const everyKey = "*"
 
-func (r Removal) plus(other Removal) Removal {
-	return Removal{
-		NodeLabels:                slices.Concat(r.NodeLabels, other.NodeLabels),
-		Tolerations:               slices.Concat(r.Tolerations, other.Tolerations),
-		TopologySpreadConstraints: slices.Concat(r.TopologySpreadConstraints, other.TopologySpreadConstraints),
-		Fields:                    slices.Concat(r.Fields, other.Fields),
-	}
+func (r *Removal) extend(other Removal) {
+	r.NodeLabels = append(r.NodeLabels, other.NodeLabels...)
+	r.Tolerations = append(r.Tolerations, other.Tolerations...)
+	r.TopologySpreadConstraints = append(r.TopologySpreadConstraints, other.TopologySpreadConstraints...)
+	r.Fields = append(r.Fields, other.Fields...)
 }
 
 func covers(keys []string, key string) bool {
