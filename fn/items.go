@@ -25,7 +25,7 @@ func editItems(items []*yaml.RNode, config []byte) ([]finding.Finding, error) {
 		if documents[i], err = serialize(item.YNode()); err != nil {
 			return nil, fmt.Errorf("item %d: %w", i, err)
 		}
-		inputs[i] = engine.Input{Name: pathOf(item.YNode()), Data: documents[i].data}
+		inputs[i] = engine.Input{Name: pathOf(item.YNode()), Data: documents[i].data, IsPrinted: true}
 	}
 
 	result := run(inputs, config)

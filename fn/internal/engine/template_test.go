@@ -95,3 +95,52 @@ func TestAHelperMayPrintAnOperatorsField(t *testing.T) {
 	assert.Contains(t, result.text, "spec:\n  nodeSelector:\n    pool: a\n  resources:")
 	assert.Empty(t, result.codes())
 }
+
+func TestAWorkloadWhoseKindIsPrinted(t *testing.T) {
+	const (
+		header   = "{{ include \"header\" . }}\n"
+		metadata = "metadata:\n  name: a\n"
+		template = "spec:\n  template:\n    spec:\n      containers: [{name: c}]\n"
+		pod      = "spec:\n  containers: [{name: c}]\n"
+		broken   = "{{ if .a }}\n  a: {}\n{{ else }}\n    b: c\n{{ end }}\n"
+	)
+	for _, c := range []struct{ name, spec, input, codes string }{
+		{"by a helper", poolSpec, header + metadata + template, "templated"},
+		{"by a helper further down", poolSpec, metadata + "  {{- include \"kind\" . | nindent 0 }}\n" + template, "templated"},
+		{"by Jinja", poolSpec, "{% include 'header.j2' %}\n" + metadata + template, "templated"},
+		{"a bare pod", poolSpec, header + metadata + pod, "templated"},
+		{"a pod that is printed too", poolSpec, header + "spec:\n  selector: {}\n  template:\n    {{- include \"pod\" . | nindent 4 }}\n", "templated"},
+		{"as a value", poolSpec, "apiVersion: v1\nkind: {{ include \"kind\" . }}\n" + metadata + pod, "templated"},
+		{"no YAML even masked", poolSpec, header + metadata + pod + broken, "templated"},
+		{"no YAML even masked, as a value", poolSpec, "kind: {{ .kind }}\n" + metadata + pod + broken, "templated"},
+		{"nothing to do", "{}", header + metadata + template, ""},
+		{"excluded", "{exclude: [{name: a}], nodeSelector: {pool: a}}", header + metadata + template, ""},
+		{"opted out", poolSpec, header + metadata + "  annotations: {set-scheduling.fn/skip: 'true'}\n" + template, ""},
+		{"no pod", poolSpec, header + metadata + "spec:\n  ports: [{port: 80}]\n", "no-match"},
+		{"values with braces", poolSpec, "name: '{{ a }}'\n" + template, "no-match"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			result := stable(t, c.spec, c.input)
+			assert.Equal(t, c.input, result.text)
+			assert.Equal(t, c.codes, result.codes(), result.messages())
+		})
+	}
+}
+
+func TestABlockScalarFromAHostIsText(t *testing.T) {
+	const head = "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n" +
+		"- apiVersion: v1\n  kind: Pod\n  metadata: {name: a}\n  spec:\n    containers:\n    - name: &name c\n      args:\n      - |\n"
+	for _, text := range []string{
+		"{{ toYaml .labels | nindent 4 }}",
+		"{{- include \"x\" . }}",
+		"{{ if .a }}",
+		"{% endfor %} {# ${A} {{",
+	} {
+		// With an alias of another item's anchor, the list is read as one document.
+		for _, rest := range []string{"", "- {apiVersion: v1, kind: Pod, metadata: {name: *name}, spec: {containers: []}}\n"} {
+			result := run(t, poolSpec, head+"        "+text+"\n"+rest)
+			assert.Contains(t, result.text, "        "+text+"\n    nodeSelector:\n      pool: a\n")
+			assert.Equal(t, "changed", result.codes(), result.messages())
+		}
+	}
+}

@@ -86,7 +86,7 @@ func (l *List) fail(offset int, fault finding.Finding) {
 // Config is the list's functionConfig.
 func (l *List) Config() config.Source {
 	root := l.envelope.Root.Get("functionConfig")
-	if file := manifest.PathAnnotation(root); file != "" {
+	if file := krm.HostPath(root); file != "" {
 		// Findings name the host's file, whose lines are not known.
 		return config.Source{Root: root, File: file}
 	}

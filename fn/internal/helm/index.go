@@ -115,7 +115,7 @@ func pathOf(file *manifest.File) string { return filepath.ToSlash(cmp.Or(file.Pa
 // originOf is the file that a resource is in, or that a host took it from.
 func originOf(resource *manifest.Resource) string {
 	if resource.FromHost {
-		return manifest.PathAnnotation(resource.Root)
+		return krm.HostPath(resource.Root)
 	}
 	return pathOf(resource.File)
 }

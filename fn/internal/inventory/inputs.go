@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
@@ -35,7 +36,7 @@ func readManifests(files manifest.Files, withNodes bool) ([]nodes.File, []findin
 // fileOf is what findings call the file of a resource.
 func fileOf(resource *manifest.Resource) string {
 	if resource.FromHost {
-		return cmp.Or(manifest.PathAnnotation(resource.Root), resource.File.Name)
+		return cmp.Or(krm.HostPath(resource.Root), resource.File.Name)
 	}
 	return resource.File.Name
 }

@@ -17,7 +17,7 @@ func markHostPatches(inputs manifest.Files) {
 	patches := map[string]bool{}
 	for _, listing := range inputs.OfKind("Kustomization", "Component") {
 		group, _ := listing.Header.GroupVersion()
-		file := manifest.PathAnnotation(listing.Root)
+		file := krm.HostPath(listing.Root)
 		if group != krm.KustomizeGroup || file == "" {
 			continue
 		}
@@ -52,7 +52,7 @@ var patchInPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 
 // isPatch errs towards no, since a workload that is taken for a patch goes without its constraints.
 func (l *loosePatches) isPatch(resource *manifest.Resource) bool {
-	file := manifest.PathAnnotation(resource.Root)
+	file := krm.HostPath(resource.Root)
 	if file == "" || resource.Choices != nil {
 		return false
 	}

@@ -215,7 +215,7 @@ func (s *spot) use(key *oldKey, message string, offset int) use {
 	}
 	found := use{key: key.name, finding: f, offset: offset}
 	if s.resource.FromHost {
-		found.hostFile = manifest.PathAnnotation(s.resource.Root)
+		found.hostFile = krm.HostPath(s.resource.Root)
 	}
 	return found
 }

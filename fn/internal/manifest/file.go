@@ -8,6 +8,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 )
 
 // Input is the content of one file, or of standard input.
@@ -18,6 +19,8 @@ type Input struct {
 	Path string
 	// Data must not change until the run's result is no longer used.
 	Data []byte
+	// IsPrinted is set if Data is no file's text, but has been printed from parsed YAML.
+	IsPrinted bool
 	// Kustomizes are the folders whose kustomization this file is. A symlink makes that more than one.
 	Kustomizes []Folder
 }
@@ -135,6 +138,14 @@ type part struct {
 }
 
 func (p part) text() string { return p.piece.In(p.file.Text) }
+
+// reading says how to take the part's braces. A host has read them as YAML already.
+func (p part) reading() mask.Reading {
+	if p.file.IsPrinted || p.list.IsResourceList() || p.header.IsResourceList() {
+		return mask.AsData
+	}
+	return mask.AsTemplate
+}
 
 // whole is a document as one part, even if it is a list.
 func (f *File) whole(document Document) part {

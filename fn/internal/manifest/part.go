@@ -22,7 +22,7 @@ type Editor interface {
 	// IsWorkload reports whether a document that cannot be read is the editor's business, and so a fault.
 	// Unless the header is sure, it is a guess.
 	IsWorkload(header krm.Header, sure bool, text string) bool
-	// Edit is given each resource that has a kind.
+	// Edit is given each resource that has a kind, or whose template may print one.
 	Edit(resource *Resource) Outcome
 }
 
@@ -63,14 +63,14 @@ func (p part) edit(editor Editor) *partResult {
 	}
 
 	var parsed *mask.Template
-	splices, err := document.Edit(text, p.file.newline, func(template *mask.Template) *yamltree.Node {
+	splices, err := document.Edit(p.reading(), text, p.file.newline, func(template *mask.Template) *yamltree.Node {
 		parsed = template
 		return p.mapResources(parsed, func(r *Resource) *yamltree.Node { return result.add(r, outcomeOf(r, editor)) })
 	})
 	switch {
 	case errors.As(err, &result.parseFault):
 		if editor.IsWorkload(header, sure, text) {
-			header.Kind = krm.PossibleKinds(header, sure, text)[0]
+			header.Kind = likelyKind(header, sure, text)
 			result.workloads = 1
 			result.report(p, header, result.parseFault.Offset, Unreadable(err))
 		}
@@ -92,6 +92,14 @@ func rootOffset(parsed *mask.Template) int {
 	return int(parsed.Root.Start)
 }
 
+func likelyKind(header krm.Header, sure bool, text string) string {
+	kinds := krm.PossibleKinds(header, sure, text)
+	if len(kinds) == 0 {
+		return ""
+	}
+	return kinds[0]
+}
+
 func mayBeList(kinds []string) bool {
 	return slices.ContainsFunc(kinds, func(kind string) bool { return krm.Header{Kind: kind}.IsList() })
 }
@@ -100,7 +108,8 @@ func outcomeOf(resource *Resource, editor Editor) Outcome {
 	if outcome, settled := resource.File.settled[resource.key()]; settled {
 		return outcome
 	}
-	if resource.Header.Kind == "" || !resource.Root.IsMapping() {
+	hasKind := resource.Header.Kind != "" || resource.HasUnseenKind()
+	if !hasKind || !resource.Root.IsMapping() {
 		return Outcome{}
 	}
 	return editor.Edit(resource)

@@ -40,7 +40,12 @@ type Fragment struct {
 
 // IsPatch reports whether a kustomization lists the resource's file as a patch.
 func (r *Resource) IsPatch() bool {
-	return r.File.Patch || len(r.File.HostPatches) > 0 && r.File.HostPatches[PathAnnotation(r.Root)]
+	return r.File.Patch || len(r.File.HostPatches) > 0 && r.File.HostPatches[krm.HostPath(r.Root)]
+}
+
+// HasUnseenKind reports whether the resource shows no kind, but is a template that may print one.
+func (r *Resource) HasUnseenKind() bool {
+	return r.Header.Kind == "" && r.Root.IsMapping() && r.Template.Decides(r.Root, yamltree.Path{}.Child("kind"), 0)
 }
 
 // Outcome is what is to become of one resource.
@@ -91,9 +96,6 @@ func (r *Resource) textAt(keys ...string) string {
 	return strings.Clone(r.Template.TextOf(r.Root.Get(keys...)))
 }
 
-// PathAnnotation is the file that a host says it took a resource from, or "".
-func PathAnnotation(root *yamltree.Node) string { return krm.HostPath(root) }
-
 // location is a place in an input whose line is still to be counted.
 type location struct {
 	file string
@@ -105,7 +107,7 @@ type location struct {
 func (r *Resource) locate(path yamltree.Path) location {
 	if r.FromHost {
 		// The lines of a ResourceList are not those of the host's file.
-		if file := PathAnnotation(r.Root); file != "" {
+		if file := krm.HostPath(r.Root); file != "" {
 			return location{file: file, offset: -1}
 		}
 	}

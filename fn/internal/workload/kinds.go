@@ -18,7 +18,7 @@ func (e *Editor) lookUp(header krm.Header) *sites.Entry {
 // Concerns implements manifest.Editor.
 func (e *Editor) Concerns(header krm.Header, text string) bool {
 	if header.Kind == "" {
-		return false
+		return hasLine(text, "spec:") // A template may print the kind.
 	}
 	if e.Config.Track && strings.Contains(text, track.AnnotationPrefix) {
 		return true
@@ -43,6 +43,12 @@ func (e *Editor) IsWorkload(header krm.Header, sure bool, text string) bool {
 		return len(entry.Pods) > 0
 	}
 	hasContainers := strings.Contains(text, "containers")
+	if hasContainers && seemsToPrintKind(text) {
+		return true
+	}
+	if sure && header.Kind == "" {
+		return false
+	}
 	return slices.ContainsFunc(krm.PossibleKinds(header, sure, text), func(kind string) bool {
 		entries := e.Config.Catalogue.ByKind(kind)
 		if sure || len(entries) == 0 {
@@ -57,6 +63,9 @@ func (e *Editor) IsWorkload(header krm.Header, sure bool, text string) bool {
 
 // entryFor says where a resource keeps its pods. It is nil if there are none, or none that are known.
 func (e *Editor) entryFor(r *target.Resource) *sites.Entry {
+	if r.Header.Kind == "" {
+		return nil
+	}
 	entry := e.lookUp(r.Header)
 	if entry == nil && r.Undecided("apiVersion") {
 		// Charts choose between the API versions of a built-in kind.

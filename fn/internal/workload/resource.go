@@ -38,6 +38,13 @@ func (e *Editor) edit(resource *target.Resource, report *Report) (*yamltree.Node
 			"left alone, as a condition decides between kinds that keep their pods in different places; edit it by hand, or run on its output"))
 		return input, nil
 	}
+	if resource.Entry == nil && hasPodOfUnknownKind(resource) {
+		e.reportPrintedKind(resource, report)
+		return input, nil
+	}
+	if resource.Header.Kind == "" {
+		return input, nil
+	}
 	var search sites.Search
 	if resource.Entry != nil {
 		if int(input.End-input.Start) > krm.MaxWorkload {

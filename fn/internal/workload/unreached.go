@@ -115,7 +115,7 @@ func (e *Editor) unreachedInData(file *manifest.File) []finding.Finding {
 	for _, document := range file.Documents {
 		text := document.Piece.In(file.Text)
 		// Nearly all documents end here, after a few bytes.
-		hasKind := strings.HasPrefix(text, "kind:") || strings.Contains(text, "\nkind:") || document.List != nil
+		hasKind := hasLine(text, "kind:") || document.List != nil
 		if hasKind || file.Patch || !strings.Contains(text, "apiVersion") || !e.hasWorkIn(text) {
 			continue
 		}

@@ -24,12 +24,28 @@ type Fault struct {
 	Templated bool
 }
 
+// Reading says where in a document an expression can stand.
+type Reading uint8
+
+const (
+	// AsTemplate is for a file, where it can stand anywhere.
+	AsTemplate Reading = iota
+	// AsData is for what another program has printed as YAML. A block scalar is then text, whatever braces it has.
+	AsData
+)
+
+// Parse is AsTemplate.Parse.
+func Parse(text string) (*Template, *Fault) { return AsTemplate.Parse(text) }
+
 // Parse reads a document as it stands if its expressions all lie in scalars and comments, and else masked.
-func Parse(text string) (*Template, *Fault) {
+func (reading Reading) Parse(text string) (*Template, *Fault) {
+	plain, fault := parse(text)
 	expressions := find(text)
+	if reading == AsData && fault == nil && len(expressions) > 0 {
+		expressions = find(withoutBlockScalars(plain))
+	}
 	readOutputs(text, expressions)
 	place(text, expressions)
-	plain, fault := parse(text)
 	if len(expressions) == 0 || fault != nil && fault.Limit {
 		return newTemplate(plain, text, nil), fault
 	}
@@ -49,6 +65,17 @@ func Parse(text string) (*Template, *Fault) {
 	}
 	fault.Templated = !fault.Limit && (plain != nil || outsideScalars(text, expressions))
 	return nil, fault
+}
+
+// withoutBlockScalars is a document's text with blanks in place of those.
+func withoutBlockScalars(document *yamltree.Document) string {
+	text := []byte(document.Text)
+	for _, scalar := range scalarsOf(document.Root) {
+		if scalar.Style == yamltree.Block {
+			copy(text[scalar.Start:], strings.Repeat(" ", int(scalar.End-scalar.Start)))
+		}
+	}
+	return string(text)
 }
 
 func parse(text string) (*yamltree.Document, *Fault) {

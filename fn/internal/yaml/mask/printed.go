@@ -56,6 +56,8 @@ func (t *Template) mayHaveMore(key, mapping *yamltree.Node, name string) bool {
 	start := int(mapping.Start)
 	if key != nil {
 		start = int(key.End)
+	} else if mapping == t.Root {
+		start = 0 // A helper above the first key prints into the document too.
 	}
 	return t.printsKey(mapping, start, name) || t.mayShift(mapping, start)
 }
