@@ -16,6 +16,7 @@ type memoryBudget struct {
 // budgetMemory trades memory for time, within 60 MB plus five times the input. A short run then
 // never collects garbage, and a long one seldom. The user's own settings win.
 func budgetMemory(input int64, hasKustomization bool) {
+	runtime.MemProfileRate = 0 // Nothing reads the samples.
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}

@@ -118,7 +118,7 @@ func editStream(text string, pieces []krm.Piece, want documentEdit) (string, err
 	var all []yamledit.Splice
 	for i, piece := range pieces {
 		var wantErr error
-		splices, err := yamldoc.Edit(mask.AsTemplate, piece.In(text), "\n", func(parsed *mask.Template) *yamltree.Node {
+		splices, err := yamldoc.Edit(mask.Parser{}, piece.In(text), "\n", func(parsed *mask.Template) *yamltree.Node {
 			var root *yamltree.Node
 			root, wantErr = want(i, parsed.Root)
 			if wantErr != nil || yamltree.Equal(root, parsed.Root) {

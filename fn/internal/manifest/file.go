@@ -139,12 +139,9 @@ type part struct {
 
 func (p part) text() string { return p.piece.In(p.file.Text) }
 
-// reading says how to take the part's braces. A host has read them as YAML already.
-func (p part) reading() mask.Reading {
-	if p.file.IsPrinted || p.list.IsResourceList() || p.header.IsResourceList() {
-		return mask.AsData
-	}
-	return mask.AsTemplate
+// parser knows whether a host has read the part's braces as YAML already.
+func (p part) parser() mask.Parser {
+	return mask.Parser{BlockScalarsAreText: p.file.IsPrinted || p.list.IsResourceList() || p.header.IsResourceList()}
 }
 
 // whole is a document as one part, even if it is a list.

@@ -89,7 +89,7 @@ func parseParts(parts iter.Seq[part], wanted func(part) bool) (resources []*Reso
 		if !wanted(p) {
 			continue
 		}
-		parsed, fault := p.reading().Parse(p.text())
+		parsed, fault := p.parser().Parse(p.text())
 		if fault != nil {
 			allParsed = false
 			continue

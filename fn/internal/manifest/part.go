@@ -23,6 +23,7 @@ type Editor interface {
 	// Unless the header is sure, it is a guess.
 	IsWorkload(header krm.Header, sure bool, text string) bool
 	// Edit is given each resource that has a kind, or whose template may print one.
+	// It must not keep the resource's nodes, as their memory is used again.
 	Edit(resource *Resource) Outcome
 }
 
@@ -62,8 +63,12 @@ func (p part) edit(editor Editor) *partResult {
 		return result
 	}
 
+	parser := p.parser()
+	parser.Arena = yamltree.BorrowArena()
+	defer parser.Arena.Return()
+
 	var parsed *mask.Template
-	splices, err := document.Edit(p.reading(), text, p.file.newline, func(template *mask.Template) *yamltree.Node {
+	splices, err := document.Edit(parser, text, p.file.newline, func(template *mask.Template) *yamltree.Node {
 		parsed = template
 		return p.mapResources(parsed, func(r *Resource) *yamltree.Node { return result.add(r, outcomeOf(r, editor)) })
 	})

@@ -26,7 +26,7 @@ func (f *File) Preview(wanted map[*Resource]*yamltree.Node, keep func(kind strin
 			continue
 		}
 		// Each document is parsed, even without an edit, so that the text is known to be within the limits.
-		splices, err := document.Edit(p.reading(), p.text(), f.newline, func(parsed *mask.Template) *yamltree.Node {
+		splices, err := document.Edit(p.parser(), p.text(), f.newline, func(parsed *mask.Template) *yamltree.Node {
 			return p.mapResources(parsed, func(r *Resource) *yamltree.Node {
 				if root := roots[r.key()]; root != nil {
 					return root

@@ -22,8 +22,8 @@ type Change func(parsed *mask.Template) *yamltree.Node
 
 // Edit returns the sorted splices that make a text hold the data that change asks for. New lines end with newline
 // where their neighbours do not tell. The error is a *mask.Fault if the text does not parse, or one of this package's.
-func Edit(reading mask.Reading, text, newline string, change Change) ([]yamledit.Splice, error) {
-	parsed, fault := reading.Parse(text)
+func Edit(parser mask.Parser, text, newline string, change Change) ([]yamledit.Splice, error) {
+	parsed, fault := parser.Parse(text)
 	if fault != nil {
 		return nil, fault
 	}
@@ -34,7 +34,7 @@ func Edit(reading mask.Reading, text, newline string, change Change) ([]yamledit
 
 	arranged, safe := parsed.Arrange(want)
 	splices := splicesFor(parsed, arranged, newline)
-	if safe && holds(reading, parsed, splices, arranged) {
+	if safe && holds(parser, parsed, splices, arranged) {
 		return splices, nil
 	}
 	if parsed.HasExpressions() {
@@ -47,7 +47,7 @@ func Edit(reading mask.Reading, text, newline string, change Change) ([]yamledit
 // which an Edit of the outer document writes by changing only the lines that differ.
 func EditString(scalar *yamltree.Node, change Change) (*yamltree.Node, error) {
 	text := scalar.Text()
-	splices, err := Edit(mask.AsTemplate, text, "\n", change)
+	splices, err := Edit(mask.Parser{}, text, "\n", change)
 	if err != nil || len(splices) == 0 {
 		return scalar, err
 	}
@@ -69,12 +69,12 @@ func splicesFor(parsed *mask.Template, want *yamltree.Node, newline string) []ya
 }
 
 // holds reports whether the spliced text has the wanted data, and the same expressions as before.
-func holds(reading mask.Reading, parsed *mask.Template, splices []yamledit.Splice, want *yamltree.Node) bool {
+func holds(parser mask.Parser, parsed *mask.Template, splices []yamledit.Splice, want *yamltree.Node) bool {
 	for i := 1; i < len(splices); i++ {
 		if splices[i].Start < splices[i-1].End {
 			return false
 		}
 	}
-	edited, fault := reading.Parse(yamledit.Apply(parsed.Source, splices))
+	edited, fault := parser.Parse(yamledit.Apply(parsed.Source, splices))
 	return fault == nil && yamltree.Equal(edited.Root, want) && parsed.Preserves(edited)
 }

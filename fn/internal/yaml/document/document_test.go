@@ -28,7 +28,7 @@ func within(t *testing.T, change document.Change) document.Change {
 
 func edit(t *testing.T, text, newline string, change document.Change) string {
 	t.Helper()
-	splices, err := document.Edit(mask.AsTemplate, text, newline, change)
+	splices, err := document.Edit(mask.Parser{}, text, newline, change)
 	require.NoError(t, err)
 	return yamledit.Apply(text, splices)
 }

@@ -37,10 +37,9 @@ func (t *Template) outline() []line {
 
 func (t *Template) printedLines() []line {
 	var lines []line
-	scalars := scalarsOf(t.Root)
 	for i := range t.expressions {
 		x := &t.expressions[i]
-		scalar := scalars.around(x.start)
+		scalar := scalarAround(t.Root, x.start)
 		where, startsLines := t.columnsOf(i, scalar)
 		if !startsLines {
 			continue

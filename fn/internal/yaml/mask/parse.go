@@ -3,6 +3,7 @@ package mask
 import (
 	"errors"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -24,25 +25,23 @@ type Fault struct {
 	Templated bool
 }
 
-// Reading says where in a document an expression can stand.
-type Reading uint8
+// Parser reads documents. The zero value is for the text of a file.
+type Parser struct {
+	// BlockScalarsAreText is for what another program has printed as YAML, where no expression stands in one.
+	BlockScalarsAreText bool
+	// Arena, if set, holds the nodes.
+	Arena *yamltree.Arena
+}
 
-const (
-	// AsTemplate is for a file, where it can stand anywhere.
-	AsTemplate Reading = iota
-	// AsData is for what another program has printed as YAML. A block scalar is then text, whatever braces it has.
-	AsData
-)
-
-// Parse is AsTemplate.Parse.
-func Parse(text string) (*Template, *Fault) { return AsTemplate.Parse(text) }
+// Parse reads the text of a file.
+func Parse(text string) (*Template, *Fault) { return Parser{}.Parse(text) }
 
 // Parse reads a document as it stands if its expressions all lie in scalars and comments, and else masked.
-func (reading Reading) Parse(text string) (*Template, *Fault) {
-	plain, fault := parse(text)
+func (p Parser) Parse(text string) (*Template, *Fault) {
+	plain, fault := p.parseYAML(text)
 	expressions := find(text)
-	if reading == AsData && fault == nil && len(expressions) > 0 {
-		expressions = find(withoutBlockScalars(plain))
+	if p.BlockScalarsAreText && fault == nil {
+		expressions = outsideBlockScalars(plain, expressions)
 	}
 	readOutputs(text, expressions)
 	place(text, expressions)
@@ -56,7 +55,8 @@ func (reading Reading) Parse(text string) (*Template, *Fault) {
 	}
 	for _, blankControls := range []bool{false, true} {
 		var masked *yamltree.Document
-		if masked, fault = parse(hide(text, expressions, blankControls)); fault == nil {
+		masked, fault = p.parseYAML(hide(text, expressions, blankControls))
+		if fault == nil {
 			return newTemplate(masked, text, expressions), nil
 		}
 		if !slices.ContainsFunc(expressions, func(x expression) bool { return x.role != prints && !x.alone }) {
@@ -67,19 +67,26 @@ func (reading Reading) Parse(text string) (*Template, *Fault) {
 	return nil, fault
 }
 
-// withoutBlockScalars is a document's text with blanks in place of those.
-func withoutBlockScalars(document *yamltree.Document) string {
+// outsideBlockScalars finds the expressions again without those scalars, as one that starts there may hide others.
+func outsideBlockScalars(document *yamltree.Document, expressions []expression) []expression {
+	startsInOne := func(x expression) bool {
+		scalar := scalarAround(document.Root, x.start)
+		return scalar != nil && scalar.Style == yamltree.Block
+	}
+	if !slices.ContainsFunc(expressions, startsInOne) {
+		return expressions
+	}
 	text := []byte(document.Text)
-	for _, scalar := range scalarsOf(document.Root) {
+	for scalar := nextScalar(document.Root, 0); scalar != nil; scalar = nextScalar(document.Root, int(scalar.End)) {
 		if scalar.Style == yamltree.Block {
 			copy(text[scalar.Start:], strings.Repeat(" ", int(scalar.End-scalar.Start)))
 		}
 	}
-	return string(text)
+	return find(string(text))
 }
 
-func parse(text string) (*yamltree.Document, *Fault) {
-	document, err := yamltree.Parse(text)
+func (p Parser) parseYAML(text string) (*yamltree.Document, *Fault) {
+	document, err := p.Arena.Parse(text)
 	if fault, failed := errors.AsType[*yamltree.ParseError](err); failed {
 		return nil, &Fault{ParseError: fault}
 	}
@@ -101,31 +108,33 @@ func newTemplate(document *yamltree.Document, source string, expressions []expre
 // confine returns the expressions of a document that parses unmasked, less those that only look like one.
 // It reports false if YAML has taken a line of the template for the rest of a scalar.
 func confine(document *yamltree.Document, expressions []expression) ([]expression, bool) {
-	scalars := scalarsOf(document.Root)
-	var kept []expression
+	kept := make([]expression, 0, len(expressions))
+	// open has the indexes of the kept expressions whose blocks have not ended.
 	var open []int
 	for _, x := range expressions {
-		inScalar := scalars.around(x.start) != nil
+		scalar := nextScalar(document.Root, x.start)
+		inScalar := scalar != nil && int(scalar.Start) <= x.start
 		switch {
-		case inScalar && breaksOut(document.Text, scalars[0], x):
+		case inScalar && breaksOut(document.Text, scalar, x):
 			return nil, false
-		case inScalar && x.end > int(scalars[0].End), !inScalar && len(scalars) > 0 && x.end > int(scalars[0].Start):
+		case inScalar && x.end > int(scalar.End), !inScalar && scalar != nil && x.end > int(scalar.Start):
 			continue // Braces in two different strings.
 		case !inScalar && !x.controls() && !x.output.mayHaveLines():
 			continue // It stays inside its comment.
 		}
-		// Another program's template need not be balanced, and a block within one string is only text.
 		x.injects = false
+
+		// Another program's template need not be balanced, and a block within one string is only text.
+		opensInSameScalar := len(open) > 0 && inScalar && kept[open[len(open)-1]].start >= int(scalar.Start)
 		switch {
 		case x.role == opens:
 			open = append(open, len(kept))
-		case x.controls() && len(open) == 0:
-			x.role = prints
-		case x.role == branches && inScalar && kept[open[len(open)-1]].start >= int(scalars[0].Start):
+		case x.controls() && len(open) == 0, x.role == branches && opensInSameScalar:
 			x.role = prints
 		case x.role == closes:
-			if opener := &kept[open[len(open)-1]]; inScalar && opener.start >= int(scalars[0].Start) {
-				opener.role, x.role = prints, prints
+			if opensInSameScalar {
+				kept[open[len(open)-1]].role = prints
+				x.role = prints
 			}
 			open = open[:len(open)-1]
 		}
@@ -151,31 +160,29 @@ func textColumn(text string, scalar *yamltree.Node) int {
 	return yamltree.Column(body, len(body)-len(strings.TrimLeft(body, " \r\n")))
 }
 
-// scalarQueue has the scalars of a document that a walk through its text has not passed yet.
-type scalarQueue []*yamltree.Node
-
-func scalarsOf(root *yamltree.Node) scalarQueue { return appendScalars(nil, root) }
-
-// around drops the scalars that end before an offset, and returns the one that holds it, or nil.
-func (q *scalarQueue) around(offset int) *yamltree.Node {
-	for len(*q) > 0 && int((*q)[0].End) <= offset {
-		*q = (*q)[1:]
-	}
-	if len(*q) == 0 || int((*q)[0].Start) > offset {
+// nextScalar is the first scalar in n that ends after an offset, or nil.
+func nextScalar(n *yamltree.Node, offset int) *yamltree.Node {
+	if n == nil || int(n.End) <= offset {
 		return nil
 	}
-	return (*q)[0]
+	if n.Kind == yamltree.Scalar {
+		return n
+	}
+	children := n.Written()
+	first := sort.Search(len(children), func(i int) bool { return int(children[i].End) > offset })
+	for _, child := range children[first:] {
+		if scalar := nextScalar(child, offset); scalar != nil {
+			return scalar
+		}
+	}
+	return nil
 }
 
-func appendScalars(scalars []*yamltree.Node, n *yamltree.Node) []*yamltree.Node {
-	if n == nil {
-		return scalars
+// scalarAround is the scalar in n that holds an offset, or nil.
+func scalarAround(n *yamltree.Node, offset int) *yamltree.Node {
+	scalar := nextScalar(n, offset)
+	if scalar == nil || int(scalar.Start) > offset {
+		return nil
 	}
-	if n.Kind == yamltree.Scalar {
-		return append(scalars, n)
-	}
-	for _, child := range n.Written() {
-		scalars = appendScalars(scalars, child)
-	}
-	return scalars
+	return scalar
 }

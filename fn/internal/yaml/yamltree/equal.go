@@ -60,11 +60,30 @@ func equalByKey(a, b *Node) bool {
 
 // Lookup returns a Get for one key that stays quick however large the mapping is.
 func (n *Node) Lookup() func(key string) *Node {
+	// This is short enough to be inlined, which keeps the function that it returns off the heap.
+	lookup := n.newLookup()
+	return lookup.get
+}
+
+type lookup struct {
+	mapping *Node
+	// index is nil for a small mapping.
+	index map[string]*Node
+}
+
+func (n *Node) newLookup() lookup {
 	if n == nil || len(n.Content) <= smallMapping {
-		return func(key string) *Node { return n.Get(key) }
+		return lookup{mapping: n}
 	}
-	index := n.Index()
-	return func(key string) *Node { return index[key] }
+	return lookup{index: n.Index()}
+}
+
+func (l lookup) get(key string) *Node {
+	if l.index != nil {
+		return l.index[key]
+	}
+	_, value := l.mapping.Entry(key)
+	return value
 }
 
 var hashSeed = maphash.MakeSeed()

@@ -45,12 +45,7 @@ func tooDeep(offset int) *ParseError {
 //
 // kyaml decides what is valid YAML. JSON, and the plain block style that nearly all manifests keep to,
 // are recognised first by a scanner that is many times faster and gives the same tree.
-func Parse(text string) (*Document, error) {
-	if document, ok := parseQuickly(text); ok {
-		return document, nil
-	}
-	return parseFully(text)
-}
+func Parse(text string) (*Document, error) { return (*Arena)(nil).Parse(text) }
 
 // IsJSON reports whether a text is one JSON value. It builds no tree.
 func IsJSON(text string) bool {

@@ -1,6 +1,7 @@
 package yamltree
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -18,21 +19,24 @@ type scanner struct {
 	depth  int
 	json   bool
 
-	// Nodes and their Content are cut from slabs, as allocation is most of the cost of parsing.
-	nodes   []Node
-	content []*Node
-	pending []*Node
+	// To allocate each node by itself would be most of the cost of parsing.
+	slabs
 }
 
-func parseQuickly(text string) (*Document, bool) {
-	s := &scanner{text: text, pending: make([]*Node, 0, 64)}
+// parseQuickly takes its nodes from the free slabs, and leaves there what it does not need.
+func parseQuickly(text string, free *slabs) (*Document, bool) {
+	s := &scanner{text: text, slabs: *free}
+	s.pending = slices.Grow(s.pending[:0], 64)
+	defer func() { *free = s.slabs }()
+
 	s.nextToken()
 	marked := s.column < 0 && strings.HasPrefix(text[s.pos:], "---")
 	if marked {
 		s.pos += len("---")
 	}
 	if body := SkipBlank(text, s.pos); strings.HasPrefix(text[body:], "{") && IsJSON(text[body:]) {
-		s.pos, s.json = body, true
+		s.pos = body
+		s.json = true
 		root := s.flow()
 		return &Document{Text: text, Root: root, JSON: true}, root != nil
 	}
@@ -46,8 +50,11 @@ func parseQuickly(text string) (*Document, bool) {
 // ordinary reports whether text is free of tabs, control characters and Unicode's own line breaks.
 func ordinary(text string) bool {
 	for i := 0; i < len(text); i++ {
+		for i+8 < len(text) && arePrintable(text[i:i+8]) {
+			i += 8
+		}
 		switch c := text[i]; {
-		case c-' ' < 0x7f-' ', c == '\n':
+		case unprintable[c] == 0:
 		case c == '\r' && i+1 < len(text) && text[i+1] == '\n':
 		case c < utf8.RuneSelf:
 			return false
@@ -62,13 +69,29 @@ func ordinary(text string) bool {
 	return true
 }
 
+// unprintable is 1 for each byte but printable ASCII and "\n".
+var unprintable = func() (set [256]byte) {
+	for c := range set {
+		if c != '\n' && (c < ' ' || c > '~') {
+			set[c] = 1
+		}
+	}
+	return set
+}()
+
+// arePrintable tests eight bytes with one branch.
+func arePrintable(b string) bool {
+	u := &unprintable
+	return u[b[7]]|u[b[6]]|u[b[5]]|u[b[4]]|u[b[3]]|u[b[2]]|u[b[1]]|u[b[0]] == 0
+}
+
 func (s *scanner) node(kind Kind, style Style, start, end int) *Node {
 	if len(s.nodes) == 0 {
 		s.nodes = make([]Node, s.slabSize())
 	}
 	n := &s.nodes[0]
 	s.nodes = s.nodes[1:]
-	n.Kind, n.Style, n.Start, n.End = kind, style, int32(start), int32(end)
+	*n = Node{Kind: kind, Style: style, Start: int32(start), End: int32(end)}
 	return n
 }
 

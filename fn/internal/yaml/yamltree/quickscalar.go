@@ -7,12 +7,17 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
-var indicators = func() (set [256]bool) {
-	for _, c := range []byte("-?:,[]{}#&*!|>'\"%@` \r\n") {
+var (
+	indicators  = byteSet("-?:,[]{}#&*!|>'\"%@` \r\n")
+	mayEndPlain = byteSet(":#\r\n")
+)
+
+func byteSet(members string) (set [256]bool) {
+	for _, c := range []byte(members) {
 		set[c] = true
 	}
 	return set
-}()
+}
 
 func (s *scanner) atPlain() bool {
 	c := s.peek()
@@ -23,7 +28,11 @@ func (s *scanner) atPlain() bool {
 func (s *scanner) plainLine() *Node {
 	text, start, pos := s.text, s.pos, s.pos
 	for ; pos < len(text); pos++ {
-		if c := text[pos]; c <= ':' && (c == '\n' || c == '\r' || c == ':' && BlankAt(text, pos+1) || c == '#' && text[pos-1] == ' ') {
+		c := text[pos]
+		if !mayEndPlain[c] {
+			continue
+		}
+		if c == '\n' || c == '\r' || c == ':' && BlankAt(text, pos+1) || c == '#' && text[pos-1] == ' ' {
 			break
 		}
 	}
