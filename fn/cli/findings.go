@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
@@ -14,7 +13,12 @@ const maxOfOneCode = 5
 
 // writeFindings writes the findings and the counts to standard error.
 func (r *run) writeFindings() error {
-	shown := slices.DeleteFunc(slices.Clone(r.findings), func(f finding.Finding) bool { return !r.shows(f.Severity) })
+	var shown []finding.Finding
+	for _, f := range r.findings {
+		if r.shows(f.Severity) {
+			shown = append(shown, f)
+		}
+	}
 	// A log or a program gets every line, and so does a person who asks with --verbose.
 	if r.isTerminal(r.err) && !r.verbose {
 		shown = sumUp(shown)

@@ -16,7 +16,6 @@ type memoryBudget struct {
 // budgetMemory trades memory for time, within 60 MB plus five times the input. A short run then
 // never collects garbage, and a long one seldom. The user's own settings win.
 func budgetMemory(input int64, hasKustomization bool) {
-	runtime.MemProfileRate = 0 // Nothing reads the samples.
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
@@ -25,6 +24,7 @@ func budgetMemory(input int64, hasKustomization bool) {
 		// kustomize makes so much garbage that most of a build would go into collecting it.
 		budget = memoryBudget{bytes: 256<<20 + 4*input, timesLive: 2.5}
 	}
+	runtime.MemProfileRate = 0 // Nothing reads the samples.
 	debug.SetGCPercent(-1)
 	keepHeadroom(budget)
 }

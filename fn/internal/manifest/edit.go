@@ -127,7 +127,8 @@ func (r *Result) add(file *File, parts []*partResult) {
 		}
 		return lines.At(at.offset)
 	}
-	var splices []yamledit.Splice
+	r.Findings = slices.Grow(r.Findings, countFindings(parts))
+	splices := make([]yamledit.Splice, 0, len(parts))
 	for _, part := range parts {
 		if part == nil {
 			continue
@@ -154,4 +155,14 @@ func (r *Result) add(file *File, parts []*partResult) {
 		}
 	}
 	r.Outputs = append(r.Outputs, file.Stream.With(splices))
+}
+
+func countFindings(parts []*partResult) int {
+	count := 0
+	for _, part := range parts {
+		if part != nil {
+			count += len(part.findings)
+		}
+	}
+	return count
 }

@@ -15,12 +15,49 @@ func Differences(a, b *Placement) Fields {
 	inA, inB := a.Filled(), b.Filled()
 	differences := inA ^ inB
 	for f := range (inA & inB).All() {
-		// The first test is quick for the lists that the rules passed through, and the second takes nil for empty.
-		if !reflect.DeepEqual(a.Pointer(f), b.Pointer(f)) && !equality.Semantic.DeepEqual(a.Pointer(f), b.Pointer(f)) {
+		if !sameIn(f, a, b) {
 			differences |= f.Set()
 		}
 	}
 	return differences
+}
+
+// sameIn compares a field that both placements have. To go by Pointer would move them to the heap.
+func sameIn(f Field, a, b *Placement) bool {
+	switch f {
+	case NodeSelector:
+		return maps.Equal(a.NodeSelector, b.NodeSelector)
+	case Tolerations:
+		return sameList(a.Tolerations, b.Tolerations)
+	case RequiredNodes:
+		return sameList(a.Required, b.Required)
+	case PreferredNodes:
+		return sameList(a.Preferred, b.Preferred)
+	case RequiredPods:
+		return sameList(a.PodAffinity.Required, b.PodAffinity.Required)
+	case PreferredPods:
+		return sameList(a.PodAffinity.Preferred, b.PodAffinity.Preferred)
+	case RequiredAntiPods:
+		return sameList(a.PodAntiAffinity.Required, b.PodAntiAffinity.Required)
+	case PreferredAntiPods:
+		return sameList(a.PodAntiAffinity.Preferred, b.PodAntiAffinity.Preferred)
+	case Spread:
+		return sameList(a.Spread, b.Spread)
+	case Priority:
+		return *a.Priority == *b.Priority
+	case Overhead:
+		return true
+	default:
+		return *a.name(f) == *b.name(f)
+	}
+}
+
+// sameList compares lists that are not empty. The tests get slower in turn, and the last takes nil for empty.
+func sameList[T any](a, b []T) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	return &a[0] == &b[0] || reflect.DeepEqual(a, b) || equality.Semantic.DeepEqual(a, b)
 }
 
 // Change is how one field differs, in entries that are each spelled on one short line.

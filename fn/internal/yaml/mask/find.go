@@ -57,13 +57,12 @@ func find(text string) []expression {
 		}
 		return -1
 	}
-	dollars := strings.IndexByte(text, '$') >= 0
+	starts := openers{text: text, brace: -1, dollar: -1}
 	for next := 0; ; {
-		skipped := indexOfOpener(text[next:], dollars)
-		if skipped < 0 || next+skipped+1 == len(text) {
+		x := expression{start: starts.next(next), end: -1}
+		if x.start+1 >= len(text) {
 			return found
 		}
-		x := expression{start: next + skipped, end: -1}
 		inside := x.start + 2
 		switch second := text[x.start+1]; {
 		case text[x.start] == '$':
@@ -94,11 +93,30 @@ func find(text string) []expression {
 	}
 }
 
-func indexOfOpener(text string, dollars bool) int {
-	if dollars {
-		return strings.IndexAny(text, "{$")
+// openers finds the bytes that can start an expression. To search for each by itself is many times faster
+// than for either.
+type openers struct {
+	text string
+	// brace and dollar are the offsets of the last that were found, or the length of the text.
+	brace, dollar int
+}
+
+// next is the offset of the first at or after an offset, or the length of the text.
+func (o *openers) next(offset int) int {
+	if o.brace < offset {
+		o.brace = indexFrom(o.text, offset, '{')
 	}
-	return strings.IndexByte(text, '{')
+	if o.dollar < offset {
+		o.dollar = indexFrom(o.text, offset, '$')
+	}
+	return min(o.brace, o.dollar)
+}
+
+func indexFrom(text string, offset int, c byte) int {
+	if skipped := strings.IndexByte(text[offset:], c); skipped >= 0 {
+		return offset + skipped
+	}
+	return len(text)
 }
 
 // variableEnd is the offset after a ${VAR:-default}, $(VAR) or $VAR, or -1. The last two must be in capitals.

@@ -13,7 +13,7 @@ func (e *editor) spliceBlock(collection *yamltree.Node, members []member, append
 	writer := e.blockWriterFor(collection, members[0].start)
 	insertLines := func(offset int, additions []addition) {
 		if len(additions) > 0 {
-			e.splice(offset, offset, indent(column)+writer.members(additions, column)+writer.newline)
+			e.splice(offset, offset, writer.lines(additions, column))
 		}
 	}
 

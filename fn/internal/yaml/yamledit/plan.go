@@ -30,7 +30,7 @@ func additionsBefore(members []member) []addition {
 
 func (e *editor) members(collection *yamltree.Node) []member {
 	written, flow := collection.Written(), collection.Style == yamltree.Flow
-	members := make([]member, 0, len(written)/2+1)
+	members := make([]member, 0, memberCount(collection))
 	next := collection.Body()
 	for i := 0; i < len(written); i++ {
 		m := member{start: yamltree.SkipBlank(e.text, next)}
@@ -40,9 +40,7 @@ func (e *editor) members(collection *yamltree.Node) []member {
 		if collection.Kind == yamltree.Mapping {
 			m.key = written[i]
 			i++
-			if colon := yamltree.SkipBlank(e.text, int(m.key.End)); colon < int(written[i].End) && e.text[colon] == ':' {
-				m.indicatorEnd = colon + 1
-			}
+			m.indicatorEnd = e.colonEnd(m.key, written[i])
 		} else if !flow {
 			m.indicatorEnd = m.start + 1
 		}
@@ -50,6 +48,15 @@ func (e *editor) members(collection *yamltree.Node) []member {
 		members, next = append(members, m), m.end
 	}
 	return members
+}
+
+// colonEnd is the offset after the colon between a key and its value, or 0 if there is none.
+func (e *editor) colonEnd(key, value *yamltree.Node) int {
+	colon := yamltree.SkipBlank(e.text, int(key.End))
+	if colon < int(value.End) && e.text[colon] == ':' {
+		return colon + 1
+	}
+	return 0
 }
 
 // planMapping decides each member's fate, and returns the entries to add at the end.

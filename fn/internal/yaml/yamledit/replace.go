@@ -65,5 +65,5 @@ func (e *editor) replaceInBlock(old, want *yamltree.Node, at slot) {
 	} else if clearEnd > at.indicatorEnd {
 		e.splice(at.indicatorEnd, clearEnd, "")
 	}
-	e.splice(nextLine, nextLine, writer.nested(want, column)+writer.newline)
+	e.splice(nextLine, nextLine, writer.nested(want, column))
 }

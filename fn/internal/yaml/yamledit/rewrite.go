@@ -115,6 +115,9 @@ func (e *editor) editCollection(old, want *yamltree.Node, at slot) bool {
 	if written := old.Written(); old.Style == yamltree.Flow && len(written) > 0 && written[0].Start == int32(old.Body()) {
 		return false // A pair without braces, as in [a: b].
 	}
+	if e.editOnlyChild(old, want) {
+		return true
+	}
 	members := e.members(old)
 	var appended []addition
 	if old.Kind == yamltree.Mapping {
@@ -144,6 +147,30 @@ func (e *editor) editCollection(old, want *yamltree.Node, at slot) bool {
 	} else {
 		e.spliceBlock(old, members, appended, at)
 	}
+	return true
+}
+
+// editOnlyChild is the quick way through the mappings above an edit. It reports false, having done nothing,
+// unless want was made from old by setting one of its keys that holds a collection.
+func (e *editor) editOnlyChild(old, want *yamltree.Node) bool {
+	if e.document.Anchors || old.Markup != nil || old.Kind != yamltree.Mapping || len(old.Content) != len(want.Content) {
+		return false
+	}
+	changed := -1
+	for i, child := range old.Content {
+		if child == want.Content[i] {
+			continue
+		}
+		if changed >= 0 || i%2 == 0 || len(child.Content) == 0 {
+			return false
+		}
+		changed = i
+	}
+	if changed < 0 || old.Count(old.Content[changed-1].Value) > 1 {
+		return false
+	}
+	key, value := old.Content[changed-1], old.Content[changed]
+	e.edit(value, want.Content[changed], slot{parent: old, indicatorEnd: e.colonEnd(key, value)})
 	return true
 }
 

@@ -51,7 +51,9 @@ func jsonScalar(n *yamltree.Node) string {
 func isPlainSafe(text string) bool {
 	for i := range len(text) {
 		c := text[i]
-		if letter := c|0x20 >= 'a' && c|0x20 <= 'z'; !letter && (i == 0 || strings.IndexByte("0123456789._/-", c) < 0) {
+		isLetter := c|0x20 >= 'a' && c|0x20 <= 'z'
+		mayFollow := c >= '0' && c <= '9' || c == '.' || c == '_' || c == '/' || c == '-'
+		if !isLetter && (i == 0 || !mayFollow) {
 			return false
 		}
 	}

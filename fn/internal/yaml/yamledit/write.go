@@ -12,7 +12,7 @@ func Format(n *yamltree.Node) string {
 	if len(n.Content) == 0 {
 		return writer.inline(n) + "\n"
 	}
-	return writer.members(membersOf(n), 0) + "\n"
+	return writer.lines(membersOf(n), 0)
 }
 
 // Inline writes a node as YAML on one line.
@@ -26,7 +26,7 @@ func JSON(n *yamltree.Node) string { return flowWriter{json: true}.value(n, "") 
 func Verbatim(text string) *yamltree.Node { return &yamltree.Node{Style: yamltree.Flow, Value: text} }
 
 func membersOf(n *yamltree.Node) []addition {
-	members := make([]addition, 0, len(n.Content))
+	members := make([]addition, 0, memberCount(n))
 	for _, item := range n.Items() {
 		members = append(members, addition{value: item})
 	}
@@ -39,7 +39,21 @@ func membersOf(n *yamltree.Node) []addition {
 	return members
 }
 
-func indent(columns int) string { return strings.Repeat(" ", columns) }
+func memberCount(n *yamltree.Node) int {
+	if n.Kind == yamltree.Mapping {
+		return len(n.Content) / 2
+	}
+	return len(n.Content)
+}
+
+const blanks = "                                "
+
+func indent(columns int) string {
+	if columns <= len(blanks) {
+		return blanks[:columns]
+	}
+	return strings.Repeat(" ", columns)
+}
 
 // blockWriter writes indented YAML. Its text starts at the given column, and has no final line end.
 type blockWriter struct {
@@ -50,21 +64,73 @@ type blockWriter struct {
 	flowItems bool
 }
 
+// usualBlock is enough bytes for most additions.
+const usualBlock = 256
+
+// lines writes members as whole lines, with their indentation and their line ends.
+func (w blockWriter) lines(members []addition, column int) string {
+	text := append(make([]byte, 0, usualBlock), indent(column)...)
+	text = w.appendMembers(text, members, column)
+	return string(append(text, w.newline...))
+}
+
 func (w blockWriter) members(members []addition, column int) string {
-	texts := make([]string, len(members))
-	for i, m := range members {
-		switch {
-		case m.key == nil:
-			texts[i] = w.item(m.value, column)
-		case writesAsLiteral(m.value):
-			texts[i] = w.key(m.key, column) + ": " + w.literal(m.value, column)
-		case len(m.value.Content) == 0:
-			texts[i] = w.key(m.key, column) + ": " + w.inline(m.value)
-		default:
-			texts[i] = w.key(m.key, column) + ":" + w.newline + w.nested(m.value, column)
-		}
+	return string(w.appendMembers(nil, members, column))
+}
+
+// nested writes the value of a key at the given column as whole lines.
+func (w blockWriter) nested(n *yamltree.Node, column int) string {
+	return w.lines(membersOf(n), w.columnOfValue(n, column))
+}
+
+func (w blockWriter) item(n *yamltree.Node, column int) string {
+	return w.members([]addition{{value: n}}, column)
+}
+
+func (w blockWriter) columnOfValue(n *yamltree.Node, keyColumn int) int {
+	if n.Kind == yamltree.Mapping {
+		return keyColumn + w.layout.mapping
 	}
-	return strings.Join(texts, w.newline+indent(column))
+	return keyColumn + w.layout.sequence
+}
+
+func (w blockWriter) appendMembers(text []byte, members []addition, column int) []byte {
+	for i, m := range members {
+		if i > 0 {
+			text = appendAll(text, w.newline, indent(column))
+		}
+		if m.key != nil {
+			text = appendAll(text, w.key(m.key, column), ":")
+		}
+		// A value either ends its line, or has members that start at innerColumn.
+		var innerColumn int
+		switch isLeaf := len(m.value.Content) == 0; {
+		case m.key == nil && (isLeaf || w.flowItems):
+			text = appendAll(text, "- ", w.inline(m.value))
+			continue
+		case m.key == nil:
+			innerColumn = column + w.layout.item
+			text = appendAll(text, "-", indent(w.layout.item-1))
+		case writesAsLiteral(m.value):
+			text = appendAll(text, " ", w.literal(m.value, column))
+			continue
+		case isLeaf:
+			text = appendAll(text, " ", w.inline(m.value))
+			continue
+		default:
+			innerColumn = w.columnOfValue(m.value, column)
+			text = appendAll(text, w.newline, indent(innerColumn))
+		}
+		text = w.appendMembers(text, membersOf(m.value), innerColumn)
+	}
+	return text
+}
+
+func appendAll(text []byte, parts ...string) []byte {
+	for _, part := range parts {
+		text = append(text, part...)
+	}
+	return text
 }
 
 func (w blockWriter) key(n *yamltree.Node, column int) string {
@@ -73,23 +139,6 @@ func (w blockWriter) key(n *yamltree.Node, column int) string {
 		key += w.newline + indent(column)
 	}
 	return key
-}
-
-// nested writes, with its indentation, the value of a key at the given column.
-func (w blockWriter) nested(n *yamltree.Node, column int) string {
-	if n.Kind == yamltree.Mapping {
-		column += w.layout.mapping
-	} else {
-		column += w.layout.sequence
-	}
-	return indent(column) + w.members(membersOf(n), column)
-}
-
-func (w blockWriter) item(n *yamltree.Node, column int) string {
-	if len(n.Content) == 0 || w.flowItems {
-		return "- " + w.inline(n)
-	}
-	return "-" + indent(w.layout.item-1) + w.members(membersOf(n), column+w.layout.item)
 }
 
 func (w blockWriter) flow() flowWriter { return flowWriter{quoting: w.quoting, space: " "} }

@@ -33,6 +33,7 @@ func (p Path) Item(index int) Path {
 // String spells the path as Kubernetes does: spec.tolerations[0].key, spec.nodeSelector[example.com/pool].
 func (p Path) String() string {
 	var text strings.Builder
+	text.Grow(len(p) * len("template."))
 	for i, step := range p {
 		switch {
 		case step.InList:
@@ -40,7 +41,8 @@ func (p Path) String() string {
 		case step.Key == "" || strings.ContainsAny(step.Key, ".[]/ "):
 			text.WriteString("[" + step.Key + "]")
 		case i > 0:
-			text.WriteString("." + step.Key)
+			text.WriteByte('.')
+			text.WriteString(step.Key)
 		default:
 			text.WriteString(step.Key)
 		}

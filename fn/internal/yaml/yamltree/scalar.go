@@ -65,6 +65,8 @@ var floatSyntax = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^([-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$`)
 })
 
+var startsNumber = byteSet("+-.0123456789")
+
 func plainType(text string) Type {
 	switch text {
 	case "", "~", "null", "Null", "NULL":
@@ -73,7 +75,7 @@ func plainType(text string) Type {
 		"n", "N", "no", "No", "NO", "off", "Off", "OFF", "false", "False", "FALSE":
 		return Boolean
 	}
-	if strings.IndexByte("+-.0123456789", text[0]) < 0 {
+	if !startsNumber[text[0]] {
 		return Text
 	}
 	if _, whole := parseInt(text); whole {
