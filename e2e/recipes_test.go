@@ -43,21 +43,34 @@ func TestCIRecipe(t *testing.T) {
 	s, dir := newSandbox(t), copyExample(t, "recipes")
 	s.run(t, dir, "actionlint github-workflow.yaml")
 
+	type step struct {
+		Run, If string
+		With    struct {
+			SARIFFile string `json:"sarif_file"`
+		}
+	}
 	var workflow struct {
 		Jobs struct {
-			Check struct{ Steps []struct{ Run string } }
+			Check struct{ Steps []step }
 		}
 	}
 	require.NoError(t, yaml.Unmarshal([]byte(read(t, dir, "github-workflow.yaml")), &workflow))
 	steps := workflow.Jobs.Check.Steps
-	require.NotEmpty(t, steps)
-	check := steps[len(steps)-1].Run
+	require.GreaterOrEqual(t, len(steps), 2)
+	check, upload := steps[len(steps)-2], steps[len(steps)-1]
+	assert.Contains(t, upload.If, "!cancelled()", "GitHub would skip the upload after a failed check")
+	assert.Contains(t, upload.If, upload.With.SARIFFile)
 
-	pending := s.try(t, dir, check)
+	pending := s.try(t, dir, check.Run)
 	assert.Equal(t, 1, pending.exitCode)
 	assert.Contains(t, pending.stderr, "[pending-change]")
+	report := read(t, dir, upload.With.SARIFFile)
+	assert.Contains(t, report, `"ruleId": "pending-change"`)
+	assert.Contains(t, report, `"uri": "deploy/web.yaml"`)
+
 	write(t, dir, "deploy/web.yaml", read(t, dir, "expected.yaml"))
-	s.run(t, dir, check)
+	s.run(t, dir, check.Run)
+	assert.Contains(t, read(t, dir, upload.With.SARIFFile), `"results": []`)
 }
 
 func TestArgoCDRecipes(t *testing.T) {

@@ -1,7 +1,12 @@
 name: scheduling
-on: pull_request
+on:
+  pull_request:
+  push:
+    branches: [main]  # what code scanning compares a pull request with
 permissions:
   contents: read
+  security-events: write  # for the upload
+  actions: read  # for the upload in a private repository
 jobs:
   check:
     runs-on: ubuntu-latest
@@ -12,4 +17,11 @@ jobs:
         go-version: "1.26"
         cache: false
     - run: go install github.com/setscheduling/set-scheduling@latest
-    - run: set-scheduling --check --strict --config scheduling.yaml deploy
+    - run: >-
+        set-scheduling --check --strict --config scheduling.yaml
+        --report scheduling.sarif --report-format sarif deploy
+    - uses: github/codeql-action/upload-sarif@v4
+      if: ${{ !cancelled() && hashFiles('scheduling.sarif') != '' }}  # also after a failed check
+      with:
+        sarif_file: scheduling.sarif
+        category: set-scheduling
