@@ -30,8 +30,8 @@ const placementHelpers = `
 {{- end }}
 `
 
-// placementValues are the chart's defaults, and what makes it print scheduling fields of its own.
-var placementValues = map[string]string{
+// helperValues are the chart's defaults, and what makes it print scheduling fields of its own.
+var helperValues = map[string]string{
 	"chart/values.yaml": "{width: 2, isSet: false, extraVolumes: [{name: extra}], security: {runAsUser: 1}}",
 	"own.yaml":          "{isSet: true, placement: {nodeSelector: {own: label}, tolerations: [{key: own}], affinity: {podAffinity: {}}}}",
 }
@@ -112,7 +112,7 @@ func TestEditedChartTemplatesRenderRightly(t *testing.T) {
 	}
 	dir := t.TempDir()
 	require.NoError(t, os.MkdirAll(filepath.Join(dir, "chart/templates"), 0o755))
-	maps.Copy(files, placementValues)
+	maps.Copy(files, helperValues)
 	for name, text := range files {
 		write(t, dir, name, text)
 	}
