@@ -23,8 +23,8 @@ func Main() int {
 	signal.Ignore(syscall.SIGPIPE)
 	return execute(os.Args[1:], console{
 		in: os.Stdin, out: os.Stdout, err: os.Stderr,
-		isTerminal:   isTerminal,
-		budgetMemory: budgetMemory,
+		isTerminal: isTerminal,
+		collector:  tuneCollector(),
 	})
 }
 
@@ -33,8 +33,8 @@ type console struct {
 	in         io.Reader
 	out, err   io.Writer
 	isTerminal func(stream any) bool
-	// budgetMemory is told about the input once that is read.
-	budgetMemory func(input int64, hasKustomization bool)
+	// collector is nil unless the garbage collector is the command's to tune.
+	collector *collector
 }
 
 func isTerminal(stream any) bool {

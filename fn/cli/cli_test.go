@@ -24,8 +24,7 @@ const pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec:\n  nodeSele
 func testConsole(out, err io.Writer, terminals ...any) console {
 	return console{
 		in: strings.NewReader(pod), out: out, err: err,
-		isTerminal:   func(stream any) bool { return slices.Contains(terminals, stream) },
-		budgetMemory: func(int64, bool) {},
+		isTerminal: func(stream any) bool { return slices.Contains(terminals, stream) },
 	}
 }
 

@@ -45,7 +45,7 @@ func (r *run) evaluate(explain bool) {
 	r.addInputs(&request, read)
 	request.IsGiven = found.Holds
 	request.Values = r.valuesFiles(reader, r.files)
-	r.budgetMemory(sizeOf(&request), slices.ContainsFunc(request.Inputs, isKustomization))
+	r.collector.budgetFor(sizeOf(&request), slices.ContainsFunc(request.Inputs, isKustomization))
 
 	r.result = engine.Run(request)
 	for _, input := range r.result.Found {

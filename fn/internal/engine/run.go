@@ -82,7 +82,9 @@ func edit(request Request, loaded *config.Config, files manifest.Files) Result {
 		Progress:       request.Building,
 	})
 	result.Result = files.Edit(patches, request.Progress)
-	result.Findings = slices.Concat(tree.Faults, ofNodes, ofValues, result.Findings, ofBuilds, nodes.Overlaps(result.PodGroups))
+	result.Findings = slices.Insert(result.Findings, 0, slices.Concat(tree.Faults, ofNodes, ofValues)...)
+	result.Findings = append(result.Findings, ofBuilds...)
+	result.Findings = append(result.Findings, nodes.Overlaps(result.PodGroups)...)
 
 	if err := loaded.Catalogue.Err(); err != nil {
 		result.Findings = append(result.Findings, finding.New(finding.InvalidConfig, "%v", err))

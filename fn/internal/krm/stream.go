@@ -55,7 +55,7 @@ func Decode(data []byte) (*Stream, error) {
 		return nil, err
 	}
 	s.text, s.marked = strings.CutPrefix(s.text, byteOrderMark)
-	if strings.Count(s.text, "\r") > strings.Count(s.text, "\r\n") {
+	if returns := strings.Count(s.text, "\r"); returns > 0 && returns > strings.Count(s.text, "\r\n") {
 		s.lines = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(s.text)
 	}
 	return s, nil

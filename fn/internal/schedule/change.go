@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 )
 
@@ -107,28 +106,32 @@ func (p *Placement) entries(f Field) []string {
 	if !p.Filled().Has(f) {
 		return nil
 	}
-	switch value := p.Pointer(f).(type) {
-	case *map[string]string:
-		texts := slices.Sorted(maps.Keys(*value))
+	switch f {
+	case NodeSelector:
+		texts := slices.Sorted(maps.Keys(p.NodeSelector))
 		for i, key := range texts {
-			texts[i] += "=" + (*value)[key]
+			texts[i] += "=" + p.NodeSelector[key]
 		}
 		return texts
-	case *[]corev1.Toleration:
-		return tolerationKind.describeAll(*value)
-	case *[]corev1.NodeSelectorTerm:
-		return termKind.describeAll(*value)
-	case *[]corev1.PreferredSchedulingTerm:
-		return preferredKind.describeAll(*value)
-	case *[]corev1.PodAffinityTerm:
-		return podTermKind.describeAll(*value)
-	case *[]corev1.WeightedPodAffinityTerm:
-		return weightedPodTermKind.describeAll(*value)
-	case *[]corev1.TopologySpreadConstraint:
-		return spreadKind.describeAll(*value)
-	case **int32:
-		return []string{strconv.Itoa(int(**value))}
-	case **struct{}:
+	case Tolerations:
+		return tolerationKind.describeAll(p.Tolerations)
+	case RequiredNodes:
+		return termKind.describeAll(p.Required)
+	case PreferredNodes:
+		return preferredKind.describeAll(p.Preferred)
+	case RequiredPods:
+		return podTermKind.describeAll(p.PodAffinity.Required)
+	case PreferredPods:
+		return weightedPodTermKind.describeAll(p.PodAffinity.Preferred)
+	case RequiredAntiPods:
+		return podTermKind.describeAll(p.PodAntiAffinity.Required)
+	case PreferredAntiPods:
+		return weightedPodTermKind.describeAll(p.PodAntiAffinity.Preferred)
+	case Spread:
+		return spreadKind.describeAll(p.Spread)
+	case Priority:
+		return []string{strconv.Itoa(int(*p.Priority))}
+	case Overhead:
 		return []string{"that of the runtime class"}
 	default:
 		return []string{*p.name(f)}

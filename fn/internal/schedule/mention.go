@@ -22,22 +22,27 @@ func (p *Placement) mentions(field Field, key string) bool {
 		return slices.ContainsFunc(term.MatchExpressions, func(r corev1.NodeSelectorRequirement) bool { return r.Key == key })
 	}
 	inPodTerm := func(term corev1.PodAffinityTerm) bool { return term.TopologyKey == key }
-	switch entries := p.Pointer(field).(type) {
-	case *map[string]string:
-		_, present := (*entries)[key]
+	inWeightedPodTerm := func(t corev1.WeightedPodAffinityTerm) bool { return inPodTerm(t.PodAffinityTerm) }
+	switch field {
+	case NodeSelector:
+		_, present := p.NodeSelector[key]
 		return present
-	case *[]corev1.Toleration:
-		return hasToleration(*entries, key)
-	case *[]corev1.NodeSelectorTerm:
-		return slices.ContainsFunc(*entries, inTerm)
-	case *[]corev1.PreferredSchedulingTerm:
-		return slices.ContainsFunc(*entries, func(t corev1.PreferredSchedulingTerm) bool { return inTerm(t.Preference) })
-	case *[]corev1.PodAffinityTerm:
-		return slices.ContainsFunc(*entries, inPodTerm)
-	case *[]corev1.WeightedPodAffinityTerm:
-		return slices.ContainsFunc(*entries, func(t corev1.WeightedPodAffinityTerm) bool { return inPodTerm(t.PodAffinityTerm) })
-	case *[]corev1.TopologySpreadConstraint:
-		return slices.ContainsFunc(*entries, func(s corev1.TopologySpreadConstraint) bool { return s.TopologyKey == key })
+	case Tolerations:
+		return hasToleration(p.Tolerations, key)
+	case RequiredNodes:
+		return slices.ContainsFunc(p.Required, inTerm)
+	case PreferredNodes:
+		return slices.ContainsFunc(p.Preferred, func(t corev1.PreferredSchedulingTerm) bool { return inTerm(t.Preference) })
+	case RequiredPods:
+		return slices.ContainsFunc(p.PodAffinity.Required, inPodTerm)
+	case PreferredPods:
+		return slices.ContainsFunc(p.PodAffinity.Preferred, inWeightedPodTerm)
+	case RequiredAntiPods:
+		return slices.ContainsFunc(p.PodAntiAffinity.Required, inPodTerm)
+	case PreferredAntiPods:
+		return slices.ContainsFunc(p.PodAntiAffinity.Preferred, inWeightedPodTerm)
+	case Spread:
+		return slices.ContainsFunc(p.Spread, func(s corev1.TopologySpreadConstraint) bool { return s.TopologyKey == key })
 	default:
 		return false
 	}

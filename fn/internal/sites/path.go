@@ -56,7 +56,7 @@ func (s *Search) walk(n *yamltree.Node, path yamltree.Path, steps []string, wild
 		// Of two entries with one key, the last counts.
 		last := n.Lookup()
 		for key, value := range n.Entries() {
-			if last(key.Value) == value {
+			if last.Get(key.Value) == value {
 				s.walk(value, path.Child(key.Value), steps[1:], key.Value, visit)
 			}
 		}

@@ -171,8 +171,8 @@ func (s *Spellings) keptEntries(written, before, after *yamltree.Node) []*yamltr
 	inWritten, inBefore, inAfter := written.Lookup(), before.Lookup(), after.Lookup()
 	var content []*yamltree.Node
 	for key, value := range written.Entries() {
-		old, current := inBefore(key.Value), inAfter(key.Value)
-		hiddenByDuplicate := inWritten(key.Value) != value
+		old, current := inBefore.Get(key.Value), inAfter.Get(key.Value)
+		hiddenByDuplicate := inWritten.Get(key.Value) != value
 		if hiddenByDuplicate && current != nil {
 			current = old
 		}
@@ -188,7 +188,7 @@ func newKeys(written, before, after *yamltree.Node) []*yamltree.Node {
 	inWritten, inBefore := written.Lookup(), before.Lookup()
 	var keys []*yamltree.Node
 	for key, value := range after.Entries() {
-		if inWritten(key.Value) == nil && !yamltree.Equal(inBefore(key.Value), value) {
+		if inWritten.Get(key.Value) == nil && !yamltree.Equal(inBefore.Get(key.Value), value) {
 			keys = append(keys, key)
 		}
 	}
@@ -197,9 +197,9 @@ func newKeys(written, before, after *yamltree.Node) []*yamltree.Node {
 
 // withKeys makes a mapping of the content, followed by some keys with their values in another mapping.
 func withKeys(content, keys []*yamltree.Node, values *yamltree.Node) *yamltree.Node {
-	valueOf := values.Lookup()
+	lookup := values.Lookup()
 	for _, key := range keys {
-		content = append(content, key, valueOf(key.Value))
+		content = append(content, key, lookup.Get(key.Value))
 	}
 	return yamltree.NewMapping(content...)
 }

@@ -21,7 +21,8 @@ type templated struct {
 // InTemplate returns the place with all that its document's expressions decide hidden.
 func InTemplate(place Place, facts *Facts, migrations schedule.Migrations) Place {
 	template := facts.resource.Template
-	if !template.HasExpressions() {
+	// Many plain manifests have a $(VARIABLE) in a container's arguments.
+	if !template.HasExpressions() || template.StaysIn(facts.object().Get("containers"), facts.object().Get("initContainers")) {
 		return place
 	}
 	t := &templated{Place: place, facts: facts}

@@ -39,12 +39,12 @@ func diffMap(field string, was, now *yamltree.Node) []Change {
 	before := was.Lookup()
 	after := now.Lookup()
 	for key, value := range was.Entries() {
-		if before(key.Value) == value && !yamltree.Equal(value, after(key.Value)) {
-			changes = append(changes, Change{Field: field, Key: &key.Value, Was: value, Now: after(key.Value)})
+		if before.Get(key.Value) == value && !yamltree.Equal(value, after.Get(key.Value)) {
+			changes = append(changes, Change{Field: field, Key: &key.Value, Was: value, Now: after.Get(key.Value)})
 		}
 	}
 	for key, value := range now.Entries() {
-		if before(key.Value) == nil {
+		if before.Get(key.Value) == nil {
 			changes = append(changes, Change{Field: field, Key: &key.Value, Now: value})
 		}
 	}

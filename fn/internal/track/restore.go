@@ -35,7 +35,7 @@ func restoreMap(current *yamltree.Node, changes []Change) *yamltree.Node {
 	restored := map[string]*yamltree.Node{}
 	var returning []*yamltree.Node
 	for _, c := range changes {
-		if c.Key == nil || !yamltree.Equal(have(*c.Key), c.Now) {
+		if c.Key == nil || !yamltree.Equal(have.Get(*c.Key), c.Now) {
 			continue // A person has changed the entry since.
 		}
 		if c.Now == nil {

@@ -104,7 +104,7 @@ func keysOf(a, b *yamltree.Node) []string {
 	}
 	inA := a.Lookup()
 	for key := range b.Entries() {
-		if inA(key.Value) == nil {
+		if inA.Get(key.Value) == nil {
 			keys = append(keys, key.Value)
 		}
 	}

@@ -34,17 +34,17 @@ func (t *Template) arrange(key, old, want *yamltree.Node, safe *bool) *yamltree.
 	var added, kept []*yamltree.Node
 	had, wanted, first := old.Lookup(), want.Lookup(), !t.endsPlainly(key, old)
 	for childKey, child := range want.Entries() {
-		switch before := had(childKey.Value); {
+		switch before := had.Get(childKey.Value); {
 		case first && before == nil && childKey.Markup == nil:
 			added = append(added, yamltree.LeadingKey(childKey.Value), child)
-		case before != nil && wanted(childKey.Value) == child:
+		case before != nil && wanted.Get(childKey.Value) == child:
 			kept = append(kept, childKey, t.arrange(childKey, before, child, safe))
 		default:
 			kept = append(kept, childKey, child)
 		}
 	}
 	for childKey, child := range old.Entries() {
-		*safe = *safe && (wanted(childKey.Value) != nil || !t.shapes(childKey, child))
+		*safe = *safe && (wanted.Get(childKey.Value) != nil || !t.shapes(childKey, child))
 	}
 	return yamltree.NewMapping(slices.Concat(added, kept)...)
 }

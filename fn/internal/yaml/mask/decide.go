@@ -14,6 +14,20 @@ func (t *Template) HasExpressions() bool { return len(t.expressions) > 0 }
 // Masked reports whether the document is YAML only once its expressions are hidden.
 func (t *Template) Masked() bool { return t.Text != t.Source }
 
+// StaysIn reports whether each expression lies in a string of one of the nodes, and bears on nothing else.
+func (t *Template) StaysIn(nodes ...*yamltree.Node) bool {
+	if t.Masked() || t.Anchors || t.lines != nil {
+		return false
+	}
+	inside := 0
+	for _, n := range nodes {
+		if n != nil {
+			inside += len(t.between(int(n.Start), int(n.End)))
+		}
+	}
+	return inside == len(t.expressions)
+}
+
 // between returns the expressions that overlap a stretch of the text.
 func (t *Template) between(start, end int) []expression {
 	first := sort.Search(len(t.expressions), func(i int) bool { return t.expressions[i].end > start })

@@ -61,7 +61,7 @@ func (t *Template) addsPlainly(old, n, owner *yamltree.Node) bool {
 	}
 	had, has := old.Lookup(), n.Lookup()
 	for key, value := range n.Entries() {
-		if before := had(key.Value); before == nil && !t.SameBranch(owner, key) || before != nil && has(key.Value) == value && !t.addsPlainly(before, value, key) {
+		if before := had.Get(key.Value); before == nil && !t.SameBranch(owner, key) || before != nil && has.Get(key.Value) == value && !t.addsPlainly(before, value, key) {
 			return false
 		}
 	}

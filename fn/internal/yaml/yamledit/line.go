@@ -8,6 +8,7 @@ import (
 )
 
 // Line writes a mapping of strings as Inline or JSON would, without making its nodes first.
+// Its keys must be words that need no quotes.
 type Line struct {
 	text   strings.Builder
 	asJSON bool
@@ -73,7 +74,11 @@ func (l *Line) key(name string) {
 		l.punctuation(',')
 	}
 	l.isFirst = false
-	l.scalar(name)
+	if l.asJSON {
+		l.scalar(name)
+	} else {
+		l.text.WriteString(name)
+	}
 	l.punctuation(':')
 }
 

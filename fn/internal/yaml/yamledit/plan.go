@@ -65,7 +65,7 @@ func planMapping(old, want *yamltree.Node, members []member) []addition {
 	last, merges := make(map[string]*member, len(members)), false
 	for i := range members {
 		m := &members[i]
-		if m.key.IsMergeKey() || wanted(m.key.Value) != nil { // This keeps the duplicates of a key that stays.
+		if m.key.IsMergeKey() || wanted.Get(m.key.Value) != nil { // This keeps the duplicates of a key that stays.
 			m.wantKey, m.want = m.key, m.value
 		}
 		if m.key.IsMergeKey() {
@@ -81,12 +81,12 @@ func planMapping(old, want *yamltree.Node, members []member) []addition {
 		m, wantKey := last[key.Value], key
 		if m != nil {
 			wantKey = m.key
-		} else if key.Markup != nil && key.Markup.Renames != "" && wanted(key.Markup.Renames) == nil {
+		} else if key.Markup != nil && key.Markup.Renames != "" && wanted.Get(key.Markup.Renames) == nil {
 			m = last[key.Markup.Renames]
 		}
 		switch {
-		case wanted(key.Value) != value:
-		case m == nil && inherits && yamltree.Equal(had(key.Value), value):
+		case wanted.Get(key.Value) != value:
+		case m == nil && inherits && yamltree.Equal(had.Get(key.Value), value):
 		case m == nil && key.Markup != nil && key.Markup.Leads && len(members) > 0:
 			leading = append(leading, addition{key, value})
 		case m == nil:
@@ -108,7 +108,7 @@ func planMapping(old, want *yamltree.Node, members []member) []addition {
 }
 
 // keepMerges deletes the "<<" members if they would bring back a key that must go, and reports whether they stay.
-func keepMerges(members []member, wanted func(string) *yamltree.Node) bool {
+func keepMerges(members []member, wanted yamltree.Lookup) bool {
 	keep := true
 	for _, m := range members {
 		if !m.key.IsMergeKey() {
@@ -116,7 +116,7 @@ func keepMerges(members []member, wanted func(string) *yamltree.Node) bool {
 		}
 		for _, source := range append([]*yamltree.Node{m.value}, m.value.Items()...) {
 			for key := range source.Entries() {
-				keep = keep && wanted(key.Value) != nil
+				keep = keep && wanted.Get(key.Value) != nil
 			}
 		}
 	}

@@ -49,16 +49,25 @@ func jsonScalar(n *yamltree.Node) string {
 // isPlainSafe reports whether text is a string without quotes, in every context and to every YAML version.
 // Text that starts with a digit is not, as the versions differ on what is a number or a date.
 func isPlainSafe(text string) bool {
+	if text == "" || !isLetter(text[0]) {
+		return false
+	}
 	for i := range len(text) {
-		c := text[i]
-		isLetter := c|0x20 >= 'a' && c|0x20 <= 'z'
-		mayFollow := c >= '0' && c <= '9' || c == '.' || c == '_' || c == '/' || c == '-'
-		if !isLetter && (i == 0 || !mayFollow) {
+		if !inPlainText[text[i]] {
 			return false
 		}
 	}
 	return (&yamltree.Node{Value: text}).Type() == yamltree.Text
 }
+
+func isLetter(c byte) bool { return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' }
+
+var inPlainText = func() (set [256]bool) {
+	for c := range set {
+		set[c] = isLetter(byte(c)) || strings.IndexByte("0123456789._/-", byte(c)) >= 0
+	}
+	return set
+}()
 
 // isBareSafe reports whether n asks for no quotes, and can do without them.
 func isBareSafe(n *yamltree.Node) bool {

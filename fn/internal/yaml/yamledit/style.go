@@ -93,7 +93,8 @@ func quotingOf(collection *yamltree.Node) quoting {
 			switch {
 			case child.Kind != yamltree.Scalar:
 				sample(child)
-			case child.Style == yamltree.Block || !isPlainSafe(child.Value) && child.Style != yamltree.Plain || child.Type() != yamltree.Text:
+			case child.Style == yamltree.Block, child.Style != yamltree.Plain && !isPlainSafe(child.Value), child.Type() != yamltree.Text:
+				// The author had no choice here.
 			case n.Kind == yamltree.Mapping && i%2 == 0:
 				keys.add(child.Style)
 			default:

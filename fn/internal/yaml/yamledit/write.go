@@ -32,7 +32,7 @@ func membersOf(n *yamltree.Node) []addition {
 	}
 	last := n.Lookup()
 	for key, value := range n.Entries() {
-		if last(key.Value) == value {
+		if last.Get(key.Value) == value {
 			members = append(members, addition{key, value})
 		}
 	}
@@ -65,17 +65,26 @@ type blockWriter struct {
 }
 
 // usualBlock is enough bytes for most additions.
-const usualBlock = 256
+const usualBlock = 160
 
 // lines writes members as whole lines, with their indentation and their line ends.
 func (w blockWriter) lines(members []addition, column int) string {
-	text := append(make([]byte, 0, usualBlock), indent(column)...)
-	text = w.appendMembers(text, members, column)
-	return string(append(text, w.newline...))
+	size := usualBlock
+	for _, m := range members {
+		size += column + len(m.value.Value) + len("- \r\n")
+	}
+	var text strings.Builder
+	text.Grow(size)
+	text.WriteString(indent(column))
+	w.writeMembers(&text, members, column)
+	text.WriteString(w.newline)
+	return text.String()
 }
 
 func (w blockWriter) members(members []addition, column int) string {
-	return string(w.appendMembers(nil, members, column))
+	var text strings.Builder
+	w.writeMembers(&text, members, column)
+	return text.String()
 }
 
 // nested writes the value of a key at the given column as whole lines.
@@ -94,43 +103,41 @@ func (w blockWriter) columnOfValue(n *yamltree.Node, keyColumn int) int {
 	return keyColumn + w.layout.sequence
 }
 
-func (w blockWriter) appendMembers(text []byte, members []addition, column int) []byte {
+func (w blockWriter) writeMembers(text *strings.Builder, members []addition, column int) {
 	for i, m := range members {
 		if i > 0 {
-			text = appendAll(text, w.newline, indent(column))
+			writeAll(text, w.newline, indent(column))
 		}
 		if m.key != nil {
-			text = appendAll(text, w.key(m.key, column), ":")
+			writeAll(text, w.key(m.key, column), ":")
 		}
 		// A value either ends its line, or has members that start at innerColumn.
 		var innerColumn int
 		switch isLeaf := len(m.value.Content) == 0; {
 		case m.key == nil && (isLeaf || w.flowItems):
-			text = appendAll(text, "- ", w.inline(m.value))
+			writeAll(text, "- ", w.inline(m.value))
 			continue
 		case m.key == nil:
 			innerColumn = column + w.layout.item
-			text = appendAll(text, "-", indent(w.layout.item-1))
+			writeAll(text, "-", indent(w.layout.item-1))
 		case writesAsLiteral(m.value):
-			text = appendAll(text, " ", w.literal(m.value, column))
+			writeAll(text, " ", w.literal(m.value, column))
 			continue
 		case isLeaf:
-			text = appendAll(text, " ", w.inline(m.value))
+			writeAll(text, " ", w.inline(m.value))
 			continue
 		default:
 			innerColumn = w.columnOfValue(m.value, column)
-			text = appendAll(text, w.newline, indent(innerColumn))
+			writeAll(text, w.newline, indent(innerColumn))
 		}
-		text = w.appendMembers(text, membersOf(m.value), innerColumn)
+		w.writeMembers(text, membersOf(m.value), innerColumn)
 	}
-	return text
 }
 
-func appendAll(text []byte, parts ...string) []byte {
+func writeAll(text *strings.Builder, parts ...string) {
 	for _, part := range parts {
-		text = append(text, part...)
+		text.WriteString(part)
 	}
-	return text
 }
 
 func (w blockWriter) key(n *yamltree.Node, column int) string {

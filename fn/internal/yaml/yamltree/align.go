@@ -95,9 +95,9 @@ func Likeness(a, b *Node) int {
 			score += Likeness(item, b.Content[i])
 		}
 	}
-	get := b.Lookup()
+	values := b.Lookup()
 	for key, value := range a.Entries() {
-		score += Likeness(value, get(key.Value))
+		score += Likeness(value, values.Get(key.Value))
 	}
 	return score
 }

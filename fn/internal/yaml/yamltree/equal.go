@@ -46,39 +46,35 @@ const smallMapping = 64
 func equalByKey(a, b *Node) bool {
 	inA, inB := a.Lookup(), b.Lookup()
 	for key := range b.Entries() {
-		if inA(key.Value) == nil {
+		if inA.Get(key.Value) == nil {
 			return false
 		}
 	}
 	for key, value := range a.Entries() {
-		if inA(key.Value) == value && !Equal(value, inB(key.Value)) {
+		if inA.Get(key.Value) == value && !Equal(value, inB.Get(key.Value)) {
 			return false
 		}
 	}
 	return true
 }
 
-// Lookup returns a Get for one key that stays quick however large the mapping is.
-func (n *Node) Lookup() func(key string) *Node {
-	// This is short enough to be inlined, which keeps the function that it returns off the heap.
-	lookup := n.newLookup()
-	return lookup.get
-}
-
-type lookup struct {
+// Lookup finds the values of a mapping's keys, and stays quick however large that is.
+type Lookup struct {
 	mapping *Node
 	// index is nil for a small mapping.
 	index map[string]*Node
 }
 
-func (n *Node) newLookup() lookup {
+// Lookup is for callers that look up many keys.
+func (n *Node) Lookup() Lookup {
 	if n == nil || len(n.Content) <= smallMapping {
-		return lookup{mapping: n}
+		return Lookup{mapping: n}
 	}
-	return lookup{index: n.Index()}
+	return Lookup{index: n.Index()}
 }
 
-func (l lookup) get(key string) *Node {
+// Get is the value of a key, or nil.
+func (l Lookup) Get(key string) *Node {
 	if l.index != nil {
 		return l.index[key]
 	}
@@ -101,9 +97,9 @@ func Hash(n *Node) uint64 {
 	for _, item := range n.Items() {
 		hash = hash*mix + Hash(item)
 	}
-	get := n.Lookup()
+	values := n.Lookup()
 	for key, value := range n.Entries() {
-		if get(key.Value) == value {
+		if values.Get(key.Value) == value {
 			hash += (maphash.String(hashSeed, key.Value) | 1) * (Hash(value) + mix)
 		}
 	}
