@@ -56,7 +56,7 @@ func (r *run) evaluate(explain bool) {
 	}
 	r.counted = len(request.Faults) == 0
 	// The engine's findings start with the faults that it was given.
-	r.findings = append(r.findings[len(request.Faults):], pointToIgnore(r.result.Findings, found)...)
+	r.findings = slices.Insert(pointToIgnore(slices.Clip(r.result.Findings), found), 0, r.findings[len(request.Faults):]...)
 	r.exitCode = max(r.exitCode, r.result.ExitCode)
 	r.saveReport()
 }

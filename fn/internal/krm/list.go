@@ -29,8 +29,18 @@ func (l *List) Offset(inEnvelope int) int {
 // CutList returns nil unless the document is a list whose items can be told apart without parsing them.
 // An item may still refer to an anchor in another, and then the document has to be parsed whole.
 func CutList(stream string, document Piece) *List {
+	_, _, list := SniffAndCut(stream, document)
+	return list
+}
+
+// SniffAndCut is Sniff and CutList in one pass through the document's lines.
+func SniffAndCut(stream string, document Piece) (header Header, sure bool, list *List) {
+	o := outlineOf(document.In(stream), false)
+	return o.Header, !o.doubtful, cutList(stream, document, o)
+}
+
+func cutList(stream string, document Piece, o outline) *List {
 	text := document.In(stream)
-	o := outlineOf(text, false)
 	if o.doubtful || !o.IsList() || o.items == 0 || o.items >= len(text) {
 		return nil
 	}

@@ -111,11 +111,9 @@ func piecesWorthKeeping(text string) []krm.Piece {
 }
 
 func (f *File) cut(piece krm.Piece) Document {
-	document := Document{Piece: piece, header: f.sniff(piece, krm.Header{})}
-	if !document.header.sure || !document.header.IsList() {
-		return document
-	}
-	if list := krm.CutList(f.Text, piece); list != nil {
+	header, sure, list := krm.SniffAndCut(f.Text, piece)
+	document := Document{Piece: piece, header: sniffed{header, sure}}
+	if list != nil {
 		headers := make([]sniffed, len(list.Items))
 		parallel.For(len(list.Items), func(i int) { headers[i] = f.sniff(list.Items[i], list.Header) })
 		document.List = &List{List: list, headers: headers}

@@ -128,6 +128,7 @@ func (result *partResult) add(resource *Resource, outcome Outcome) *yamltree.Nod
 		result.releases += outcome.Workloads
 		result.editedReleases += outcome.Edited
 	}
+	result.findings = slices.Grow(result.findings, len(outcome.Findings))
 	for _, f := range outcome.Findings {
 		result.findings = append(result.findings, located[finding.Finding]{f.Value, resource.locate(f.Path)})
 	}

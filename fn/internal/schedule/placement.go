@@ -4,6 +4,7 @@ package schedule
 
 import (
 	"iter"
+	"math/bits"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -122,6 +123,9 @@ func (f Field) Set() Fields { return 1 << f }
 
 // Has reports whether f is in the set.
 func (s Fields) Has(f Field) bool { return s&f.Set() != 0 }
+
+// Len is the number of fields in the set.
+func (s Fields) Len() int { return bits.OnesCount32(uint32(s)) }
 
 // All yields the set's fields in order.
 func (s Fields) All() iter.Seq[Field] {

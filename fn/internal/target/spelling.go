@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
@@ -20,9 +19,9 @@ type Spellings struct {
 	// labelOrder is the order of the config's nodeSelector keys.
 	labelOrder map[string]int
 	migrations []schedule.Migration
-	// parsed has the data of the first few encodings, since most pods end up with the same.
-	parsed      sync.Map
-	parsedCount atomic.Int32
+	// known has the first few values of each field by their JSON, since most pods end up with the same.
+	known     [schedule.WholePod]map[string]encoding
+	knownLock sync.RWMutex
 }
 
 // spelled is one entry as Go encodes it, and as the config has it.
@@ -31,6 +30,9 @@ type spelled struct{ encoded, written *yamltree.Node }
 // NewSpellings takes the config's mappings that hold constraints, and its migrations of labels.
 func NewSpellings(written []*yamltree.Node, migrations []schedule.Migration) *Spellings {
 	s := &Spellings{entries: map[uint64][]spelled{}, labelOrder: map[string]int{}, migrations: migrations}
+	for field := range s.known {
+		s.known[field] = map[string]encoding{}
+	}
 	for _, constraints := range written {
 		for key := range constraints.Get("nodeSelector").Entries() {
 			if s.labelOrder[key.Value] == 0 {
@@ -50,7 +52,7 @@ func (s *Spellings) addEntries(f schedule.Field, list *yamltree.Node) {
 	if len(list.Items()) == 0 || len(decode.Into(list, typed.Pointer(f), decode.Lenient)) > 0 {
 		return
 	}
-	encoded, err := s.encode(&typed, f)
+	encoded, err := encodeField(&typed, f)
 	// The way through JSON drops anchors, and gives numbers their usual form.
 	written, writtenErr := parseValue(yamledit.JSON(list))
 	if err != nil || writtenErr != nil {
@@ -76,6 +78,14 @@ func withoutEmpties(written, encoded *yamltree.Node) *yamltree.Node {
 	return written
 }
 
+func encodeField(p *schedule.Placement, field schedule.Field) (*yamltree.Node, error) {
+	text, err := json.Marshal(p.Pointer(field))
+	if err != nil {
+		return nil, err
+	}
+	return parseValue(string(text))
+}
+
 func parseValue(jsonText string) (*yamltree.Node, error) {
 	document, err := yamltree.Parse(`{"value":` + jsonText + "}")
 	if err != nil {
@@ -84,31 +94,45 @@ func parseValue(jsonText string) (*yamltree.Node, error) {
 	return document.Root.Get("value"), nil
 }
 
-// These bound the memory that Spellings.parsed takes.
+// These bound the memory that Spellings.known takes.
 const (
-	maxParsedSize  = 1 << 10
-	maxParsedCount = 256
+	maxKnownSize  = 1 << 10
+	maxKnownCount = 256
 )
 
-// encode returns nil for an empty field.
-func (s *Spellings) encode(p *schedule.Placement, f schedule.Field) (*yamltree.Node, error) {
-	if !p.Filled().Has(f) {
-		return nil, nil
+// encoding is the value of a field as data.
+type encoding struct {
+	// encoded is as Go encodes it, and fresh as it is written into a pod that had none.
+	encoded, fresh *yamltree.Node
+}
+
+// encode returns no nodes for an empty field.
+func (s *Spellings) encode(p *schedule.Placement, field schedule.Field) (encoding, error) {
+	if !p.Filled().Has(field) {
+		return encoding{}, nil
 	}
-	text, err := json.Marshal(p.Pointer(f))
+	text, err := json.Marshal(p.Pointer(field))
 	if err != nil {
-		return nil, err
+		return encoding{}, err
 	}
-	if known, found := s.parsed.Load(string(text)); found {
-		if node, isNode := known.(*yamltree.Node); isNode {
-			return node, nil
-		}
+	s.knownLock.RLock()
+	result, isKnown := s.known[field][string(text)]
+	s.knownLock.RUnlock()
+	if isKnown {
+		return result, nil
 	}
-	node, err := parseValue(string(text))
-	if err == nil && len(text) <= maxParsedSize && s.parsedCount.Add(1) <= maxParsedCount {
-		s.parsed.Store(string(text), node)
+
+	encoded, err := parseValue(string(text))
+	if err != nil {
+		return encoding{}, err
 	}
-	return node, err
+	result = encoding{encoded: encoded, fresh: s.respellField(field, nil, nil, encoded)}
+	s.knownLock.Lock()
+	defer s.knownLock.Unlock()
+	if len(text) <= maxKnownSize && len(s.known[field]) < maxKnownCount {
+		s.known[field][string(text)] = result
+	}
+	return result, nil
 }
 
 // Respell returns the written value of a field, changed as the placement after differs from the one before.
@@ -121,10 +145,17 @@ func (s *Spellings) Respell(field schedule.Field, written *yamltree.Node, before
 	if err != nil {
 		return nil, err
 	}
-	if field == schedule.NodeSelector && current.IsMapping() {
-		return s.respellSelector(written, old, current), nil
+	if written == nil && old.encoded == nil {
+		return current.fresh, nil
 	}
-	return s.respell(written, old, current), nil
+	return s.respellField(field, written, old.encoded, current.encoded), nil
+}
+
+func (s *Spellings) respellField(field schedule.Field, written, before, after *yamltree.Node) *yamltree.Node {
+	if field == schedule.NodeSelector && after.IsMapping() {
+		return s.respellSelector(written, before, after)
+	}
+	return s.respell(written, before, after)
 }
 
 // respell changes written as after differs from before. Those two are encoded values.

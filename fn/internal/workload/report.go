@@ -106,6 +106,7 @@ func (r *Report) addChanges(spot Spot, review *policy.Review) {
 	if !r.editor.Details {
 		return
 	}
+	r.Findings = slices.Grow(r.Findings, review.Changed.Len())
 	for _, change := range schedule.Changes(&review.Input, &review.Migrated) {
 		if review.Changed.Has(change.Field) {
 			r.addAt(spot, change.Field, describeChange(finding.Migrated, change))

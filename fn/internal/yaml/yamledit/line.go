@@ -17,7 +17,7 @@ type Line struct {
 }
 
 // usualLine is enough for most lines.
-const usualLine = 320
+const usualLine = 256
 
 // NewLine opens a mapping.
 func NewLine(asJSON bool) *Line {
@@ -90,5 +90,22 @@ func (l *Line) punctuation(mark byte) {
 }
 
 func (l *Line) scalar(text string) {
-	l.text.WriteString(scalar(yamltree.String(text), yamltree.Plain, l.asJSON))
+	switch {
+	case !l.asJSON && isPlainSafe(text):
+		l.text.WriteString(text)
+	case needsOnlyQuotes(text):
+		writeAll(&l.text, `"`, text, `"`)
+	default:
+		l.text.WriteString(scalar(yamltree.String(text), yamltree.Plain, l.asJSON))
+	}
+}
+
+// needsOnlyQuotes reports whether a text is ASCII with nothing to escape.
+func needsOnlyQuotes(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
 }

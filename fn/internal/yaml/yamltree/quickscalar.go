@@ -117,8 +117,8 @@ func (s *scanner) blockScalar(column int) *Node {
 	if s.skipSpaces(); s.peek() != '\n' && s.peek() != '\r' {
 		return nil
 	}
-	indent := -1
-	for s.pos = NextLine(s.text, s.pos); s.pos < len(s.text); s.pos = NextLine(s.text, s.pos) {
+	indent, body := -1, NextLine(s.text, s.pos)
+	for s.pos = body; s.pos < len(s.text); s.pos = NextLine(s.text, s.pos) {
 		line := s.pos
 		s.skipSpaces()
 		blank := s.peek() == '\n' || s.peek() == '\r'
@@ -132,10 +132,34 @@ func (s *scanner) blockScalar(column int) *Node {
 			break
 		}
 	}
-	n := decoded(s.node(Scalar, Block, start, start), s.text[start:s.pos])
+	n := s.node(Scalar, Block, start, start)
+	if value, isSimple := literalValue(strings.TrimSpace(s.text[start:body]), s.text[body:s.pos], indent); isSimple {
+		n.Value = value
+	} else {
+		n = decoded(n, s.text[start:s.pos])
+	}
 	if n != nil {
 		n.End = int32(blockScalarEnd(s.text, start, n.Value))
 		s.nextToken()
 	}
 	return n
+}
+
+// literalValue spares kyaml the usual block scalar: one under "|" or "|-" whose lines all end with LF.
+func literalValue(header, lines string, indent int) (value string, isSimple bool) {
+	if header[0] != '|' || header == "|+" || !strings.HasSuffix(lines, "\n") || strings.Contains(lines, "\r") {
+		return "", false
+	}
+	var text strings.Builder
+	text.Grow(len(lines))
+	for line := range strings.Lines(lines) {
+		// Only a blank line can be shorter than the indentation.
+		text.WriteString(line[min(indent, len(line)-1):])
+	}
+	value = text.String()
+	end := len(strings.TrimRight(value, "\n"))
+	if header == "|-" {
+		return value[:end], true
+	}
+	return value[:end+1], true
 }
