@@ -48,7 +48,7 @@ dist:
 bench: .tools/bench/.installed
 	go build -o bin/ . ./tools/bench ./tools/bench/noop
 	PATH="$(CURDIR)/bin:$(TOOLS)/bench/bin:$$PATH" bin/bench
-	go test -run '^$$' -bench Nodes -benchtime 10x ./fn/internal/engine
+	go test -run '^$$' -bench . -benchtime 10x ./fn/internal/engine
 
 fuzz:
 	tools/fuzz $(FUZZTIME)

@@ -2,6 +2,8 @@ package engine_test
 
 import (
 	"fmt"
+	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -66,4 +68,52 @@ func BenchmarkNodes(b *testing.B) {
 		require.Equal(b, 2000, result.Edited)
 	}
 	b.ReportMetric(float64(running)/float64(reading), "times-reading")
+}
+
+// BenchmarkRules reports how many times as long 4,000 rules take as 400, when all match one pod. Linear is 10.
+func BenchmarkRules(b *testing.B) {
+	for name, rule := range map[string]string{
+		"nodeSelector": "{nodeSelector: {kubernetes.io/os: linux, k#: v}}",
+		"tolerations":  "{tolerations: [{key: k#, operator: Exists, effect: NoExecute, tolerationSeconds: #}]}",
+		"nodeAffinity": "{" + required(on("pool", "In", "a")+", "+on("k#", "Exists")) + "}",
+		"antiAffinity": "{affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: k#}]}}}",
+	} {
+		timeOf := func(count int) time.Duration {
+			rules := make([]string, count)
+			for i := range rules {
+				rules[i] = strings.ReplaceAll(rule, "#", strconv.Itoa(i))
+			}
+			start := time.Now()
+			require.Equal(b, 1, run(b, "{rules: ["+strings.Join(rules, ", ")+"]}", deployment("")).Edited)
+			return time.Since(start)
+		}
+		b.Run(name, func(b *testing.B) {
+			var few, many time.Duration
+			for b.Loop() {
+				few += timeOf(400)
+				many += timeOf(4000)
+			}
+			b.ReportMetric(float64(many)/float64(few), "times-400")
+		})
+	}
+}
+
+// BenchmarkData reports how many bytes a run allocates for each byte of an input that has no resource.
+// A parse would take more than ten.
+func BenchmarkData(b *testing.B) {
+	for name, text := range map[string]string{
+		"json":      `{"rows": [` + strings.Repeat(`{"id": 1, "kind": "row"}, `, 600_000) + "{}]}",
+		"documents": strings.Repeat("a: 1\n---\n", 2_000_000),
+	} {
+		b.Run(name, func(b *testing.B) {
+			request := engine.Request{Inputs: []engine.Input{{Data: []byte(text)}}}
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			for b.Loop() {
+				require.Empty(b, engine.Run(request).Findings)
+			}
+			runtime.ReadMemStats(&after)
+			b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/float64(b.N*len(text)), "times-input")
+		})
+	}
 }

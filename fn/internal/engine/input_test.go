@@ -60,6 +60,8 @@ func TestBadInputNamesItsPlace(t *testing.T) {
 		{"a pod spec that is text", "{}", "apiVersion: v1\nkind: Pod\nspec: text\n", "in.yaml:3: Pod: spec must be a mapping"},
 		{"encoding", "{}", "k\x00i\x00", "in.yaml: the file has NUL bytes"},
 		{"size", "{}", pinnedPod + "#" + strings.Repeat("x", krm.MaxWorkload), "16 MiB"},
+		{"size with an anchor", "{}", pinnedPod + "x: &a " + strings.Repeat("x", krm.MaxUnusualWorkload), "in.yaml:1: Pod: the workload is over 4 MiB"},
+		{"size with an anchor in an item", "{}", "kind: List\nitems:\n" + item(pinnedPod+"x: &a "+strings.Repeat("x", krm.MaxUnusualWorkload)+"\n"), "over 4 MiB"},
 		{"depth", "{}", pinnedPod + "x: " + strings.Repeat("[", 300) + strings.Repeat("]", 300), "in.yaml:6: Pod: nested deeper than the limit of 200 levels [limit]"},
 		{"terms", "{" + many + "}", deployment(strings.ReplaceAll(many, "key: k", "key: j")), "1000 terms"},
 		{"record", "{track: true, remove: {tolerations: [a]}}", deployment("tolerations: [" + strings.Repeat("{key: a}, ", 6000) + "]"), "256 KiB"},
@@ -145,4 +147,19 @@ func TestNodes(t *testing.T) {
 	workflow := "{apiVersion: argoproj.io/v1alpha1, kind: Workflow, spec: {tolerations: [{key: gpu}], templates: [{nodeSelector: {pool: gpu}}]}}"
 	assert.Empty(t, stable(t, "{"+nodes+"}", workflow).codes())
 	assert.Equal(t, "stranded", run(t, "{"+nodes+"remove: {tolerations: [gpu]}}", workflow).codes())
+}
+
+func TestLargeInputsThatAreTaken(t *testing.T) {
+	filler := strings.Repeat("x", krm.MaxUnusualWorkload)
+	for name, input := range map[string]string{
+		"a plain workload":        pinnedPod + "x: " + filler + "\n",
+		"data with an anchor":     pinnedPod + "---\n\"x\": &a " + filler + "\n",
+		"JSON with a comment":     pinnedPod + "---\n{\"kind\": \"Pod\", // why\n\"x\": \"" + filler + "\"}\n",
+		"a list that shares one":  "kind: List\nitems:\n- &a {x: " + filler + "}\n" + item(pinnedPod+"x: *a\n"),
+		"another kind with a tab": pinnedPod + "---\napiVersion: a/v1\nkind: A\ncontainers:\t" + filler + "\n",
+	} {
+		result := run(t, "{}", input)
+		assert.Empty(t, result.codes(), name)
+		assert.Equal(t, 1, result.Edited, name)
+	}
 }

@@ -1,9 +1,7 @@
 package krm
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -156,34 +154,4 @@ func headerOfJSON(text string, members []Piece) Header {
 		}
 	}
 	return header
-}
-
-var kindLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(?:^[ \t-]*|[{,][ \t]*)["']?kind["']?[ \t]*:[ \t]*["']?([^\s"',}]+)`)
-})
-
-// GuessKinds lists the least indented values of "kind" in a document that does not parse.
-func GuessKinds(text string) []string {
-	var kinds []string
-	least, line, seen := len(text), 0, 0
-	for _, match := range kindLine().FindAllStringSubmatchIndex(text, 1000) {
-		if newline := strings.LastIndexByte(text[seen:match[0]], '\n'); newline >= 0 {
-			line = seen + newline + 1
-		}
-		seen = match[0]
-		if indent := yamltree.SkipSpaces(text, line) - line; indent < least {
-			least, kinds = indent, []string{text[match[2]:match[3]]}
-		} else if indent == least {
-			kinds = append(kinds, text[match[2]:match[3]])
-		}
-	}
-	return kinds
-}
-
-// PossibleKinds is the kind that Sniff was sure of, or else those that the text seems to have.
-func PossibleKinds(header Header, sure bool, text string) []string {
-	if sure {
-		return []string{header.Kind}
-	}
-	return GuessKinds(text)
 }

@@ -93,11 +93,6 @@ func TestCutList(t *testing.T) {
 	}
 }
 
-func TestGuessKindsTakesTheLeastIndented(t *testing.T) {
-	assert.Equal(t, []string{"Autoscaler"}, krm.GuessKinds("spec:\n  target:\n    kind: Deployment\nkind: \"Autoscaler\"\n: :\n"))
-	assert.Equal(t, []string{"Pod"}, krm.GuessKinds(`{"kind":"Pod",`))
-}
-
 func TestDocumentsOpensListsAndNamesAFaultsLine(t *testing.T) {
 	roots, err := krm.Documents([]byte("kind: A\n---\napiVersion: v1\nkind: NodeList\nitems:\n- metadata: &m {name: n}\n- metadata: *m\n---\n- no resource\n"))
 	require.NoError(t, err)

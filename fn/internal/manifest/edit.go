@@ -84,7 +84,7 @@ func counter(progress func(done int)) func() {
 func (f *File) rejoin(document Document, items []*partResult, editor Editor) []*partResult {
 	sharesAnchors := f.sharesAnchors(document.List, items)
 	// An item that does not parse may have been cut in the wrong place.
-	broken := slices.ContainsFunc(items, func(item *partResult) bool { return item != nil && item.parseFault != nil })
+	broken := slices.ContainsFunc(items, func(item *partResult) bool { return item != nil && item.parseFault != nil && !item.parseFault.Limit })
 	tooLarge := document.Piece.End-document.Piece.Start > krm.MaxWorkload
 	if !sharesAnchors && (!broken || tooLarge) {
 		return items

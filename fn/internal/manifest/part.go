@@ -49,40 +49,40 @@ type located[T any] struct {
 
 // edit returns nil for a part that was not even parsed.
 func (p part) edit(editor Editor) *partResult {
-	text := p.text()
-	header, sure := p.header.Header, p.header.sure
-	if sure && !editor.Concerns(header, text) && !p.hasSettled() {
+	if !p.isWorthParsing(editor) {
 		return nil
 	}
 	result := &partResult{}
-	if len(text) > krm.MaxWorkload && !mayBeList(krm.PossibleKinds(header, sure, text)) {
-		if editor.IsWorkload(header, sure, text) {
+	if p.isOver(krm.MaxWorkload) {
+		if p.isWorkload(editor) {
 			result.workloads = 1
-			result.report(p, header, 0, TooLarge())
+			result.report(p, p.header.Header, 0, TooLarge())
 		}
 		return result
 	}
 
 	parser := p.parser()
+	if p.isOver(krm.MaxUnusualWorkload) && p.isWorkload(editor) {
+		parser.Unusual = tooLargeForKyaml
+	}
 	parser.Arena = yamltree.BorrowArena()
 	defer parser.Arena.Return()
 
 	var parsed *mask.Template
-	splices, err := document.Edit(parser, text, p.file.newline, func(template *mask.Template) *yamltree.Node {
+	splices, err := document.Edit(parser, p.text(), p.file.newline, func(template *mask.Template) *yamltree.Node {
 		parsed = template
 		return p.mapResources(parsed, func(r *Resource) *yamltree.Node { return result.add(r, outcomeOf(r, editor)) })
 	})
 	switch {
 	case errors.As(err, &result.parseFault):
-		if editor.IsWorkload(header, sure, text) {
-			header.Kind = likelyKind(header, sure, text)
+		if p.isWorkload(editor) {
 			result.workloads = 1
-			result.report(p, header, result.parseFault.Offset, Unreadable(err))
+			result.report(p, p.likelyHeader(), result.parseFault.Offset, Unreadable(err))
 		}
 	case err != nil:
 		// What was said of the edit does not hold, as it is not made.
 		result = &partResult{workloads: result.workloads, editedAnchors: parsed.Anchors}
-		result.report(p, header, yamltree.SkipBlank(parsed.Text, rootOffset(parsed)), Unreadable(err))
+		result.report(p, p.header.Header, yamltree.SkipBlank(parsed.Text, rootOffset(parsed)), Unreadable(err))
 	default:
 		result.splices = yamledit.Shift(splices, p.piece.Start)
 		result.editedAnchors = parsed.Anchors && len(splices) > 0
@@ -90,23 +90,28 @@ func (p part) edit(editor Editor) *partResult {
 	return result
 }
 
+func (p part) isWorkload(editor Editor) bool {
+	return editor.IsWorkload(p.header.Header, p.header.sure, p.text())
+}
+
+func (p part) possibleKinds() []string {
+	return krm.PossibleKinds(p.header.Header, p.header.sure, p.text())
+}
+
+// likelyHeader is for a part that does not parse.
+func (p part) likelyHeader() krm.Header {
+	header := p.header.Header
+	if kinds := p.possibleKinds(); len(kinds) > 0 {
+		header.Kind = kinds[0]
+	}
+	return header
+}
+
 func rootOffset(parsed *mask.Template) int {
 	if parsed.Root == nil {
 		return 0
 	}
 	return int(parsed.Root.Start)
-}
-
-func likelyKind(header krm.Header, sure bool, text string) string {
-	kinds := krm.PossibleKinds(header, sure, text)
-	if len(kinds) == 0 {
-		return ""
-	}
-	return kinds[0]
-}
-
-func mayBeList(kinds []string) bool {
-	return slices.ContainsFunc(kinds, func(kind string) bool { return krm.Header{Kind: kind}.IsList() })
 }
 
 func outcomeOf(resource *Resource, editor Editor) Outcome {
@@ -148,11 +153,6 @@ func (result *partResult) add(resource *Resource, outcome Outcome) *yamltree.Nod
 func (result *partResult) report(p part, header krm.Header, offset int, f finding.Finding) {
 	f.Resource = finding.Resource{APIVersion: strings.Clone(header.APIVersion), Kind: strings.Clone(header.Kind)}
 	result.findings = append(result.findings, located[finding.Finding]{f, location{p.file.Name, p.piece.Start + offset}})
-}
-
-// TooLarge is the finding for a workload of more than krm.MaxWorkload bytes.
-func TooLarge() finding.Finding {
-	return finding.New(finding.Limit, "the workload is over the limit of 16 MiB, far more than Kubernetes stores; move its data elsewhere")
 }
 
 // Unreadable is the finding for an error of the package document.

@@ -62,10 +62,10 @@ func (m *Migration) eitherTerms(terms []corev1.NodeSelectorTerm) []corev1.NodeSe
 		kept, twin := m.eitherTerm(term)
 		result = append(result, kept)
 		// A merge can reword a twin, and a second run must not add it again.
-		if twin == nil || written[termIdentity(*twin)] || isAllowedBy(relabelled, *twin) {
+		if twin == nil || written[TermIdentity(*twin)] || isAllowedBy(relabelled, *twin) {
 			continue
 		}
-		written[termIdentity(*twin)] = true
+		written[TermIdentity(*twin)] = true
 		result = append(result, *twin)
 	}
 	return result
@@ -106,13 +106,13 @@ func (m *Migration) renamed(term corev1.NodeSelectorTerm) (corev1.NodeSelectorTe
 func (m *Migration) eitherPreferences(terms []corev1.PreferredSchedulingTerm) []corev1.PreferredSchedulingTerm {
 	written := map[string]bool{}
 	for _, term := range terms {
-		written[termIdentity(term.Preference)] = true
+		written[TermIdentity(term.Preference)] = true
 	}
 	var result []corev1.PreferredSchedulingTerm
 	for _, term := range terms {
 		kept, twin := m.eitherTerm(term.Preference)
 		result = append(result, corev1.PreferredSchedulingTerm{Weight: term.Weight, Preference: kept})
-		if twin != nil && !written[termIdentity(*twin)] {
+		if twin != nil && !written[TermIdentity(*twin)] {
 			result = append(result, corev1.PreferredSchedulingTerm{Weight: term.Weight, Preference: *twin})
 		}
 	}

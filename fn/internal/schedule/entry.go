@@ -22,22 +22,22 @@ type entryKind[T any] struct {
 var (
 	tolerationKind = entryKind[corev1.Toleration]{TolerationIdentity, describeToleration, describeToleration}
 
-	termKind = entryKind[corev1.NodeSelectorTerm]{termIdentity, termIdentity, describeTerm}
+	termKind = entryKind[corev1.NodeSelectorTerm]{TermIdentity, TermIdentity, describeTerm}
 
 	requirementKind = entryKind[corev1.NodeSelectorRequirement]{requirementIdentity, requirementIdentity, describeRequirement}
 
 	preferredKind = entryKind[corev1.PreferredSchedulingTerm]{
-		identity: func(t corev1.PreferredSchedulingTerm) string { return termIdentity(t.Preference) },
-		content:  func(t corev1.PreferredSchedulingTerm) string { return weighted(termIdentity(t.Preference), t.Weight) },
+		identity: func(t corev1.PreferredSchedulingTerm) string { return TermIdentity(t.Preference) },
+		content:  func(t corev1.PreferredSchedulingTerm) string { return weighted(TermIdentity(t.Preference), t.Weight) },
 		describe: func(t corev1.PreferredSchedulingTerm) string { return weighted(describeTerm(t.Preference), t.Weight) },
 	}
 
-	podTermKind = entryKind[corev1.PodAffinityTerm]{podTermIdentity, podTermIdentity, describePodTerm}
+	podTermKind = entryKind[corev1.PodAffinityTerm]{PodTermIdentity, PodTermIdentity, describePodTerm}
 
 	weightedPodTermKind = entryKind[corev1.WeightedPodAffinityTerm]{
-		identity: func(t corev1.WeightedPodAffinityTerm) string { return podTermIdentity(t.PodAffinityTerm) },
+		identity: func(t corev1.WeightedPodAffinityTerm) string { return PodTermIdentity(t.PodAffinityTerm) },
 		content: func(t corev1.WeightedPodAffinityTerm) string {
-			return weighted(podTermIdentity(t.PodAffinityTerm), t.Weight)
+			return weighted(PodTermIdentity(t.PodAffinityTerm), t.Weight)
 		},
 		describe: func(t corev1.WeightedPodAffinityTerm) string {
 			return weighted(describePodTerm(t.PodAffinityTerm), t.Weight)
@@ -111,7 +111,8 @@ func requirementIdentity(r corev1.NodeSelectorRequirement) string {
 	return r.Key + " " + string(r.Operator) + " " + strings.Join(asSet(r.Values), ",")
 }
 
-func termIdentity(term corev1.NodeSelectorTerm) string {
+// TermIdentity is equal for node selector terms that differ in no more than the order of their requirements and values.
+func TermIdentity(term corev1.NodeSelectorTerm) string {
 	identities := make([]string, 0, len(term.MatchExpressions)+len(term.MatchFields))
 	for _, r := range term.MatchExpressions {
 		identities = append(identities, requirementIdentity(r))
@@ -133,13 +134,8 @@ func describeTerm(term corev1.NodeSelectorTerm) string {
 
 func weighted(text string, weight int32) string { return fmt.Sprintf("%s (weight %d)", text, weight) }
 
-// TermIdentity is equal for node selector terms that differ in no more than the order of their requirements and values.
-func TermIdentity(t corev1.NodeSelectorTerm) string { return termIdentity(t) }
-
 // PodTermIdentity is TermIdentity for the terms of pod affinity.
-func PodTermIdentity(t corev1.PodAffinityTerm) string { return podTermIdentity(t) }
-
-func podTermIdentity(t corev1.PodAffinityTerm) string {
+func PodTermIdentity(t corev1.PodAffinityTerm) string {
 	t.LabelSelector = inOrder(t.LabelSelector)
 	t.NamespaceSelector = inOrder(t.NamespaceSelector)
 	t.Namespaces = asSet(t.Namespaces)

@@ -14,19 +14,16 @@ func (l Layer) FillsAntiAffinity() bool {
 
 // FilledAntiAffinity lists the required anti-affinity terms that a pod has gained from the plan with its own selector filled in.
 func (p *Plan) FilledAntiAffinity(before, after *Placement) []corev1.PodAffinityTerm {
-	planned := slices.Concat(p.constraints.PodAntiAffinity.Required, p.defaults.PodAntiAffinity.Required)
+	planned := podTermKind.contents(p.constraints.PodAntiAffinity.Required, p.defaults.PodAntiAffinity.Required)
+	own := podTermKind.contents(before.PodAntiAffinity.Required)
 	var filled []corev1.PodAffinityTerm
 	for _, term := range after.PodAntiAffinity.Required {
 		bare := term
 		bare.LabelSelector = nil
-		if hasTerm(planned, bare) && !hasTerm(planned, term) && !hasTerm(before.PodAntiAffinity.Required, term) {
+		identity := PodTermIdentity(term)
+		if planned[PodTermIdentity(bare)] && !planned[identity] && !own[identity] {
 			filled = append(filled, term)
 		}
 	}
 	return filled
-}
-
-func hasTerm(terms []corev1.PodAffinityTerm, wanted corev1.PodAffinityTerm) bool {
-	identity := podTermIdentity(wanted)
-	return slices.ContainsFunc(terms, func(term corev1.PodAffinityTerm) bool { return podTermIdentity(term) == identity })
 }

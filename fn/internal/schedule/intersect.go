@@ -46,8 +46,8 @@ func (d demand) intersect(other demand) (demand, error) {
 			if !c.satisfiable() || !allowed.compatible(c) {
 				continue
 			}
-			if product := extend(term, wanted[i]); !written[termIdentity(product)] {
-				terms, written[termIdentity(product)] = append(terms, product), true
+			if product := extend(term, wanted[i]); !written[TermIdentity(product)] {
+				terms, written[TermIdentity(product)] = append(terms, product), true
 			}
 		}
 		if len(terms) > MaxTerms {

@@ -11,19 +11,30 @@ import (
 
 // overruledSeconds warns of each of the config's tolerations whose tolerationSeconds will not count in a pod's list.
 func overruledSeconds(wanted, tolerations []corev1.Toleration, pod Traits) []Note {
+	wanted = except(wanted, func(t corev1.Toleration) bool { return t.Effect != corev1.TaintEffectNoExecute })
+	if len(wanted) == 0 {
+		return nil
+	}
+	present := tolerationKind.contents(tolerations)
+	firstOf := map[string]int{}
+	for i, t := range slices.Backward(tolerations) {
+		firstOf[TolerationIdentity(t)] = i
+	}
+
 	var notes []Note
 	for _, t := range wanted {
-		if t.Effect != corev1.TaintEffectNoExecute {
-			continue
-		}
-		at := slices.IndexFunc(tolerations, func(other corev1.Toleration) bool { return describeToleration(other) == describeToleration(t) })
-		if at < 0 {
+		if !present[tolerationKind.content(t)] {
 			continue
 		}
 		// For each taint, the first toleration that matches decides how long the pod stays.
-		first := slices.IndexFunc(tolerations[:at], func(earlier corev1.Toleration) bool { return toleratesAllOf(earlier, t) })
+		first := len(tolerations)
+		for _, broad := range withBroader(t) {
+			if i, found := firstOf[TolerationIdentity(broad)]; found {
+				first = min(first, i)
+			}
+		}
 		switch {
-		case first >= 0 && stay(tolerations[first]) != stay(t):
+		case stay(tolerations[first]) != stay(t):
 			notes = append(notes, newNote(finding.NoEffect, Tolerations,
 				"tolerations: %s has no effect, as the earlier %s matches first and keeps the pod %s; put the narrower one first, or remove the broader one",
 				describeToleration(t), TolerationIdentity(tolerations[first]), stay(tolerations[first])))
@@ -34,6 +45,18 @@ func overruledSeconds(wanted, tolerations []corev1.Toleration, pod Traits) []Not
 		}
 	}
 	return notes
+}
+
+// withBroader lists a toleration, and each other that matches every taint that it does.
+func withBroader(t corev1.Toleration) []corev1.Toleration {
+	var all []corev1.Toleration
+	for _, effect := range []corev1.TaintEffect{t.Effect, ""} {
+		all = append(all,
+			corev1.Toleration{Key: t.Key, Operator: t.Operator, Value: t.Value, Effect: effect},
+			corev1.Toleration{Key: t.Key, Operator: corev1.TolerationOpExists, Effect: effect},
+			corev1.Toleration{Operator: corev1.TolerationOpExists, Effect: effect})
+	}
+	return all
 }
 
 // Covers reports whether broad matches every taint that narrow does, and lets the pod stay at least as long.

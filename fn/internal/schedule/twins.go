@@ -60,13 +60,13 @@ func (m Migrations) withoutCrossedTerms(merged, own demand) demand {
 	isOwn := termKind.contents(own.terms)
 	terms := except(merged.terms, func(term corev1.NodeSelectorTerm) bool {
 		alone := demand{selector: merged.selector, terms: []corev1.NodeSelectorTerm{term}}
-		return !isOwn[termIdentity(term)] && !m.withNewLabels(alone).satisfiable()
+		return !isOwn[TermIdentity(term)] && !m.withNewLabels(alone).satisfiable()
 	})
 	for i := range m.Labels {
 		label := &m.Labels[i]
 		relabelled := label.allowedOnceRelabelled(terms)
 		terms = except(terms, func(term corev1.NodeSelectorTerm) bool {
-			if isOwn[termIdentity(term)] || !needs(term, label.From) || !needs(term, label.To) {
+			if isOwn[TermIdentity(term)] || !needs(term, label.From) || !needs(term, label.To) {
 				return false
 			}
 			renamed, _ := label.renamed(term)

@@ -116,7 +116,7 @@ func (e *Editor) unreachedInData(file *manifest.File) []finding.Finding {
 		text := document.Piece.In(file.Text)
 		// Nearly all documents end here, after a few bytes.
 		hasKind := hasLine(text, "kind:") || document.List != nil
-		if hasKind || file.Patch || !strings.Contains(text, "apiVersion") || !e.hasWorkIn(text) {
+		if hasKind || file.Patch || !e.mayNameWorkload(text) || !e.hasWorkIn(text) {
 			continue
 		}
 		if header, sure := krm.Sniff(file.Text, document.Piece); sure && header.Kind != "" {
@@ -139,6 +139,34 @@ func (e *Editor) unreachedInData(file *manifest.File) []finding.Finding {
 	}
 	return findings
 }
+
+// mayNameWorkload reports whether a text has the kind and the API group of a workload. That spares most data a parse.
+func (e *Editor) mayNameWorkload(text string) bool {
+	groups := map[string]bool{}
+	hasUnseenGroup := false
+	for _, apiVersion := range krm.ValuesOf(text, "apiVersion") {
+		if !strings.HasPrefix(apiVersion, "{") || strings.HasPrefix(apiVersion, "{{") {
+			group, _ := krm.Header{APIVersion: apiVersion}.GroupVersion()
+			groups[group] = true
+			hasUnseenGroup = hasUnseenGroup || isUnseen(apiVersion)
+		}
+	}
+	if len(groups) == 0 {
+		return false
+	}
+	isWorkload := func(entry *sites.Entry) bool {
+		return len(entry.Pods) > 0 && (hasUnseenGroup || entry.IsBuiltIn() || groups[entry.Group])
+	}
+	for _, kind := range krm.ValuesOf(text, "kind") {
+		if isUnseen(kind) || slices.ContainsFunc(e.Config.Catalogue.ByKind(kind), isWorkload) {
+			return true
+		}
+	}
+	return false
+}
+
+// isUnseen reports whether only a parser can tell a value from its first word.
+func isUnseen(word string) bool { return word == "" || strings.ContainsAny(word, `*&!\`) }
 
 func whyUnreached(path yamltree.Path) string {
 	if len(path) == 1 && path[0].InList {

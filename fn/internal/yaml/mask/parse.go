@@ -29,6 +29,8 @@ type Fault struct {
 type Parser struct {
 	// BlockScalarsAreText is for what another program has printed as YAML, where no expression stands in one.
 	BlockScalarsAreText bool
+	// Unusual, if set, is the fault of any text that the quick scanner does not read.
+	Unusual *yamltree.ParseError
 	// Arena, if set, holds the nodes.
 	Arena *yamltree.Arena
 }
@@ -86,6 +88,12 @@ func outsideBlockScalars(document *yamltree.Document, expressions []expression) 
 }
 
 func (p Parser) parseYAML(text string) (*yamltree.Document, *Fault) {
+	if p.Unusual != nil {
+		if document, isUsual := p.Arena.ParseUsual(text); isUsual {
+			return document, nil
+		}
+		return nil, &Fault{ParseError: p.Unusual}
+	}
 	document, err := p.Arena.Parse(text)
 	if fault, failed := errors.AsType[*yamltree.ParseError](err); failed {
 		return nil, &Fault{ParseError: fault}

@@ -40,12 +40,16 @@ func (a *Arena) Return() {
 
 // Parse is the function Parse, with the nodes in the Arena as far as they fit.
 func (a *Arena) Parse(text string) (*Document, error) {
-	free := &slabs{}
-	if a != nil {
-		free = &a.unused
-	}
-	if document, ok := parseQuickly(text, free); ok {
+	if document, ok := a.ParseUsual(text); ok {
 		return document, nil
 	}
 	return parseFully(text)
+}
+
+// ParseUsual is Parse without kyaml. It reports false for what the scanner does not read, valid or not.
+func (a *Arena) ParseUsual(text string) (*Document, bool) {
+	if a == nil {
+		return parseQuickly(text, &slabs{})
+	}
+	return parseQuickly(text, &a.unused)
 }

@@ -16,6 +16,7 @@ var quickSamples = []string{
 	"long: a plain\n  scalar over lines\nquoted: \"a\n  b \\u00e9\"\nsingle: 'it''s'\n",
 	"  - 'k': -v\n    \"q\": http://h:80/p\n  -   x:\n        y\n",
 	"name: Zürich 東京 🚀\nempty: {}\nnone: []\nnull:",
+	"a: \"x\\ty\\\\ \\\"z\\\"\\n\"\nb: |-\n  c\n    \n  d\n\ne: |\n  f\n   \n \n",
 	`{"a": [1, true, null, "x"], "b": {"c": "\u00e9"}}`,
 }
 

@@ -88,11 +88,16 @@ func (s *scanner) quoted(oneLine bool) *Node {
 		return nil
 	case !multiline && strings.IndexByte(n.Value, escape) < 0:
 		return n
+	case !multiline && n.Style == SingleQuoted:
+		n.Value = strings.ReplaceAll(n.Value, "''", "'")
+		return n
 	case s.json:
 		if json.Unmarshal([]byte(source), &n.Value) != nil {
 			return nil
 		}
 		return n
+	case !multiline && !strings.Contains(source, `\u`) && !strings.Contains(source, `\/`) && json.Unmarshal([]byte(source), &n.Value) == nil:
+		return n // The other escapes of JSON mean the same in YAML, and kyaml is many times slower.
 	default:
 		return decoded(n, source)
 	}
