@@ -61,6 +61,26 @@ func (d demand) intersect(other demand) (demand, error) {
 	return d, nil
 }
 
+// withDeadTermsNarrowed is for the layers of a config. intersect passes over a term that the selector rules out,
+// but a later layer may take that selector away, and the term must not then allow what this layer has refused.
+func (d demand) withDeadTermsNarrowed(wanted []corev1.NodeSelectorTerm) demand {
+	if len(wanted) == 0 || len(d.terms) < 2 || !d.satisfiable() {
+		return d
+	}
+	base := d.base()
+	var terms []corev1.NodeSelectorTerm
+	for _, term := range d.terms {
+		switch {
+		case base.and(term).satisfiable():
+			terms = append(terms, term)
+		case len(wanted) == 1: // With several, the term goes, as its products would count against MaxTerms.
+			terms = append(terms, extend(term, wanted[0]))
+		}
+	}
+	d.terms = terms
+	return d
+}
+
 // extend adds to a term the requirements of another that it does not imply.
 func extend(term, other corev1.NodeSelectorTerm) corev1.NodeSelectorTerm {
 	if isEmptyTerm(term) {

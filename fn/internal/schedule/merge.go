@@ -76,6 +76,9 @@ func (m *merger) mergeNodes(own, config demand) (demand, error) {
 		}
 	}
 	merged, err := own.intersect(config)
+	if !m.protects {
+		merged = merged.withDeadTermsNarrowed(config.terms)
+	}
 	return m.migrations.withoutCrossedTerms(merged, own), err
 }
 
