@@ -29,6 +29,9 @@ func NewIgnore(globs []string) (Ignore, error) {
 		if !doublestar.ValidatePattern(glob) {
 			return ignore, fmt.Errorf("%q is no glob: close each [ and {, or put a backslash before it", written)
 		}
+		if strings.HasPrefix(glob, "!") {
+			return ignore, fmt.Errorf("%q: a glob cannot take a path back in; name only what to leave out", written)
+		}
 		if !strings.Contains(strings.TrimSuffix(glob, "/"), "/") {
 			glob = "**/" + glob
 		}

@@ -33,12 +33,24 @@ func missing(entry string) obstacle {
 	return obstacle{entry: entry, why: entry + " is missing, or cannot be read"}
 }
 
-func plugin(entry string, generates bool) obstacle {
+func plugin(entry string) obstacle {
 	name := entry
 	if isInline(entry) {
 		name = "an inline config"
 	}
-	return obstacle{entry: entry, why: name + " is a plugin, or needs a program or the network", bringsResources: generates}
+	return obstacle{entry: entry, why: name + " is a plugin, or needs a program or the network"}
+}
+
+// generatorPlugin takes a generator for one of pods, unless its kind is named as those of secrets are, such as ksops.
+func generatorPlugin(entry string, configs []*document) obstacle {
+	mayMakePods := func(config *document) bool {
+		kind := strings.ToLower(krm.HeaderOf(config.root).Kind)
+		return !strings.Contains(kind, "secret") && !strings.Contains(kind, "sops") && !strings.Contains(kind, "configmap")
+	}
+	o := plugin(entry)
+	o.bringsResources = true
+	o.hasPods = len(configs) == 0 || slices.ContainsFunc(configs, mayMakePods)
+	return o
 }
 
 // remotePath matches all that kustomize would download or clone, also after the "key=" of a generator's file.

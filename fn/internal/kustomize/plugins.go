@@ -12,8 +12,12 @@ import (
 func (t *Tree) addPlugins(k *kustomization, spec *types.Kustomization) {
 	for _, entry := range slices.Concat(spec.Generators, spec.Validators) {
 		configs, readable := t.configsOf(k, entry, nil)
-		if !readable || !allOffline(configs) {
-			k.obstacles = append(k.obstacles, plugin(entry, slices.Contains(spec.Generators, entry)))
+		switch {
+		case readable && allOffline(configs):
+		case slices.Contains(spec.Generators, entry):
+			k.obstacles = append(k.obstacles, generatorPlugin(entry, configs))
+		default:
+			k.obstacles = append(k.obstacles, plugin(entry))
 		}
 	}
 	// kustomize runs the inline transformers before those in files.
@@ -29,7 +33,7 @@ func (t *Tree) addPlugins(k *kustomization, spec *types.Kustomization) {
 func (t *Tree) addTransformer(k *kustomization, entry string, at yamltree.Path) {
 	configs, readable := t.configsOf(k, entry, at)
 	if !readable || !allOffline(configs) {
-		k.obstacles = append(k.obstacles, plugin(entry, false))
+		k.obstacles = append(k.obstacles, plugin(entry))
 	}
 	for _, config := range configs {
 		for _, use := range usesInTransformer(config) {

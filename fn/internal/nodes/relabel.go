@@ -55,7 +55,7 @@ func (c *Cluster) notRelabelled(pod Pod, fit Verdict, migrations []schedule.Migr
 	affected := slices.Concat(slices.Collect(lost.members()), slices.Collect(gained.members()))
 	first := r.changes[affected[0]][0]
 	return []finding.Finding{finding.New(finding.NotRelabelled,
-		"the pod would %s, where the label %s is not yet joined by %s; label the nodes first: %s",
+		"the pod would %s, where the label %s is set but %s is not; label the nodes first: %s",
 		strings.Join(effects, " and "), first.from.key, first.to.key, r.script(affected))}
 }
 
