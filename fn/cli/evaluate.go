@@ -55,8 +55,10 @@ func (r *run) evaluate(explain bool) {
 		r.result.ResourceList = nil // It was not the only input.
 	}
 	r.counted = len(request.Faults) == 0
-	// The engine's findings start with the faults that it was given.
-	r.findings = slices.Insert(pointToIgnore(slices.Clip(r.result.Findings), found), 0, r.findings[len(request.Faults):]...)
+	// The engine's findings have the faults that it was given, but not those of reading the inputs.
+	ofReading := r.findings[len(request.Faults):]
+	ofEngine := pointToIgnore(r.result.Findings, found)
+	r.findings = slices.Insert(slices.Clip(ofEngine), 0, ofReading...)
 	r.exitCode = max(r.exitCode, r.result.ExitCode)
 	r.saveReport()
 }

@@ -83,8 +83,7 @@ func (r *run) deriveChart(location, valuesFile string) string {
 	}
 	if len(entry.Pods) == 0 {
 		note := finding.New(finding.NoPodSpec, "the chart renders no pod; if it needs values for that, give them with --values")
-		note.File = location
-		r.findings = append(r.findings, note)
+		r.findings = append(r.findings, note.In(location))
 	}
 	return chart.Format(entry)
 }
@@ -98,9 +97,7 @@ func readValues(name string) (*yamltree.Node, error) {
 }
 
 func (r *run) failOn(file string, err error) {
-	fault := finding.New(finding.InvalidInput, "%v", err)
-	fault.File = file
-	r.fail(fault)
+	r.fail(finding.New(finding.InvalidInput, "%v", err).In(file))
 }
 
 func (r *run) deriveSites(paths []string) string {

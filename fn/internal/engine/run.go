@@ -82,7 +82,8 @@ func edit(request Request, loaded *config.Config, files manifest.Files) Result {
 		Progress:       request.Building,
 	})
 	result.Result = files.Edit(patches, request.Progress)
-	result.Findings = slices.Insert(result.Findings, 0, slices.Concat(tree.Faults, ofNodes, ofValues)...)
+	ofLoading := slices.Concat(tree.Faults, ofNodes, ofValues)
+	result.Findings = slices.Insert(result.Findings, 0, ofLoading...)
 	result.Findings = append(result.Findings, ofBuilds...)
 	result.Findings = append(result.Findings, nodes.Overlaps(result.PodGroups)...)
 

@@ -57,9 +57,9 @@ func (s stack) hideExpressions(field string, path yamltree.Path, hidden *policy.
 			continue
 		}
 		// A masked expression cannot be copied to another value.
-		keys, known := target.KeysOfHiddenValues(l.template, value)
+		keys := target.KeysOfHiddenValues(l.template, value)
 		switch {
-		case !known || l.template.Masked() && len(s) > 1:
+		case target.HasHiddenKey(l.template, value), l.template.Masked() && len(s) > 1:
 			return true
 		case field == chart.NodeSelector && value.IsMapping():
 			hidden.Labels = append(hidden.Labels, keys...)

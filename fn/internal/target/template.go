@@ -107,9 +107,7 @@ func (t *templated) isDecided(field schedule.Field) bool {
 func (t *templated) keysAreKnown(field schedule.Field) bool {
 	value := t.value(field)
 	hasKeys := field == schedule.NodeSelector && value.IsMapping() || field == schedule.Tolerations && value.IsSequence()
-	return hasKeys && !slices.ContainsFunc(keyedEntries(value), func(entry keyedEntry) bool {
-		return t.isExpression(entry.key) || entry.key == nil && t.isExpression(entry.rest)
-	})
+	return hasKeys && !HasHiddenKey(t.facts.resource.Template, value)
 }
 
 // hidesMigratedValue reports whether an expression is the value of a key that a migration moves from or to.
@@ -121,25 +119,5 @@ func (t *templated) hidesMigratedValue(field schedule.Field, migrations schedule
 }
 
 func (t *templated) keysOfHiddenValues(field schedule.Field) []string {
-	var keys []string
-	for _, entry := range keyedEntries(t.value(field)) {
-		if t.isExpression(entry.rest) {
-			keys = append(keys, entry.key.Text())
-		}
-	}
-	return keys
-}
-
-// keyedEntry is a label of a nodeSelector, or a toleration.
-type keyedEntry struct{ key, rest *yamltree.Node }
-
-func keyedEntries(field *yamltree.Node) []keyedEntry {
-	var entries []keyedEntry
-	for key, value := range field.Entries() {
-		entries = append(entries, keyedEntry{key, value})
-	}
-	for _, toleration := range field.Items() {
-		entries = append(entries, keyedEntry{toleration.Get("key"), toleration})
-	}
-	return entries
+	return KeysOfHiddenValues(t.facts.resource.Template, t.value(field))
 }
