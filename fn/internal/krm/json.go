@@ -29,6 +29,7 @@ func jsonValueEnd(text string, start int) int {
 		case '}', ']':
 			depth--
 		default:
+			// A bare number or word ends before a separator.
 			if depth > 0 || i+1 < len(text) && strings.IndexByte(",}] \t\r\n", text[i+1]) < 0 {
 				continue
 			}
@@ -50,7 +51,8 @@ func jsonMembers(text string, start int) (members []Piece, ok bool) {
 		}
 		end := jsonValueEnd(text, next)
 		members = append(members, Piece{Start: next, End: end})
-		switch next = yamltree.SkipBlank(text, end); {
+		next = yamltree.SkipBlank(text, end)
+		switch {
 		case next == len(text):
 		case isKey && text[next] == ':', !isKey && text[next] == ',':
 			next = yamltree.SkipBlank(text, next+1)

@@ -45,7 +45,8 @@ func cutList(stream string, document Piece, o outline) *List {
 		return nil
 	}
 	var items []Piece
-	if first := yamltree.SkipBlank(text, o.items); text[bodyOf(text)] != '{' {
+	first := yamltree.SkipBlank(text, o.items)
+	if text[bodyOf(text)] != '{' {
 		items = blockItems(text, first)
 	} else if text[first] == '[' {
 		items, _ = jsonMembers(text, first) // None on failure.
@@ -55,14 +56,16 @@ func cutList(stream string, document Piece, o outline) *List {
 	}
 	gap := Piece{Start: items[0].Start, End: items[len(items)-1].End}
 	envelope, err := yamltree.Parse(text[:gap.Start] + text[gap.End:])
-	if err != nil || envelope.Anchors || !envelope.Root.Get("items").IsEmpty() || !items[0].Dashed && !envelope.JSON {
+	if err != nil || envelope.Anchors || !envelope.Root.Get("items").IsEmpty() {
 		return nil
 	}
-	for i := range items {
-		items[i].Start, items[i].End = document.Start+items[i].Start, document.Start+items[i].End
+	if !items[0].Dashed && !envelope.JSON {
+		return nil // The items were cut as JSON, but the document is flow YAML.
 	}
-	gap.Start, gap.End = document.Start+gap.Start, document.Start+gap.End
-	return &List{Header: o.Header, Items: items, Envelope: envelope, start: document.Start, gap: gap}
+	for i := range items {
+		items[i] = items[i].shifted(document.Start)
+	}
+	return &List{Header: o.Header, Items: items, Envelope: envelope, start: document.Start, gap: gap.shifted(document.Start)}
 }
 
 // standAlone reports whether the pieces are surely the list's items. A line that looks like the start of one
@@ -81,13 +84,19 @@ func blockItems(text string, token int) []Piece {
 	var items []Piece
 	line := yamltree.LineStart(text, token)
 	column := token - line
-	for token < len(text) && token-line == column && yamltree.SkipSpaces(text, line) == token && text[token] == '-' && yamltree.BlankAt(text, token+1) {
+	for isDash(text, token) && token-line == column && yamltree.SkipSpaces(text, line) == token {
 		item := Piece{Start: line, End: len(text), Dashed: true}
-		if token = nextTokenUpTo(text, token, column); token < len(text) {
+		token = nextTokenUpTo(text, token, column)
+		if token < len(text) {
 			line = yamltree.LineStart(text, token)
 			item.End = line
 		}
 		items = append(items, item)
 	}
 	return items
+}
+
+// isDash reports whether an item of a block sequence starts at an offset.
+func isDash(text string, offset int) bool {
+	return offset < len(text) && text[offset] == '-' && yamltree.BlankAt(text, offset+1)
 }

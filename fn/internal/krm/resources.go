@@ -25,10 +25,13 @@ func Map[T any](data []byte, read func(root *yamltree.Node) (T, error)) ([]T, er
 	documents := Split(text)
 	return collect(len(documents), func(i int) ([]T, error) {
 		if list := CutList(text, documents[i]); list != nil {
-			values, err := collect(len(list.Items), func(j int) ([]T, error) { return readPiece(text, list.Items[j], list.Header, read) })
+			values, err := collect(len(list.Items), func(j int) ([]T, error) {
+				return readPiece(text, list.Items[j], list.Header, read)
+			})
 			if err == nil {
 				return values, nil
 			}
+			// An item may refer to an anchor in another, so the whole list gets a try.
 		}
 		return readPiece(text, documents[i], Header{}, read)
 	})
@@ -36,7 +39,8 @@ func Map[T any](data []byte, read func(root *yamltree.Node) (T, error)) ([]T, er
 
 // collect joins the results of count calls in order, or returns the first error.
 func collect[T any](count int, call func(i int) ([]T, error)) ([]T, error) {
-	values, errs := make([][]T, count), make([]error, count)
+	values := make([][]T, count)
+	errs := make([]error, count)
 	parallel.For(count, func(i int) { values[i], errs[i] = call(i) })
 	for _, err := range errs {
 		if err != nil {

@@ -18,6 +18,12 @@ type Piece struct {
 // In is the piece's text.
 func (p Piece) In(stream string) string { return stream[p.Start:p.End] }
 
+func (p Piece) shifted(offset int) Piece {
+	p.Start += offset
+	p.End += offset
+	return p
+}
+
 // Root is the resource in the piece's parsed root.
 func (p Piece) Root(parsed *yamltree.Node) *yamltree.Node {
 	if items := parsed.Items(); p.Dashed && len(items) == 1 {
@@ -104,10 +110,14 @@ type templateComments struct {
 
 // end is the offset of the end of the comment at start, or start if there is none.
 func (c *templateComments) end(start int) int {
-	rest, closer := c.text[start:], "#}"
-	if strings.HasPrefix(rest, "{{/*") || strings.HasPrefix(rest, "{{- /*") {
+	rest := c.text[start:]
+	var closer string
+	switch {
+	case strings.HasPrefix(rest, "{{/*"), strings.HasPrefix(rest, "{{- /*"):
 		closer = "*/"
-	} else if !strings.HasPrefix(rest, "{#") {
+	case strings.HasPrefix(rest, "{#"):
+		closer = "#}"
+	default:
 		return start
 	}
 	if !slices.Contains(c.unclosed, closer) {
@@ -166,7 +176,8 @@ func yieldValues(text string, start, end int, yield func(Piece) bool) bool {
 		if !yield(Piece{Start: start, End: valueEnd}) {
 			return false
 		}
-		start, body = valueEnd, next
+		start = valueEnd
+		body = next
 	}
 	return yield(Piece{Start: start, End: end})
 }

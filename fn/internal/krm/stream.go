@@ -110,10 +110,13 @@ func (s *Stream) Newline() string {
 
 // With returns the input with sorted splices on its Source, in place of any that it had.
 func (s Stream) With(splices []yamledit.Splice) *Stream {
-	if s.splices = splices; s.lines != "" && !strings.Contains(s.text, "\n") {
+	s.splices = splices
+	// Where all lines end with "\r" alone, so do the new ones.
+	if s.lines != "" && !strings.Contains(s.text, "\n") {
 		s.splices = make([]yamledit.Splice, len(splices))
 		for i, splice := range splices {
-			s.splices[i] = yamledit.Splice{Start: splice.Start, End: splice.End, Text: strings.ReplaceAll(splice.Text, "\n", "\r")}
+			splice.Text = strings.ReplaceAll(splice.Text, "\n", "\r")
+			s.splices[i] = splice
 		}
 	}
 	return &s
@@ -130,7 +133,8 @@ func (s *Stream) WriteTo(w io.Writer) (int64, error) {
 	var written int64
 	write := func(text string) (err error) {
 		if s.utf16 != nil {
-			if text, err = s.utf16.NewEncoder().String(text); err != nil {
+			text, err = s.utf16.NewEncoder().String(text)
+			if err != nil {
 				return err
 			}
 		}

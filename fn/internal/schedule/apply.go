@@ -33,30 +33,40 @@ func (plan Plan) Apply(own Placement, pod Traits, policy Policy) (Placement, []N
 	defaults := plan.writtenDefaults()
 	result := plan.remove.apply(own, &plan.constraints, &defaults)
 	if nodes := result.demand(pod.OS); !nodes.satisfiable() {
-		field := NodeSelector
-		if len(nodes.terms) > 0 {
-			field = RequiredNodes
-		}
-		m.notes = append(m.notes, newNote(finding.Unsatisfiable, field, "%s, so the pod cannot be scheduled; correct its nodeSelector or node affinity", nodes.whyUnsatisfiable()))
+		m.notes = append(m.notes, nodes.unsatisfiableNote())
 	}
 	result, err := m.merge(result, plan.constraints)
 	if err != nil {
 		return own, m.notes, err
 	}
-	for f := range (lacking | lackingDefault&^result.occupied()).All() {
-		m.notes = append(m.notes, newNote(finding.NoSelector, f, "%s: left out an entry, as the pod has no labels to select it by; label the pod, or give the entry a labelSelector", f))
+	// A default that lacks a selector is no loss where the pod would not get it anyway.
+	lacking |= lackingDefault &^ result.occupied()
+	for f := range lacking.All() {
+		m.notes = append(m.notes, newNote(finding.NoSelector, f,
+			"%s: left out an entry, as the pod has no labels to select it by; label the pod, or give the entry a labelSelector", f))
 	}
-	if result, err = plan.withDefaults(result, pod.OS); err != nil {
+	result, err = plan.withDefaults(result, pod.OS)
+	if err != nil {
 		return own, m.notes, err
 	}
 	if result.PriorityClassName != own.PriorityClassName { // Admission rejects values that belong to another class.
-		result.Priority, result.PreemptionPolicy = nil, ""
+		result.Priority = nil
+		result.PreemptionPolicy = ""
 	}
 	if result.RuntimeClassName != own.RuntimeClassName {
 		result.Overhead = nil
 	}
 	wanted := slices.Concat(plan.constraints.Tolerations, plan.defaults.Tolerations)
 	return result, append(m.notes, overruledSeconds(wanted, result.Tolerations, pod)...), nil
+}
+
+func (d demand) unsatisfiableNote() Note {
+	field := NodeSelector
+	if len(d.terms) > 0 {
+		field = RequiredNodes
+	}
+	return newNote(finding.Unsatisfiable, field,
+		"%s, so the pod cannot be scheduled; correct its nodeSelector or node affinity", d.whyUnsatisfiable())
 }
 
 func (d demand) whyUnsatisfiable() string {
@@ -90,7 +100,8 @@ func Relevant(notes []Note, input, output *Placement) []Note {
 			return len(before) == 0 || slices.Equal(before, output.demand("").on(n.keys))
 		case n.Code == finding.Overridden:
 			before := input.entries(n.Field)
-			return len(before) == 0 || !Differences(input, output).Has(n.Field) || slices.Contains(before, n.config) && !slices.Contains(before, n.own)
+			wasSettled := slices.Contains(before, n.config) && !slices.Contains(before, n.own)
+			return len(before) == 0 || wasSettled || !Differences(input, output).Has(n.Field)
 		case n.Code == finding.NotMigrated:
 			return !output.mentions(n.Field, n.keys[0])
 		default:

@@ -51,7 +51,8 @@ func sameIn(f Field, a, b *Placement) bool {
 	}
 }
 
-// sameList compares lists that are not empty. The tests get slower in turn, and the last takes nil for empty.
+// sameList compares lists that are not empty, by the quickest test first.
+// Only the last one takes a nil list or map inside an entry for an empty one.
 func sameList[T any](a, b []T) bool {
 	if len(a) != len(b) {
 		return false
@@ -80,6 +81,7 @@ func Changes(before, after *Placement) []Change {
 	return changes
 }
 
+// minus is the entries without the others. Each of those takes away only one entry.
 func minus(entries, others []string) []string {
 	if len(others) == 0 {
 		return entries
@@ -102,6 +104,7 @@ func (k entryKind[T]) describeAll(entries []T) []string {
 	return texts
 }
 
+// entries describes each entry of a field on one short line.
 func (p *Placement) entries(f Field) []string {
 	if !p.Filled().Has(f) {
 		return nil

@@ -9,20 +9,23 @@ import (
 
 // withDefaults fills in what the merge left empty. A default that would conflict is not applied.
 func (plan *Plan) withDefaults(p Placement, os string) (Placement, error) {
-	defaults, filled := &plan.defaults, p.Filled()
+	defaults := &plan.defaults
 	if defaults.Filled() == 0 && len(plan.defaultsAsTerms) == 0 {
 		return p, nil
 	}
+	filled := p.Filled()
 	written := plan.migrations.asOneLabel(p.demand(""))
 	nodes := p.demand(os)
 	if filled&NodeAffinity == 0 && len(plan.migrations.conflicts(nodes, demand{terms: defaults.Required})) == 0 {
-		nodes.terms, p.Preferred = defaults.Required, defaults.Preferred
+		nodes.terms = defaults.Required
+		p.Preferred = defaults.Preferred
 	}
 	nodes, err := plan.withDefaultLabels(nodes, written.keys())
 	if err != nil {
 		return p, err
 	}
-	p.NodeSelector, p.Required = nodes.selector, nodes.terms
+	p.NodeSelector = nodes.selector
+	p.Required = nodes.terms
 
 	if filled&PodAffinity == 0 {
 		p.PodAffinity = defaults.PodAffinity
@@ -46,7 +49,8 @@ func (plan *Plan) withDefaults(p Placement, os string) (Placement, error) {
 
 // withDefaultLabels adds each default label that the pod does not name itself, unless it would conflict.
 func (plan *Plan) withDefaultLabels(nodes demand, own keySet) (demand, error) {
-	labels, asTerms := plan.defaults.NodeSelector, len(plan.defaultsAsTerms) > 0
+	labels := plan.defaults.NodeSelector
+	asTerms := len(plan.defaultsAsTerms) > 0
 	if asTerms {
 		labels = plan.defaultsAsTerms
 	}

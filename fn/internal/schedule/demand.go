@@ -98,13 +98,21 @@ func (d demand) names(key string) bool {
 // on lists, without repeats, what the demand says about some canonical keys.
 func (d demand) on(keys []string) []string {
 	var said []string
-	// Nothing is dropped: without only serves to visit each requirement.
-	d.without(func(r corev1.NodeSelectorRequirement, isField bool) bool {
-		if hasKey(keys)(r, isField) {
-			said = append(said, describeRequirement(r))
+	isOnKeys := hasKey(keys)
+	collect := func(isField bool, requirements ...corev1.NodeSelectorRequirement) {
+		for _, r := range requirements {
+			if isOnKeys(r, isField) {
+				said = append(said, describeRequirement(r))
+			}
 		}
-		return false
-	})
+	}
+	for key, value := range d.selector {
+		collect(false, selectorRequirement(key, value))
+	}
+	for _, term := range d.terms {
+		collect(false, term.MatchExpressions...)
+		collect(true, term.MatchFields...)
+	}
 	if d.os != "" && slices.Contains(keys, corev1.LabelOSStable) {
 		said = append(said, "os.name="+d.os)
 	}
@@ -136,7 +144,9 @@ func (d demand) without(drop requirementTest) demand {
 	allowsAll := false
 	for _, term := range d.terms {
 		rest := termWithout(term, drop)
-		allowsAll = allowsAll || isEmptyTerm(rest) && !isEmptyTerm(term)
+		if isEmptyTerm(rest) && !isEmptyTerm(term) {
+			allowsAll = true
+		}
 		terms = append(terms, rest)
 	}
 	if allowsAll {

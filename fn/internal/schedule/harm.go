@@ -98,7 +98,9 @@ func newlyTolerated(before []corev1.Toleration, output *Placement) []string {
 			namesKey := t.Key == key || t.Key == "" && key != rkeControlPlaneRole
 			return namesKey && opensControlPlane(t)
 		}
-		wasOpen := slices.ContainsFunc(before, func(t corev1.Toleration) bool { return (t.Key == key || t.Key == "") && opensControlPlane(t) })
+		wasOpen := slices.ContainsFunc(before, func(t corev1.Toleration) bool {
+			return (t.Key == key || t.Key == "") && opensControlPlane(t)
+		})
 		if !wasOpen && slices.ContainsFunc(output.Tolerations, opens) && !nodes.avoids(key) && !nodes.avoids(roleLabel(key)) {
 			keys = append(keys, key)
 		}
@@ -144,15 +146,5 @@ func notTolerated(before, after []corev1.Toleration) []string {
 
 // hasAsWide reports whether a set of identities has that of a toleration, or of one for any value, key or effect.
 func hasAsWide(identities map[string]bool, t corev1.Toleration) bool {
-	anyValue := corev1.Toleration{Key: t.Key, Operator: corev1.TolerationOpExists}
-	anyKey := corev1.Toleration{Operator: corev1.TolerationOpExists}
-	for _, wider := range []corev1.Toleration{t, anyValue, anyKey} {
-		for _, effect := range []corev1.TaintEffect{t.Effect, ""} {
-			wider.Effect = effect
-			if identities[TolerationIdentity(wider)] {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(withBroader(t), func(broad corev1.Toleration) bool { return identities[TolerationIdentity(broad)] })
 }

@@ -17,25 +17,38 @@ func (d demand) intersect(other demand) (demand, error) {
 	if len(other.terms) == 0 {
 		return d, nil
 	}
-	wanted := except(other.terms, isEmptyTerm)
+	terms, err := d.termsTimes(except(other.terms, isEmptyTerm))
+	if err != nil {
+		return d, err
+	}
+	d.terms = terms
+	return d, nil
+}
+
+// termsTimes joins each of the demand's terms with each wanted one that a node could meet together with it.
+// A term stays as it is if it matches no node, or implies a wanted one already.
+func (d demand) termsTimes(wanted []corev1.NodeSelectorTerm) ([]corev1.NodeSelectorTerm, error) {
 	conjunctions := make([]conjunction, len(wanted))
 	for i, term := range wanted {
 		conjunctions[i] = conjunction{}.and(term)
 	}
 	own := d.terms
-	if len(own) == 0 {
+	hasTerms := len(own) > 0
+	if !hasTerms {
 		own = []corev1.NodeSelectorTerm{{}}
 	}
 
-	var terms []corev1.NodeSelectorTerm
 	// The scheduler does not read spec.os, so that rules terms out but implies none.
-	base, selector := d.base(), demand{selector: d.selector}.base()
-	dead := !base.satisfiable()
+	withOS := d.base()
+	withoutOS := demand{selector: d.selector}.base()
+	isSelectorDead := !withOS.satisfiable()
+	var terms []corev1.NodeSelectorTerm
 	for _, term := range own {
-		allowed, enforced := base.and(term), selector.and(term)
-		if dead || len(d.terms) > 0 && isEmptyTerm(term) || !allowed.satisfiable() || slices.ContainsFunc(conjunctions, enforced.impliesAll) {
-			if len(d.terms) == 0 {
-				return d, nil
+		allowed := withOS.and(term)
+		isDead := isSelectorDead || hasTerms && isEmptyTerm(term) || !allowed.satisfiable()
+		if isDead || slices.ContainsFunc(conjunctions, withoutOS.and(term).impliesAll) {
+			if !hasTerms {
+				return d.terms, nil
 			}
 			terms = append(terms, term)
 			continue
@@ -46,8 +59,10 @@ func (d demand) intersect(other demand) (demand, error) {
 			if !c.satisfiable() || !allowed.compatible(c) {
 				continue
 			}
-			if product := extend(term, wanted[i]); !written[TermIdentity(product)] {
-				terms, written[TermIdentity(product)] = append(terms, product), true
+			product := extend(term, wanted[i])
+			if identity := TermIdentity(product); !written[identity] {
+				written[identity] = true
+				terms = append(terms, product)
 			}
 		}
 		if len(terms) > MaxTerms {
@@ -55,10 +70,9 @@ func (d demand) intersect(other demand) (demand, error) {
 		}
 	}
 	if len(terms) > MaxTerms {
-		return d, ErrTooManyTerms
+		return nil, ErrTooManyTerms
 	}
-	d.terms = terms
-	return d, nil
+	return terms, nil
 }
 
 // withDeadTermsNarrowed is for the layers of a config. intersect passes over a term that the selector rules out,

@@ -25,7 +25,8 @@ func (m *merger) merge(own, config Placement) (Placement, error) {
 		if err != nil {
 			return own, err
 		}
-		own.NodeSelector, own.Required = merged.selector, merged.terms
+		own.NodeSelector = merged.selector
+		own.Required = merged.terms
 	}
 	own.Tolerations = mergeList(m, Tolerations, tolerationKind, own.Tolerations, config.Tolerations)
 	own.Preferred = mergeList(m, PreferredNodes, preferredKind, own.Preferred, config.Preferred)
@@ -44,13 +45,19 @@ func (m *merger) settle(field Field, own, config string, protected bool, keys ..
 	var note Note
 	switch {
 	case m.policy == Fail:
-		note = newNote(finding.Conflict, field, "%s: the workload's %s conflicts with the config's %s; change one, or set onConflict to override or keep", field, own, config)
+		note = newNote(finding.Conflict, field,
+			"%s: the workload's %s conflicts with the config's %s; change one, or set onConflict to override or keep",
+			field, own, config)
 	case m.policy == Keep:
 		note = newNote(finding.Kept, field, "%s: kept the workload's %s, not the config's %s", field, own, config)
 	case protected && m.protects:
-		note = newNote(finding.Protected, field, "%s: kept the workload's %s, not the config's %s, as the pod depends on it; exclude the workload, or name it in remove", field, own, config)
+		note = newNote(finding.Protected, field,
+			"%s: kept the workload's %s, not the config's %s, as the pod depends on it; exclude the workload, or name it in remove",
+			field, own, config)
 	default:
-		note = newNote(finding.Overridden, field, "%s: replaced the workload's %s with the config's %s; to keep it, exclude the workload or set onConflict to keep", field, own, config)
+		note = newNote(finding.Overridden, field,
+			"%s: replaced the workload's %s with the config's %s; to keep it, exclude the workload or set onConflict to keep",
+			field, own, config)
 	}
 	note.own, note.config = own, config
 	m.notes = append(m.notes, note.about(keys...))
@@ -112,8 +119,11 @@ func mergeList[T any](m *merger, field Field, kind entryKind[T], own, config []T
 		i, found := first[identity]
 		switch {
 		case !found:
-			first[identity], merged = len(merged), append(merged, entry)
-		case kind.content(merged[i]) != kind.content(entry) && m.settle(field, kind.describe(merged[i]), kind.describe(entry), false):
+			first[identity] = len(merged)
+			merged = append(merged, entry)
+		case kind.content(merged[i]) == kind.content(entry):
+			// The pod has it already.
+		case m.settle(field, kind.describe(merged[i]), kind.describe(entry), false):
 			merged[i] = entry
 		}
 	}
@@ -128,8 +138,11 @@ func (m *merger) mergePodTerms(required, preferred Field, own, config PodTerms) 
 }
 
 func (m *merger) mergeName(field Field, own, config string) string {
+	if config == "" || own == config {
+		return own
+	}
 	critical := field == PriorityClassName && (own == "system-cluster-critical" || own == "system-node-critical")
-	if config != "" && own != config && (isUnset(field, own) || m.settle(field, own, config, critical)) {
+	if isUnset(field, own) || m.settle(field, own, config, critical) {
 		return config
 	}
 	return own

@@ -34,7 +34,9 @@ func (p *Plan) Reach() Fields { return p.Adds() | p.remove.reach() }
 
 // Differences is the set of fields for which the plan adds something, and not what the other adds.
 func (p *Plan) Differences(other *Plan) Fields {
-	return Differences(&p.constraints, &other.constraints)&p.constraints.Filled() | Differences(&p.defaults, &other.defaults)&p.defaults.Filled()
+	inConstraints := Differences(&p.constraints, &other.constraints) & p.constraints.Filled()
+	inDefaults := Differences(&p.defaults, &other.defaults) & p.defaults.Filled()
+	return inConstraints | inDefaults
 }
 
 // Only returns the plan without what it adds to other fields.
@@ -55,16 +57,20 @@ func (p Plan) WithNodeConstraintsOf(other *Plan) Plan {
 
 // SelectorAsAffinity returns the plan for a pod that has node affinity but no nodeSelector.
 func (p Plan) SelectorAsAffinity() Plan {
-	p.constraints.NodeSelector, p.constraints.Required = nil, p.constraints.demand("").asTerms().terms
-	p.defaults.NodeSelector, p.defaultsAsTerms = nil, p.defaults.NodeSelector
+	p.constraints.Required = p.constraints.demand("").asTerms().terms
+	p.constraints.NodeSelector = nil
+	p.defaultsAsTerms = p.defaults.NodeSelector
+	p.defaults.NodeSelector = nil
 	return p
 }
 
 // Given returns the plan without the nodeSelector entries that the pod gets from elsewhere.
 func (p Plan) Given(selector map[string]string) Plan {
-	p.constraints.NodeSelector, p.defaults.NodeSelector = maps.Clone(p.constraints.NodeSelector), maps.Clone(p.defaults.NodeSelector)
+	p.constraints.NodeSelector = maps.Clone(p.constraints.NodeSelector)
+	p.defaults.NodeSelector = maps.Clone(p.defaults.NodeSelector)
 	for key, value := range selector {
-		if delete(p.defaults.NodeSelector, key); p.constraints.NodeSelector[key] == value {
+		delete(p.defaults.NodeSelector, key)
+		if p.constraints.NodeSelector[key] == value {
 			delete(p.constraints.NodeSelector, key)
 		}
 	}

@@ -85,6 +85,7 @@ func (r Removal) apply(p Placement, a, b *Placement) Placement {
 	return p
 }
 
+// name is the address of a field that holds a string.
 func (p *Placement) name(f Field) *string {
 	switch f {
 	case PriorityClassName:
@@ -136,7 +137,8 @@ func (r Removal) takeLabels(p Placement, a, b *Placement) Placement {
 	var terms []corev1.PreferredSchedulingTerm
 	for _, term := range p.Preferred {
 		if !spared[preferredKind.content(term)] && !isEmptyTerm(term.Preference) {
-			if term.Preference = termWithout(term.Preference, taken); isEmptyTerm(term.Preference) {
+			term.Preference = termWithout(term.Preference, taken)
+			if isEmptyTerm(term.Preference) {
 				continue
 			}
 		}

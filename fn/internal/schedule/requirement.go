@@ -25,6 +25,9 @@ type requirement struct {
 // fieldPrefix cannot start a label key.
 const fieldPrefix = "."
 
+// fewValues is the length up to which a search of the values is quicker than an index.
+const fewValues = 16
+
 func equals(key, value string) requirement {
 	return requirement{key: key, operator: corev1.NodeSelectorOpIn, values: []string{value}}
 }
@@ -37,9 +40,11 @@ func newRequirement(source corev1.NodeSelectorRequirement, isField bool) require
 	case corev1.NodeSelectorOpExists, corev1.NodeSelectorOpDoesNotExist:
 		r.malformed = len(r.values) > 0
 	case corev1.NodeSelectorOpGt, corev1.NodeSelectorOpLt:
-		if r.malformed = len(r.values) != 1; !r.malformed {
+		r.malformed = len(r.values) != 1
+		if !r.malformed {
 			bound, err := strconv.ParseInt(r.values[0], 10, 64)
-			r.bound, r.malformed = bound, err != nil
+			r.bound = bound
+			r.malformed = err != nil
 		}
 	default:
 		r.malformed = true
@@ -47,7 +52,7 @@ func newRequirement(source corev1.NodeSelectorRequirement, isField bool) require
 	if isField {
 		r.key = fieldPrefix + r.key
 	}
-	if len(r.values) > 16 {
+	if len(r.values) > fewValues {
 		r.many = make(map[string]bool, len(r.values))
 		for _, value := range r.values {
 			r.many[value] = true
@@ -79,7 +84,13 @@ func (r *requirement) holds(l label) bool {
 		return false
 	case r.compares():
 		number, err := strconv.ParseInt(l.value, 10, 64)
-		return l.present && err == nil && number != r.bound && number > r.bound == (r.operator == corev1.NodeSelectorOpGt)
+		if !l.present || err != nil {
+			return false
+		}
+		if r.operator == corev1.NodeSelectorOpGt {
+			return number > r.bound
+		}
+		return number < r.bound
 	case r.operator == corev1.NodeSelectorOpIn:
 		return l.present && r.lists(l.value)
 	case r.operator == corev1.NodeSelectorOpNotIn:
@@ -135,6 +146,7 @@ func allHold(onKey []requirement, l label) bool {
 	return true
 }
 
+// possible reports whether one label, or its absence, can meet all the requirements on its key.
 func possible(onKey []requirement) bool {
 	if i := slices.IndexFunc(onKey, func(r requirement) bool { return r.operator == corev1.NodeSelectorOpIn }); i >= 0 {
 		return slices.ContainsFunc(onKey[i].values, func(value string) bool { return allHold(onKey, label{value, true}) })

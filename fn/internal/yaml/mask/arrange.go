@@ -32,10 +32,11 @@ func (t *Template) arrange(key, old, want *yamltree.Node, safe *bool) *yamltree.
 		return want
 	}
 	var added, kept []*yamltree.Node
-	had, wanted, first := old.Lookup(), want.Lookup(), !t.endsPlainly(key, old)
+	had, wanted := old.Lookup(), want.Lookup()
+	addsFirst := !t.endsPlainly(key, old)
 	for childKey, child := range want.Entries() {
 		switch before := had.Get(childKey.Value); {
-		case first && before == nil && childKey.Markup == nil:
+		case addsFirst && before == nil && childKey.Markup == nil:
 			added = append(added, yamltree.LeadingKey(childKey.Value), child)
 		case before != nil && wanted.Get(childKey.Value) == child:
 			kept = append(kept, childKey, t.arrange(childKey, before, child, safe))
@@ -44,12 +45,15 @@ func (t *Template) arrange(key, old, want *yamltree.Node, safe *bool) *yamltree.
 		}
 	}
 	for childKey, child := range old.Entries() {
-		*safe = *safe && (wanted.Get(childKey.Value) != nil || !t.shapes(childKey, child))
+		if *safe && wanted.Get(childKey.Value) == nil && t.shapes(childKey, child) {
+			*safe = false
+		}
 	}
 	return yamltree.NewMapping(slices.Concat(added, kept)...)
 }
 
-// endsPlainly reports whether a line after a mapping's last is printed whenever its key is, and parts nothing.
+// endsPlainly reports whether a new key can follow a mapping's last line. It must be printed whenever the mapping's
+// own key is, and must not come between the mapping and further lines of it.
 func (t *Template) endsPlainly(key, mapping *yamltree.Node) bool {
 	if key == nil {
 		key = mapping
@@ -71,10 +75,7 @@ func (t *Template) goesOn(mapping *yamltree.Node) bool {
 	if !mapping.IsMapping() || mapping.Style != yamltree.Block {
 		return false
 	}
-	for range t.linesUnder(int(mapping.End), yamltree.Column(t.Text, mapping.Body())-1, false) {
-		return true
-	}
-	return false
+	return t.hasLinesUnder(int(mapping.End), t.columnOf(mapping)-1, false)
 }
 
 // interleaved reports whether conditions, loops or printed lines stand in a value or right after it.

@@ -19,13 +19,12 @@ func only(column int) columns { return columns{column, column} }
 
 func (c columns) has(column int) bool { return c.from <= column && column <= c.to }
 
-// columnsOf works out where the expression at an index starts lines, and reports false if it starts none.
+// printedColumns works out where the expression at an index starts lines, and reports false if it starts none.
 // The scalar is the one that the expression stands in, or nil.
-func (t *Template) columnsOf(index int, scalar *yamltree.Node) (columns, bool) {
+func (t *Template) printedColumns(index int, scalar *yamltree.Node) (columns, bool) {
 	x := &t.expressions[index]
 	out := x.output
-	isQuoted := scalar != nil && (scalar.Style == yamltree.SingleQuoted || scalar.Style == yamltree.DoubleQuoted)
-	if out == nil || isQuoted {
+	if out == nil || isQuoted(scalar) {
 		return columns{}, false
 	}
 	// Without an indent, or with "indent 0", a helper's lines stand where the helper has them.
@@ -37,7 +36,8 @@ func (t *Template) columnsOf(index int, scalar *yamltree.Node) (columns, bool) {
 		return columns{}, false
 	}
 
-	first, startsLine := out.first, out.newLine
+	first := out.first
+	startsLine := out.newLine
 	if !startsLine && x.alone {
 		var blanks int
 		blanks, startsLine = t.blanksBefore(index)
@@ -54,7 +54,8 @@ func (t *Template) columnsOf(index int, scalar *yamltree.Node) (columns, bool) {
 	case startsLine:
 		result = columns{min(first, out.rest), max(first, out.rest)}
 	case x.alone && out.form != helper:
-		result = columns{out.rest, farRight} // The first line joins the one above. A helper would begin with a line break.
+		// The first line joins the one above. Only a helper would begin with a line break of its own.
+		result = columns{out.rest, farRight}
 	default:
 		result = only(out.rest)
 	}
@@ -84,12 +85,4 @@ func (t *Template) blanksBefore(index int) (blanks int, startsLine bool) {
 			return 0, false
 		}
 	}
-}
-
-// trimsBefore reports whether an expression starts with "{{-" or the like, which drops the white space before it.
-func trimsBefore(source string) bool { return source[0] == '{' && source[2] == '-' }
-
-// trimsAfter reports whether a text ends with "-}}" or the like, which drops the white space after it.
-func trimsAfter(text string) bool {
-	return strings.HasSuffix(text, "-}}") || strings.HasSuffix(text, "-%}") || strings.HasSuffix(text, "-#}")
 }

@@ -35,6 +35,7 @@ func (t *Template) between(start, end int) []expression {
 	return t.expressions[first : first+count]
 }
 
+// branchAt identifies the branch that the text at an offset is in. It is 0 outside any.
 func (t *Template) branchAt(offset int) int {
 	if before := t.between(0, offset); len(before) > 0 {
 		return before[len(before)-1].branch
@@ -61,10 +62,14 @@ func (t *Template) TextOf(n *yamltree.Node) string {
 	if !t.Opaque(n) || !t.Masked() || n.Kind != yamltree.Scalar {
 		return n.Text()
 	}
-	if n.Style == yamltree.SingleQuoted || n.Style == yamltree.DoubleQuoted {
+	if isQuoted(n) {
 		return t.Source[n.Body()+1 : n.End-1]
 	}
 	return t.Source[n.Body():n.End]
+}
+
+func isQuoted(n *yamltree.Node) bool {
+	return n != nil && (n.Style == yamltree.SingleQuoted || n.Style == yamltree.DoubleQuoted)
 }
 
 // SourceOf is the text at a path, in every branch that gives it, with the expressions that follow it.
@@ -90,13 +95,18 @@ func (t *Template) SourceOf(n *yamltree.Node, path yamltree.Path) string {
 
 func (t *Template) nextToken(n *yamltree.Node) int { return yamltree.SkipBlank(t.Text, int(n.End)) }
 
+// columnOf is the column of a collection's keys or dashes, or of a scalar.
+func (t *Template) columnOf(n *yamltree.Node) int { return yamltree.Column(t.Text, n.Body()) }
+
 // Decides reports whether the template decides if there is a value at the path below root, or which entries
 // it has. Conditions around the first own steps do not count: they decide on the whole of what is asked about.
 func (t *Template) Decides(root *yamltree.Node, path yamltree.Path, own int) bool {
 	if !t.HasExpressions() {
 		return false
 	}
-	n, anchor := root, int(root.Start)
+	n := root
+	// ownBranch holds the whole of what is asked about.
+	ownBranch := t.branchAt(int(root.Start))
 	var key *yamltree.Node
 	for i, step := range path {
 		if n.Kind == yamltree.Scalar && t.Opaque(n) {
@@ -104,18 +114,21 @@ func (t *Template) Decides(root *yamltree.Node, path yamltree.Path, own int) boo
 		}
 		childKey, child := n.Entry(step.Key)
 		if step.InList {
-			childKey, child = nil, n.At(path[i:i+1])
+			childKey = nil
+			child = n.At(path[i : i+1])
 		}
 		switch {
 		case child == nil:
-			return t.mayHaveMore(key, n, step.Key) || key != nil && t.branchAt(yamltree.NextLine(t.Text, int(key.End))) != t.branchAt(anchor)
+			// A new key may go into the line under its parent's.
+			isConditional := key != nil && t.branchAt(yamltree.NextLine(t.Text, int(key.End))) != ownBranch
+			return isConditional || t.mayHaveMore(key, n, step.Key)
 		case childKey != nil && t.isConditionalDuplicate(n, childKey):
 			return true
 		case i < own && childKey != nil:
-			anchor = int(childKey.Start)
+			ownBranch = t.branchAt(int(childKey.Start))
 		case i < own:
-			anchor = int(child.Start)
-		case childKey != nil && t.branchAt(int(childKey.Start)) != t.branchAt(anchor):
+			ownBranch = t.branchAt(int(child.Start))
+		case childKey != nil && t.branchAt(int(childKey.Start)) != ownBranch:
 			return true
 		}
 		key, n = childKey, child
@@ -125,7 +138,7 @@ func (t *Template) Decides(root *yamltree.Node, path yamltree.Path, own int) boo
 
 func (t *Template) isConditionalDuplicate(mapping, key *yamltree.Node) bool {
 	for other := range mapping.Entries() {
-		if other.Value == key.Value && t.branchAt(int(other.Start)) != t.branchAt(int(key.Start)) {
+		if other.Value == key.Value && !t.SameBranch(other, key) {
 			return true
 		}
 	}
@@ -146,7 +159,10 @@ func (t *Template) Unconditional(root *yamltree.Node, path yamltree.Path) bool {
 	n := root
 	for _, step := range path {
 		key, child := n.Entry(step.Key)
-		if child == nil || t.isConditionalDuplicate(n, key) || t.branchAt(yamltree.LineEnd(t.Text, int(key.End))) != t.branchAt(int(root.Start)) {
+		if child == nil || t.isConditionalDuplicate(n, key) {
+			return false
+		}
+		if t.branchAt(yamltree.LineEnd(t.Text, int(key.End))) != t.branchAt(int(root.Start)) {
 			return false
 		}
 		n = child
@@ -165,7 +181,7 @@ func (t *Template) MayHaveMoreItems(root *yamltree.Node, path yamltree.Path) boo
 	if !t.HasExpressions() || len(list.Items()) == 0 {
 		return t.Opaque(list) || t.Decides(root, path, 0)
 	}
-	column := yamltree.Column(t.Text, list.Body())
+	column := t.columnOf(list)
 	for l := range t.linesUnder(startOfValue(root, path), column, true) {
 		if l.has(column) && (l.printer != nil || l.start > int(list.End)) {
 			return true

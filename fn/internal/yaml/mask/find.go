@@ -2,114 +2,46 @@
 // expression behind text of the same length, and says which parts of the result an expression decides.
 package mask
 
-import (
-	"math"
-	"strings"
-	"unicode"
-)
+import "strings"
 
-// role is what an expression does to the text around it.
-type role uint8
-
-const (
-	// prints is replaced by text.
-	prints role = iota
-	// silent prints nothing, as a comment or an assignment.
-	silent
-	opens
-	branches
-	closes
-)
-
-type expression struct {
-	start, end int
-	role       role
-	// output is nil if it prints nothing.
-	output *output
-	// alone is set if only expressions stand on its lines.
-	alone bool
-	// apart is set for a helper at the end of a line of text that is meant to print further lines.
-	apart bool
-	// injects is set if it prints whole lines and no part of a value, so that it is masked with blanks.
-	injects bool
-	// branch identifies the innermost conditional branch or loop that the text after it is in. It is one more
-	// than the index of the expression that starts the branch, or 0 outside any.
-	branch int
-	// branchEnd is the offset at which the branch that it starts ends.
-	branchEnd int
-}
-
-func (x *expression) controls() bool { return x.role >= opens }
-
-// maxVariable bounds the search for the end of a ${VAR:-default}.
-const maxVariable = 256
-
+// find lists the expressions of a text in order, each with its role.
 func find(text string) []expression {
 	var found []expression
-	// A closer that is missing once is missing for the rest of the text.
-	missing := map[string]bool{}
-	through := func(start int, closer string) int {
-		if !missing[closer] {
-			if length := strings.Index(text[start:], closer); length >= 0 {
-				return start + length + len(closer)
-			}
-			missing[closer] = true
-		}
-		return -1
-	}
-	starts := openers{text: text, brace: -1, dollar: -1}
-	for next := 0; ; {
-		x := expression{start: starts.next(next), end: -1}
-		if x.start+1 >= len(text) {
-			return found
-		}
-		inside := x.start + 2
-		switch second := text[x.start+1]; {
-		case text[x.start] == '$':
-			x.end = variableEnd(text, x.start)
-		case second == '{' && strings.HasPrefix(strings.TrimLeft(text[inside:], "- "), "/*"):
-			if x.role, x.end = silent, through(inside, "*/"); x.end >= 0 {
-				x.end = through(x.end, "}}")
-			}
-		case second == '{':
-			if x.end = actionEnd(text, inside); x.end >= 0 {
-				x.role = roleOfAction(text[inside : x.end-2])
-			}
-		case second == '%':
-			if x.end = through(inside, "%}"); x.end >= 0 {
-				x.role = roleOfStatement(text[inside : x.end-2])
-			}
-		case second == '#':
-			x.role, x.end = silent, through(inside, "#}")
-		}
-		if next = x.end; x.end < 0 {
-			next = x.start + 1
-			if strings.HasPrefix(text[x.start:], "${#") { // The shell's length of a variable is no Jinja comment.
-				next++
-			}
-		} else {
-			found = append(found, x)
+	f := finder{text: text, brace: -1, dollar: -1, missing: map[string]bool{}}
+	for start := f.nextOpener(0); start+1 < len(text); {
+		end, role := f.expressionAt(start)
+		switch {
+		case end >= 0:
+			found = append(found, expression{start: start, end: end, role: role})
+			start = f.nextOpener(end)
+		case strings.HasPrefix(text[start:], "${#"): // The shell's length of a variable is no Jinja comment.
+			start = f.nextOpener(start + len("${"))
+		default:
+			start = f.nextOpener(start + 1)
 		}
 	}
+	return found
 }
 
-// openers finds the bytes that can start an expression. To search for each by itself is many times faster
-// than for either.
-type openers struct {
+// finder remembers its searches, so that it goes through a text only once.
+type finder struct {
 	text string
 	// brace and dollar are the offsets of the last that were found, or the length of the text.
 	brace, dollar int
+	// missing has the closers that the rest of the text lacks.
+	missing map[string]bool
 }
 
-// next is the offset of the first at or after an offset, or the length of the text.
-func (o *openers) next(offset int) int {
-	if o.brace < offset {
-		o.brace = indexFrom(o.text, offset, '{')
+// nextOpener is the offset of the first "{" or "$" at or after an offset, or the length of the text.
+// To search for each by itself is many times faster than for either.
+func (f *finder) nextOpener(offset int) int {
+	if f.brace < offset {
+		f.brace = indexFrom(f.text, offset, '{')
 	}
-	if o.dollar < offset {
-		o.dollar = indexFrom(o.text, offset, '$')
+	if f.dollar < offset {
+		f.dollar = indexFrom(f.text, offset, '$')
 	}
-	return min(o.brace, o.dollar)
+	return min(f.brace, f.dollar)
 }
 
 func indexFrom(text string, offset int, c byte) int {
@@ -119,26 +51,93 @@ func indexFrom(text string, offset int, c byte) int {
 	return len(text)
 }
 
+// expressionAt reads the expression that a "{" or "$" starts. The end is -1 if it starts none.
+func (f *finder) expressionAt(start int) (end int, does role) {
+	text := f.text
+	if text[start] == '$' {
+		return variableEnd(text, start), prints
+	}
+	inside := start + len("{{")
+	switch text[start+1] {
+	case '{':
+		if strings.HasPrefix(strings.TrimLeft(text[inside:], "- "), "/*") {
+			return f.commentEnd(inside), silent
+		}
+		if end := actionEnd(text, inside); end >= 0 {
+			return end, roleOfAction(text[inside : end-len("}}")])
+		}
+	case '%':
+		if end := f.after("%}", inside); end >= 0 {
+			return end, roleOfStatement(text[inside : end-len("%}")])
+		}
+	case '#':
+		return f.after("#}", inside), silent
+	}
+	return -1, prints
+}
+
+// commentEnd is the offset after a {{/* comment */}}, which may hold "}}", or -1.
+func (f *finder) commentEnd(inside int) int {
+	end := f.after("*/", inside)
+	if end < 0 {
+		return -1
+	}
+	return f.after("}}", end)
+}
+
+// after is the offset after the first closer from an offset on, or -1.
+func (f *finder) after(closer string, offset int) int {
+	if f.missing[closer] {
+		return -1
+	}
+	skipped := strings.Index(f.text[offset:], closer)
+	if skipped < 0 {
+		f.missing[closer] = true
+		return -1
+	}
+	return offset + skipped + len(closer)
+}
+
+// maxVariable bounds the search for the end of a ${VAR:-default}.
+const maxVariable = 256
+
 // variableEnd is the offset after a ${VAR:-default}, $(VAR) or $VAR, or -1. The last two must be in capitals.
 func variableEnd(text string, start int) int {
-	rest := text[start+1 : min(start+maxVariable, len(text))]
+	text = text[:min(start+maxVariable, len(text))]
+	rest := text[start+1:]
 	if strings.HasPrefix(rest, "{") && !strings.HasPrefix(rest, "{{") && !strings.HasPrefix(rest, "{}") {
-		for i, depth := 0, 0; i < len(rest) && rest[i] != '\n'; i++ {
-			if depth += strings.Count(rest[i:i+1], "{") - strings.Count(rest[i:i+1], "}"); depth == 0 {
-				return start + i + 2
-			}
-		}
-		return -1
+		return bracesEnd(text, start+1)
 	}
 	name, parenthesized := strings.CutPrefix(rest, "(")
 	after := strings.TrimLeft(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789")
-	if parenthesized && strings.HasPrefix(after, ")") && after != name {
-		return start + 1 + len(rest) - len(after) + 1
-	}
-	if parenthesized || after == name || name[0] <= '9' {
+	nameEnd := len(text) - len(after)
+	switch {
+	case after == name:
 		return -1
+	case parenthesized && strings.HasPrefix(after, ")"):
+		return nameEnd + 1
+	case parenthesized, name[0] <= '9': // $1 is an argument of a script.
+		return -1
+	default:
+		return nameEnd
 	}
-	return start + 1 + len(rest) - len(after)
+}
+
+// bracesEnd is the offset after the brace on the same line that closes the one at start, or -1.
+func bracesEnd(text string, start int) int {
+	depth := 0
+	for i := start; i < len(text) && text[i] != '\n'; i++ {
+		switch text[i] {
+		case '{':
+			depth++
+		case '}':
+			depth--
+		}
+		if depth == 0 {
+			return i + 1
+		}
+	}
+	return -1
 }
 
 // actionEnd is the offset after the "}}" that ends an expression, past its strings and dictionaries, or -1.
@@ -176,73 +175,4 @@ func stringEnd(text string, start int) int {
 		}
 	}
 	return start
-}
-
-func words(inside string) []string {
-	return append(strings.FieldsFunc(strings.Trim(inside, "-+"), unicode.IsSpace), "", "")
-}
-
-// roleOfAction classifies {{ ... }}, which has keywords in Go's templates only.
-func roleOfAction(inside string) role {
-	all := words(inside)
-	switch first := all[0]; {
-	case first == "if", first == "range", first == "with", first == "define", first == "block", strings.HasPrefix(first, "if("):
-		return opens
-	case first == "else":
-		return branches
-	case first == "end":
-		return closes
-	case first == "fail", strings.HasPrefix(first, "$") && (strings.Contains(first+all[1], ":=") || all[1] == "="):
-		return silent
-	default:
-		return prints
-	}
-}
-
-// roleOfStatement classifies Jinja's {% ... %}.
-func roleOfStatement(inside string) role {
-	keyword, _, _ := strings.Cut(words(inside)[0], "(")
-	switch keyword {
-	case "if", "for", "block", "macro", "call", "filter", "with", "autoescape", "trans":
-		return opens
-	case "set":
-		if !strings.Contains(inside, "=") {
-			return opens
-		}
-	case "elif", "else":
-		return branches
-	case "include":
-		return prints
-	case "endraw":
-	default:
-		if strings.HasPrefix(keyword, "end") {
-			return closes
-		}
-	}
-	return silent
-}
-
-// numberBranches gives each stretch of text between control expressions the number of its branch.
-// A block may have begun in an earlier document, so an end without a start is no fault.
-func numberBranches(expressions []expression) {
-	var outer []int
-	current := 0
-	for i := range expressions {
-		x := &expressions[i]
-		x.branchEnd = math.MaxInt
-		if current > 0 && (x.role == branches || x.role == closes) {
-			expressions[current-1].branchEnd = x.start
-		}
-		switch {
-		case x.role == opens:
-			outer = append(outer, current)
-			current = i + 1
-		case x.role == closes && len(outer) > 0:
-			current = outer[len(outer)-1]
-			outer = outer[:len(outer)-1]
-		case x.controls():
-			current = i + 1
-		}
-		x.branch = current
-	}
 }

@@ -1,9 +1,7 @@
 package mask
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -36,21 +34,26 @@ func placeRun(text string, run []expression) {
 		x := &run[i]
 		x.alone = startsLine
 		trims := trimsBefore(text[x.start:x.end])
-		isApart = isApart || hasValue && (trims || yamltree.BlankAt(text, x.start-1))
+		if hasValue && (trims || yamltree.BlankAt(text, x.start-1)) {
+			isApart = true
+		}
 		switch x.role {
 		case branches:
 			hasValue = followsText
 			isApart = false
 		case prints:
 			// After `key: {{-` the blank is gone, so the helper has to start with a line break.
-			x.apart = x.output.form == helper && (isApart || i == 0 && trims)
-			x.injects = x.alone || x.apart && hasValue || x.output.newLine || x.output.indented && !x.output.orMore
+			needsLineBreak := i == 0 && trims
+			x.apart = x.output.form == helper && (isApart || needsLineBreak)
+			followsValue := x.apart && hasValue
+			x.injects = x.alone || followsValue || x.output.newLine || x.output.hasExactIndent()
 			hasValue = true
 			isApart = false
 		}
 	}
 }
 
+// endsLine reports whether only spaces and a comment follow an offset on its line.
 func endsLine(text string, offset int) bool {
 	next := yamltree.SkipSpaces(text, offset)
 	return yamltree.BlankAt(text, next) || next > offset && text[next] == '#'
@@ -61,11 +64,14 @@ func endsLine(text string, offset int) bool {
 func hide(text string, expressions []expression, blankControls bool) string {
 	masked := []byte(text)
 	for _, x := range expressions {
-		start, end, filler := x.start, x.end, byte('x')
+		start, end := x.start, x.end
+		filler := byte('x')
 		switch {
 		case x.alone:
 			// Only empty lines are harmless in a block scalar as well as outside one.
-			start, end, filler = len(strings.TrimRight(text[:start], " \t")), yamltree.SkipSpaces(text, end), '\n'
+			start = len(strings.TrimRight(text[:start], " \t"))
+			end = yamltree.SkipSpaces(text, end)
+			filler = '\n'
 		case x.injects, x.role != prints && (blankControls || endsLine(text, end)):
 			filler = ' '
 		}
@@ -74,41 +80,6 @@ func hide(text string, expressions []expression, blankControls bool) string {
 		}
 	}
 	return string(masked)
-}
-
-var blockScalarHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)[|>][-+0-9]*(\s+#.*)?\s*$`) })
-
-// outsideScalars reports whether an expression stands where YAML would take it for structure.
-// It is for text that does not parse, so it goes by the look of each line.
-func outsideScalars(text string, expressions []expression) bool {
-	scalarIndent := -1
-	for line := 0; line < len(text) && len(expressions) > 0; line = yamltree.NextLine(text, line) {
-		token, end := yamltree.SkipSpaces(text, line), yamltree.LineEnd(text, line)
-		inScalar := scalarIndent >= 0 && (token >= end || token-line > scalarIndent)
-		var quote byte
-		for i := token; len(expressions) > 0 && expressions[0].start < end; i++ {
-			switch x := expressions[0]; {
-			case i >= x.start:
-				startsToken := x.alone || text[x.start] == '{' && strings.ContainsAny(lastVisible(text[line:x.start]), "\n:-[{,") && (i == line || text[i-1] != ':' && text[i-1] != '-')
-				if !inScalar && quote == 0 && (startsToken || x.controls()) {
-					return true
-				}
-				i, expressions = x.end-1, expressions[1:]
-			case quote == 0 && text[i] == '#' && (i == line || text[i-1] == ' '):
-				quote = '\n'
-			case quote == 0 && (text[i] == '"' || text[i] == '\''):
-				quote = text[i]
-			case text[i] == quote:
-				quote = 0
-			}
-		}
-		if !inScalar {
-			if scalarIndent = -1; blockScalarHeader().MatchString(text[line:end]) {
-				scalarIndent = token - line
-			}
-		}
-	}
-	return false
 }
 
 // lastVisible is the last byte of a text that is no space, and a line break if there is none.

@@ -32,7 +32,8 @@ func (t *Template) outline() []line {
 	lines := append(printed, t.textLines()...)
 	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(a.start, b.start) })
 	t.narrow(lines)
-	return slices.DeleteFunc(lines, func(l line) bool { return l.textColumn > 0 && l.from >= l.textColumn })
+	staysInBlockScalar := func(l line) bool { return l.textColumn > 0 && l.from >= l.textColumn }
+	return slices.DeleteFunc(lines, staysInBlockScalar)
 }
 
 func (t *Template) printedLines() []line {
@@ -40,7 +41,7 @@ func (t *Template) printedLines() []line {
 	for i := range t.expressions {
 		x := &t.expressions[i]
 		scalar := scalarAround(t.Root, x.start)
-		where, startsLines := t.columnsOf(i, scalar)
+		where, startsLines := t.printedColumns(i, scalar)
 		if !startsLines {
 			continue
 		}
@@ -72,61 +73,48 @@ func (t *Template) textLines() []line {
 // narrow fits printed lines to the text that follows them. That text is taken to stay under the key where it stands,
 // so a helper in the middle of a container prints nothing to the left of the container's keys.
 func (t *Template) narrow(lines []line) {
-	// The walk goes backwards. next is the leftmost column in which the following line of text may start.
-	next := 0
-	// A block has the value of next after its end, and the least one at the start of any of its branches.
-	type block struct{ after, least int }
-	var blocks []block
-	expressions := t.expressions
-	for i := len(lines) - 1; i >= 0; i-- {
+	var below textBelow
+	last := len(t.expressions) - 1
+	for i := range slices.Backward(lines) {
 		l := &lines[i]
-		for len(expressions) > 0 && expressions[len(expressions)-1].start >= l.start {
-			x := &expressions[len(expressions)-1]
-			expressions = expressions[:len(expressions)-1]
-			switch {
-			case x.role == closes:
-				blocks = append(blocks, block{after: next, least: next})
-			case x.controls() && len(blocks) == 0:
-				next = 0 // The block ends in a later document.
-			case x.role == branches:
-				inner := &blocks[len(blocks)-1]
-				inner.least = min(inner.least, next)
-				next = inner.after
-			case x.role == opens:
-				next = min(blocks[len(blocks)-1].least, next)
-				blocks = blocks[:len(blocks)-1]
-			}
+		for ; last >= 0 && t.expressions[last].start >= l.start; last-- {
+			below.moveAbove(&t.expressions[last])
 		}
 		switch {
 		case l.printer == nil:
-			next = l.from
+			below.column = l.from
 		case l.to == farRight:
-			l.from = max(l.from, next)
-		case l.to < next && l.printer.output.form != data:
+			l.from = max(l.from, below.column)
+		case l.to < below.column && l.printer.output.form != data:
 			l.to = farRight // The lines can only fit in if they bring more indentation of their own.
 		}
 	}
 }
 
-// linesUntil yields the lines from an offset on that may be printed with no line of text before them that ends them.
-// A line under a condition ends only the rest of its own branch.
-func (t *Template) linesUntil(offset int, ends func(line) bool) iter.Seq[line] {
-	return func(yield func(line) bool) {
-		for i := t.lineAt(offset); i < len(t.lines); {
-			l := t.lines[i]
-			if l.printer != nil || !ends(l) {
-				if !yield(l) {
-					return
-				}
-				i++
-				continue
-			}
-			branch := t.branchAt(l.start)
-			if branch == 0 || t.expressions[branch-1].start < offset {
-				return
-			}
-			i = t.lineAt(t.expressions[branch-1].branchEnd)
-		}
+// textBelow follows, from the end of a document upwards, which text may be printed next.
+type textBelow struct {
+	// column is the leftmost in which the next line of text may start.
+	column int
+	// blocks are those whose end the walk has passed, but not their start.
+	blocks []blockColumns
+}
+
+// blockColumns has the column of the text after a block, and the least one with which any of its branches starts.
+type blockColumns struct{ after, least int }
+
+func (b *textBelow) moveAbove(x *expression) {
+	inner := len(b.blocks) - 1
+	switch {
+	case x.role == closes:
+		b.blocks = append(b.blocks, blockColumns{after: b.column, least: b.column})
+	case x.controls() && inner < 0:
+		b.column = 0 // The block ends in a later document.
+	case x.role == branches:
+		b.blocks[inner].least = min(b.blocks[inner].least, b.column)
+		b.column = b.blocks[inner].after
+	case x.role == opens:
+		b.column = min(b.blocks[inner].least, b.column)
+		b.blocks = b.blocks[:inner]
 	}
 }
 
@@ -135,14 +123,42 @@ func (t *Template) lineAt(offset int) int {
 	return sort.Search(len(t.lines), func(i int) bool { return t.lines[i].start >= offset })
 }
 
-// linesUnder yields the lines from an offset on that may belong to a key in a column. A list need not be indented.
+// linesUnder yields the lines from an offset on that may belong to a key in a column.
+// With takesItems, so may a list's items in that same column, as a list need not be indented.
 func (t *Template) linesUnder(offset, column int, takesItems bool) iter.Seq[line] {
-	ends := func(l line) bool { return l.from < column || l.from == column && !(l.item && takesItems) }
 	return func(yield func(line) bool) {
-		for l := range t.linesUntil(offset, ends) {
-			if (l.to > column || l.to == column && takesItems) && !yield(l) {
-				return
+		for i := t.lineAt(offset); i < len(t.lines); {
+			l := t.lines[i]
+			switch {
+			case l.mayBeUnder(column, takesItems):
+				if !yield(l) {
+					return
+				}
+				i++
+			case l.printer != nil:
+				i++ // It may print nothing, so it does not end the key's value.
+			default:
+				// Text ends the value. If it is under a condition of its own, it does so only in that branch.
+				branch := t.branchAt(l.start)
+				if branch == 0 || t.expressions[branch-1].start < offset {
+					return
+				}
+				i = t.lineAt(t.expressions[branch-1].branchEnd)
 			}
 		}
 	}
+}
+
+func (l line) mayBeUnder(column int, takesItems bool) bool {
+	if l.to == column {
+		return takesItems && (l.item || l.printer != nil)
+	}
+	return l.to > column
+}
+
+func (t *Template) hasLinesUnder(offset, column int, takesItems bool) bool {
+	for range t.linesUnder(offset, column, takesItems) {
+		return true
+	}
+	return false
 }

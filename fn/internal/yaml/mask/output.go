@@ -10,7 +10,7 @@ import (
 type form uint8
 
 const (
-	// value is one of the user's. It is taken for a single line, unless the template indents it.
+	// value is a setting that the user gives. It is taken for a single line, unless the template indents it.
 	value form = iota
 	// oneLine has no line break, whatever the values are.
 	oneLine
@@ -39,6 +39,8 @@ var anywhere = output{form: helper, indented: true, orMore: true}
 
 func (o *output) mayHaveLines() bool { return o != nil && (o.indented || o.form == helper) }
 
+func (o *output) hasExactIndent() bool { return o.indented && !o.orMore }
+
 // The functions of Helm, and the filters of Jinja and Ansible, that bear on lines.
 var (
 	printsData    = strings.Fields("toYaml mustToYaml toYamlPretty toPrettyJson to_yaml to_nice_yaml to_nice_json")
@@ -46,9 +48,6 @@ var (
 		"tojson to_json b64encode hash length bool")
 	keepsLines = strings.Fields("trimSuffix toString string safe required mandatory")
 )
-
-// scope has the output of each variable that the template has set so far, and of ".".
-type scope map[string]output
 
 func (s scope) ofPipeline(commands pipeline) output {
 	var piped []output
@@ -89,7 +88,9 @@ func (s scope) ofCommand(c command, piped []output) output {
 		return output{form: oneLine}
 	case slices.Contains(keepsLines, function):
 		return last
-	case function == "include" || function == "template" || function == "tpl" || c[0].called && piped == nil:
+	case function == "include" || function == "template" || function == "tpl":
+		return output{form: helper}
+	case c[0].called && piped == nil: // A Jinja macro.
 		return output{form: helper}
 	}
 	// Jinja has operators between its values, so the first term may be a value too.

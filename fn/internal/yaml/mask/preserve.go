@@ -16,9 +16,13 @@ func (t *Template) Preserves(edited *Template) bool {
 	before, after := t.texts(), edited.texts()
 	// Where nothing is masked, an alias may be written out with the expressions in its strings.
 	copied := t.Anchors && !t.Masked() && !edited.Masked() && maps.Equal(setOf(before), setOf(after))
-	return (slices.Equal(before, after) || copied) &&
-		(!t.Anchors || t.uses(t.Root) == edited.uses(edited.Root)) &&
-		edited.addsPlainly(t.Root, edited.Root, edited.Root)
+	if !copied && !slices.Equal(before, after) {
+		return false
+	}
+	if t.Anchors && t.uses(t.Root) != edited.uses(edited.Root) {
+		return false
+	}
+	return edited.addsPlainly(t.Root, edited.Root, edited.Root)
 }
 
 func (t *Template) texts() []string {
@@ -40,8 +44,11 @@ func setOf(texts []string) map[string]bool {
 // uses counts the scalars of the expanded data that have an expression, and the aliases that stand for conditions.
 func (t *Template) uses(n *yamltree.Node) int {
 	count := 0
-	if n.Kind == yamltree.Scalar && t.Opaque(n) || n.Kind != yamltree.Scalar && n.Alias() != nil && t.shapes(nil, n) {
-		count = 1
+	switch {
+	case n.Kind == yamltree.Scalar && t.Opaque(n):
+		count++
+	case n.Kind != yamltree.Scalar && n.Alias() != nil && t.shapes(nil, n):
+		count++
 	}
 	for _, child := range n.Content {
 		count += t.uses(child)
@@ -54,14 +61,23 @@ func (t *Template) addsPlainly(old, n, owner *yamltree.Node) bool {
 	if n.Alias() != nil || !t.interleaved(owner, n) {
 		return true
 	}
+	oldItems := old.Items()
 	for i, item := range n.Items() {
-		if before := old.Items(); i >= len(before) && !t.SameBranch(owner, item) || i < len(before) && !t.addsPlainly(before[i], item, item) {
+		isNew := i >= len(oldItems)
+		if isNew && !t.SameBranch(owner, item) {
+			return false
+		}
+		if !isNew && !t.addsPlainly(oldItems[i], item, item) {
 			return false
 		}
 	}
 	had, has := old.Lookup(), n.Lookup()
 	for key, value := range n.Entries() {
-		if before := had.Get(key.Value); before == nil && !t.SameBranch(owner, key) || before != nil && has.Get(key.Value) == value && !t.addsPlainly(before, value, key) {
+		before := had.Get(key.Value)
+		if before == nil && !t.SameBranch(owner, key) {
+			return false
+		}
+		if before != nil && has.Get(key.Value) == value && !t.addsPlainly(before, value, key) {
 			return false
 		}
 	}

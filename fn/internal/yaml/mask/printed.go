@@ -15,22 +15,26 @@ func (t *Template) shapes(key, value *yamltree.Node) bool {
 		return t.shapes(nil, value.Alias())
 	}
 	start := int(value.Start)
-	column := yamltree.Column(t.Text, value.Body()) - 1
+	column := t.columnOf(value) - 1
 	if key != nil {
 		start = int(key.End)
 		column = yamltree.Column(t.Text, int(key.Start))
 	}
 	end := yamltree.LineEnd(t.Text, int(value.End))
-	if slices.ContainsFunc(t.between(start, end), func(x expression) bool {
-		return x.controls() || x.injects || value.IsSequence() && t.joinsNextLine(x) // A mapping can take new keys first.
-	}) {
-		return true
+	for _, x := range t.between(start, end) {
+		if x.controls() || x.injects {
+			return true
+		}
+		// A new item would be joined to this line. A mapping can take its new keys first instead.
+		if value.IsSequence() && t.joinsNextLine(x) {
+			return true
+		}
 	}
 
 	isAbsent := value.Start == value.End
 	isOpen := isAbsent || value.Style == yamltree.Block
-	takesItems := isAbsent || isOpen && value.IsSequence() && yamltree.Column(t.Text, value.Body()) == column
-	for l := range t.linesUnder(start, column, takesItems) {
+	isUnindentedList := isOpen && value.IsSequence() && t.columnOf(value) == column
+	for l := range t.linesUnder(start, column, isAbsent || isUnindentedList) {
 		switch {
 		case l.printer == nil && l.start < end:
 			// The line is the value's own.
@@ -98,7 +102,7 @@ func startOfValue(root *yamltree.Node, path yamltree.Path) int {
 
 // printsKey reports whether a block mapping may get a key of a name, after an offset, that the tree does not show in it.
 func (t *Template) printsKey(mapping *yamltree.Node, offset int, name string) bool {
-	column := yamltree.Column(t.Text, mapping.Body())
+	column := t.columnOf(mapping)
 	for l := range t.linesUnder(offset, column-1, false) {
 		switch {
 		case !l.has(column):
@@ -129,7 +133,8 @@ func continuesList(mapping *yamltree.Node, l line) bool {
 	key := written[2*keysAbove-2].Value
 	list := written[2*keysAbove-1]
 	lastWord := strings.ToLower(key[max(0, strings.LastIndexFunc(key, unicode.IsUpper)):])
-	isList := list.IsSequence() || list.Start == list.End && strings.HasSuffix(key, "s")
+	mayBeEmptyList := list.Start == list.End && strings.HasSuffix(key, "s")
+	isList := list.IsSequence() || mayBeEmptyList
 	return isList && strings.Contains(strings.ToLower(l.printer.output.name), lastWord)
 }
 
@@ -143,8 +148,5 @@ func (t *Template) mayShift(mapping *yamltree.Node, start int) bool {
 			return false
 		}
 	}
-	for range t.linesUnder(start, yamltree.Column(t.Text, mapping.Body()), true) {
-		return true
-	}
-	return false
+	return t.hasLinesUnder(start, t.columnOf(mapping), true)
 }

@@ -2,6 +2,9 @@ package mask
 
 import "strings"
 
+// scope has the output of each variable that the template has set so far, and of ".".
+type scope map[string]output
+
 // readOutputs works out what each expression prints, and follows text through variables and "with".
 func readOutputs(text string, expressions []expression) {
 	variables := scope{".": {}}
@@ -41,7 +44,8 @@ func (s scope) read(source string, role role) *output {
 		return new(s.ofPipeline(commands))
 	}
 
-	switch keyword := commands.word(0); {
+	keyword := commands.word(0)
+	switch {
 	case keyword == "block" || keyword == "call" || keyword == "filter":
 		// Another template may replace the lines of these blocks, or move them.
 		return &output{form: helper}
@@ -50,7 +54,7 @@ func (s scope) read(source string, role role) *output {
 	case keyword == "set":
 		s.set(commands.word(1), s.ofPipeline(commands.after(2)))
 	case keyword == "range":
-		s.declare(commands.after(1), inside, func(pipeline) output { return output{} })
+		s.declare(commands.after(1), inside, func(pipeline) output { return output{} }) // An item is a plain value.
 		s["."] = output{}
 	case keyword == "with":
 		s["."] = s.declare(commands.after(1), inside, s.ofPipeline)

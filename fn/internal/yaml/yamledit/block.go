@@ -20,7 +20,8 @@ func (e *editor) spliceBlock(collection *yamltree.Node, members []member, append
 	last := &members[len(members)-1]
 	if header := e.openBlockScalar(last); header > 0 && len(appended) > 0 {
 		if collection.Kind == yamltree.Mapping {
-			last.before, appended = append(last.before, appended...), nil
+			last.before = append(last.before, appended...)
+			appended = nil
 		} else {
 			e.stripFinalBreak(header)
 		}
@@ -45,6 +46,7 @@ func (e *editor) spliceBlock(collection *yamltree.Node, members []member, append
 		m := &members[i]
 		switch {
 		case sharesLine && i == first:
+			// Its additions are written already.
 		case i > 0:
 			insertLines(e.lineAfter(&members[i-1], column), m.before)
 		case at.indicatorEnd > 0:
@@ -58,7 +60,11 @@ func (e *editor) spliceBlock(collection *yamltree.Node, members []member, append
 		}
 		end := yamltree.NextLine(e.text, m.end)
 		e.splice(yamltree.LineStart(e.text, m.start), end, "")
-		if followed := m == last && len(appended) > 0 || m != last && len(members[i+1].before) > 0; survivor != nil && !followed {
+		following := appended
+		if m != last {
+			following = members[i+1].before
+		}
+		if survivor != nil && len(following) == 0 {
 			e.shieldBlockScalar(survivor, end, column)
 		}
 	}
@@ -71,10 +77,13 @@ func (e *editor) lineAfter(m *member, column int) int {
 	if !m.stays() {
 		return line
 	}
-	for token := yamltree.SkipSpaces(e.text, line); token-line > column && strings.HasPrefix(e.text[token:], "#"); token = yamltree.SkipSpaces(e.text, line) {
+	for {
+		token := yamltree.SkipSpaces(e.text, line)
+		if token-line <= column || !strings.HasPrefix(e.text[token:], "#") {
+			return line
+		}
 		line = yamltree.NextLine(e.text, line)
 	}
-	return line
 }
 
 // propertiesEnd is the end of the last line that holds a block collection's anchor or tag, or 0.
@@ -89,77 +98,4 @@ func (e *editor) propertiesEnd(collection *yamltree.Node) int {
 func (e *editor) startsLine(offset int) bool {
 	before := strings.TrimRight(e.text[:offset], " \t")
 	return before == "" || before[len(before)-1] == '\n'
-}
-
-// lastBlockScalar returns the "|" or ">" scalar that a member ends with, if it is to stay so.
-func lastBlockScalar(m *member) *yamltree.Node {
-	n, want := m.value, m.want
-	if m.key != nil && m.indicatorEnd == 0 { // An explicit key without a value.
-		n, want = m.key, m.wantKey
-	}
-	for written := n.Written(); len(written) > 0; written = n.Written() {
-		last := written[len(written)-1]
-		if n.Kind == yamltree.Mapping {
-			if key := written[len(written)-2]; last.End == key.End {
-				last, want = key, key
-			} else if !key.IsMergeKey() {
-				want = want.Get(key.Value)
-			}
-		} else if items := want.Items(); len(items) > 0 {
-			want = items[len(items)-1]
-		}
-		n = last
-	}
-	if want == nil || n.Kind != yamltree.Scalar || n.Style != yamltree.Block || n.Alias() != nil || want.Kind == yamltree.Scalar && want.Value != n.Value && !want.IsLiteral() {
-		return nil
-	}
-	return n
-}
-
-func (e *editor) header(scalar int) string {
-	end := scalar + 1
-	for strings.IndexByte("+-0123456789", e.text[end]) >= 0 {
-		end++
-	}
-	return e.text[scalar:end]
-}
-
-// openBlockScalar returns the offset of the header of a block scalar that ends both the member and a text
-// without a final newline, or 0. A line after it would add that newline to its value.
-func (e *editor) openBlockScalar(m *member) int {
-	n := lastBlockScalar(m)
-	if n == nil || int(n.End) != len(e.document.Text) || strings.Contains(e.header(n.Body()), "-") {
-		return 0
-	}
-	return n.Body()
-}
-
-func (e *editor) stripFinalBreak(header int) {
-	text := e.header(header)
-	e.splice(header, header+len(text), strings.ReplaceAll(text, "+", "")+"-")
-}
-
-// shieldBlockScalar keeps the lines from offset on, which followed a deleted member, from becoming part of
-// a block scalar before that member.
-func (e *editor) shieldBlockScalar(previous *member, offset, column int) {
-	scalar := lastBlockScalar(previous)
-	if scalar == nil {
-		return
-	}
-	keepsBlankLines := strings.Contains(e.header(scalar.Body()), "+")
-	for line := offset; line < len(e.text); line = yamltree.NextLine(e.text, line) {
-		token := yamltree.SkipSpaces(e.text, line)
-		switch blank := token == yamltree.LineEnd(e.text, line); {
-		case blank && keepsBlankLines:
-			e.splice(line, yamltree.NextLine(e.text, line), "")
-		case token-line > column && (blank || e.text[token] == '#'):
-			e.splice(line+column, token, "")
-			if !blank {
-				return
-			}
-		case !blank:
-			return
-		}
-	}
-	e.needsFinalNewline = true
 }

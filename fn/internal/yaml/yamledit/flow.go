@@ -23,17 +23,22 @@ func (e *editor) spliceFlow(collection *yamltree.Node, members []member, appende
 	appended = append(additionsBefore(members[last+1:]), appended...)
 
 	if last < 0 {
-		writer.onePerLine, writer.unit = false, ""
+		writer.onePerLine = false
+		writer.step = ""
 		e.splice(collection.Body()+1, collection.Body()+1, writer.members(appended))
 		return
 	}
-	m := members[last]
+	hasTrailingComma := e.commaAfter(members[len(members)-1]) > 0
+	e.endFlow(writer, members[last], appended, hasTrailingComma)
+}
+
+// endFlow appends members after m, the last one that stays. The collection ends in a comma only if it did before.
+func (e *editor) endFlow(writer flowWriter, m member, appended []addition, hasTrailingComma bool) {
 	gap := ""
 	if endsWithoutValue(m.value) && yamltree.BlankAt(e.text, m.end) && yamltree.Equal(m.value, m.want) {
 		gap = " " // Without a value, a comma would join the colon or tag before it.
 	}
 	comma := e.commaAfter(m)
-	needsComma := e.commaAfter(members[len(members)-1]) > 0 // The collection has a trailing one.
 	after := max(m.end, comma+1)
 	if len(appended) > 0 && writer.onePerLine && e.endsLine(after) {
 		// The new members get lines of their own, so that a comment stays with its member.
@@ -41,7 +46,7 @@ func (e *editor) spliceFlow(collection *yamltree.Node, members []member, appende
 			e.splice(m.end, m.end, gap+",")
 		}
 		text := writer.indent + writer.members(appended)
-		if needsComma {
+		if hasTrailingComma {
 			text += ","
 		}
 		line := yamltree.NextLine(e.text, after)
@@ -51,14 +56,21 @@ func (e *editor) spliceFlow(collection *yamltree.Node, members []member, appende
 	if len(appended) > 0 {
 		e.splice(m.end, m.end, gap+writer.separator()+writer.members(appended))
 	}
-	// Before a blank, a final "-" or ":" would turn from text into an indicator.
-	if comma > 0 && !needsComma && (comma > m.end || !strings.ContainsAny(e.text[comma-1:comma], "-:")) {
-		if !e.endsLine(after) {
-			after = yamltree.SkipSpaces(e.text, after)
-		}
-		e.splice(comma, after, "")
+	if comma == 0 || hasTrailingComma {
+		return
 	}
+	// Before a blank, a final "-" or ":" would turn from text into an indicator, so its comma stays.
+	if comma == m.end && strings.ContainsAny(e.text[comma-1:comma], "-:") {
+		return
+	}
+	if !e.endsLine(after) {
+		after = yamltree.SkipSpaces(e.text, after)
+	}
+	e.splice(comma, after, "")
 }
+
+// isFilledFlow reports whether n is written in brackets, and has members.
+func isFilledFlow(n *yamltree.Node) bool { return n.Style == yamltree.Flow && len(n.Written()) > 0 }
 
 func endsWithoutValue(n *yamltree.Node) bool {
 	if written := n.Written(); len(written) > 0 && written[len(written)-1].End == n.End { // A pair without braces.

@@ -29,7 +29,8 @@ func additionsBefore(members []member) []addition {
 }
 
 func (e *editor) members(collection *yamltree.Node) []member {
-	written, flow := collection.Written(), collection.Style == yamltree.Flow
+	written := collection.Written()
+	flow := collection.Style == yamltree.Flow
 	members := make([]member, 0, memberCount(collection))
 	next := collection.Body()
 	for i := 0; i < len(written); i++ {
@@ -44,8 +45,10 @@ func (e *editor) members(collection *yamltree.Node) []member {
 		} else if !flow {
 			m.indicatorEnd = m.start + 1
 		}
-		m.value, m.end = written[i], int(written[i].End)
-		members, next = append(members, m), m.end
+		m.value = written[i]
+		m.end = int(m.value.End)
+		members = append(members, m)
+		next = m.end
 	}
 	return members
 }
@@ -62,7 +65,9 @@ func (e *editor) colonEnd(key, value *yamltree.Node) int {
 // planMapping decides each member's fate, and returns the entries to add at the end.
 func planMapping(old, want *yamltree.Node, members []member) []addition {
 	wanted, had := want.Lookup(), old.Lookup()
-	last, merges := make(map[string]*member, len(members)), false
+	// last has the member that counts for each key.
+	last := make(map[string]*member, len(members))
+	merges := false
 	for i := range members {
 		m := &members[i]
 		if m.key.IsMergeKey() || wanted.Get(m.key.Value) != nil { // This keeps the duplicates of a key that stays.
@@ -78,7 +83,8 @@ func planMapping(old, want *yamltree.Node, members []member) []addition {
 
 	var pending, leading []addition
 	for key, value := range want.Entries() {
-		m, wantKey := last[key.Value], key
+		m := last[key.Value]
+		wantKey := key
 		if m != nil {
 			wantKey = m.key
 		} else if key.Markup != nil && key.Markup.Renames != "" && wanted.Get(key.Markup.Renames) == nil {
@@ -86,18 +92,22 @@ func planMapping(old, want *yamltree.Node, members []member) []addition {
 		}
 		switch {
 		case wanted.Get(key.Value) != value:
+			// A later duplicate hides this entry.
 		case m == nil && inherits && yamltree.Equal(had.Get(key.Value), value):
+			// "<<" brings this entry in.
 		case m == nil && key.Markup != nil && key.Markup.Leads && len(members) > 0:
 			leading = append(leading, addition{key, value})
 		case m == nil:
 			pending = append(pending, addition{key, value})
 		case m.indicatorEnd == 0 && !value.IsNull(): // A key without a colon is written anew.
-			m.want, pending = nil, append(pending, addition{key, value})
+			m.want = nil
+			pending = append(pending, addition{key, value})
 		default:
 			m.wantKey, m.want = wantKey, value
 			// Some parsers let "<<" overwrite the keys before it, so beside one, new keys go last.
 			if !merges {
-				m.before, pending = pending, nil
+				m.before = pending
+				pending = nil
 			}
 		}
 	}
@@ -139,11 +149,18 @@ func planSequence(old, want *yamltree.Node, members []member) []addition {
 	var pending []addition
 	for j, i := range yamltree.Align(old.Content, want.Content) {
 		item := want.Content[j]
-		if i < 0 || item.Kind != yamltree.Scalar && yamltree.Likeness(old.Content[i], item) == 0 && !yamltree.Equal(old.Content[i], item) {
+		if i < 0 || areUnrelated(old.Content[i], item) {
 			pending = append(pending, addition{value: item})
 			continue
 		}
-		members[i].want, members[i].before, pending = item, pending, nil
+		members[i].want = item
+		members[i].before = pending
+		pending = nil
 	}
 	return pending
+}
+
+// areUnrelated reports whether a wanted collection has nothing of an old item, so that it is better written anew.
+func areUnrelated(old, want *yamltree.Node) bool {
+	return want.Kind != yamltree.Scalar && yamltree.Likeness(old, want) == 0 && !yamltree.Equal(old, want)
 }

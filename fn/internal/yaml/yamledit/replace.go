@@ -14,8 +14,9 @@ func (e *editor) replace(old, want *yamltree.Node, at slot) {
 	if start == at.indicatorEnd && start > 0 && (start == end || !e.document.JSON) {
 		space = " "
 	}
+	isInlineString := start < end && old.Style != yamltree.Block && old.Type() == yamltree.Text
 	switch {
-	case old.Kind == yamltree.Scalar && want.Kind == yamltree.Scalar && start < end && old.Style != yamltree.Block && old.Type() == yamltree.Text:
+	case isInlineString && want.Kind == yamltree.Scalar:
 		e.splice(start, end, space+scalar(want, old.Style, e.document.JSON))
 	case at.parent == nil:
 		e.splice(start, end, flowWriter{json: e.document.JSON, space: " "}.value(want, ""))
@@ -33,7 +34,7 @@ func (e *editor) replaceInBlock(old, want *yamltree.Node, at slot) {
 	start, end := int(old.Start), int(old.End)
 	column := yamltree.Column(e.text, at.parent.Body())
 	writer := e.blockWriterFor(at.parent, at.indicatorEnd)
-	if old.Style == yamltree.Flow && len(old.Written()) > 0 {
+	if isFilledFlow(old) {
 		writer.flowItems = true
 	}
 	if at.parent.Kind == yamltree.Sequence {
@@ -41,11 +42,13 @@ func (e *editor) replaceInBlock(old, want *yamltree.Node, at slot) {
 		return
 	}
 
+	// A value on one line takes the place of the text up to clearEnd. One of several lines goes at nextLine.
 	nextLine := yamltree.NextLine(e.text, at.indicatorEnd)
 	clearEnd := at.indicatorEnd
 	switch {
 	case start < nextLine:
-		clearEnd, nextLine = end, yamltree.NextLine(e.text, end)
+		clearEnd = end
+		nextLine = yamltree.NextLine(e.text, end)
 	case old.Style != yamltree.Block && !yamltree.BlankAt(e.text, yamltree.SkipSpaces(e.text, end)):
 		e.splice(start, yamltree.SkipSpaces(e.text, end), "") // Its comment stays.
 	default:
@@ -55,12 +58,13 @@ func (e *editor) replaceInBlock(old, want *yamltree.Node, at slot) {
 		e.splice(at.indicatorEnd, clearEnd, " "+writer.literal(want, column))
 		return
 	}
-	if len(want.Content) == 0 || old.Style == yamltree.Flow && len(old.Written()) > 0 {
+	if len(want.Content) == 0 || isFilledFlow(old) {
 		e.splice(at.indicatorEnd, clearEnd, " "+writer.inline(want))
 		return
 	}
 	// No tab may follow the colon of an explicit key.
-	if rest := yamltree.SkipSpaces(e.text, clearEnd); e.startsLine(at.indicatorEnd-1) && strings.Contains(e.text[clearEnd:rest], "\t") {
+	rest := yamltree.SkipSpaces(e.text, clearEnd)
+	if e.startsLine(at.indicatorEnd-1) && strings.Contains(e.text[clearEnd:rest], "\t") {
 		e.splice(at.indicatorEnd, rest, " ")
 	} else if clearEnd > at.indicatorEnd {
 		e.splice(at.indicatorEnd, clearEnd, "")

@@ -2,48 +2,11 @@
 package yamledit
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
-
-// Splice replaces the bytes from Start up to End with Text.
-type Splice struct {
-	Start, End int
-	Text       string
-}
-
-// Compare orders splices by their place. An insertion goes before a replacement that starts where it does.
-func Compare(a, b Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) }
-
-// Shift moves splices by an offset, in place, for a text that stands that far into another.
-func Shift(splices []Splice, offset int) []Splice {
-	for i := range splices {
-		splices[i].Start += offset
-		splices[i].End += offset
-	}
-	return splices
-}
-
-// Apply returns text with the splices made. They must be sorted and must not overlap.
-func Apply(text string, splices []Splice) string {
-	size := len(text)
-	for _, splice := range splices {
-		size += len(splice.Text)
-	}
-	var result strings.Builder
-	result.Grow(size)
-	done := 0
-	for _, splice := range splices {
-		result.WriteString(text[done:max(done, splice.Start)])
-		result.WriteString(splice.Text)
-		done = max(done, splice.End)
-	}
-	result.WriteString(text[done:])
-	return result.String()
-}
 
 // Rewrite returns the sorted splices that make the document hold want. New text follows the style of its
 // neighbours, and newline ends its lines where they have none. New keys go where want has them.
@@ -98,21 +61,29 @@ func (e *editor) edit(old, want *yamltree.Node, at slot) {
 	if current, edited := e.anchors[old.Alias()]; edited {
 		same = yamltree.Equal(current, want)
 	}
-	switch {
-	case same && (len(e.anchors) == 0 || len(old.Written()) == 0):
-	case old.Kind == want.Kind && (len(old.Written()) > 0 || e.holdsComment(old)) && (same || len(want.Content) > 0) && e.editCollection(old, want, at):
+	// An unchanged collection may still hold an alias whose anchor was edited.
+	if same && (len(e.anchors) == 0 || len(old.Written()) == 0) {
+		return
+	}
+	staysFilled := same || len(want.Content) > 0
+	if old.Kind == want.Kind && staysFilled && e.editCollection(old, want, at) {
 		if !same && old.Anchor() != "" {
 			e.setAnchor(old, want)
 		}
-	case e.editLiteral(old, want):
-	default:
+		return
+	}
+	if !e.editLiteral(old, want) {
 		e.replace(old, want, at)
 	}
 }
 
 // editCollection reports false, having done nothing, if the collection is better written anew.
 func (e *editor) editCollection(old, want *yamltree.Node, at slot) bool {
-	if written := old.Written(); old.Style == yamltree.Flow && len(written) > 0 && written[0].Start == int32(old.Body()) {
+	written := old.Written()
+	if len(written) == 0 && !e.holdsComment(old) {
+		return false
+	}
+	if isFilledFlow(old) && int(written[0].Start) == old.Body() {
 		return false // A pair without braces, as in [a: b].
 	}
 	if e.editOnlyChild(old, want) {
@@ -125,7 +96,8 @@ func (e *editor) editCollection(old, want *yamltree.Node, at slot) bool {
 	} else {
 		appended = planSequence(old, want, members)
 	}
-	if !slices.ContainsFunc(members, member.stays) && !e.holdsComment(old) && (old.Style == yamltree.Flow || !e.startsLine(members[0].start)) {
+	keepsNothing := !slices.ContainsFunc(members, member.stays) && !e.holdsComment(old)
+	if keepsNothing && (old.Style == yamltree.Flow || !e.startsLine(members[0].start)) {
 		return false
 	}
 	for _, m := range members {
@@ -197,17 +169,20 @@ func (e *editor) forget(n *yamltree.Node) {
 // dropFinalNewline fits the splices to the text as it was before Rewrite ended its last line.
 func (e *editor) dropFinalNewline() {
 	end := len(e.document.Text)
+	// tail joins the splices that reach the end of the text with no gap between them.
 	tail := Splice{Start: len(e.text), End: end}
 	kept := len(e.splices)
 	for kept > 0 && e.splices[kept-1].End == tail.Start {
 		kept--
-		tail.Start, tail.Text = e.splices[kept].Start, e.splices[kept].Text+tail.Text
+		tail.Start = e.splices[kept].Start
+		tail.Text = e.splices[kept].Text + tail.Text
 	}
 	switch {
 	case kept == len(e.splices):
 		return
 	case tail.Start > end:
-		tail.Start, tail.Text = end, e.newline+trimNewline(tail.Text)
+		tail.Start = end
+		tail.Text = e.newline + trimNewline(tail.Text)
 	case tail.Text != "":
 		tail.Text = trimNewline(tail.Text)
 	case !e.needsFinalNewline:

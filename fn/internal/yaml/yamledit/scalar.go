@@ -79,8 +79,12 @@ func isBareSafe(n *yamltree.Node) bool {
 
 // isCopiedPlain reports whether n is a plain scalar of the document that means the same wherever it is copied to.
 func isCopiedPlain(n *yamltree.Node) bool {
-	return n.Style == yamltree.Plain && n.Markup == nil && int(n.End-n.Start) == len(n.Value) &&
-		!strings.ContainsAny(n.Value, ",[]{}?#\n") && n.Value[0] != ':' && n.Value[len(n.Value)-1] != ':' && n.Value != "<<" && n.Value != "-"
+	text := n.Value
+	if n.Style != yamltree.Plain || n.Markup != nil || int(n.End-n.Start) != len(text) {
+		return false
+	}
+	mayBeIndicator := text == "<<" || text == "-" || text[0] == ':' || text[len(text)-1] == ':'
+	return !mayBeIndicator && !strings.ContainsAny(text, ",[]{}?#\n")
 }
 
 func needsEscape(r rune) bool {

@@ -40,7 +40,8 @@ func (e *editor) measure(n *yamltree.Node, l layout) layout {
 		if len(child.Written()) == 0 || child.Style != yamltree.Block || l.complete() {
 			continue
 		}
-		found, distance := unknownLayout, yamltree.Column(e.text, child.Body())-column
+		found := unknownLayout
+		distance := yamltree.Column(e.text, child.Body()) - column
 		switch {
 		case n.Kind == yamltree.Sequence && !e.startsLine(child.Body()):
 			found.item = distance
@@ -65,7 +66,8 @@ func (e *editor) layoutNear(collection *yamltree.Node) layout {
 	if known {
 		return l
 	}
-	if l = e.measure(collection, unknownLayout); collection == e.document.Root {
+	l = e.measure(collection, unknownLayout)
+	if collection == e.document.Root {
 		l = l.or(defaultLayout)
 	} else if !l.complete() {
 		l = l.or(e.layoutNear(e.document.Root))
@@ -87,14 +89,14 @@ func quotingOf(collection *yamltree.Node) quoting {
 	var sample func(n *yamltree.Node)
 	sample = func(n *yamltree.Node) {
 		for i, child := range n.Written() {
-			if budget--; budget < 0 {
+			budget--
+			if budget < 0 {
 				return
 			}
 			switch {
 			case child.Kind != yamltree.Scalar:
 				sample(child)
-			case child.Style == yamltree.Block, child.Style != yamltree.Plain && !isPlainSafe(child.Value), child.Type() != yamltree.Text:
-				// The author had no choice here.
+			case !showsQuoting(child):
 			case n.Kind == yamltree.Mapping && i%2 == 0:
 				keys.add(child.Style)
 			default:
@@ -104,6 +106,14 @@ func quotingOf(collection *yamltree.Node) quoting {
 	}
 	sample(collection)
 	return quoting{keys.style, values.style}
+}
+
+// showsQuoting reports whether a scalar's author was free to quote it or not.
+func showsQuoting(n *yamltree.Node) bool {
+	if n.Style == yamltree.Block || n.Type() != yamltree.Text {
+		return false
+	}
+	return n.Style == yamltree.Plain || isPlainSafe(n.Value)
 }
 
 // unanimous is the style that all added ones share, or else Plain.
@@ -116,7 +126,8 @@ func (u *unanimous) add(style yamltree.Style) {
 	if u.seen && u.style != style {
 		style = yamltree.Plain
 	}
-	u.style, u.seen = style, true
+	u.style = style
+	u.seen = true
 }
 
 // newlineAt is the line end of the line that holds offset.
@@ -127,8 +138,7 @@ func (e *editor) newlineAt(offset int) string {
 func (e *editor) blockWriterFor(collection *yamltree.Node, offset int) blockWriter {
 	writer := blockWriter{layout: e.layoutNear(collection), quoting: quotingOf(collection), newline: e.newlineAt(offset)}
 	if items := collection.Items(); len(items) > 0 {
-		last := items[len(items)-1]
-		writer.flowItems = last.Style == yamltree.Flow && len(last.Written()) > 0
+		writer.flowItems = isFilledFlow(items[len(items)-1])
 	}
 	return writer
 }
@@ -139,12 +149,15 @@ func (e *editor) flowWriterFor(collection *yamltree.Node) flowWriter {
 		writer.quoting.value = yamltree.DoubleQuoted
 	}
 	first := yamltree.SkipBlank(e.text, collection.Body()+1)
-	if writer.onePerLine = e.startsLine(first); writer.onePerLine {
-		writer.newline, writer.indent = e.newlineAt(first), e.indentationAt(first)
+	if e.startsLine(first) {
+		writer.onePerLine = true
+		writer.newline = e.newlineAt(first)
+		writer.indent = e.indentationAt(first)
 		if e.nestsOnLines(collection) {
-			writer.unit = cmp.Or(strings.TrimPrefix(writer.indent, e.indentationAt(collection.Body())), "  ")
+			writer.step = cmp.Or(strings.TrimPrefix(writer.indent, e.indentationAt(collection.Body())), "  ")
 		}
 	}
+	// Compact JSON has no space after its first colon.
 	if root := e.document.Root.Content; writer.json && len(root) > 1 && root[1].Start == root[0].End+1 {
 		writer.space = ""
 	}
@@ -157,7 +170,8 @@ func (e *editor) nestsOnLines(collection *yamltree.Node) bool {
 	children := collection.Written()
 	for _, child := range children[:min(len(children), 4*sampleSize)] {
 		if written := child.Written(); len(written) > 0 {
-			if nested = true; e.startsLine(int(written[0].Start)) {
+			nested = true
+			if e.startsLine(int(written[0].Start)) {
 				return true
 			}
 		}

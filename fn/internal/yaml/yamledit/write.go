@@ -161,8 +161,8 @@ type flowWriter struct {
 	// onePerLine puts each member that is added on a line of its own, after indent.
 	onePerLine      bool
 	newline, indent string
-	// unit, if set, spreads nested collections over lines, each level indented by this much more.
-	unit string
+	// step, if set, spreads nested collections over lines, each level indented by this much more.
+	step string
 }
 
 func (w flowWriter) separator() string {
@@ -179,7 +179,8 @@ func (w flowWriter) members(members []addition) string {
 func (w flowWriter) join(members []addition, separator, indent string) string {
 	texts := make([]string, len(members))
 	for i, m := range members {
-		if texts[i] = w.value(m.value, indent); m.key != nil {
+		texts[i] = w.value(m.value, indent)
+		if m.key != nil {
 			texts[i] = w.key(m.key) + ":" + w.space + texts[i]
 		}
 	}
@@ -208,9 +209,9 @@ func (w flowWriter) value(n *yamltree.Node, indent string) string {
 	if n.Kind == yamltree.Sequence {
 		opener, closer = "[", "]"
 	}
-	if w.unit == "" || len(n.Content) == 0 {
+	if w.step == "" || len(n.Content) == 0 {
 		return opener + w.join(membersOf(n), ","+w.space, "") + closer
 	}
-	inner := indent + w.unit
+	inner := indent + w.step
 	return opener + w.newline + inner + w.join(membersOf(n), ","+w.newline+inner, inner) + w.newline + indent + closer
 }

@@ -10,10 +10,11 @@ func Align(before, after []*Node) []int {
 			next = origins[j] + 1
 			continue
 		}
-		gapEnd, limit := j, len(before)
+		gapEnd := j
 		for gapEnd < len(after) && origins[gapEnd] < 0 {
 			gapEnd++
 		}
+		limit := len(before)
 		if gapEnd < len(after) {
 			limit = origins[gapEnd]
 		}
@@ -46,8 +47,10 @@ func AlignEqual(before, after []*Node) []int {
 		for len(indexes) > 0 && indexes[0] < next {
 			indexes = indexes[1:]
 		}
-		if candidates[hash] = indexes; len(indexes) > 0 && Equal(before[indexes[0]], after[j]) {
-			origins[j], next = indexes[0], indexes[0]+1
+		candidates[hash] = indexes
+		if len(indexes) > 0 && Equal(before[indexes[0]], after[j]) {
+			origins[j] = indexes[0]
+			next = indexes[0] + 1
 		}
 	}
 	return origins

@@ -43,36 +43,48 @@ func (c *converter) convert(source *yaml.Node, indicator byte) *Node {
 	if source.Kind == yaml.AliasNode {
 		return c.alias(source)
 	}
-	size, deepest := c.size, c.deepest
-	c.size, c.deepest = size+1, c.depth
+	sizeBefore := c.size
+	deepestBefore := c.deepest
+	c.size++
+	c.deepest = c.depth
 
 	n := &Node{Value: source.Value}
-	if isOmitted(source) {
-		if next := SkipBlank(c.text, c.end); next < len(c.text) && c.text[next] == indicator && (c.inFlow || BlankAt(c.text, next+1)) {
-			c.end = next + 1
-		}
-		n.Start = int32(c.end)
-		// kyaml reports a value that is only the tag "!" as it does one that is left out.
-		if next := SkipBlank(c.text, c.end); strings.HasPrefix(c.text[next:], "!") && BlankAt(c.text, next+1) && c.seek(source) == next {
-			n.Start, n.Markup, c.end = int32(next), &Markup{Body: int32(next + 1)}, next+1
-		}
-	} else if body := c.properties(source, n); source.Kind == yaml.ScalarNode {
-		c.scalar(source, n, body)
-	} else {
-		c.collection(source, n, body)
+	switch {
+	case isOmitted(source):
+		c.omitted(source, n, indicator)
+	case source.Kind == yaml.ScalarNode:
+		c.scalar(source, n, c.properties(source, n))
+	default:
+		c.collection(source, n, c.properties(source, n))
 	}
 	n.End = int32(c.end)
 
 	if source.Anchor != "" {
 		c.document.Anchors = true
-		c.anchors[source] = anchored{node: n, size: c.size - size, height: c.deepest - c.depth}
+		c.anchors[source] = anchored{node: n, size: c.size - sizeBefore, height: c.deepest - c.depth}
 	}
-	c.deepest = max(c.deepest, deepest)
+	c.deepest = max(c.deepest, deepestBefore)
 	return n
 }
 
 func isOmitted(source *yaml.Node) bool {
 	return source.Kind == yaml.ScalarNode && source.Value == "" && source.Style == 0 && source.Anchor == ""
+}
+
+// omitted places a null that has no text right after its indicator.
+func (c *converter) omitted(source *yaml.Node, n *Node, indicator byte) {
+	next := SkipBlank(c.text, c.end)
+	if next < len(c.text) && c.text[next] == indicator && (c.inFlow || BlankAt(c.text, next+1)) {
+		c.end = next + 1
+		next = SkipBlank(c.text, c.end)
+	}
+	n.Start = int32(c.end)
+	// kyaml reports a value that is only the tag "!" as it does one that is left out.
+	if strings.HasPrefix(c.text[next:], "!") && BlankAt(c.text, next+1) && c.seek(source) == next {
+		c.end = next + 1
+		n.Start = int32(next)
+		n.Markup = &Markup{Body: int32(c.end)}
+	}
 }
 
 // seek moves to a node's position and returns its offset.
@@ -85,8 +97,10 @@ func (c *converter) seek(source *yaml.Node) int {
 		r, size := utf8.DecodeRuneInString(c.text[c.offset:])
 		c.offset += size
 		c.column++
-		if r == '\n' || r == 0x85 || r == 0x2028 || r == 0x2029 || r == '\r' && !strings.HasPrefix(c.text[c.offset:], "\n") {
-			c.line, c.column = c.line+1, 0
+		isLoneReturn := r == '\r' && !strings.HasPrefix(c.text[c.offset:], "\n")
+		if r == '\n' || r == 0x85 || r == 0x2028 || r == 0x2029 || isLoneReturn {
+			c.line++
+			c.column = 0
 		}
 	}
 	return c.offset
@@ -95,7 +109,8 @@ func (c *converter) seek(source *yaml.Node) int {
 // properties reads a node's anchor and tag, and returns the offset of what follows them.
 func (c *converter) properties(source *yaml.Node, n *Node) int {
 	body := c.seek(source)
-	n.Start, c.end = int32(body), body
+	n.Start = int32(body)
+	c.end = body
 	markup := Markup{Anchor: source.Anchor}
 	if source.Style&yaml.TaggedStyle != 0 {
 		markup.Tag = source.Tag
@@ -105,9 +120,13 @@ func (c *converter) properties(source *yaml.Node, n *Node) int {
 	if len(source.Content) > 0 {
 		limit = c.seek(source.Content[0])
 	}
-	anchor, tag := markup.Anchor != "", true
-	for body < limit && (anchor && c.text[body] == '&' || tag && c.text[body] == '!') {
-		anchor, tag = anchor && c.text[body] != '&', tag && c.text[body] != '!'
+	// A node has at most one of each. kyaml does not report the tag "!", so a tag is always looked for.
+	expected := "!"
+	if markup.Anchor != "" {
+		expected = "!&"
+	}
+	for body < limit && strings.IndexByte(expected, c.text[body]) >= 0 {
+		expected = strings.Trim(expected, c.text[body:body+1])
 		c.end = propertyEnd(c.text, body)
 		body = SkipBlank(c.text, c.end)
 	}
@@ -125,7 +144,8 @@ func (c *converter) scalar(source *yaml.Node, n *Node, body int) {
 	case source.Style&yaml.DoubleQuotedStyle != 0:
 		n.Style = DoubleQuoted
 	case source.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
-		n.Style, c.end = Block, blockScalarEnd(c.text, body, n.Value)
+		n.Style = Block
+		c.end = blockScalarEnd(c.text, body, n.Value)
 		return
 	case n.Value != "":
 		c.end = textEnd(c.text, body, n.Value)
@@ -142,52 +162,73 @@ func (c *converter) scalar(source *yaml.Node, n *Node, body int) {
 }
 
 func (c *converter) collection(source *yaml.Node, n *Node, body int) {
-	if c.depth++; c.depth > MaxDepth {
+	c.depth++
+	if c.depth > MaxDepth {
 		c.err = tooDeep(body)
 	}
 	c.deepest = c.depth
-	n.Kind, n.Style, c.end = Sequence, Block, body
+	n.Kind = Sequence
 	if source.Kind == yaml.MappingNode {
 		n.Kind = Mapping
 	}
-	// A single pair in a flow sequence, as in [a: b], has no braces.
-	bracketed := source.Style&yaml.FlowStyle != 0 && body < len(c.text) && (c.text[body] == '{' || n.Kind == Sequence) &&
-		(len(source.Content) == 0 || c.seek(source.Content[0]) > body)
+	n.Style = Block
 	if source.Style&yaml.FlowStyle != 0 {
 		n.Style = Flow
 	}
+
+	c.end = body
+	bracketed := n.Style == Flow && c.hasBrackets(source, body)
 	if bracketed {
 		c.end++
 	}
-	outer := c.inFlow
+	outerInFlow := c.inFlow
 	c.inFlow = n.Style == Flow
-	n.Content = make([]*Node, len(source.Content))
-	for i, child := range source.Content {
-		switch {
-		case n.Kind == Sequence:
-			if c.depth == 2 && child.Kind == yaml.MappingNode {
-				c.aliased = 0
-			}
-			n.Content[i] = c.convert(child, '-')
-		case i%2 == 0:
-			n.Content[i] = c.convert(child, '?')
-			c.document.ComplexKeys = c.document.ComplexKeys || n.Content[i].Kind != Scalar
-		default:
-			n.Content[i] = c.convert(child, ':')
-		}
-	}
+	n.Content = c.children(source)
+	c.inFlow = outerInFlow
 	if bracketed {
 		c.closeBracket()
 	}
-	c.depth, c.inFlow = c.depth-1, outer
+	c.depth--
 	if n.Kind == Mapping && c.err == nil {
 		c.err = expandMerges(n)
 	}
 }
 
+// hasBrackets is false for a single pair in a flow sequence, as in [a: b].
+func (c *converter) hasBrackets(source *yaml.Node, body int) bool {
+	if body >= len(c.text) || source.Kind == yaml.MappingNode && c.text[body] != '{' {
+		return false
+	}
+	// The brace may be that of the pair's key.
+	return len(source.Content) == 0 || c.seek(source.Content[0]) > body
+}
+
+func (c *converter) children(source *yaml.Node) []*Node {
+	content := make([]*Node, len(source.Content))
+	for i, child := range source.Content {
+		switch {
+		case source.Kind != yaml.MappingNode:
+			if c.depth == 2 && child.Kind == yaml.MappingNode { // An item of a List has a limit of its own.
+				c.aliased = 0
+			}
+			content[i] = c.convert(child, '-')
+		case i%2 == 0:
+			content[i] = c.convert(child, '?')
+			if content[i].Kind != Scalar {
+				c.document.ComplexKeys = true
+			}
+		default:
+			content[i] = c.convert(child, ':')
+		}
+	}
+	return content
+}
+
 func (c *converter) closeBracket() {
 	for c.end = SkipBlank(c.text, c.end); c.end < len(c.text); c.end = SkipBlank(c.text, c.end) {
-		if c.end++; c.text[c.end-1] == '}' || c.text[c.end-1] == ']' {
+		token := c.text[c.end]
+		c.end++
+		if token == '}' || token == ']' {
 			return
 		}
 	}
@@ -200,11 +241,14 @@ func (c *converter) alias(source *yaml.Node) *Node {
 		c.err = &ParseError{Offset: start, Message: fmt.Sprintf("the alias *%s is part of what it refers to", source.Value)}
 		return &Node{}
 	}
-	c.size, c.aliased, c.allAliased = c.size+target.size, c.aliased+target.size, c.allAliased+target.size
+	c.size += target.size
+	c.aliased += target.size
+	c.allAliased += target.size
 	c.deepest = max(c.deepest, c.depth+target.height)
 	switch {
 	case c.aliased > MaxAliasedNodes || c.allAliased > maxAliasedInDocument:
-		c.err = &ParseError{Offset: start, Limit: true, Message: fmt.Sprintf("aliases expand to more than the limit of %d nodes", MaxAliasedNodes)}
+		message := fmt.Sprintf("aliases expand to more than the limit of %d nodes", MaxAliasedNodes)
+		c.err = &ParseError{Offset: start, Limit: true, Message: message}
 	case c.deepest > MaxDepth:
 		c.err = tooDeep(start)
 	}

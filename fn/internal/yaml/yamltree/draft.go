@@ -18,7 +18,8 @@ func (d *Draft) With(n *Node, path Path, value *Node) *Node {
 		return n.Set(path[0].Key, child)
 	}
 	if !d.made[n] {
-		if n = n.WithItems(slices.Clone(n.Content)); d.made == nil {
+		n = n.WithItems(slices.Clone(n.Content))
+		if d.made == nil {
 			d.made = map[*Node]bool{}
 		}
 		d.made[n] = true

@@ -22,7 +22,7 @@ func Equal(a, b *Node) bool {
 	for i := range a.Content {
 		if !Equal(a.Content[i], b.Content[i]) {
 			// The difference may be in a duplicate that a later key hides.
-			return a.Kind == Mapping && a.Count(a.Content[i&^1].Value) > 1 && equalByKey(a, b)
+			return a.Kind == Mapping && a.Count(a.Content[i-i%2].Value) > 1 && equalByKey(a, b)
 		}
 	}
 	return true

@@ -34,13 +34,14 @@ func textEnd(text string, start int, value string) int {
 func blockScalarEnd(text string, start int, value string) int {
 	visible := strings.TrimRight(value, " \t\n")
 	tail := value[len(visible):]
-	end, lines := start, strings.Count(strings.TrimSuffix(tail, "\n"), "\n")
+	blankLines := strings.Count(strings.TrimSuffix(tail, "\n"), "\n")
+	end := start
 	if visible != "" {
 		end = textEnd(text, NextLine(text, start), visible)
 	} else if tail != "" {
-		lines++
+		blankLines++
 	}
-	for range lines {
+	for range blankLines {
 		end = NextLine(text, end)
 	}
 	return LineEnd(text, end)

@@ -25,7 +25,8 @@ func parseFully(text string) (*Document, error) {
 		return document, nil
 	}
 	c := converter{document: document, text: text, anchors: map[*yaml.Node]anchored{}}
-	if document.Root = c.convert(root, 0); c.err != nil {
+	document.Root = c.convert(root, 0)
+	if c.err != nil {
 		return nil, c.err
 	}
 	return document, nil
@@ -44,14 +45,18 @@ func withoutDirectives(text string) string {
 func readWithKyaml(text string) (*yaml.Node, error) {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var document, next yaml.Node
-	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+	err := decoder.Decode(&document)
+	if errors.Is(err, io.EOF) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	if err := decoder.Decode(&next); err == nil {
+	err = decoder.Decode(&next)
+	if err == nil {
 		return nil, errTrailingText
-	} else if !errors.Is(err, io.EOF) {
+	}
+	if !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	return document.Content[0], nil
@@ -78,7 +83,8 @@ func locate(text string, err error) *ParseError {
 	}
 	if _, name, found := strings.Cut(fault.Message, "unknown anchor '"); found {
 		name, _, _ = strings.Cut(name, "'")
-		fault.Offset, fault.ForeignAlias = max(strings.Index(text, "*"+name), 0), true
+		fault.Offset = max(strings.Index(text, "*"+name), 0)
+		fault.ForeignAlias = true
 	} else if len(text) <= maxSearchedText {
 		fault.Offset = LineStart(text, sort.Search(len(text), func(offset int) bool {
 			_, prefixErr := readWithKyaml(text[:NextLine(text, offset)])

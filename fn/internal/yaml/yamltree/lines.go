@@ -39,6 +39,21 @@ func SkipSpaces(text string, offset int) int {
 	return offset
 }
 
+// SkipBlank returns the offset of the next token at or after offset, past spaces, line ends and comments.
+func SkipBlank(text string, offset int) int {
+	for offset < len(text) {
+		switch text[offset] {
+		case ' ', '\t', '\r', '\n':
+			offset++
+		case '#':
+			offset = LineEnd(text, offset)
+		default:
+			return offset
+		}
+	}
+	return offset
+}
+
 // BlankAt reports whether offset holds a space, a tab or a line end, or is past the text.
 func BlankAt(text string, offset int) bool {
 	return offset >= len(text) || text[offset] == ' ' || text[offset] == '\n' || text[offset] == '\r' || text[offset] == '\t'

@@ -55,9 +55,11 @@ func expandMerges(n *Node) *ParseError {
 		case !key.IsMergeKey():
 			own = append(own, key, value)
 		case value.Kind == Sequence:
-			merges, sources = true, append(sources, value.Content...)
+			merges = true
+			sources = append(sources, value.Content...)
 		default:
-			merges, sources = true, append(sources, value)
+			merges = true
+			sources = append(sources, value)
 		}
 	}
 	if !merges {
@@ -72,13 +74,15 @@ func expandMerges(n *Node) *ParseError {
 		last := source.Index()
 		for key, value := range source.Entries() {
 			if present[key.Value] == nil && last[key.Value] == value {
-				present[key.Value], inherited = value, append(inherited, key, value)
+				present[key.Value] = value
+				inherited = append(inherited, key, value)
 			}
 		}
 	}
 	if n.Markup == nil {
 		n.Markup = &Markup{Body: n.Start}
 	}
-	n.Markup.Written, n.Content = n.Content, append(inherited, own...)
+	n.Markup.Written = n.Content
+	n.Content = append(inherited, own...)
 	return nil
 }

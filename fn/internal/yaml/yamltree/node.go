@@ -136,7 +136,10 @@ func (n *Node) Entries() iter.Seq2[*Node, *Node] {
 		if !n.IsMapping() {
 			return
 		}
-		for i := 0; i < len(n.Content) && yield(n.Content[i], n.Content[i+1]); i += 2 {
+		for i := 0; i < len(n.Content); i += 2 {
+			if !yield(n.Content[i], n.Content[i+1]) {
+				return
+			}
 		}
 	}
 }
@@ -200,7 +203,7 @@ func (n *Node) Set(name string, value *Node) *Node {
 	case i < 0:
 		return NewMapping(slices.Concat(content, []*Node{String(name), value})...)
 	case value == nil:
-		return NewMapping(slices.Concat(content[:i], content[i+2:])...).Set(name, nil)
+		return NewMapping(slices.Concat(content[:i], content[i+2:])...).Set(name, nil) // The key may have duplicates.
 	default:
 		content = slices.Clone(content)
 		content[i+1] = value

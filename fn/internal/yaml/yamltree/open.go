@@ -7,8 +7,10 @@ import "strings"
 func EndsOpen(text string) bool {
 	// owner is the column of the key or dash whose value comes next. A plain or block scalar has all lines right of it.
 	owner := -1
-	// line is the start of the line at pos, and node that of what may turn out to be a key, or -1.
-	line, node := 0, -1
+	// line is the start of the line at pos.
+	line := 0
+	// node is the start of what may turn out to be a key, or -1.
+	node := -1
 	for pos := 0; pos < len(text); {
 		c := text[pos]
 		switch {
@@ -17,7 +19,8 @@ func EndsOpen(text string) bool {
 			continue
 		case c == '\n' || c == '#':
 			line = NextLine(text, pos)
-			pos, node = line, -1
+			pos = line
+			node = -1
 			continue
 		case node < 0:
 			node = pos
@@ -26,7 +29,8 @@ func EndsOpen(text string) bool {
 		switch {
 		case (c == '-' || c == '?' || c == ':') && BlankAt(text, pos+1):
 			owner = node - line
-			pos, node = pos+1, -1
+			pos++
+			node = -1
 		case c == '&' || c == '!' || c == '*':
 			pos = propertyEnd(text, pos)
 		case c == '"' || c == '\'':
@@ -38,7 +42,8 @@ func EndsOpen(text string) bool {
 			pos, isKey = plainEnd(text, pos)
 			if !isKey {
 				line = nextLineUpTo(text, pos, owner)
-				pos, node = line, -1
+				pos = line
+				node = -1
 			}
 		}
 		if pos < 0 {

@@ -52,18 +52,3 @@ func IsJSON(text string) bool {
 	// Valid only reads, and a copy would double the memory for a large file of data.
 	return json.Valid(unsafe.Slice(unsafe.StringData(text), len(text)))
 }
-
-// SkipBlank returns the offset of the next token at or after offset, past spaces, line ends and comments.
-func SkipBlank(text string, offset int) int {
-	for offset < len(text) {
-		switch text[offset] {
-		case ' ', '\t', '\r', '\n':
-			offset++
-		case '#':
-			offset = LineEnd(text, offset)
-		default:
-			return offset
-		}
-	}
-	return offset
-}

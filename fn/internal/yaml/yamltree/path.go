@@ -53,12 +53,13 @@ func (p Path) String() string {
 // At returns the node at the path, or nil.
 func (n *Node) At(path Path) *Node {
 	for _, step := range path {
-		if items := n.Items(); step.InList && step.Index < len(items) {
-			n = items[step.Index]
-		} else if step.InList {
-			return nil
-		} else {
+		switch {
+		case !step.InList:
 			n = n.Get(step.Key)
+		case step.Index < len(n.Items()):
+			n = n.Content[step.Index]
+		default:
+			return nil
 		}
 	}
 	return n
@@ -115,7 +116,8 @@ func (n *Node) Nearest(path Path) *Node {
 		if child == nil {
 			break
 		}
-		nearest, n = key, child
+		nearest = key
+		n = child
 	}
 	return nearest
 }

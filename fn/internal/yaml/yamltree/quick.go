@@ -40,7 +40,10 @@ func parseQuickly(text string, free *slabs) (*Document, bool) {
 		root := s.flow()
 		return &Document{Text: text, Root: root, JSON: true}, root != nil
 	}
-	if marked && !s.endLine() || s.column < 0 || !ordinary(text) {
+	if marked && !s.endLine() {
+		return nil, false
+	}
+	if s.column < 0 || !ordinary(text) {
 		return nil, false
 	}
 	root := s.collection()
@@ -95,6 +98,7 @@ func (s *scanner) node(kind Kind, style Style, start, end int) *Node {
 	return n
 }
 
+// slabSize guesses how many nodes the rest of the text has.
 func (s *scanner) slabSize() int { return min((len(s.text)-s.pos)/24+8, 512) }
 
 // closeCollection moves the children that are pending from index first into a new node.
@@ -104,7 +108,8 @@ func (s *scanner) closeCollection(kind Kind, style Style, start, end, first int)
 	if len(s.content) < count {
 		s.content = make([]*Node, count+s.slabSize())
 	}
-	n.Content, s.content = s.content[:count:count], s.content[count:]
+	n.Content = s.content[:count:count]
+	s.content = s.content[count:]
 	copy(n.Content, s.pending[first:])
 	s.pending = s.pending[:first]
 	return n
@@ -134,7 +139,8 @@ func (s *scanner) nextToken() {
 			s.pos = NextLine(s.text, s.pos)
 			continue
 		}
-		if s.column = s.pos - line; s.column > 0 || !IsMarker(s.text[s.pos:]) {
+		s.column = s.pos - line
+		if s.column > 0 || !IsMarker(s.text[s.pos:]) {
 			return
 		}
 		break
@@ -172,10 +178,13 @@ func (s *scanner) collection() *Node {
 
 // mapping reads a block mapping whose first key has been read.
 func (s *scanner) mapping(key *Node) *Node {
-	if s.depth++; s.depth > MaxDepth {
+	s.depth++
+	if s.depth > MaxDepth {
 		return nil
 	}
-	column, start, first := s.column, int(key.Start), len(s.pending)
+	column := s.column
+	start := int(key.Start)
+	first := len(s.pending)
 	for ; key != nil; key = s.key() {
 		value := s.value(column, true)
 		if value == nil || s.column > column {
@@ -191,10 +200,13 @@ func (s *scanner) mapping(key *Node) *Node {
 }
 
 func (s *scanner) sequence() *Node {
-	if s.depth++; s.depth > MaxDepth {
+	s.depth++
+	if s.depth > MaxDepth {
 		return nil
 	}
-	column, start, first := s.column, s.pos, len(s.pending)
+	column := s.column
+	start := s.pos
+	first := len(s.pending)
 	for {
 		s.pos++
 		item := s.value(column, false)

@@ -17,13 +17,18 @@ func (s *scanner) flow() *Node {
 }
 
 func (s *scanner) flowCollection(kind Kind, closer byte) *Node {
-	if s.depth++; s.depth > MaxDepth {
+	s.depth++
+	if s.depth > MaxDepth {
 		return nil
 	}
-	start, first := s.pos, len(s.pending)
+	start := s.pos
+	first := len(s.pending)
 	s.pos++
 	for s.skipFlowSpace(); s.peek() != closer; s.skipFlowSpace() {
-		if len(s.pending) > first && !s.take(',') || kind == Mapping && !s.flowKey() {
+		if len(s.pending) > first && !s.take(',') {
+			return nil
+		}
+		if kind == Mapping && !s.flowKey() {
 			return nil
 		}
 		value := s.flow()
@@ -39,7 +44,10 @@ func (s *scanner) flowCollection(kind Kind, closer byte) *Node {
 
 func (s *scanner) flowKey() bool {
 	key := s.flow()
-	if key == nil || key.Kind != Scalar || !s.json && (key.Value == "<<" || s.peek() != ':' || key.End-key.Start > MaxKeyLength) {
+	if key == nil || key.Kind != Scalar {
+		return false
+	}
+	if !s.json && (key.Value == "<<" || s.peek() != ':' || key.End-key.Start > MaxKeyLength) {
 		return false
 	}
 	s.pending = append(s.pending, key)

@@ -26,7 +26,9 @@ func (s *scanner) atPlain() bool {
 
 // plainLine reads plain text up to a colon, a comment or the end of the line.
 func (s *scanner) plainLine() *Node {
-	text, start, pos := s.text, s.pos, s.pos
+	text := s.text
+	start := s.pos
+	pos := start
 	for ; pos < len(text); pos++ {
 		c := text[pos]
 		if !mayEndPlain[c] {
@@ -40,7 +42,8 @@ func (s *scanner) plainLine() *Node {
 		pos--
 	}
 	n := s.node(Scalar, Plain, start, pos)
-	n.Value, s.pos = text[start:pos], pos
+	n.Value = text[start:pos]
+	s.pos = pos
 	return n
 }
 
@@ -77,10 +80,12 @@ func (s *scanner) quoted(oneLine bool) *Node {
 	}
 	source := s.text[s.pos:end]
 	n := s.node(Scalar, DoubleQuoted, s.pos, end)
-	n.Value, s.pos = source[1:len(source)-1], end
+	n.Value = source[1 : len(source)-1]
+	s.pos = end
 	escape := byte('\\')
 	if source[0] == '\'' {
-		n.Style, escape = SingleQuoted, '\''
+		n.Style = SingleQuoted
+		escape = '\''
 	}
 	multiline := strings.IndexByte(source, '\n') >= 0
 	switch {
@@ -96,11 +101,14 @@ func (s *scanner) quoted(oneLine bool) *Node {
 			return nil
 		}
 		return n
-	case !multiline && !strings.Contains(source, `\u`) && !strings.Contains(source, `\/`) && json.Unmarshal([]byte(source), &n.Value) == nil:
-		return n // The other escapes of JSON mean the same in YAML, and kyaml is many times slower.
-	default:
+	case multiline, strings.Contains(source, `\u`), strings.Contains(source, `\/`):
 		return decoded(n, source)
 	}
+	// The other escapes of JSON mean the same in YAML, and kyaml is many times slower.
+	if json.Unmarshal([]byte(source), &n.Value) == nil {
+		return n
+	}
+	return decoded(n, source)
 }
 
 // decoded has kyaml work out the value of a scalar with escapes or several lines.
@@ -116,20 +124,45 @@ func decoded(n *Node, source string) *Node {
 // blockScalar reads a "|" or ">" scalar that has text and no indentation indicator.
 func (s *scanner) blockScalar(column int) *Node {
 	start := s.pos
-	if s.pos++; s.peek() == '-' || s.peek() == '+' {
+	s.pos++
+	if s.peek() == '-' || s.peek() == '+' {
 		s.pos++
 	}
-	if s.skipSpaces(); s.peek() != '\n' && s.peek() != '\r' {
+	s.skipSpaces()
+	if !s.atLineEnd() {
 		return nil
 	}
-	indent, body := -1, NextLine(s.text, s.pos)
-	for s.pos = body; s.pos < len(s.text); s.pos = NextLine(s.text, s.pos) {
+	body := NextLine(s.text, s.pos)
+	s.pos = body
+	indent, ok := s.skipBlockLines(column)
+	if !ok {
+		return nil
+	}
+
+	n := s.node(Scalar, Block, start, start)
+	header := strings.TrimSpace(s.text[start:body])
+	if value, isSimple := literalValue(header, s.text[body:s.pos], indent); isSimple {
+		n.Value = value
+	} else if decoded(n, s.text[start:s.pos]) == nil {
+		return nil
+	}
+	n.End = int32(blockScalarEnd(s.text, start, n.Value))
+	s.nextToken()
+	return n
+}
+
+// skipBlockLines moves past the lines of a block scalar, and returns the indentation that the first one sets.
+// It reports false if that line is blank, or does not lie right of column.
+func (s *scanner) skipBlockLines(column int) (indent int, ok bool) {
+	indent = -1
+	for ; s.pos < len(s.text); s.pos = NextLine(s.text, s.pos) {
 		line := s.pos
 		s.skipSpaces()
-		blank := s.peek() == '\n' || s.peek() == '\r'
+		blank := s.atLineEnd()
 		if indent < 0 {
-			if indent = s.pos - line; blank || indent <= column {
-				return nil
+			indent = s.pos - line
+			if blank || indent <= column {
+				return 0, false
 			}
 		}
 		if !blank && s.pos-line < indent {
@@ -137,18 +170,10 @@ func (s *scanner) blockScalar(column int) *Node {
 			break
 		}
 	}
-	n := s.node(Scalar, Block, start, start)
-	if value, isSimple := literalValue(strings.TrimSpace(s.text[start:body]), s.text[body:s.pos], indent); isSimple {
-		n.Value = value
-	} else {
-		n = decoded(n, s.text[start:s.pos])
-	}
-	if n != nil {
-		n.End = int32(blockScalarEnd(s.text, start, n.Value))
-		s.nextToken()
-	}
-	return n
+	return indent, true
 }
+
+func (s *scanner) atLineEnd() bool { return s.peek() == '\n' || s.peek() == '\r' }
 
 // literalValue spares kyaml the usual block scalar: one under "|" or "|-" whose lines all end with LF.
 func literalValue(header, lines string, indent int) (value string, isSimple bool) {
