@@ -40,7 +40,7 @@ var helperValues = map[string]string{
 var harmlessParts = []string{
 	"  serviceAccountName: {{ template \"name\" . }}\n",
 	"  securityContext:\n    {{- toYaml .Values.security | nindent 4 }}\n",
-	"  volumes:\n  - name: data\n  {{- toYaml .Values.extraVolumes | nindent 2 }}\n",
+	"  volumes:\n  {{- toYaml .Values.extraVolumes | nindent 2 }}\n",
 	"  {{- if .Values.isSet }}\n  hostNetwork: true\n  {{- end }}\n",
 	"  initContainers:\n  - name: init\n    {{- template \"directory\" . }}\n    image: busybox\n",
 	"  ephemeralContainers:\n    - {{ dict \"name\" \"debug\" | toYaml | nindent 6 | trim }}\n      image: busybox\n",

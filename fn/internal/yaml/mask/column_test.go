@@ -132,6 +132,7 @@ func TestLinesThatMayBeTheField(t *testing.T) {
 		helper     = "  {{- include \"x\" . | nindent 2 }}\n"
 		anyHelper  = "{{- template \"x\" . }}\n"
 		containers = "  containers:\n  - name: a\n"
+		volumes    = containers + "  volumes:\n"
 	)
 	for _, c := range []struct {
 		name, spec string
@@ -140,10 +141,11 @@ func TestLinesThatMayBeTheField(t *testing.T) {
 		{"before the first key", anyHelper + containers, true},
 		{"after a printed list", containers + "  volumes:\n    {{- toYaml . | nindent 4 }}\n" + helper, true},
 		{"right under a list's key", containers + "  volumes:\n" + helper, true},
-		{"a value that is named for the list", containers + "  {{- toYaml .Values.extraContainers | nindent 2 }}\n", false},
-		{"the same by with", containers + "{{- with .Values.extraContainers }}\n{{ tpl (toYaml .) $ | indent 2 }}\n{{- end }}\n", false},
-		{"a value of another name", containers + "  {{- toYaml .Values.extraConfigs | nindent 2 }}\n", true},
-		{"a helper that is named for the list", containers + "  {{- include \"containers\" . | nindent 2 }}\n", true},
+		{"a value that is named for an empty key", volumes + "  {{- toYaml .Values.extraVolumes | nindent 2 }}\n", false},
+		{"the same by with", volumes + "{{- with .Values.extraVolumes }}\n{{ tpl (toYaml .) $ | indent 2 }}\n{{- end }}\n", false},
+		{"a value of another name", volumes + "  {{- toYaml .Values.extraConfigs | nindent 2 }}\n", true},
+		{"a helper that is named for an empty key", volumes + "  {{- include \"volumes\" . | nindent 2 }}\n", true},
+		{"a value after written items", containers + "  {{- toYaml .Values.extraContainers | nindent 2 }}\n", true},
 		{"at the end of a container", containers + anyHelper, true},
 		{"in the middle of a container", containers + anyHelper + "    image: b\n", false},
 		{"before a container's conditional rest", containers + anyHelper + "{{- if .a }}\n    image: b\n{{- end }}\n", true},

@@ -106,7 +106,7 @@ func (t *Template) printsKey(mapping *yamltree.Node, offset int, name string) bo
 	for l := range t.linesUnder(offset, column-1, false) {
 		switch {
 		case !l.has(column):
-		case l.printer != nil && !continuesList(mapping, l):
+		case l.printer != nil && !fillsList(mapping, l):
 			return true
 		case l.printer == nil && l.start > int(mapping.End) && t.mayBeKey(l, name):
 			// The tree has this line under a later key, which is not always printed.
@@ -122,9 +122,10 @@ func (t *Template) mayBeKey(l line, name string) bool {
 	return !l.item && (isExpression || strings.Trim(written, `"' `) == name)
 }
 
-// continuesList reports whether printed lines are items of the list above them, as with "toYaml .Values.extraVolumes"
-// under "volumes:". They are if they are one value, whose name has the plural that the list's key ends in.
-func continuesList(mapping *yamltree.Node, l line) bool {
+// fillsList reports whether printed lines are the items of the empty key above them, as with "toYaml .Values.extraVolumes"
+// under "volumes:". They are if they are one value, whose name has the plural that the key ends in.
+// After written items, a name is too little to go by: the value could as well hold more fields of the pod.
+func fillsList(mapping *yamltree.Node, l line) bool {
 	written := mapping.Written()
 	keysAbove := sort.Search(len(written)/2, func(i int) bool { return int(written[2*i].Start) > l.start })
 	if keysAbove == 0 || l.printer.output.form != data {
@@ -134,8 +135,7 @@ func continuesList(mapping *yamltree.Node, l line) bool {
 	list := written[2*keysAbove-1]
 	lastWord := strings.ToLower(key[max(0, strings.LastIndexFunc(key, unicode.IsUpper)):])
 	mayBeEmptyList := list.Start == list.End && strings.HasSuffix(key, "s")
-	isList := list.IsSequence() || mayBeEmptyList
-	return isList && strings.Contains(strings.ToLower(l.printer.output.name), lastWord)
+	return mayBeEmptyList && strings.Contains(strings.ToLower(l.printer.output.name), lastWord)
 }
 
 // mayShift reports whether a block mapping may be printed without any of its keys, and with lines in their place
