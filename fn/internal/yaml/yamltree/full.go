@@ -91,8 +91,19 @@ func locate(text string, err error) *ParseError {
 			return prefixErr != nil && prefixErr.Error() == err.Error()
 		}))
 	}
-	if indentation := text[fault.Offset:SkipSpaces(text, fault.Offset)]; strings.Contains(indentation, "\t") {
-		fault.Message += "; indent with spaces, not tabs"
-	}
+	fault.Message += hiddenCause(text, fault.Offset)
 	return fault
+}
+
+// hiddenCause names a character that looks like a space in an editor, and may be why a line does not parse.
+func hiddenCause(text string, line int) string {
+	if indentation := text[line:SkipSpaces(text, line)]; strings.Contains(indentation, "\t") {
+		return "; indent with spaces, not tabs"
+	}
+	// A key that lacks its space is only noticed on the next line.
+	lineAbove := LineStart(text, max(line-1, 0))
+	if strings.Contains(text[lineAbove:NextLine(text, line)], "\u00a0") {
+		return "; this line or the one above has a no-break space (U+00A0), which YAML does not take for a space"
+	}
+	return ""
 }

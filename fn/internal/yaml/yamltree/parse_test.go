@@ -121,6 +121,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"a: 1\nb:\n  c: 1\n  d: 2\n e: 3\n", "did not find expected key", 5, false},
 		{"a: 1\nb: *nowhere\n", "unknown anchor", 2, false},
 		{"a:\n\tb: 1\n", "spaces, not tabs", 2, false},
+		{"a:\u00a0 1\nb: 2\n", "no-break space", 2, false},
+		{"a: 1\nb:\u00a02\nc: 3\n", "no-break space", 2, false},
 		{"a: 1\nb: caf\xe9\n", "UTF-8", 2, false},
 		{"a: 1\nb: &self\n  c: *self\n", "part of what it refers to", 3, false},
 		{"a: 1\nb: {<<: text}\n", "<< takes a mapping", 2, false},
