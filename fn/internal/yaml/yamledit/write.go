@@ -69,16 +69,25 @@ const usualBlock = 160
 
 // lines writes members as whole lines, with their indentation and their line ends.
 func (w blockWriter) lines(members []addition, column int) string {
-	size := usualBlock
-	for _, m := range members {
-		size += column + len(m.value.Value) + len("- \r\n")
-	}
 	var text strings.Builder
-	text.Grow(size)
+	text.Grow(likelySize(members, column))
 	text.WriteString(indent(column))
 	w.writeMembers(&text, members, column)
 	text.WriteString(w.newline)
 	return text.String()
+}
+
+// likelySize looks one level down, where a ResourceList's thousands of results are.
+func likelySize(members []addition, column int) int {
+	size := usualBlock
+	perLine := column + len("  - \r\n")
+	for _, m := range members {
+		size += perLine + len(m.value.Value)
+		for _, child := range m.value.Content {
+			size += perLine + len(child.Value)
+		}
+	}
+	return size
 }
 
 func (w blockWriter) members(members []addition, column int) string {
