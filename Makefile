@@ -13,8 +13,9 @@ LINT := "$(TOOLS)/lint/bin/golangci-lint" run --config "$(CURDIR)/.golangci.yml"
 
 .PHONY: build test lint e2e image dist bench fuzz clean
 
+# Without cgo, as in dist and image: the binary is smaller, and starts sooner.
 build:
-	go build -o set-scheduling .
+	CGO_ENABLED=0 go build -o set-scheduling .
 
 test:
 	go test ./...
@@ -46,7 +47,7 @@ dist:
 
 # The figures of docs/performance.md.
 bench: .tools/bench/.installed
-	go build -o bin/ . ./tools/bench ./tools/bench/noop
+	CGO_ENABLED=0 go build -o bin/ . ./tools/bench ./tools/bench/noop
 	PATH="$(CURDIR)/bin:$(TOOLS)/bench/bin:$$PATH" bin/bench
 	go test -run '^$$' -bench . -benchtime 10x ./fn/internal/engine
 
