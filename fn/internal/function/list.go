@@ -124,7 +124,7 @@ func (l *List) withResults(findings []finding.Finding) *yamltree.Node {
 		if f.File == configFile && f.Resource.Ordinal == 0 {
 			f.Resource.Ordinal = configOrdinal
 		}
-		added[i] = yamledit.Verbatim(spell(Result(f, l.file.Name), f.Resource.Ordinal > 0, l.envelope.JSON))
+		added[i] = yamledit.Verbatim(spell(f, l.file.Name, l.envelope.JSON))
 	})
 
 	root := l.envelope.Root

@@ -14,11 +14,11 @@ func Result(f finding.Finding, unnamed string) *sdk.Result {
 	if f.Component != "" {
 		result.Tags[componentTag] = f.Component
 	}
-	// The specification requires all three in a reference.
-	if r := f.Resource; r.APIVersion != "" && r.Kind != "" && r.Name != "" {
+	if r := f.Resource; canBeReferredTo(r) {
 		result.ResourceRef = &sdk.ResourceRef{APIVersion: r.APIVersion, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name}
-	} else if r.Kind != "" {
-		result.Tags[resourceTag] = r.String()
+	}
+	if description := withoutReference(f.Resource); description != "" {
+		result.Tags[resourceTag] = description
 	}
 	if f.Field != "" {
 		result.Field = &sdk.Field{Path: f.Field}
@@ -35,26 +35,39 @@ const (
 	resourceTag  = "resource"
 )
 
-// spell writes a result on one line, with the data that the SDK's own encoder would give.
+// spell writes the Result of a finding on one line, with the data that the SDK's own encoder would give.
 // That one is many times slower, and leaves "on" unquoted.
-// It also leaves out an index of 0, which is written here if hasIndex says that a host gave it.
-func spell(result *sdk.Result, hasIndex, asJSON bool) string {
+// It also leaves out an index of 0, which is written here if a host gave it.
+func spell(f finding.Finding, unnamed string, asJSON bool) string {
 	line := yamledit.NewLine(asJSON)
-	line.Strings("message", result.Message, "severity", string(result.Severity))
-	if r := result.ResourceRef; r != nil {
+	line.Strings("message", f.Message, "severity", string(f.Severity))
+	if r := f.Resource; canBeReferredTo(r) {
 		line.Mapping("resourceRef", "apiVersion", r.APIVersion, "kind", r.Kind, "name", r.Name, "namespace", r.Namespace)
 	}
-	if result.Field != nil {
-		line.Mapping("field", "path", result.Field.Path)
+	if f.Field != "" {
+		line.Mapping("field", "path", f.Field)
 	}
-	if result.File != nil {
+	if f.File != "" && f.File != unnamed {
 		line.Open("file")
-		line.Strings("path", result.File.Path)
-		if hasIndex {
-			line.Number("index", result.File.Index)
+		line.Strings("path", f.File)
+		if f.Resource.Ordinal > 0 {
+			line.Number("index", f.Resource.Ordinal-1)
 		}
 		line.Close()
 	}
-	line.Mapping("tags", codeTag, result.Tags[codeTag], componentTag, result.Tags[componentTag], resourceTag, result.Tags[resourceTag])
+	line.Mapping("tags", codeTag, string(f.Code), componentTag, f.Component, resourceTag, withoutReference(f.Resource))
 	return line.End()
+}
+
+// canBeReferredTo reports whether a resource has all that the specification requires in a reference.
+func canBeReferredTo(r finding.Resource) bool {
+	return r.APIVersion != "" && r.Kind != "" && r.Name != ""
+}
+
+// withoutReference describes a resource that cannot be referred to. It is "" for any other.
+func withoutReference(r finding.Resource) string {
+	if r.Kind == "" || canBeReferredTo(r) {
+		return ""
+	}
+	return r.String()
 }

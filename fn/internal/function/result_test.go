@@ -18,9 +18,8 @@ func TestAResultIsSpelledAsTheSDKSpellsIt(t *testing.T) {
 	nameless := finding.New(finding.Templated, "text")
 	nameless.Resource = finding.Resource{APIVersion: "v1", Kind: "Pod"}
 	for _, f := range []finding.Finding{full, nameless, finding.New(finding.NoMatch, "bare").In("<stdin>")} {
-		result := Result(f, "<stdin>")
-		want, err := json.Marshal(result)
+		want, err := json.Marshal(Result(f, "<stdin>"))
 		require.NoError(t, err)
-		assert.JSONEq(t, string(want), spell(result, f.Resource.Ordinal > 0, true))
+		assert.JSONEq(t, string(want), spell(f, "<stdin>", true))
 	}
 }

@@ -35,25 +35,23 @@ func (d *Decision) Review(pod *Pod, result Result) Review {
 	if !hasConflict(notes) {
 		notes = append(slices.Clip(notes), reviewLevels(pod, result)...)
 	}
-	review := Review{
-		Input:      pod.Input,
-		Migrated:   pod.Input,
-		Output:     result.Placement,
-		InConflict: hasConflict(notes),
-		NodesKnown: d.nodesKnown(pod),
-	}
+	review := Review{Input: pod.Input, InConflict: hasConflict(notes), NodesKnown: d.nodesKnown(pod)}
+	migrated := &pod.Input
+	output := &result.Placement
 	if review.InConflict {
-		review.Output = pod.Input
+		output = &pod.Input
 	}
-	review.Changed = schedule.Differences(&review.Input, &review.Output)
+	review.Changed = schedule.Differences(&pod.Input, output)
 	if review.Changed != 0 {
-		review.Migrated = d.baseline.Placement
+		migrated = &d.baseline.Placement
 	}
+	review.Migrated = *migrated
+	review.Output = *output
 
-	notes = schedule.Relevant(notes, &review.Migrated, &review.Output)
+	notes = schedule.Relevant(notes, migrated, output)
 	if review.Changed != 0 {
 		traits := schedule.Traits{OS: pod.Facts.OSName(), Daemon: pod.Facts.IsDaemon()}
-		notes = append(notes, schedule.Harms(&d.baseline, &review.Output, traits, pod.Facts.HostAccess)...)
+		notes = append(notes, schedule.Harms(&d.baseline, output, traits, pod.Facts.HostAccess)...)
 	}
 	for _, note := range notes {
 		repeated := slices.ContainsFunc(review.Notes, func(earlier schedule.Note) bool { return earlier.Message == note.Message })

@@ -90,7 +90,7 @@ func quotingOf(collection *yamltree.Node) quoting {
 	sample = func(n *yamltree.Node) {
 		for i, child := range n.Written() {
 			budget--
-			if budget < 0 {
+			if budget < 0 || keys.isPlainForGood() && values.isPlainForGood() {
 				return
 			}
 			switch {
@@ -129,6 +129,9 @@ func (u *unanimous) add(style yamltree.Style) {
 	u.style = style
 	u.seen = true
 }
+
+// isPlainForGood reports whether no further scalar can change the style.
+func (u *unanimous) isPlainForGood() bool { return u.seen && u.style == yamltree.Plain }
 
 // newlineAt is the line end of the line that holds offset.
 func (e *editor) newlineAt(offset int) string {
