@@ -23,7 +23,7 @@ func Result(f finding.Finding, unnamed string) *sdk.Result {
 	if f.Field != "" {
 		result.Field = &sdk.Field{Path: f.Field}
 	}
-	if f.File != "" && f.File != unnamed {
+	if isInHostFile(f, unnamed) {
 		result.File = &sdk.File{Path: f.File, Index: max(f.Resource.Ordinal-1, 0)}
 	}
 	return result
@@ -47,7 +47,7 @@ func spell(f finding.Finding, unnamed string, asJSON bool) string {
 	if f.Field != "" {
 		line.Mapping("field", "path", f.Field)
 	}
-	if f.File != "" && f.File != unnamed {
+	if isInHostFile(f, unnamed) {
 		line.Open("file")
 		line.Strings("path", f.File)
 		if f.Resource.Ordinal > 0 {
@@ -58,6 +58,9 @@ func spell(f finding.Finding, unnamed string, asJSON bool) string {
 	line.Mapping("tags", codeTag, string(f.Code), componentTag, f.Component, resourceTag, withoutReference(f.Resource))
 	return line.End()
 }
+
+// isInHostFile reports whether a finding names a file that the host knows.
+func isInHostFile(f finding.Finding, unnamed string) bool { return f.File != "" && f.File != unnamed }
 
 // canBeReferredTo reports whether a resource has all that the specification requires in a reference.
 func canBeReferredTo(r finding.Resource) bool {

@@ -36,6 +36,7 @@ func (d *Decision) Review(pod *Pod, result Result) Review {
 		notes = append(slices.Clip(notes), reviewLevels(pod, result)...)
 	}
 	review := Review{Input: pod.Input, InConflict: hasConflict(notes), NodesKnown: d.nodesKnown(pod)}
+	// Pointers into review itself would move all of it to the heap, for each pod.
 	migrated := &pod.Input
 	output := &result.Placement
 	if review.InConflict {
