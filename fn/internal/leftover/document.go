@@ -55,6 +55,8 @@ func (s *search) inPiece(output string, piece krm.Piece, list krm.Header) []use 
 			if !counts {
 				continue
 			}
+			spot.enterLocation()
+			spot.followLocation(text, at)
 			spot.followOperation(text, at)
 			if message := s.messageFor(key, &spot); message != "" {
 				uses = append(uses, spot.use(key, message, piece.Start+at.start))
@@ -178,7 +180,7 @@ func keysIn(path yamltree.Path) []string {
 	var keys []string
 	for _, step := range path {
 		if !step.InList {
-			keys = append(keys, step.Key)
+			keys = append(keys, withoutAnchor(step.Key))
 		}
 	}
 	return keys

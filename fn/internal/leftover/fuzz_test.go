@@ -17,6 +17,7 @@ func FuzzFind(f *testing.F) {
 	f.Add("kind: List\nitems:\n- apiVersion: v1\n  kind: Pod\n  spec: {nodeSelector: {nodename: edge1}, a: beta.kubernetes.io/os}\n- nodename", true)
 	f.Add("{{- if a }}\ntolerations:\n- key: node-role.kubernetes.io/master\n{{ nodename }}: |\n  nodeAffinity: {key: nodename}\n{{ end }}", true)
 	f.Add(`[{"apiVersion": "v1", "kind": "Pod", "spec": {"containers": [{"name": "beta.kubernetes.io/os"}]}}]`, false)
+	f.Add("location: 'spec.tolerations[key: nodename]'\nparameters: {assign: {value: {+(nodename): a}}}", false)
 	f.Fuzz(func(t *testing.T, input string, either bool) {
 		flags := config.Flags{Migrate: []string{"beta-labels,control-plane"}, EitherLabel: either}
 		result := engine.Run(engine.Request{Inputs: []engine.Input{{Name: "in.yaml", Data: []byte(input)}}, Flags: flags})

@@ -84,7 +84,8 @@ func startsKey(before string) bool {
 	}
 	last := len(before) - 1
 	if before[last] == '.' || before[last] == '/' {
-		step := strings.ToLower(before[max(0, last-len("annotations")):last])
+		path := strings.TrimRight(before[:last], `"'\`)
+		step := strings.ToLower(path[max(0, len(path)-len("annotations")):])
 		return strings.HasSuffix(step, "selector") || strings.HasSuffix(step, "labels") || step == "annotations"
 	}
 	return !isNameByte(before[last])

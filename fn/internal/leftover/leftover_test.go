@@ -16,10 +16,15 @@ import (
 // marker ends each line of a test's input that is to get a warning.
 const marker = " # left"
 
-func leftovers(t *testing.T, flags config.Flags, input string) []finding.Finding {
-	t.Helper()
+func withPresets(flags config.Flags) engine.Request {
 	flags.Migrate = []string{"beta-labels,control-plane,karpenter"}
-	result := engine.Run(engine.Request{Inputs: []engine.Input{{Name: "in.yaml", Data: []byte(input)}}, Flags: flags})
+	return engine.Request{Flags: flags}
+}
+
+func leftovers(t *testing.T, request engine.Request, input string) []finding.Finding {
+	t.Helper()
+	request.Inputs = []engine.Input{{Name: "in.yaml", Data: []byte(input)}}
+	result := engine.Run(request)
 	require.NotEqual(t, finding.ExitBadInput, result.ExitCode, result.Findings)
 	var found []finding.Finding
 	for _, f := range result.Findings {
@@ -31,6 +36,10 @@ func leftovers(t *testing.T, flags config.Flags, input string) []finding.Finding
 }
 
 func checkLines(t *testing.T, flags config.Flags, inputs map[string]string) {
+	checkRequest(t, withPresets(flags), inputs)
+}
+
+func checkRequest(t *testing.T, request engine.Request, inputs map[string]string) {
 	for name, input := range inputs {
 		t.Run(name, func(t *testing.T) {
 			var want, got []int
@@ -39,7 +48,7 @@ func checkLines(t *testing.T, flags config.Flags, inputs map[string]string) {
 					want = append(want, i+1)
 				}
 			}
-			for _, f := range leftovers(t, flags, strings.ReplaceAll(input, marker, "")) {
+			for _, f := range leftovers(t, request, strings.ReplaceAll(input, marker, "")) {
 				got = append(got, f.Line)
 			}
 			assert.Equal(t, want, got)
@@ -200,7 +209,7 @@ items:
   scheduling: {nodeSelector: {nodename: edge1}}
 results: [{message: beta.kubernetes.io/os}]
 `
-	found := leftovers(t, config.Flags{}, list)
+	found := leftovers(t, withPresets(config.Flags{}), list)
 	require.Len(t, found, 1)
 	assert.Equal(t, "warning: kata.yaml: RuntimeClass/kata: the old label nodename still stands here; "+
 		"change it to nodetype by hand before it comes off the nodes [leftover]", fmt.Sprint(found[0]))
@@ -209,9 +218,9 @@ results: [{message: beta.kubernetes.io/os}]
 
 func TestATemplateThatIsNoYAMLHasAKind(t *testing.T) {
 	const template = "{{ if .a }}\napiVersion: v1\nkind: %s\na: b: c\nos: beta.kubernetes.io/os\narch: beta.kubernetes.io/arch\n"
-	assert.Empty(t, leftovers(t, config.Flags{}, fmt.Sprintf(template, "Node")))
+	assert.Empty(t, leftovers(t, withPresets(config.Flags{}), fmt.Sprintf(template, "Node")))
 
-	found := leftovers(t, config.Flags{}, fmt.Sprintf(template, "StorageClass"))
+	found := leftovers(t, withPresets(config.Flags{}), fmt.Sprintf(template, "StorageClass"))
 	require.Len(t, found, 2)
 	assert.Equal(t, "StorageClass", found[1].Resource.Kind)
 }

@@ -62,15 +62,15 @@ func (s *spot) toleratesToo(key string) bool {
 	}
 	own := s.resource.Root.At(s.path[:len(s.path)-1])
 	return slices.ContainsFunc(list.Content, func(entry *yamltree.Node) bool {
-		tolerated := entry.Get("key").Text()
-		toleratesAll := tolerated == "" && entry.Get("operator").Text() == string(corev1.TolerationOpExists)
+		tolerated := fieldOf(entry, "key")
+		toleratesAll := tolerated == "" && fieldOf(entry, "operator") == string(corev1.TolerationOpExists)
 		return tolerated == key || toleratesAll && coversEffect(entry, own)
 	})
 }
 
 func coversEffect(broad, narrow *yamltree.Node) bool {
-	effect := broad.Get("effect").Text()
-	return effect == "" || effect == narrow.Get("effect").Text()
+	effect := fieldOf(broad, "effect")
+	return effect == "" || effect == fieldOf(narrow, "effect")
 }
 
 // takesEither reports whether the spot is in node affinity that takes the new label as well.
@@ -102,7 +102,7 @@ func needsNoTwin(affinity *yamltree.Node, migrations schedule.Migrations) bool {
 // outer returns the innermost parsed value around the spot whose key ends in a lower-case name, or nil.
 func (s *spot) outer(name string) *yamltree.Node {
 	for i, step := range slices.Backward(s.path) {
-		if strings.HasSuffix(strings.ToLower(step.Key), name) {
+		if strings.HasSuffix(strings.ToLower(withoutAnchor(step.Key)), name) {
 			return s.resource.Root.At(s.path[:i+1])
 		}
 	}

@@ -22,7 +22,7 @@ var nodeMakers = []string{"NodePool", "NodeClaim", "Provisioner", "NodeFeatureRu
 
 // nodeLabelText finds the start of a line on which a node label follows: a flag, a path or a kubectl command.
 var nodeLabelText = sync.OnceValue(func() *regexp.Regexp {
-	const flagOrPath = `node[-_.]?(selectors?|labels?)["']?[=./ ]["']?(\S*,)?$`
+	const flagOrPath = `node[-_.]?(selectors?|labels?)["']?[=./ []["']?(\S*,)?$`
 	const command = `kubectl\b.*(\blabel +(nodes?|no)\b|\b(nodes?|no)\b.* (-l|--selector)\b)`
 	return regexp.MustCompile(`(?i)` + flagOrPath + `|` + command)
 })

@@ -1,7 +1,6 @@
 package leftover
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +14,9 @@ const (
 	maxLine  = 256
 	maxAbove = 8 << 10
 )
+
+// quotes are left aside around a key, also the escaped ones of JSON in a string.
+const quotes = `"'\ `
 
 // surroundings is what stands around a key. In a string, and in a template that does not parse,
 // it is read from the indentation, so that YAML and JSON in there count as they would outside.
@@ -36,10 +38,9 @@ func surround(text string, at span) surroundings {
 	line := above[lineStart:]
 	before := line[max(0, len(line)-maxLine):]
 
-	// Quotes are left aside, also the escaped ones of JSON in a string.
-	const quotes = `"'\ `
-	lead := strings.TrimRight(line, quotes)
-	after := strings.TrimLeft(text[at.end:min(len(text), at.end+maxLine)], quotes)
+	lead, after := outsideAnchor(line, text[at.end:min(len(text), at.end+maxLine)])
+	lead = strings.TrimRight(lead, quotes)
+	after = strings.TrimLeft(after, quotes)
 	startsScalar := lead == "" || strings.ContainsAny(lead[len(lead)-1:], ":-[{,")
 	endsScalar := after == "" || strings.ContainsAny(after[:1], ":\r\n,]}#")
 
@@ -83,7 +84,7 @@ func keysAbove(above, line string) []string {
 		}
 		depth = indent
 		if key, _, isEntry := strings.Cut(earlier, ":"); isEntry {
-			keys = append(keys, strings.Trim(key, `-"' `))
+			keys = append(keys, withoutAnchor(strings.Trim(key, `-"' `)))
 		}
 	}
 	slices.Reverse(keys)
@@ -93,7 +94,7 @@ func keysAbove(above, line string) []string {
 // indentOf counts a list's dash as indentation, so that an item lies deeper than its key wherever the dash stands.
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t-")) }
 
-var flowToken = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w./-]+)\\?["']?\s*:|[\[\]{},]`) })
+var flowToken = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w./-]+)\)?\\?["']?\s*:|[\[\]{},]`) })
 
 // openKeys returns the keys in the first part of a line whose values have not ended there.
 func openKeys(line string) []string {
@@ -113,37 +114,15 @@ func openKeys(line string) []string {
 	return slices.DeleteFunc(open, func(key string) bool { return key == "" })
 }
 
-var operationField = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\b|\\n)(?:op\\?["']?:|path\\?["']?:\s*\\?["']?(/[\w./~-]*))`)
-})
-
-// followOperation takes the path of a JSON patch's operation as the keys above its value.
-func (s *surroundings) followOperation(text string, at span) {
-	value := slices.Index(s.keys, "value")
-	if value < 0 {
-		return
-	}
-	// The path is the last before the key, unless another operation has begun since. Then it follows the value.
-	pointer := ""
-	for _, field := range operationField().FindAllStringSubmatch(text[max(0, at.start-maxAbove):at.start], -1) {
-		pointer = field[1]
-	}
-	for _, field := range operationField().FindAllStringSubmatch(text[at.end:min(len(text), at.end+maxAbove)], 1) {
-		pointer = cmp.Or(pointer, field[1])
-	}
-	if pointer == "" {
-		return
-	}
-	isIndex := func(step string) bool { return strings.Trim(step, "-0123456789") == "" }
-	steps := slices.DeleteFunc(strings.Split(pointer, "/"), isIndex)
-	s.keys = slices.Concat(s.keys[:value], steps, s.keys[value+1:])
-	s.nearby = text // Another operation may add to the same list.
-}
-
 // isInQuery reports whether a word is spelled as the label of a metric is in PromQL or in a legend.
 // A dashboard has thousands of those, and this spares parsing it.
 func isInQuery(text string, at span) bool {
 	after := text[at.end:]
+	isStepOfPath := strings.HasSuffix(text[:at.start], ".")
+	isInAnchor := strings.HasPrefix(after, ")") && strings.HasPrefix(strings.TrimLeft(after[1:], quotes), ":")
+	if isStepOfPath || isInAnchor {
+		return false
+	}
 	endsAsInQuery := func(end string) bool { return strings.HasPrefix(after, end) }
 	if strings.HasSuffix(text[:at.start], "{") && (endsAsInQuery("=") || endsAsInQuery("}}")) {
 		return true
