@@ -27,6 +27,19 @@ func TestHiddenPodsArePointedOut(t *testing.T) {
 		{"fields", custom("{server: {tolerations: [{key: slow, operator: Exists}]}}"), "unknown-workload", "spec.server has tolerations"},
 		{"a selector of another type", custom("{nodeSelector: {matchLabels: {a: b}}}"), "", ""},
 		{"session affinity", custom("{affinity: ClientIP}"), "", ""},
+		{"YAML text", custom(`{tolerations: "- {key: slow, operator: Exists}\n"}`), "unknown-workload", "spec has tolerations, so it seems to place pods, and was left alone; its fields are not"},
+		{"JSON text", custom(`{affinity: '{"nodeAffinity": {}}'}`), "unknown-workload", "spec has affinity"},
+		{"labels as text", custom("{nodeSelector: 'disk=ssd,zone=a'}"), "unknown-workload", "by hand"},
+		{"empty text", custom(`{tolerations: ""}`), "unknown-workload", "by hand"},
+		{"text beside containers", custom(`{pod: {containers: [{name: c}], nodeSelector: "disk: ssd"}}`), "unknown-workload", "by hand"},
+		{"text in a later item", custom(`{sets: [{tolerations: []}, {tolerations: "[]"}]}`), "unknown-workload", "by hand"},
+		{"snake case", custom("{node_selector: {disk: ssd}, tolerations: []}"), "unknown-workload", "moved: {nodeSelector: node_selector}"},
+		{"snake case inside", custom("{affinity: {node_affinity: {}}}"), "unknown-workload", "by hand"},
+		{"a field for one of several pods", custom(`{web_tolerations: "- key: slow", task_node_selector: "disk: ssd"}`),
+			"unknown-workload", "spec has web_tolerations, task_node_selector"},
+		{"a field beside one of another type", custom("{nodeSelector: {matchLabels: {a: b}}, tolerations: []}"), "unknown-workload", "by hand"},
+		{"other kinds of affinity", custom(`{session_affinity: ClientIP, cpu_affinity: [1, 2], gpu_affinity: {}, affinity: ""}`), "", ""},
+		{"other text", custom(`{nodeSelector: "has(rack)", tolerations: "see: [the manual", affinity: "cookie: a"}`), "", ""},
 		{"a kind that sets nodes up", "{apiVersion: nmstate.io/v1, kind: Policy, spec: {nodeSelector: {a: b}}}", "", ""},
 		{"a Deployment inside", custom("{objects: [" + innerApps + "]}"), "unknown-workload", "spec.objects[].spec.template.spec"},
 		{"a Pod inside", custom("{objects: [" + innerPod + "]}"), "unknown-workload", "the Pod at spec.objects[0]; edit"},
@@ -65,5 +78,22 @@ func TestTheProposedEntrySuitsOtherResourcesOfTheKind(t *testing.T) {
 		result := stable(t, "{nodeSelector: {pool: a}, customResources: ["+entry+"]}", custom(spec)+"---\n"+custom("{size: 1}"))
 		assert.Empty(t, result.codes(), result.messages())
 		assert.Equal(t, 1, strings.Count(result.text, "pool: a"), result.text)
+	}
+}
+
+func TestTheProposedEntryKeepsToTheSpellingOfTheKind(t *testing.T) {
+	const constraints = "nodeSelector: {pool: a}, tolerations: [{key: spot}]"
+	for _, c := range []struct{ name, spec, want, codes string }{
+		{"snake case", "{node_selector: {disk: ssd}, tolerations: []}", "{node_selector: {disk: ssd, pool: a}, tolerations: [{key: spot}]}", ""},
+		{"a field that is not seen", "{image_name: a, tolerations: []}", "{image_name: a, tolerations: [{key: spot}]}", "unsupported-field"},
+		{"text stays, and is still named", `{db: {tolerations: "[]"}, web: {tolerations: []}}`, `{db: {tolerations: "[]"}, web: {` + constraints + "}}", "unsupported-field"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			_, entry, proposed := strings.Cut(run(t, poolSpec, custom(c.spec)).Findings[0].Message, "customResources: ")
+			require.True(t, proposed)
+			result := stable(t, "{"+constraints+", customResources: ["+entry+"]}", custom(c.spec))
+			assert.Equal(t, c.codes, result.codes(), result.messages())
+			assert.JSONEq(t, data(t, custom(c.want)), data(t, result.text))
+		})
 	}
 }

@@ -39,12 +39,16 @@ func (e *Editor) pointOutUnknownPods(resource *target.Resource, report *Report) 
 		report.Add(search.wrapped[0].path, finding.New(finding.UnknownWorkload,
 			"left alone what it holds: %s; edit that by hand, or keep it as a resource of its own", search.describeWrapped()))
 	}
-	missed := slices.IndexFunc(search.pods, func(pod possiblePod) bool {
-		return resource.Entry == nil || pod.pattern != resource.Entry.Pods[0].Path
+	missed := slices.DeleteFunc(slices.Clone(search.pods), func(pod possiblePod) bool {
+		return resource.Entry != nil && pod.pattern == resource.Entry.Pods[0].Path
 	})
-	if missed >= 0 && !e.excludes(resource, search.pods[missed].path) {
-		report.Add(search.pods[missed].path, finding.New(finding.UnknownWorkload, "%s add to customResources: %s",
-			search.pods[missed].describe(), suggestEntry(resource.Header, search.pods)))
+	if len(missed) == 0 {
+		return
+	}
+	// One that an entry can edit comes first, as its message has the entry for all.
+	pod := missed[max(0, slices.IndexFunc(missed, func(pod possiblePod) bool { return !pod.byHand }))]
+	if !e.excludes(resource, pod.path) {
+		report.Add(pod.path, finding.New(finding.UnknownWorkload, "%s", pod.describe(suggestEntry(resource.Header, search.pods))))
 	}
 }
 
@@ -58,7 +62,7 @@ func (e *Editor) hasWorkIn(text string) bool {
 func suggestEntry(header krm.Header, found []possiblePod) string {
 	pods := make([]*yamltree.Node, len(found))
 	for i, pod := range found {
-		pods[i] = yamltree.Strings("path", pod.pattern)
+		pods[i] = pod.suggest()
 	}
 	group, _ := header.GroupVersion()
 	entry := yamltree.NewMapping().
@@ -73,16 +77,44 @@ func suggestEntry(header krm.Header, found []possiblePod) string {
 type possiblePod struct {
 	path    yamltree.Path
 	pattern string
-	// fields are its scheduling fields, if it has no containers.
-	fields []string
+	// spelling is empty for a plain pod spec.
+	spelling
 }
 
-func (p *possiblePod) describe() string {
-	if len(p.fields) == 0 {
-		return p.pattern + " seems to be a pod spec, and was left alone; if it is one,"
+// suggest returns the pod's part of an entry.
+func (p *possiblePod) suggest() *yamltree.Node {
+	pod := yamltree.Strings("path", p.pattern)
+	if p.byHand {
+		return pod.Set("outOfReach", yamltree.String("set it by hand"))
 	}
-	return fmt.Sprintf("%s has %s, so it seems to place pods, and was left alone; if it does, see by \"set-scheduling sites\" which fields its CRD takes, or",
-		p.pattern, schedule.List(p.fields))
+	if !p.isSnakeCase {
+		return pod
+	}
+	// An operator would ignore a field under a name that is guessed wrongly, so only those that are seen are listed.
+	var names []*yamltree.Node
+	var moved *yamltree.Node
+	for _, field := range p.fields {
+		names = append(names, yamltree.String(field.name))
+		if field.key != field.name {
+			moved = moved.Set(field.name, yamltree.String(field.key))
+		}
+	}
+	return pod.Set("fields", yamltree.NewSequence(names...)).Set("moved", moved)
+}
+
+func (p *possiblePod) describe(entry string) string {
+	if len(p.fields) == 0 {
+		return p.pattern + " seems to be a pod spec, and was left alone; if it is one, add to customResources: " + entry
+	}
+	keys := make([]string, len(p.fields))
+	for i, field := range p.fields {
+		keys[i] = field.key
+	}
+	seen := fmt.Sprintf("%s has %s, so it seems to place pods, and was left alone", p.pattern, schedule.List(keys))
+	if p.byHand {
+		return seen + "; its fields are not spelled as in a pod spec, so edit them by hand, and then exclude the resource"
+	}
+	return seen + `; if it does, see by "set-scheduling sites" which fields its CRD takes, or add to customResources: ` + entry
 }
 
 // podSearch collects the possible pods of one resource, once for each pattern.
@@ -107,8 +139,12 @@ func (s *podSearch) walk(n *yamltree.Node, path yamltree.Path) {
 		s.wrapped = append(s.wrapped, innerWorkload{path: path, kind: krm.HeaderOf(n).Kind})
 		return
 	}
+	spelled := spellingOf(n)
 	if hasContainers(n) {
-		s.add(possiblePod{path: path})
+		if len(spelled.fields) == 0 || !spelled.byHand && !spelled.isSnakeCase {
+			spelled = spelling{}
+		}
+		s.add(possiblePod{path: path, spelling: spelled})
 		return
 	}
 	if header := krm.HeaderOf(n); header.APIVersion != "" && header.Kind != "" && s.takesFields {
@@ -116,8 +152,8 @@ func (s *podSearch) walk(n *yamltree.Node, path yamltree.Path) {
 		s.takesFields = false
 		defer func() { s.takesFields = true }()
 	}
-	if fields := schedulingFields(n); s.takesFields && len(fields) > 0 {
-		s.add(possiblePod{path: path, fields: fields})
+	if s.takesFields && len(spelled.fields) > 0 {
+		s.add(possiblePod{path: path, spelling: spelled})
 	}
 	for i, item := range n.Items() {
 		if len(item.Content) > 0 {
@@ -141,9 +177,12 @@ func (s *podSearch) describeWrapped() string {
 
 func (s *podSearch) add(pod possiblePod) {
 	pod.pattern = patternOf(pod.path)
-	isNew := !slices.ContainsFunc(s.pods, func(other possiblePod) bool { return other.pattern == pod.pattern })
-	if isNew && len(s.pods) < maxSuggested {
+	same := slices.IndexFunc(s.pods, func(other possiblePod) bool { return other.pattern == pod.pattern })
+	switch {
+	case same < 0 && len(s.pods) < maxSuggested:
 		s.pods = append(s.pods, pod)
+	case same >= 0 && pod.byHand && !s.pods[same].byHand:
+		s.pods[same] = pod // An entry for the earlier item of the list would fail on this one.
 	}
 }
 
