@@ -40,7 +40,9 @@ var (
 )
 
 // forSeeds runs a property on fixed seeds. It returns false for a draw that it does not apply to, which most must not be.
+// The test runs beside the other property tests.
 func forSeeds(t *testing.T, count int, labels []labelDomain, property func(t *testing.T, d dice) bool) {
+	t.Parallel()
 	applied := 0
 	for seed := range count {
 		if property(t, dice{Rand: rand.New(rand.NewPCG(uint64(seed), 7)), labels: labels}) {

@@ -2,6 +2,7 @@ package kustomize_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -170,8 +171,8 @@ func (d dice) drawConfig() (string, bool) {
 	return spec + selecting, selecting != ""
 }
 
-// forTrees runs a property on seeded trees that build, and that the function takes.
-func forTrees(t *testing.T, count int, property func(t *testing.T, d dice, overlays []string)) {
+// forTrees runs a property on seeded trees that build, and that the function takes. It gets the builds of the overlays.
+func forTrees(t *testing.T, count int, property func(t *testing.T, d dice, built builds)) {
 	for seed := range count {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(uint64(seed), 11))
@@ -179,8 +180,8 @@ func forTrees(t *testing.T, count int, property func(t *testing.T, d dice, overl
 				d := dice{random, t, tree{}}
 				overlays := d.drawTree()
 				d.files.save(t)
-				if allBuild(overlays) {
-					property(t, d, overlays)
+				if built, err := buildAll(overlays...); err == nil {
+					property(t, d, built)
 					return
 				}
 			}
@@ -188,43 +189,29 @@ func forTrees(t *testing.T, count int, property func(t *testing.T, d dice, overl
 	}
 }
 
-func allBuild(folders []string) bool {
-	for _, folder := range folders {
-		if _, err := build(folder); err != nil {
-			return false
-		}
-	}
-	return true
-}
-
 func TestEachKustomizationBuildsToWhatTheFunctionMakesOfIt(t *testing.T) {
-	forTrees(t, 80, func(t *testing.T, d dice, overlays []string) {
+	forTrees(t, 80, func(t *testing.T, d dice, built builds) {
 		spec, selects := d.drawConfig()
 		if !selects {
-			overlays = append(overlays, "base", "layer")
+			bases, err := buildAll("base", "layer")
+			require.NoError(t, err)
+			maps.Copy(built, bases)
 		}
 		t.Log(spec)
-		requirePromise(t, spec, overlays...)
+		built.requirePromise(t, spec)
 	})
 }
 
 func TestATrackedTreeTakesAnotherConfigAndIsTakenBack(t *testing.T) {
 	const takeBack = "track: true, migrate: {presets: [control-plane]}"
-	forTrees(t, 30, func(t *testing.T, d dice, overlays []string) {
-		migrated := map[string]string{}
-		for _, folder := range overlays {
-			original, err := build(folder)
-			require.NoError(t, err)
-			migrated[folder], _ = pipe(t, takeBack, original)
-		}
+	forTrees(t, 30, func(t *testing.T, d dice, built builds) {
+		migrated := built.piped(t, takeBack)
 		for range 2 {
 			spec, _ := d.drawConfig()
 			t.Log(spec)
-			requirePromise(t, "track: true, "+spec, overlays...)
+			_, built = built.requirePromise(t, "track: true, "+spec)
 		}
-		requirePromise(t, takeBack, overlays...)
-		for _, folder := range overlays {
-			requireBuild(t, folder, migrated[folder])
-		}
+		_, built = built.requirePromise(t, takeBack)
+		requireSameMeaning(t, migrated, built)
 	})
 }

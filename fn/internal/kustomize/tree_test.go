@@ -3,6 +3,7 @@ package kustomize_test
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -118,6 +119,31 @@ func build(folder string) (string, error) {
 	return string(text), err
 }
 
+// builds has what each folder builds to. Building is most of the work of these tests, so they hand it on.
+type builds map[string]string
+
+func buildAll(folders ...string) (builds, error) {
+	built := builds{}
+	for _, folder := range folders {
+		text, err := build(folder)
+		if err != nil {
+			return nil, err
+		}
+		built[folder] = text
+	}
+	return built, nil
+}
+
+// piped is what the function makes of each build.
+func (b builds) piped(t *testing.T, spec string) builds {
+	t.Helper()
+	made := builds{}
+	for folder, text := range b {
+		made[folder], _ = pipe(t, spec, text)
+	}
+	return made
+}
+
 // meaning is the data of a stream, without what Kubernetes takes for absent, and with scheduling entries in one order.
 func meaning(t *testing.T, stream string) []any {
 	var documents []any
@@ -167,30 +193,33 @@ func normal(t *testing.T, key string, value any) any {
 // and that a second run has nothing to do.
 func requirePromise(t *testing.T, spec string, folders ...string) written {
 	t.Helper()
-	wanted := map[string]string{}
-	for _, folder := range folders {
-		before, err := build(folder)
-		require.NoError(t, err)
-		wanted[folder], _ = pipe(t, spec, before)
-	}
-	result := write(t, spec, ".")
-	require.Equal(t, finding.ExitDone, result.ExitCode, result.messages())
-	for _, folder := range folders {
-		requireBuild(t, folder, wanted[folder])
-	}
-	again := write(t, spec, ".")
-	require.Equal(t, finding.ExitDone, again.ExitCode, again.messages())
-	require.Empty(t, again.changed, "a second run changed the tree")
+	before, err := buildAll(folders...)
+	require.NoError(t, err)
+	result, _ := before.requirePromise(t, spec)
 	return result
 }
 
-func requireBuild(t *testing.T, folder, want string) {
+// requirePromise takes the builds of the tree as it is, and also returns those after the run.
+func (b builds) requirePromise(t *testing.T, spec string) (written, builds) {
 	t.Helper()
-	got, err := build(folder)
+	result := write(t, spec, ".")
+	require.Equal(t, finding.ExitDone, result.ExitCode, result.messages())
+	after, err := buildAll(slices.Sorted(maps.Keys(b))...)
 	require.NoError(t, err)
-	wantJSON, err := json.MarshalIndent(meaning(t, want), "", " ")
-	require.NoError(t, err)
-	gotJSON, err := json.MarshalIndent(meaning(t, got), "", " ")
-	require.NoError(t, err)
-	require.JSONEq(t, string(wantJSON), string(gotJSON), folder)
+	requireSameMeaning(t, b.piped(t, spec), after)
+	again := write(t, spec, ".")
+	require.Equal(t, finding.ExitDone, again.ExitCode, again.messages())
+	require.Empty(t, again.changed, "a second run changed the tree")
+	return result, after
+}
+
+func requireSameMeaning(t *testing.T, want, got builds) {
+	t.Helper()
+	for folder := range want {
+		wantJSON, err := json.MarshalIndent(meaning(t, want[folder]), "", " ")
+		require.NoError(t, err)
+		gotJSON, err := json.MarshalIndent(meaning(t, got[folder]), "", " ")
+		require.NoError(t, err)
+		require.JSONEq(t, string(wantJSON), string(gotJSON), folder)
+	}
 }
