@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"runtime/debug"
 	"strconv"
 	"testing"
 
@@ -43,6 +44,7 @@ var (
 // The test runs beside the other property tests.
 func forSeeds(t *testing.T, count int, labels []labelDomain, property func(t *testing.T, d dice) bool) {
 	t.Parallel()
+	debug.SetGCPercent(800) // With so small a heap, the collector would hardly rest.
 	applied := 0
 	for seed := range count {
 		if property(t, dice{Rand: rand.New(rand.NewPCG(uint64(seed), 7)), labels: labels}) {

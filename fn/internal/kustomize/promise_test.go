@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -173,6 +174,8 @@ func (d dice) drawConfig() (string, bool) {
 
 // forTrees runs a property on seeded trees that build, and that the function takes. It gets the builds of the overlays.
 func forTrees(t *testing.T, count int, property func(t *testing.T, d dice, built builds)) {
+	// A third of the time would go into collecting kustomize's garbage. The command raises this limit too.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	for seed := range count {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(uint64(seed), 11))
