@@ -60,6 +60,9 @@ func (r *run) evaluate(explain bool) {
 	ofEngine := pointToIgnore(r.result.Findings, found)
 	r.findings = slices.Insert(slices.Clip(ofEngine), 0, ofReading...)
 	r.exitCode = max(r.exitCode, r.result.ExitCode)
+	if r.write && r.exitCode == finding.ExitDone {
+		r.fail(found.CheckSymlinks(r.changes())...)
+	}
 	r.saveReport()
 }
 

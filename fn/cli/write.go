@@ -22,15 +22,17 @@ func (r *run) takeLock(found *files.Found) error {
 	if !r.write || top == "" {
 		return nil
 	}
-	tell := func(message string) {
-		if !r.quiet {
-			// Like progress, this is a courtesy, and a failed write is left for the findings to run into.
-			_, _ = fmt.Fprintln(r.err, finding.Printable(message))
-		}
-	}
 	var err error
-	r.lock, err = files.Locker{Patience: lockPatience, Tell: tell}.Lock(top)
+	r.lock, err = files.Locker{Patience: lockPatience, Tell: r.tell}.Lock(top)
 	return err
+}
+
+func (r *run) tell(message string) {
+	if !r.quiet {
+		r.progress.clear()
+		// Like progress, this is a courtesy, and a failed write is left for the findings to run into.
+		_, _ = fmt.Fprintln(r.err, finding.Printable(message))
+	}
 }
 
 func (r *run) releaseLock() {
@@ -46,6 +48,11 @@ func (r *run) replaceFiles() {
 	ctx, stop := signal.NotifyContext(context.Background(), append(stops, syscall.SIGTERM)...)
 	defer stop()
 	defer r.progress.clear()
-	writer := files.Writer{Progress: r.progress.phase("writing")}
+	writer := files.Writer{
+		Progress: r.progress.phase("writing"),
+		Parted: func(name string) {
+			r.tell(name + " had a hard link that does not get its new content, and is now a file of its own")
+		},
+	}
 	r.fail(writer.Replace(ctx, r.changes())...)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/files"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
@@ -155,7 +156,7 @@ func TestBinary(t *testing.T) {
 
 func TestPath(t *testing.T) {
 	root := t.TempDir()
-	if _, found := workTree(root); found {
+	if _, found := files.WorkTree(root); found {
 		t.Skip("the temporary folder is in a git work tree")
 	}
 	at := func(path string) string { return filepath.Join(root, filepath.FromSlash(path)) }

@@ -59,6 +59,7 @@ func (f *finder) addArgument(name string) {
 	if f.ignore.covers(name, name) {
 		return
 	}
+	f.paths = append(f.paths, name)
 	info, err := os.Stat(name)
 	if err != nil {
 		f.faults = append(f.faults, unreachable(name, name, err))

@@ -9,6 +9,8 @@ import (
 
 // Found is what some paths lead to. Nothing is read yet.
 type Found struct {
+	// paths are as they were given, less those that are ignored.
+	paths []string
 	// files are in the order of the paths, and in lexical order within a folder.
 	files   []*File
 	faults  []finding.Finding

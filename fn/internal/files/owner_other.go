@@ -12,3 +12,6 @@ func mayWrite(_ string, info fs.FileInfo) bool { return info.IsDir() || info.Mod
 
 // copyOwner has nothing to do where a new file takes its rights from its folder.
 func copyOwner(*os.File, fs.FileInfo) error { return nil }
+
+// inodeOf takes each name for a file of its own, as a FileInfo does not tell here.
+func inodeOf(fs.FileInfo) (id inode, names uint64) { return inode{}, 1 }

@@ -27,3 +27,12 @@ func copyOwner(temp *os.File, target fs.FileInfo) error {
 	}
 	return temp.Chown(int(want.Uid), int(want.Gid))
 }
+
+// inodeOf also counts the file's names.
+func inodeOf(info fs.FileInfo) (id inode, names uint64) {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	if !ok {
+		return inode{}, 1
+	}
+	return inode{uint64(stat.Dev), stat.Ino}, uint64(stat.Nlink) //nolint:unconvert // The types differ between systems.
+}

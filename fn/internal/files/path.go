@@ -64,3 +64,17 @@ func commonFolder(a, b string) string {
 	}
 	return a
 }
+
+// WorkTree returns the nearest folder at or above dir that has a .git, or else the root.
+func WorkTree(dir string) (top string, found bool) {
+	for {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir, true
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return dir, false
+		}
+		dir = parent
+	}
+}

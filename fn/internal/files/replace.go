@@ -26,6 +26,8 @@ type Change struct {
 type Writer struct {
 	// Progress, if set, is told how many files are written. It is called by one goroutine at a time.
 	Progress func(done, total int)
+	// Parted, if set, is told of each replaced file that had a hard link which does not share its new content.
+	Parted func(name string)
 }
 
 // Syncing waits for the disk and not for a core, so more run at once than there are cores.
@@ -46,6 +48,10 @@ func (w Writer) Replace(ctx context.Context, changes []Change) (faults []finding
 	if faults = checkEach(changes, untouched); len(faults) > 0 {
 		return faults
 	}
+	parted, err := keepHardLinks(changes, temps)
+	if err != nil {
+		return []finding.Finding{fault("", "a hard link cannot be kept: %v; check your rights in its folder", err)}
+	}
 	if ctx.Err() != nil {
 		return []finding.Finding{fault("", "interrupted before any file was replaced; run the command again")}
 	}
@@ -55,6 +61,11 @@ func (w Writer) Replace(ctx context.Context, changes []Change) (faults []finding
 			return append([]finding.Finding{failed}, checkEach(changes[:i], restore)...)
 		}
 		temps[i] = ""
+	}
+	for _, file := range parted {
+		if w.Parted != nil {
+			w.Parted(file.Name)
+		}
 	}
 	return nil
 }
@@ -133,8 +144,8 @@ func (w Writer) stageAll(ctx context.Context, changes []Change, temps []string) 
 	return faults
 }
 
-// stage writes content beside the target, with the target's owner and mode. The name has no part
-// of the target's, which may be as long as a name can be, and no ending that a folder yields.
+// stage writes content beside the target, with the target's owner, mode and extended attributes.
+// The name has no part of the target's, which may be as long as a name can be, and no ending that a folder yields.
 func stage(target string, content io.WriterTo) (path string, err error) {
 	info, err := os.Stat(target)
 	if err != nil {
@@ -144,14 +155,14 @@ func stage(target string, content io.WriterTo) (path string, err error) {
 	if err != nil {
 		return "", Cause(err)
 	}
-	err = fillLike(temp, content, info)
+	err = fillLike(temp, content, target, info)
 	if closeErr := temp.Close(); err == nil {
 		err = closeErr
 	}
 	return temp.Name(), Cause(err)
 }
 
-func fillLike(temp *os.File, content io.WriterTo, target fs.FileInfo) error {
+func fillLike(temp *os.File, content io.WriterTo, target string, info fs.FileInfo) error {
 	buffered := bufio.NewWriterSize(temp, 64<<10)
 	if _, err := content.WriteTo(buffered); err != nil {
 		return err
@@ -160,10 +171,14 @@ func fillLike(temp *os.File, content io.WriterTo, target fs.FileInfo) error {
 		return err
 	}
 	// The owner goes first, as a change of owner clears the set-ID bits.
-	if err := copyOwner(temp, target); err != nil {
+	if err := copyOwner(temp, info); err != nil {
 		return fmt.Errorf("its owner cannot be kept: %w", Cause(err))
 	}
-	if err := temp.Chmod(target.Mode()); err != nil {
+	// The mode goes last. Without the ACL, the group's bits would give the group all that the ACL's mask allows.
+	if err := copyAttributes(temp, target); err != nil {
+		return err
+	}
+	if err := temp.Chmod(info.Mode()); err != nil {
 		return err
 	}
 	return temp.Sync()
