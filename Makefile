@@ -5,29 +5,35 @@ IMAGE ?= set-scheduling:latest localhost/set-scheduling:latest
 # The kpt that e2e runs. If empty, one is built from tools/kpt.
 KPT ?= $(shell command -v kpt)
 FUZZTIME ?= 1m
-# More flags for go test in e2e, such as -run Helm.
+# More flags for go test, such as -count 1 or -run Helm.
+TESTFLAGS ?=
 E2EFLAGS ?=
 
 TOOLS := $(CURDIR)/.tools
 LINT := "$(TOOLS)/lint/bin/golangci-lint" run --config "$(CURDIR)/.golangci.yml"
 
-.PHONY: build test lint e2e image dist bench fuzz clean
+.PHONY: build test lint e2e image dist bench fuzz clean bin/set-scheduling
+
+# The checks compile as dist and image do. All then share one set of compiled packages, which serves a clone in any folder.
+test lint e2e: export CGO_ENABLED := 0
+test lint e2e: export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 
 # Without cgo, as in dist and image: the binary is smaller, and starts sooner.
 build:
 	CGO_ENABLED=0 go build -o set-scheduling .
 
+# The slowest package is named first, so that the others run beside it.
 test:
-	go test ./...
+	go test $(TESTFLAGS) ./fn/internal/kustomize ./...
 
 lint: .tools/lint/.installed
 	go vet -tags e2e ./...
 	$(LINT) ./...
 	cd tools/kpt && $(LINT) ./...
 
-e2e: .tools/hosts/.installed .tools/helm3/.installed $(if $(KPT),,.tools/kpt)
+e2e: bin/set-scheduling .tools/hosts/.installed .tools/helm3/.installed $(if $(KPT),,.tools/kpt)
 	go test -tags e2e -run WithGit .
-	E2E_TOOLS="$(TOOLS)" E2E_KPT="$(or $(KPT),$(TOOLS)/kpt)" \
+	E2E_BINARY="$(CURDIR)/bin/set-scheduling" E2E_TOOLS="$(TOOLS)" E2E_KPT="$(or $(KPT),$(TOOLS)/kpt)" \
 		go test -tags e2e -count 1 -timeout 40m -v ./e2e $(E2EFLAGS)
 
 # podman builds nothing without a trust policy, and does not find the one that conda installs beside it.
@@ -36,10 +42,13 @@ conda_policy = $(wildcard $(dir $(shell command -v $(ENGINE)))../etc/containers/
 policy_flag = $(if $(filter podman,$(notdir $(ENGINE))),$(if $(own_policy),,$(addprefix --signature-policy=,$(conda_policy))))
 
 # Packs a binary built here, so no base image is pulled.
-image:
-	CGO_ENABLED=0 GOOS=linux go build -trimpath -ldflags '-s -w' -o bin/set-scheduling .
-	chmod 755 bin/set-scheduling
+image: bin/set-scheduling
 	$(ENGINE) build $(policy_flag) --target prebuilt $(addprefix --tag ,$(IMAGE)) .
+
+# The image's binary, which e2e also runs. Go knows best whether it is up to date.
+bin/set-scheduling:
+	CGO_ENABLED=0 GOOS=linux go build -trimpath -ldflags '-s -w' -o $@ .
+	chmod 755 $@
 
 dist:
 	rm -rf dist

@@ -10,6 +10,7 @@ import (
 
 // TestHelm covers Helm 4, which shows no message of a post-renderer.
 func TestBadConfigFailsUnderEachHost(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t).withImage(t)
 	for _, c := range []struct{ host, example, config, command string }{
 		{"pipe", "pipe", "scheduling.yaml", "set-scheduling --config scheduling.yaml <app.yaml"},

@@ -17,9 +17,12 @@ import (
 )
 
 func TestDist(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	source := s.copySource(t)
-	s.run(t, source, "make dist")
+	// A release must not rely on the settings that make e2e has for Go.
+	release := s.with("GOFLAGS=", "CGO_ENABLED=1")
+	release.run(t, source, "make dist")
 	dist := filepath.Join(source, "dist")
 
 	unpack := func(t *testing.T, system, arch string) (binary string) {
@@ -39,7 +42,7 @@ func TestDist(t *testing.T) {
 	})
 	t.Run("another folder, time zone and umask give the same bytes", func(t *testing.T) {
 		again := s.copySource(t)
-		s.with("TZ=UTC-9", "GOAMD64=v3").run(t, again, "umask 077 && chmod 600 LICENSE && make dist")
+		release.with("TZ=UTC-9", "GOAMD64=v3").run(t, again, "umask 077 && chmod 600 LICENSE && make dist")
 		s.run(t, again, "diff -r dist '"+dist+"'")
 	})
 	for _, system := range []string{"darwin", "linux", "windows"} {

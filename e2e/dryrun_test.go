@@ -17,6 +17,7 @@ import (
 
 // TestPages shows that the expected files are what the examples give.
 func TestExamplesPassAServerSideDryRun(t *testing.T) {
+	t.Parallel()
 	// These hold one custom resource each, whose CRD belongs to its operator.
 	withoutBuiltIns := []string{"runner-scale-set", "uniffle"}
 

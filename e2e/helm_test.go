@@ -10,6 +10,7 @@ import (
 )
 
 func TestHelm(t *testing.T) {
+	t.Parallel()
 	const flags = " disks ./chart --post-renderer set-scheduling --post-renderer-args --config=scheduling.yaml"
 	s := newSandbox(t)
 	dir := copyExample(t, "helm")

@@ -18,6 +18,7 @@ import (
 
 // kpt deletes the files of every item that a function leaves out while exiting with 0.
 func TestKptKeepsThePackage(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	const eval = "kpt fn eval package --exec set-scheduling --fn-config package/scheduling.yaml"
 	const render = "kpt fn render package --allow-exec"
@@ -96,6 +97,7 @@ exec %q "$@"
 `
 
 func TestKptCatalogueEntry(t *testing.T) {
+	t.Parallel()
 	root := checkout.Root(t)
 	var metadata struct {
 		Image              string   `json:"image"`

@@ -9,6 +9,7 @@ import (
 )
 
 func TestKustomize(t *testing.T) {
+	t.Parallel()
 	const build = "kustomize build --enable-alpha-plugins --enable-exec ."
 	s := newSandbox(t)
 

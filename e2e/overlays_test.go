@@ -10,6 +10,7 @@ import (
 )
 
 func TestOverlaysBuildToWhatTheFunctionMakesOfThem(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	dir := copyExample(t, "kustomize-overlays")
 	folders := []string{"base", "overlays/dev", "overlays/prod"}

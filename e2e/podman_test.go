@@ -4,9 +4,12 @@ package e2e
 
 import (
 	"fmt"
+	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -36,34 +39,64 @@ rootless_storage_path = "%[1]s/images"
 runroot = "%[1]s/run"
 `
 
-// withImage gives podman an empty store and no registry, and builds the image into it.
+// store is podman's folder, which all tests share. The first that needs the image builds it.
+var store struct {
+	dir   string
+	once  sync.Once
+	build outcome
+	// env is that of the build, and nil before it.
+	env []string
+}
+
+func TestMain(m *testing.M) {
+	var err error
+	// The name is short, to leave room for podman's sockets.
+	if store.dir, err = os.MkdirTemp("", "podman"); err != nil {
+		log.Fatal(err)
+	}
+	m.Run()
+	if err := removeStore(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func removeStore() error {
+	if store.env != nil {
+		// Without root, only podman may delete an image's files.
+		remove := exec.Command("bash", "-c", "podman rmi --all --force")
+		remove.Env = append(store.env, "HOME="+store.dir)
+		if output, err := remove.CombinedOutput(); err != nil {
+			return fmt.Errorf("removing the image: %w\n%s", err, output)
+		}
+	}
+	return os.RemoveAll(store.dir)
+}
+
+// withImage gives podman no registry, and a store that has only the image.
 func (s sandbox) withImage(t *testing.T) sandbox {
 	t.Helper()
-	// Not t.TempDir, whose long name leaves no room for podman's sockets.
-	dir, err := os.MkdirTemp("", "podman")
-	require.NoError(t, err)
-	write(t, dir, "containers.conf", fmt.Sprintf(containersConf, dir))
-	write(t, dir, "storage.conf", fmt.Sprintf(storageConf, dir))
-	write(t, dir, "registries.conf", "")
 	s = s.with(
-		"CONTAINERS_CONF_OVERRIDE="+filepath.Join(dir, "containers.conf"),
-		"CONTAINERS_STORAGE_CONF="+filepath.Join(dir, "storage.conf"),
-		"CONTAINERS_REGISTRIES_CONF="+filepath.Join(dir, "registries.conf"),
+		"CONTAINERS_CONF_OVERRIDE="+filepath.Join(store.dir, "containers.conf"),
+		"CONTAINERS_STORAGE_CONF="+filepath.Join(store.dir, "storage.conf"),
+		"CONTAINERS_REGISTRIES_CONF="+filepath.Join(store.dir, "registries.conf"),
 		"PODMAN_IGNORE_CGROUPSV1_WARNING=1",
 		// kpt reads the first up to beta.58, and the second after it.
 		"KPT_FN_RUNTIME=podman", "KRM_FN_RUNTIME=podman")
 	// kustomize knows no other name.
 	require.NoError(t, os.Symlink(hostProgram(t, "podman"), filepath.Join(s.links, "docker")))
-	t.Cleanup(func() {
-		// Without root, only podman may delete an image's files.
-		s.run(t, dir, "podman rmi --all --force")
-		assert.NoError(t, os.RemoveAll(dir))
+	store.once.Do(func() {
+		write(t, store.dir, "containers.conf", fmt.Sprintf(containersConf, store.dir))
+		write(t, store.dir, "storage.conf", fmt.Sprintf(storageConf, store.dir))
+		write(t, store.dir, "registries.conf", "")
+		store.env = s.env
+		store.build = s.try(t, checkout.Root(t), "make image ENGINE=podman")
 	})
-	s.run(t, checkout.Root(t), "make image ENGINE=podman")
+	require.Zero(t, store.build.exitCode, "make image\n%s%s", store.build.stdout, store.build.stderr)
 	return s
 }
 
 func TestImage(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t).withImage(t)
 	dir := copyExample(t, "pipe")
 

@@ -15,6 +15,7 @@ import (
 )
 
 func TestPreCommitRecipe(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	source, dir := s.copySource(t), copyExample(t, "recipes")
 	// The recipe stays as it is written, and git finds this checkout under the project's address.
@@ -40,6 +41,7 @@ func TestPreCommitRecipe(t *testing.T) {
 }
 
 func TestCIRecipe(t *testing.T) {
+	t.Parallel()
 	s, dir := newSandbox(t), copyExample(t, "recipes")
 	s.run(t, dir, "actionlint github-workflow.yaml")
 
@@ -74,6 +76,7 @@ func TestCIRecipe(t *testing.T) {
 }
 
 func TestArgoCDRecipes(t *testing.T) {
+	t.Parallel()
 	s, dir := newSandbox(t).withImage(t), copyExample(t, "recipes")
 
 	t.Run("the plugin's command runs in the sidecar's image, as its user", func(t *testing.T) {

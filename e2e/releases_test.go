@@ -23,6 +23,7 @@ func copyShop(t *testing.T) string {
 }
 
 func TestHelmGivesTheEntryOfAChart(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	dir := copyShop(t)
 	want := read(t, dir, "shop.yaml")
@@ -34,6 +35,7 @@ func TestHelmGivesTheEntryOfAChart(t *testing.T) {
 }
 
 func TestHelmRendersAReleaseToWhatTheFunctionMakesOfItsRendering(t *testing.T) {
+	t.Parallel()
 	// The cleanup Job has no values, so it is the one pod that cannot be reached.
 	const everythingOn = "agent: {enabled: true, token: t}, sessions: {enabled: true}, monitoring: {enabled: true}, cleanup: {enabled: false}"
 	const pool = "nodeSelector: {example.com/pool: shop}\ntolerations: [{key: dedicated, operator: Exists}]"

@@ -13,8 +13,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/setscheduling/set-scheduling/internal/checkout"
 )
 
 // sandbox runs commands with set-scheduling and the hosts on PATH, and none of the user's settings.
@@ -31,7 +29,8 @@ type outcome struct {
 
 func newSandbox(t *testing.T) sandbox {
 	t.Helper()
-	s := sandbox{links: checkout.Build(t)}
+	s := sandbox{links: t.TempDir()}
+	require.NoError(t, os.Symlink(setting(t, "E2E_BINARY"), filepath.Join(s.links, "set-scheduling")))
 	require.NoError(t, os.Symlink(setting(t, "E2E_KPT"), filepath.Join(s.links, "kpt")))
 	require.NoError(t, os.Symlink(filepath.Join(setting(t, "E2E_TOOLS"), "helm3/bin/helm"), filepath.Join(s.links, "helm3")))
 

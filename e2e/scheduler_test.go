@@ -30,6 +30,7 @@ type pair struct {
 }
 
 func TestExplainAgreesWithTheScheduler(t *testing.T) {
+	t.Parallel()
 	const configCount, podsPerConfig = 16, 6
 	s := newSandbox(t)
 	c := startCluster(t, "RuntimeClass")

@@ -13,6 +13,7 @@ import (
 
 // A workload that fits some node has a replica left pending exactly if the run that gave it a hard spread said so.
 func TestSpreadBlockedAgreesWithTheScheduler(t *testing.T) {
+	t.Parallel()
 	// With a maxSkew of 1, a blocked spread has room for fewer pods than there are nodes.
 	const workloadCount, replicas = 60, nodeCount
 	s := newSandbox(t)

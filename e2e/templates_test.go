@@ -96,6 +96,7 @@ func renderedPods(t *testing.T, s sandbox, dir, flags string) map[string]corev1.
 }
 
 func TestEditedChartTemplatesRenderRightly(t *testing.T) {
+	t.Parallel()
 	files := map[string]string{
 		"chart/Chart.yaml":             "{apiVersion: v2, name: web, version: 1.0.0}",
 		"chart/templates/_helpers.tpl": placementHelpers,

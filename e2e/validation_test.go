@@ -16,6 +16,7 @@ import (
 // The config check differs from the API server in two stated ways: it refuses node constraints that
 // no node could meet, and it takes a term without a labelSelector, which it fills in later.
 func TestConfigCheckAgreesWithTheAPIServer(t *testing.T) {
+	t.Parallel()
 	const sets = 1000
 	s, c, d := newSandbox(t), startCluster(t), validityDice{newDice(1)}
 	dir := t.TempDir()
