@@ -1,54 +1,56 @@
 package cli
 
 import (
-	"bytes"
-	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/diff"
 	"github.com/setscheduling/set-scheduling/fn/internal/files"
-	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/secret"
 )
 
-func (r *run) writeDiff(out io.Writer) error {
-	workDir, err := files.WorkDir()
-	if err != nil {
-		return fmt.Errorf("the working folder, which a patch names files from, is gone: %w", files.Cause(err))
+// printDiff prints the patches of all files that change, or none.
+func (r *run) printDiff() {
+	patches := r.patches()
+	if r.exitCode == finding.ExitBadInput {
+		return
 	}
 	color := r.isTerminal(r.out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	printer := diff.NewPrinter(out, color)
+	r.print(func(out io.Writer) error {
+		printer := diff.NewPrinter(out, color)
+		for _, patch := range patches {
+			if err := printer.Print(patch); err != nil {
+				return err
+			}
+		}
+		return printer.Flush()
+	})
+}
+
+func (r *run) patches() []diff.Patch {
+	workDir, err := files.WorkDir()
+	if err != nil {
+		r.fail(finding.New(finding.InvalidInput, "the working folder, which a patch names files from, is gone: %v", files.Cause(err)))
+		return nil
+	}
+	sources := r.secretSources()
+	var patches []diff.Patch
 	for i, output := range r.result.Outputs {
 		if output == nil || !output.Changed() {
 			continue
 		}
+		file := r.files[i]
 		// Git patches no file through a symlink, so the patch names the file itself.
-		path := r.files[i].Name
-		if r.files[i].Real != "" {
-			path = diff.Path(workDir, r.files[i].Real)
+		path := file.Name
+		if file.Real != "" {
+			path = diff.Path(workDir, file.Real)
 		}
-		if err := writeFileDiff(printer, path, r.files[i].Data, output); err != nil {
-			return err
+		patch, err := diff.NewPatch(diff.File{Path: path, Data: file.Data, Stream: output, Secrets: secret.NewEdit(sources[i], output.Splices())})
+		if err != nil {
+			r.failOn(file.Name, err)
 		}
+		patches = append(patches, patch)
 	}
-	return printer.Flush()
-}
-
-// writeFileDiff prints a patch for the file's own bytes, which may be more than the stream's text.
-func writeFileDiff(printer *diff.Printer, path string, before []byte, output *krm.Stream) error {
-	text, splices := output.Text(), output.Splices()
-	if output.IsUTF16() {
-		var after bytes.Buffer
-		if _, err := output.WriteTo(&after); err != nil {
-			return err
-		}
-		if err := printer.Comment(path+" is UTF-16, so its patch is binary. As text:", text, splices); err != nil {
-			return err
-		}
-		return printer.Binary(path, before, after.Bytes())
-	}
-	mark := output.Mark()
-	return printer.Text(path, mark+text, yamledit.Shift(slices.Clone(splices), len(mark)))
+	return patches
 }

@@ -51,6 +51,7 @@ func (r *run) evaluate(explain bool) {
 	for _, input := range r.result.Found {
 		r.files = append(r.files, &files.File{Name: input.Name, Real: input.Path, Data: input.Data, Incidental: true})
 	}
+	r.withholdSecrets(r.result.Findings)
 	if len(faults) > 0 {
 		r.result.ResourceList = nil // It was not the only input.
 	}

@@ -51,7 +51,7 @@ func (r *run) transform() {
 		r.answer()
 	case r.diff:
 		if r.exitCode != finding.ExitBadInput {
-			r.print(r.writeDiff)
+			r.printDiff()
 		}
 	case r.write:
 	case r.result.ResourceList != nil:

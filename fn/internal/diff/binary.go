@@ -9,23 +9,23 @@ import (
 	"slices"
 )
 
-// Binary prints the patch for a file that git does not take as text, such as one in UTF-16.
-func (p *Printer) Binary(path string, before, after []byte) error {
+func (p *Printer) binaryHeader(path string, before, after []byte) {
 	p.header(path)
 	p.line(bold, "index ", blobID(before)+".."+blobID(after))
 	p.line(plain, "", "GIT binary patch")
-	// The second block is for git apply --reverse.
-	for _, content := range [][]byte{after, before} {
-		packed, err := deflate(content)
-		if err != nil {
-			return err
-		}
-		p.line(plain, "literal ", fmt.Sprint(len(content)))
-		for row := range slices.Chunk(packed, len(rowLengths)) {
-			p.line(plain, "", encodeRow(row))
-		}
-		p.line(plain, "", "")
+}
+
+// block prints the body of a binary patch, which is a "literal" file or a "delta".
+func (p *Printer) block(form string, content []byte) error {
+	packed, err := deflate(content)
+	if err != nil {
+		return err
 	}
+	p.line(plain, form+" ", fmt.Sprint(len(content)))
+	for row := range slices.Chunk(packed, len(rowLengths)) {
+		p.line(plain, "", encodeRow(row))
+	}
+	p.line(plain, "", "")
 	return nil
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
 // Printer writes patches. As with any bufio.Writer, an error stays until Flush returns it.
@@ -28,10 +27,9 @@ func NewPrinter(out io.Writer, color bool) *Printer {
 // Flush writes what is buffered, and returns the first error of any write.
 func (p *Printer) Flush() error { return p.out.Flush() }
 
-// Text prints the patch that applies sorted splices to text. The path has forward slashes.
-func (p *Printer) Text(path, text string, splices []yamledit.Splice) error {
-	changes := lineChanges(text, splices)
-	if len(changes) == 0 {
+// text prints a patch of lines.
+func (p *Printer) text(path, text string, hunks []hunk) error {
+	if len(hunks) == 0 {
 		return nil
 	}
 	p.header(path)
@@ -41,15 +39,7 @@ func (p *Printer) Text(path, text string, splices []yamledit.Splice) error {
 	}
 	p.line(bold, "--- ", quote("a/"+path)+end)
 	p.line(bold, "+++ ", quote("b/"+path)+end)
-	return p.hunks(text, changes)
-}
-
-// Comment prints the same hunks as Text behind "# ", where git apply passes over them.
-func (p *Printer) Comment(title, text string, splices []yamledit.Splice) error {
-	p.margin = "# "
-	defer func() { p.margin = "" }()
-	p.line(bold, "", finding.Printable(title))
-	return p.hunks(text, lineChanges(text, splices))
+	return p.hunks(text, hunks)
 }
 
 func (p *Printer) header(path string) {
@@ -60,28 +50,19 @@ const contextLines = udiff.DefaultContextLines
 
 // hunks has the library print one hunk at a time. Given the whole text, it would count the lines from the
 // top for every edit, which takes minutes on a large file.
-func (p *Printer) hunks(text string, changes []udiff.Edit) error {
+func (p *Printer) hunks(text string, hunks []hunk) error {
 	// linesAbove counts the lines before offset, and growth those that the earlier hunks have added.
 	var offset, linesAbove, growth int
-	for len(changes) > 0 {
-		count := 1
-		for count < len(changes) && changes[count].Start <= linesAfter(text, changes[count-1].End, 2*contextLines) {
-			count++
-		}
-		edits := changes[:count]
-		changes = changes[count:]
-
-		start := linesBefore(text, edits[0].Start, contextLines)
-		end := linesAfter(text, edits[count-1].End, contextLines)
-		linesAbove += strings.Count(text[offset:start], "\n")
-		offset = start
+	for _, h := range hunks {
+		linesAbove += strings.Count(text[offset:h.start], "\n")
+		offset = h.start
 		added := 0
-		for i := range edits {
-			added += strings.Count(edits[i].New, "\n") - strings.Count(text[edits[i].Start:edits[i].End], "\n")
-			edits[i].Start -= start
-			edits[i].End -= start
+		var edits []udiff.Edit
+		for _, edit := range h.edits {
+			edits = append(edits, udiff.Edit{Start: edit.Start - h.start, End: edit.End - h.start, New: edit.New})
+			added += strings.Count(edit.New, "\n") - strings.Count(text[edit.Start:edit.End], "\n")
 		}
-		patch, err := udiff.ToUnifiedDiff("", "", text[start:end], edits, contextLines)
+		patch, err := udiff.ToUnifiedDiff("", "", text[h.start:h.end], edits, contextLines)
 		if err != nil {
 			return err
 		}

@@ -22,7 +22,9 @@ import (
 func patchOf(t require.TestingT, color bool, path, text string, splices ...yamledit.Splice) string {
 	var out strings.Builder
 	printer := NewPrinter(&out, color)
-	require.NoError(t, printer.Text(path, text, splices))
+	hunks, isText := hunksOf(text, lineChanges(text, splices), screen{})
+	require.True(t, isText)
+	require.NoError(t, printer.text(path, text, hunks))
 	require.NoError(t, printer.Flush())
 	return out.String()
 }
@@ -66,7 +68,7 @@ func TestOddNames(t *testing.T) {
 }
 
 // apply is a strict patch program: every number and every line of context must be right.
-func apply(t *rapid.T, text, patch string) string {
+func apply(t require.TestingT, text, patch string) string {
 	if patch == "" {
 		return text
 	}
@@ -129,11 +131,17 @@ func TestBinary(t *testing.T) {
 	}
 	var out strings.Builder
 	printer := NewPrinter(&out, false)
-	require.NoError(t, printer.Binary("f", nil, after))
+	printer.binaryHeader("f", nil, after)
+	require.NoError(t, printer.block("literal", after))
 	require.NoError(t, printer.Flush())
 
 	head, blocks, _ := strings.Cut(out.String(), fmt.Sprintf("GIT binary patch\nliteral %d\n", len(after)))
 	assert.Contains(t, head, "index e69de29bb2d1d6434b8b29ae775ad8c2e48c5391..", "git's name for the empty file")
+	assert.Equal(t, after, unpack(t, blocks))
+}
+
+// unpack reads the first block of a binary patch.
+func unpack(t *testing.T, blocks string) []byte {
 	forward, _, _ := strings.Cut(blocks, "\n\n")
 	var packed []byte
 	for row := range strings.SplitSeq(forward, "\n") {
@@ -151,7 +159,7 @@ func TestBinary(t *testing.T) {
 	require.NoError(t, err)
 	content, err := io.ReadAll(reader)
 	require.NoError(t, err)
-	assert.Equal(t, after, content)
+	return content
 }
 
 func TestPath(t *testing.T) {

@@ -89,6 +89,15 @@ func (s *Stream) Mark() string {
 	return ""
 }
 
+// Encode returns a part of the text as the input would spell it.
+func (s *Stream) Encode(text string) []byte {
+	if s.utf16 == nil {
+		return []byte(text)
+	}
+	encoded, _ := s.utf16.NewEncoder().Bytes([]byte(text)) // It fails only for a cut character, and Decode has refused those.
+	return encoded
+}
+
 // Text is the input as UTF-8, without a byte order mark.
 func (s *Stream) Text() string { return s.text }
 

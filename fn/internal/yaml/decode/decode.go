@@ -16,6 +16,7 @@ type Mode uint8
 const (
 	// Lenient ignores unknown fields and takes the last of two equal keys. For the target and
 	// its direct fields, {} and [] also count as the empty string, as charts often print them.
+	// It is for manifests, so its faults quote no value, which may be a Secret's.
 	Lenient Mode = iota
 	// Strict reports unknown fields, duplicate keys, keys that are no strings, and a null in a list or map.
 	Strict

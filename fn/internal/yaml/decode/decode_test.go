@@ -91,13 +91,25 @@ func TestFaultsInBothModes(t *testing.T) {
 		`count: "1"`:                   `count: must be a whole number, without quotes, but is the string "1"`,
 		`count: 1.5`:                   `count: must be a whole number, but is 1.5`,
 		`count: .inf`:                  `count: must be a whole number, but is .inf`,
-		`count: 2147483648`:            `count: 2147483648 is out of range for a whole number of 32 bits`,
-		`seconds: 9223372036854775808`: `seconds: 9223372036854775808 is out of range for a whole number of 64 bits`,
+		`count: 2147483648`:            `count: is out of range for a whole number of 32 bits`,
+		`seconds: 9223372036854775808`: `seconds: is out of range for a whole number of 64 bits`,
 	} {
-		for _, mode := range []decode.Mode{decode.Lenient, decode.Strict} {
-			_, faults := into(t, text, mode)
-			assert.Equal(t, []string{want}, faults, text)
-		}
+		_, faults := into(t, text, decode.Strict)
+		assert.Equal(t, []string{want}, faults, text)
+		_, faults = into(t, text, decode.Lenient)
+		assert.Len(t, faults, 1, text)
+	}
+}
+
+func TestLenientFaultsQuoteNoValue(t *testing.T) {
+	for text, want := range map[string]string{
+		`items: swordfish`:   `items: must be a list, but is a string`,
+		`labels: {pin: 471}`: `labels.pin: must be a string, but YAML reads it as a whole number; quote it`,
+		`count: 1.5`:         `count: must be a whole number, but is a number`,
+		`count: swordfish`:   `count: must be a whole number, without quotes, but is a string`,
+	} {
+		_, faults := into(t, text, decode.Lenient)
+		assert.Equal(t, []string{want}, faults, text)
 	}
 }
 

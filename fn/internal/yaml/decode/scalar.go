@@ -14,6 +14,8 @@ func (d *decoder) text(node *yamltree.Node, target reflect.Value) bool {
 	case nodeType == yamltree.Text:
 		target.SetString(node.Value)
 		return true
+	case node.Kind == yamltree.Scalar && d.mode == Lenient:
+		d.fault(node, "must be a string, but YAML reads it as %s; quote it", nodeType)
 	case node.Kind == yamltree.Scalar:
 		d.fault(node, "must be a string, but YAML reads %s as %s; quote it: %q", node.Value, nodeType, node.Value)
 	case !node.IsEmpty() || !d.takesEmptyForText():
@@ -30,7 +32,7 @@ func (d *decoder) takesEmptyForText() bool {
 
 func (d *decoder) boolean(node *yamltree.Node, target reflect.Value) bool {
 	if node.Type() != yamltree.Boolean {
-		d.fault(node, "must be true or false, without quotes, but is %s", describe(node))
+		d.fault(node, "must be true or false, without quotes, but is %s", d.describe(node))
 		return false
 	}
 	target.SetBool(node.Bool())
@@ -49,11 +51,11 @@ func (d *decoder) integer(node *yamltree.Node, target reflect.Value) bool {
 	}
 	switch {
 	case !whole && node.Type() == yamltree.Text:
-		d.fault(node, "must be a whole number, without quotes, but is %s", describe(node))
+		d.fault(node, "must be a whole number, without quotes, but is %s", d.describe(node))
 	case !whole:
 		d.mismatch(node, yamltree.Integer)
 	case !inRange || target.OverflowInt(number):
-		d.fault(node, "%s is out of range for a whole number of %d bits", node.Value, target.Type().Bits())
+		d.fault(node, "is out of range for a whole number of %d bits", target.Type().Bits())
 	default:
 		target.SetInt(number)
 		return true
@@ -62,13 +64,13 @@ func (d *decoder) integer(node *yamltree.Node, target reflect.Value) bool {
 }
 
 func (d *decoder) mismatch(node *yamltree.Node, want yamltree.Type) {
-	d.fault(node, "must be %s, but is %s", want, describe(node))
+	d.fault(node, "must be %s, but is %s", want, d.describe(node))
 }
 
-func describe(node *yamltree.Node) string {
+func (d *decoder) describe(node *yamltree.Node) string {
 	const longest = 60
 	switch {
-	case node.Kind != yamltree.Scalar || len(node.Value) > longest:
+	case d.mode == Lenient || node.Kind != yamltree.Scalar || len(node.Value) > longest:
 		return string(node.Type())
 	case node.Type() == yamltree.Text:
 		return "the string " + strconv.Quote(node.Value)

@@ -238,7 +238,7 @@ func (c *converter) alias(source *yaml.Node) *Node {
 	start := c.seek(source)
 	target, complete := c.anchors[source.Alias]
 	if !complete {
-		c.err = &ParseError{Offset: start, Message: fmt.Sprintf("the alias *%s is part of what it refers to", source.Value)}
+		c.err = &ParseError{Offset: start, Message: "an alias is part of what it refers to"}
 		return &Node{}
 	}
 	c.size += target.size

@@ -85,6 +85,8 @@ func locate(text string, err error) *ParseError {
 		name, _, _ = strings.Cut(name, "'")
 		fault.Offset = max(strings.Index(text, "*"+name), 0)
 		fault.ForeignAlias = true
+		// The name is left out, as it may be a password that lacks its quotes.
+		fault.Message = "an alias refers to an unknown anchor; if the value only starts with *, quote it"
 	} else if len(text) <= maxSearchedText {
 		fault.Offset = LineStart(text, sort.Search(len(text), func(offset int) bool {
 			_, prefixErr := readWithKyaml(text[:NextLine(text, offset)])
