@@ -67,6 +67,6 @@ func TestAttributeThatCannotBeKeptIsAnError(t *testing.T) {
 	// A pipe takes no user's attribute, even from root.
 	reader, writer, err := os.Pipe()
 	require.NoError(t, err)
-	assert.ErrorContains(t, copyAttributes(writer, "a.yaml"), "its extended attribute user.origin cannot be kept: ")
+	require.ErrorContains(t, copyAttributes(writer, "a.yaml"), "its extended attribute user.origin cannot be kept: ")
 	require.NoError(t, errors.Join(reader.Close(), writer.Close()))
 }
