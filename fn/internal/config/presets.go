@@ -2,6 +2,7 @@ package config
 
 import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
 // preset is a set of built-in migrations.
@@ -19,13 +20,7 @@ var nodename = api.Migration{
 }
 
 var presets = map[string]preset{
-	"beta-labels": {labels: []api.Migration{
-		{From: "beta.kubernetes.io/os", To: "kubernetes.io/os"},
-		{From: "beta.kubernetes.io/arch", To: "kubernetes.io/arch"},
-		{From: "beta.kubernetes.io/instance-type", To: "node.kubernetes.io/instance-type"},
-		{From: "failure-domain.beta.kubernetes.io/zone", To: "topology.kubernetes.io/zone"},
-		{From: "failure-domain.beta.kubernetes.io/region", To: "topology.kubernetes.io/region"},
-	}},
+	"beta-labels": {labels: betaRenames()},
 	"control-plane": {
 		labels: []api.Migration{{From: "node-role.kubernetes.io/master", To: "node-role.kubernetes.io/control-plane"}},
 		taints: []api.Migration{{From: "node-role.kubernetes.io/master", To: "node-role.kubernetes.io/control-plane"}},
@@ -35,6 +30,14 @@ var presets = map[string]preset{
 		// The new taint has no value.
 		taints: []api.Migration{{From: "karpenter.sh/disruption", To: "karpenter.sh/disrupted", Values: map[string]string{"disrupting": ""}}},
 	},
+}
+
+func betaRenames() []api.Migration {
+	var renames []api.Migration
+	for _, beta := range sortedKeys(schedule.BetaLabels) {
+		renames = append(renames, api.Migration{From: beta, To: schedule.BetaLabels[beta]})
+	}
+	return renames
 }
 
 // Presets names the sets of built-in migrations, in alphabetical order.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/resid"
@@ -25,7 +26,9 @@ type obstacle struct {
 }
 
 func remoteResource(entry string) obstacle {
-	onlyDefinitions := strings.Contains(strings.ToLower(entry), "crd")
+	// Only a whole word counts, as crdb-operator has pods.
+	words := strings.FieldsFunc(strings.ToLower(entry), func(r rune) bool { return !unicode.IsLetter(r) })
+	onlyDefinitions := slices.Contains(words, "crd") || slices.Contains(words, "crds")
 	return obstacle{entry: entry, why: entry + " is remote", bringsResources: true, hasPods: !onlyDefinitions}
 }
 

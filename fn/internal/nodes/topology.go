@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
 // The zone, as the drivers of the large clouds' disks spell it.
@@ -15,15 +17,6 @@ const (
 
 var allDiskZones = []string{ebsZone, azureDiskZone, gceDiskZone}
 
-// betaLabels gives the present key for each that Kubernetes has deprecated. Nodes still get both.
-var betaLabels = map[string]string{
-	"beta." + corev1.LabelOSStable:      corev1.LabelOSStable,
-	"beta." + corev1.LabelArchStable:    corev1.LabelArchStable,
-	corev1.LabelInstanceType:            corev1.LabelInstanceTypeStable,
-	corev1.LabelFailureDomainBetaZone:   corev1.LabelTopologyZone,
-	corev1.LabelFailureDomainBetaRegion: corev1.LabelTopologyRegion,
-}
-
 // machineLabels are those that the kubelet and the cloud provider give every node, apart from its hostname.
 var machineLabels = []string{
 	corev1.LabelOSStable, corev1.LabelArchStable, corev1.LabelInstanceTypeStable, corev1.LabelTopologyZone, corev1.LabelTopologyRegion,
@@ -31,7 +24,7 @@ var machineLabels = []string{
 
 // canonicalKey gives the standard key for a beta label, and for the zone labels of the node's disk drivers.
 func canonicalKey(key string, diskZones []string) string {
-	if present, isBeta := betaLabels[key]; isBeta {
+	if present, isBeta := schedule.BetaLabels[key]; isBeta {
 		return present
 	}
 	if slices.Contains(diskZones, key) {

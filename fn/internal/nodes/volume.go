@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -117,7 +118,7 @@ func zoneTerms(zone label) []corev1.NodeSelectorTerm {
 	// A volume that is in several zones joins them with two underscores.
 	values := strings.Split(zone.value, "__")
 	terms := []corev1.NodeSelectorTerm{term(expression(zone.key, corev1.NodeSelectorOpIn, values...))}
-	if present, isBeta := betaLabels[zone.key]; isBeta {
+	if present, isBeta := schedule.BetaLabels[zone.key]; isBeta {
 		lacksBeta := expression(zone.key, corev1.NodeSelectorOpDoesNotExist)
 		terms = append(terms, term(lacksBeta, expression(present, corev1.NodeSelectorOpIn, values...)))
 	}

@@ -61,7 +61,7 @@ func (plan *Plan) withDefaultLabels(nodes demand, own keySet) (demand, error) {
 		if own[canonicalKey(key)] {
 			continue
 		}
-		if !asTerms && !named[key] && !isProtected(key) {
+		if !asTerms && !named[canonicalKey(key)] && !isProtected(key) {
 			harmless[key] = labels[key]
 			continue
 		}

@@ -20,6 +20,15 @@ func (p *Placement) demand(os string) demand { return demand{p.NodeSelector, p.R
 
 func (d demand) isZero() bool { return len(d.selector) == 0 && len(d.terms) == 0 }
 
+// size counts the requirements.
+func (d demand) size() int {
+	size := len(d.selector)
+	for _, term := range d.terms {
+		size += len(term.MatchExpressions) + len(term.MatchFields)
+	}
+	return size
+}
+
 func isEmptyTerm(term corev1.NodeSelectorTerm) bool {
 	return len(term.MatchExpressions) == 0 && len(term.MatchFields) == 0
 }
@@ -59,27 +68,32 @@ func (d demand) alternatives() []conjunction {
 
 func (d demand) satisfiable() bool { return d.isZero() || len(d.alternatives()) > 0 }
 
-// conflicts returns the keys on which the two contradict each other, or none if some node could meet both.
-func (d demand) conflicts(other demand) []string {
+// conflicts returns the fewest keys on which one of the two must give way, or none if some node could meet both.
+func (d demand) conflicts(other demand) []string { return d.cheapestConflict(other, fewerKeys) }
+
+// cheapestConflict finds the keys on which each pair of alternatives contradict each other, and returns the least set.
+func (d demand) cheapestConflict(other demand, compare func(a, b []string) int) []string {
 	if d.isZero() && d.os == "" {
 		return nil
 	}
-	keys := map[string]bool{}
+	var least []string
 	theirs := other.alternatives()
 	for _, a := range d.alternatives() {
 		for _, b := range theirs {
-			compatible := true
-			for key := range a.contradictions(b) {
-				keys[key] = true
-				compatible = false
-			}
-			if compatible {
+			keys := slices.Sorted(a.contradictions(b))
+			if len(keys) == 0 {
 				return nil
+			}
+			if least == nil || compare(keys, least) < 0 {
+				least = keys
 			}
 		}
 	}
-	return slices.Sorted(maps.Keys(keys))
+	return least
 }
+
+// fewerKeys orders sorted sets of keys. Names break a tie, so that a second run makes the same choice.
+func fewerKeys(a, b []string) int { return cmp.Or(len(a)-len(b), slices.Compare(a, b)) }
 
 // narrowerThan reports whether d lacks a node that other allows.
 func (d demand) narrowerThan(other demand) bool {

@@ -36,8 +36,8 @@ func keyUsesOf(steps []foldStep, migrations Migrations) keyUses {
 	for _, step := range steps {
 		uses.note(step)
 	}
-	for _, key := range []string{corev1.LabelOSStable, corev1.LabelArchStable} {
-		if beta := uses["beta."+key]; beta != nil {
+	for betaKey, key := range BetaLabels {
+		if beta := uses[betaKey]; beta != nil {
 			beta.isTied = true
 			uses.of(key).isTied = true
 		}

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -65,7 +66,8 @@ func (m *merger) settle(field Field, own, config string, protected bool, keys ..
 }
 
 func (m *merger) mergeNodes(own, config demand) (demand, error) {
-	for {
+	// Each round takes a requirement from one side, so there are no more rounds than requirements.
+	for range own.size() + config.size() {
 		keys, protected := m.contested(m.migrations.asOneLabel(own), m.migrations.asOneLabel(config))
 		if len(keys) == 0 {
 			break
@@ -91,17 +93,21 @@ func (m *merger) mergeNodes(own, config demand) (demand, error) {
 
 // contested returns the keys of the next conflict to settle, and whether the pod's side of it is protected.
 func (m *merger) contested(own, config demand) (keys []string, protected bool) {
-	keys = own.conflicts(config)
-	if len(keys) == 0 || m.policy != Override || !m.protects {
-		return keys, false
+	if m.policy != Override || !m.protects {
+		return own.conflicts(config), false
 	}
 	// The config gives way on OS and architecture only if overriding the rest would not be enough.
-	loose := except(keys, isProtected)
-	rest := except(own.without(hasKey(loose)).conflicts(config), func(key string) bool { return !isProtected(key) })
-	if len(rest) > 0 {
-		return rest, true
+	keys = own.cheapestConflict(config, func(a, b []string) int {
+		return cmp.Or(fewerKeys(protectedAmong(a), protectedAmong(b)), fewerKeys(a, b))
+	})
+	if kept := protectedAmong(keys); len(kept) > 0 {
+		return kept, true
 	}
-	return loose, false
+	return keys, false
+}
+
+func protectedAmong(keys []string) []string {
+	return except(keys, func(key string) bool { return !isProtected(key) })
 }
 
 // mergeList appends each of the config's entries that has no counterpart. A winner takes the loser's place.

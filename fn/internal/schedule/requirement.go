@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -159,16 +160,17 @@ func possible(onKey []requirement) bool {
 	return false
 }
 
-// canonicalKey gives the OS and architecture one name each, as the kubelet sets both spellings alike.
-func canonicalKey(key string) string {
-	switch key {
-	case "beta." + corev1.LabelOSStable:
-		return corev1.LabelOSStable
-	case "beta." + corev1.LabelArchStable:
-		return corev1.LabelArchStable
-	}
-	return key
+// BetaLabels gives the present key for each node label that Kubernetes has deprecated. Nodes get both, with the same value.
+var BetaLabels = map[string]string{
+	"beta." + corev1.LabelOSStable:      corev1.LabelOSStable,
+	"beta." + corev1.LabelArchStable:    corev1.LabelArchStable,
+	corev1.LabelInstanceType:            corev1.LabelInstanceTypeStable,
+	corev1.LabelFailureDomainBetaZone:   corev1.LabelTopologyZone,
+	corev1.LabelFailureDomainBetaRegion: corev1.LabelTopologyRegion,
 }
+
+// canonicalKey gives a label that has two spellings one name.
+func canonicalKey(key string) string { return cmp.Or(BetaLabels[key], key) }
 
 // IsOSLabel reports whether a key is a spelling of kubernetes.io/os.
 func IsOSLabel(key string) bool { return canonicalKey(key) == corev1.LabelOSStable }
