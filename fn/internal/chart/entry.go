@@ -40,6 +40,8 @@ type Template struct {
 	When []Condition `json:"when,omitempty"`
 	// Shadows means that a field set here replaces a wider level's, so only fields that are set are edited.
 	Shadows bool `json:"shadows,omitempty"`
+	// HostPaths are the folders of the node that a DaemonSet mounts, which may show it to be a node agent.
+	HostPaths []string `json:"hostPaths,omitempty"`
 	// Seed gives values by path. One that is absent is written first when a field below it is written.
 	Seed map[string]*yamltree.Node `json:"seed,omitempty"`
 	// Fields says where each field of the pod comes from. The chart never sets one that is not listed.

@@ -48,6 +48,7 @@ func (t *Template) node() *yamltree.Node {
 		Set("each", text(t.Each)).
 		Set("when", oneLine(texts(t.When))).
 		Set("shadows", ifTrue(t.Shadows)).
+		Set("hostPaths", oneLine(texts(t.HostPaths))).
 		Set("seed", seed).
 		Set("fields", fieldsNode(t.Fields))
 	if len(t.Cases) == 0 {

@@ -25,6 +25,8 @@ type Pod struct {
 	Member yamltree.Path
 	// Shadows means that only the fields that are set are to be edited.
 	Shadows bool
+	// HostPaths are folders of the node that it mounts.
+	HostPaths []string
 	// Fields are those that the chart can set, in the order of FieldNames.
 	Fields []Field
 	// Spec has the pod's scheduling fields as they render, but for those in Unknown.
@@ -88,7 +90,7 @@ func (t *Template) members(values *yamltree.Node) []yamltree.Path {
 }
 
 func (t *Template) pod(values *yamltree.Node, member yamltree.Path) Pod {
-	pod := Pod{Component: t.Component, Kind: t.Kind, Member: member, Shadows: t.Shadows, Unknown: map[string]string{}}
+	pod := Pod{Component: t.Component, Kind: t.Kind, Member: member, Shadows: t.Shadows, HostPaths: t.HostPaths, Unknown: map[string]string{}}
 	if pod.Component == "" && len(member) > 0 {
 		pod.Component = memberName(values, member)
 	}

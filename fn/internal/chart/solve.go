@@ -90,15 +90,17 @@ func (s *fieldSolver) solve() []Write {
 	var writes []Write
 	levels := s.widestFirst()
 	// A pod that has got a value of its own no longer stands in the way of a wide one, so this may take several rounds.
-	// Each write brings some pod closer and none further, so they come to an end.
-	for hasWritten := true; hasWritten; {
-		hasWritten = false
+	// A value is written at most twice: to take out what is to go, and to add the rest.
+	for range 2 * len(levels) {
+		written := len(writes)
 		for _, level := range levels {
 			if write, found := s.choose(level); found {
 				s.values = s.values.With(write.Path, write.Value)
 				writes = append(writes, write)
-				hasWritten = true
 			}
+		}
+		if len(writes) == written {
+			break
 		}
 	}
 	return writes

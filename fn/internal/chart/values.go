@@ -86,7 +86,11 @@ func Subtract(value, other *yamltree.Node) *yamltree.Node {
 	var rest []*yamltree.Node
 	switch {
 	case value.IsMapping():
+		own := value.Lookup()
 		for key, child := range value.Entries() {
+			if own.Get(key.Value) != child {
+				continue // Of two equal keys, the last counts.
+			}
 			if left := subtractEntry(child, other.Get(key.Value)); left != nil {
 				rest = append(rest, key, left)
 			}

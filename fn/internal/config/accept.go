@@ -6,17 +6,10 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 )
 
-// Acceptance turns the warnings of one code into information.
-type Acceptance struct {
-	Code finding.Code
-	// Include is empty where the code is accepted everywhere.
-	Include []policy.Selector
-}
-
-func compileAcceptances(at cursor, written []api.Acceptance) []Acceptance {
-	var acceptances []Acceptance
+func compileAcceptances(at cursor, written []api.Acceptance) []policy.Acceptance {
+	var acceptances []policy.Acceptance
 	for i, entry := range written {
-		acceptances = append(acceptances, Acceptance{
+		acceptances = append(acceptances, policy.Acceptance{
 			Code:    finding.Code(entry.Code),
 			Include: compileSelectors(at.item(i).child("include"), entry.Include),
 		})

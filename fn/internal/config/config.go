@@ -44,7 +44,6 @@ type Config struct {
 	Charts         *chart.Catalogue
 	Nodes          []nodes.Node
 	NodesFromInput bool
-	Accept         []Acceptance
 	// Spelled are the source's mappings that hold constraints, so that entries can be written as they were spelled.
 	Spelled []*yamltree.Node
 }

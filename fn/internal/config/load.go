@@ -126,11 +126,11 @@ func compile(root cursor, spec *api.Spec) *Config {
 			File:       root.report.source.File,
 			OnConflict: cmp.Or(spec.OnConflict, schedule.Override),
 			Migrations: compileMigrations(at.child("migrate"), spec.Migrate),
+			Accept:     compileAcceptances(at.child("accept"), spec.Accept),
 		},
 		Catalogue:      compileCatalogue(at.child("customResources"), spec.CustomResources),
 		Charts:         compileCharts(at.child("charts"), spec.Charts),
 		Nodes:          compileNodes(at.child("nodes"), spec.Nodes),
-		Accept:         compileAcceptances(at.child("accept"), spec.Accept),
 		NodesFromInput: spec.NodesFromInput,
 	}
 	config.Scope, config.Base = config.compileLayer(at, &spec.Layer)

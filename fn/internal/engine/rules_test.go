@@ -150,16 +150,9 @@ func TestMigrations(t *testing.T) {
 }
 
 func TestWarningsBeforeHarm(t *testing.T) {
-	mounts := func(volume, mount string) string {
-		return "containers: [{name: c, volumeMounts: [{name: v, " + mount + "}]}], volumes: [{name: v, hostPath: {path: /data, " + volume + "}}], "
-	}
-	pinned, freed := "nodeSelector: {nodename: edge1}", "nodeSelector: {nodetype: edge}"
 	privileged := "containers: [{name: c, securityContext: {privileged: true}}], "
 	offControlPlane := required(on("node-role.kubernetes.io/master", "DoesNotExist"))
 	checkPods(t, []podCase{
-		{name: "data", pod: mounts("", "") + pinned, want: mounts("", "") + freed, codes: "node-local-data", says: "v (/data)"},
-		{name: "read-only", pod: mounts("", "readOnly: true") + pinned, want: mounts("", "readOnly: true") + freed},
-		{name: "socket", pod: mounts("type: Socket", "") + pinned, want: mounts("type: Socket", "") + freed},
 		{name: "privileged", spec: "tolerations: [{operator: Exists}]", pod: privileged, want: privileged + "tolerations: [{operator: Exists}]", codes: "control-plane-exposed"},
 		{name: "by migration", spec: "migrate: {presets: [control-plane]}", pod: privileged + "tolerations: [" + master + "]", want: privileged + "tolerations: [" + master + ", " + control + "]"},
 		{name: "kept off by affinity", spec: "tolerations: [" + master + "]", pod: privileged + offControlPlane, want: privileged + offControlPlane + ", tolerations: [" + master + "]"},

@@ -64,6 +64,7 @@ func edit(request Request, loaded *config.Config, files manifest.Files) Result {
 
 	// Each editor adds to the one inside it.
 	workloads := workload.NewEditor(loaded)
+	workloads.Inputs = files.Lookup()
 	workloads.Cluster = cluster
 	workloads.Details = request.Details
 	workloads.Explain = request.Explain
@@ -74,6 +75,7 @@ func edit(request Request, loaded *config.Config, files manifest.Files) Result {
 		Editor: patches,
 		EditorFor: func(built []*manifest.Resource) manifest.Editor {
 			inBuild := *workloads
+			inBuild.Inputs = workloads.Inputs.After(built)
 			inBuild.Cluster = inventory.ForBuild(cluster, built)
 			return patches.Around(releases.Around(&inBuild))
 		},

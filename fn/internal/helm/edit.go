@@ -123,7 +123,6 @@ func (job *carrierEdit) edit() (*yamltree.Node, error) {
 
 // checkLayers finds the first fault in the values, and protects the layers that are not this carrier's to edit.
 func (job *carrierEdit) checkLayers() error {
-	isEncrypted := job.resource.Root.Get("sops", "mac") != nil
 	for _, r := range job.releases {
 		for _, l := range r.layers {
 			isElsewhere := l.resource != job.resource
@@ -138,7 +137,7 @@ func (job *carrierEdit) checkLayers() error {
 			if isElsewhere && !job.isValues && (job.editor.users[l.id()] != 1 || job.editor.Config.Track) {
 				l.isReadOnly = true
 			}
-			if isEncrypted && !isElsewhere {
+			if l.resource != nil && (l.resource.IsSealed() || isElsewhere && l.resource.IsEncrypted()) {
 				l.isReadOnly = true
 				l.name = "an encrypted file"
 			}

@@ -8,7 +8,6 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
-	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -135,6 +134,3 @@ func (f *facts) IsDaemon() bool { return f.pod != nil && f.pod.Kind == "DaemonSe
 
 // OwnPods implements policy.Facts.
 func (*facts) OwnPods() (*metav1.LabelSelector, error) { return nil, nil }
-
-// HostAccess implements policy.Facts.
-func (*facts) HostAccess() schedule.HostAccess { return schedule.HostAccess{} }

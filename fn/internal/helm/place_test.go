@@ -75,7 +75,7 @@ func TestWhatCannotBeReached(t *testing.T) {
 		},
 		{
 			name:  "a pod that tolerates everything needs no more",
-			spec:  pool,
+			spec:  pool + ", include: [{component: anywhere}]",
 			input: release("depot", "anywhere: {enabled: true}"),
 			want:  release("depot", "anywhere: {enabled: true, nodeSelector: {pool: a}}"),
 			codes: "daemonset-narrowed",

@@ -75,6 +75,9 @@ func run(t require.TestingT, spec string, inputs files, chartFlag string) outcom
 	}
 	got := outcome{Result: engine.Run(request), files: files{}}
 	for i, output := range got.Outputs {
+		if output == nil {
+			continue // It cannot be decoded.
+		}
 		var text bytes.Buffer
 		_, err := output.WriteTo(&text)
 		require.NoError(t, err)

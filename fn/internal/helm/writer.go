@@ -8,6 +8,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/target"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -29,7 +30,12 @@ func (w *valuesWriter) run() error {
 		return err
 	}
 	writes, misses := w.installed.Solve(w.wanted, w.veto)
-	for len(misses) > 0 {
+	for round := 0; len(misses) > 0; round++ {
+		// Each round gives up a part of a pod, or half of one.
+		if round > 2*len(parts)*len(w.pods) {
+			return target.Invalid(w.release.valuesPath(), "no values give %s of the pod %s, not even as it is now; write that value plainly, or exclude the release",
+				misses[0].Field, w.pods[misses[0].Pod].described.Component)
+		}
 		for _, miss := range misses {
 			w.askForLess(miss)
 		}

@@ -90,7 +90,7 @@ func (m mender) mend(d *patchDocument) {
 	}
 	d.mending = beingMended
 	defer func() { d.mending = mended }()
-	if !d.file.writable || d.hitsOthers {
+	if !d.file.writable || d.hitsOthers || d.resource.IsEncrypted() {
 		return
 	}
 	steps := m.stepsOf(d)

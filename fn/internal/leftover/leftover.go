@@ -159,6 +159,8 @@ func (u *use) isNamedBy(other *finding.Finding) bool {
 	switch other.Code {
 	case finding.Conflict:
 		return true // The resource was not edited at all.
+	case finding.NodeLocalData:
+		return strings.Contains(other.Message, u.key) && other.Severity == finding.Warning
 	case finding.NotMigrated:
 		return isBelow(u.finding.Field, other.Field) && strings.Contains(other.Message, u.key)
 	case finding.Templated:

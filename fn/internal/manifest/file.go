@@ -38,6 +38,8 @@ type File struct {
 	Text      string
 	newline   string
 	Documents []Document
+	// seal is nil unless SOPS has encrypted the file.
+	seal *seal
 	// Patch is set if a kustomization lists the file as a patch. HostPatches has the path annotations of such files.
 	Patch       bool
 	HostPatches map[string]bool
@@ -87,6 +89,7 @@ func open(input Input) *File {
 	pieces := piecesWorthKeeping(file.Text)
 	file.Documents = make([]Document, len(pieces))
 	parallel.For(len(pieces), func(i int) { file.Documents[i] = file.cut(pieces[i]) })
+	file.seal = file.findSeal()
 	return file
 }
 

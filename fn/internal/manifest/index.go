@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
@@ -22,6 +23,26 @@ func (files Files) OfKind(kinds ...string) []*Resource {
 		}
 	}
 	return slices.DeleteFunc(resources, func(r *Resource) bool { return !slices.Contains(kinds, r.Header.Kind) })
+}
+
+// Lookup finds the resources of one kind.
+type Lookup func(kind string) []*Resource
+
+// Lookup is OfKind for many callers at once. It parses each kind when that is first asked for.
+func (files Files) Lookup() Lookup {
+	var byKind sync.Map
+	return func(kind string) []*Resource {
+		parse, _ := byKind.LoadOrStore(kind, sync.OnceValue(func() []*Resource { return files.OfKind(kind) }))
+		return parse.(func() []*Resource)()
+	}
+}
+
+// After returns a lookup that finds some resources before its own, such as those of a kustomize build.
+func (l Lookup) After(first []*Resource) Lookup {
+	return func(kind string) []*Resource {
+		ofKind := slices.DeleteFunc(slices.Clone(first), func(r *Resource) bool { return r.Header.Kind != kind })
+		return append(ofKind, l(kind)...)
+	}
 }
 
 // MayHave reports whether the file may hold a resource of one of the kinds. It parses nothing.
@@ -66,7 +87,7 @@ func (r *Resource) With(root *yamltree.Node) (*Resource, error) {
 	if fault != nil {
 		return nil, fault
 	}
-	return &Resource{File: r.File, Header: krm.HeaderOf(parsed.Root), Root: parsed.Root, Template: parsed}, nil
+	return &Resource{File: r.File, Header: krm.HeaderOf(parsed.Root), Root: parsed.Root, Template: parsed, seal: r.seal}, nil
 }
 
 func (f *File) parse(wanted func(part) bool) []*Resource {

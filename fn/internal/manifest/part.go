@@ -127,6 +127,9 @@ func outcomeOf(resource *Resource, editor Editor) Outcome {
 
 // add takes in the outcome of one resource, and returns the data that the resource is to have.
 func (result *partResult) add(resource *Resource, outcome Outcome) *yamltree.Node {
+	if outcome.Root != nil && !resource.MayBecome(outcome.Root) {
+		outcome = resource.LeftEncrypted(outcome)
+	}
 	result.workloads += outcome.Workloads
 	result.edited += outcome.Edited
 	if outcome.IsRelease {

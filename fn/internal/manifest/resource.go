@@ -30,6 +30,8 @@ type Resource struct {
 	Choices policy.Choices
 	// start is the document's offset in the file.
 	start int
+	// seal is nil unless SOPS has encrypted the resource.
+	seal *seal
 }
 
 // Fragment says how little is known of a resource.
@@ -125,7 +127,7 @@ func (p part) mapResources(parsed *mask.Template, change func(*Resource) *yamltr
 		header := krm.HeaderOf(root).Within(list)
 		items := root.Get("items")
 		if !header.IsList() || !items.IsSequence() {
-			return change(&Resource{File: p.file, Header: header, Root: root, Template: parsed, FromHost: list.IsResourceList(), start: p.piece.Start})
+			return change(&Resource{File: p.file, Header: header, Root: root, Template: parsed, FromHost: list.IsResourceList(), start: p.piece.Start, seal: cmp.Or(p.file.seal, sealOf(root))})
 		}
 		changed := make([]*yamltree.Node, len(items.Content))
 		for i, item := range items.Content {

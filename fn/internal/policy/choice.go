@@ -11,27 +11,43 @@ type Choice struct {
 	// inScope is the top level's verdict, and excluded says that an exclude gave it.
 	inScope  Verdict
 	excluded bool
-	rules    ruleSet
+	layers   layerSet
 	// ruleUnknown is set if something Unknown decides whether a rule matches.
 	ruleUnknown bool
 	// needsNamespace is a selector whose answer depends on the namespace that the workload lacks.
 	needsNamespace *Selector
 }
 
-// ruleSet has one byte for each rule, which is 1 if the rule matches. It is a string so that it can be a map's key.
-type ruleSet string
+// layerSet has one byte for the top level, and one for each rule. It is a string so that it can be a map's key.
+// The byte is 0 for a layer that does not apply, and else has the bit applies beside the layer's consent.
+type layerSet string
+
+const applies = 1 << 7
+
+// with returns the layers that have some consent.
+func (s layerSet) with(needed consent) layerSet {
+	layers := []byte(s)
+	for i, layer := range layers {
+		if consent(layer)&needed == 0 {
+			layers[i] = 0
+		}
+	}
+	return layerSet(layers)
+}
+
+func (s layerSet) allHave(needed consent) bool { return s.with(needed) == s }
 
 func (d *Decider) choose(subject *Subject) Choice {
 	top := d.top.match(subject)
 	choice := Choice{inScope: top.verdict, excluded: top.excluded, needsNamespace: top.needsNamespace}
-	if choice.inScope == No {
-		return choice
-	}
-	matching := make([]byte, len(d.rules))
-	for i := range d.rules {
+	// What the top level consents to holds for the rules too, as they apply only within its scope.
+	everyLayer := applies | byte(top.consent|d.policy.acceptedConsent(subject))
+	layers := make([]byte, 1+len(d.rules))
+	layers[0] = everyLayer
+	for i := 0; i < len(d.rules) && choice.inScope != No; i++ {
 		rule := d.rules[i].match(subject)
 		if rule.verdict == Yes {
-			matching[i] = 1
+			layers[1+i] = everyLayer | byte(rule.consent)
 		}
 		if rule.verdict == Maybe {
 			choice.ruleUnknown = true
@@ -40,7 +56,7 @@ func (d *Decider) choose(subject *Subject) Choice {
 			choice.needsNamespace = rule.needsNamespace
 		}
 	}
-	choice.rules = ruleSet(matching)
+	choice.layers = layerSet(layers)
 	return choice
 }
 
@@ -54,18 +70,21 @@ type rulePlan struct {
 	err       error
 }
 
-func (d *Decider) planFor(rules ruleSet) *rulePlan {
+func (d *Decider) planFor(set layerSet) *rulePlan {
 	d.plansLock.RLock()
-	known := d.plans[rules]
+	known := d.plans[set]
 	d.plansLock.RUnlock()
 	if known != nil {
 		return known
 	}
 
-	layers := []schedule.Layer{d.policy.Base}
+	var layers []schedule.Layer
+	if set[0] != 0 {
+		layers = append(layers, d.policy.Base)
+	}
 	var names []string
-	for i := range len(rules) {
-		if rules[i] == 1 {
+	for i := range d.policy.Rules {
+		if set[1+i] != 0 {
 			layers = append(layers, d.policy.Rules[i].Layer)
 			names = append(names, d.policy.Rules[i].Name)
 		}
@@ -75,6 +94,6 @@ func (d *Decider) planFor(rules ruleSet) *rulePlan {
 
 	d.plansLock.Lock()
 	defer d.plansLock.Unlock()
-	d.plans[rules] = folded
+	d.plans[set] = folded
 	return folded
 }

@@ -26,7 +26,9 @@ type Decision struct {
 	Notes []schedule.Note
 
 	// baseline is the migrated input, which tells what a migration changed from what the constraints did.
-	baseline schedule.Migrated
+	baseline schedule.Placement
+	// limits are those of that migration.
+	limits schedule.Limits
 	// frozen are the fields that were left alone because something in them is hidden.
 	frozen schedule.Fields
 }
@@ -44,7 +46,7 @@ func Leave(pod *Pod, why string) Decision {
 		Skipped:   why,
 		Migrated:  pod.Current,
 		Placement: pod.Current,
-		baseline:  schedule.Migrated{Placement: pod.Input},
+		baseline:  pod.Input,
 		frozen:    pod.Abilities.Hidden.Fields,
 	}
 }
@@ -76,40 +78,54 @@ func (d *Decider) DecideAs(pod *Pod, choice Choice) (Decision, error) {
 	decision, err := d.decideFrom(pod.Current, pod, choice)
 	decision.Choice = choice
 	if decision.Skipped == "" && schedule.Differences(&pod.Input, &pod.Current) != 0 {
-		decision.baseline = d.migrateWithin(pod.Input, decision.frozen, limitsOf(pod, decision.Plan))
+		decision.baseline = d.migrateWithin(pod.Input, decision.frozen, decision.limits).Placement
 	}
 	return decision, err
 }
 
 // decideFrom applies what one choice of rules asks for to a placement.
 func (d *Decider) decideFrom(start schedule.Placement, pod *Pod, choice Choice) (Decision, error) {
+	a := attempt{Decider: d, pod: pod, choice: choice, start: start}
 	if left, isLeft := leaveOut(pod, choice); isLeft {
-		return left, nil
+		// Only taking back a tracked run changes such a pod.
+		a.decision = left
+		err := a.holdData()
+		a.decision.Notes = append(a.decision.Notes, a.notes...)
+		return a.decision, err
 	}
 	chosen, notes := d.planOrNothing(pod, choice)
-	limits := limitsOf(pod, &chosen.plan)
+	a.plan = chosen.plan
+	err := cmp.Or(chosen.err, a.decide())
+	a.decision.Rules = chosen.ruleNames
+	a.decision.Plan = &chosen.plan
+	a.decision.Notes = slices.Concat(notes, a.decision.Notes)
+	return a.decision, err
+}
+
+// apply migrates a placement, and merges as much of a plan into it as the pod's place can take.
+func (d *Decider) apply(start schedule.Placement, pod *Pod, plan schedule.Plan) (Decision, error) {
+	limits := limitsOf(pod, &plan)
 	migrated := d.migrateWithin(start, pod.Abilities.Hidden.Fields, limits)
 	decision := Decision{
-		Rules:     chosen.ruleNames,
-		Plan:      &chosen.plan,
 		Migrated:  start,
 		Placement: start,
-		baseline:  migrated,
+		baseline:  migrated.Placement,
+		limits:    limits,
 		frozen:    pod.Abilities.Hidden.Fields,
 	}
 	if hasConflict(migrated.Notes) {
-		decision.Notes = slices.Concat(notes, migrated.Notes)
+		decision.Notes = migrated.Notes
 		return decision, nil
 	}
 
-	fitted, err := fit(chosen.plan, pod, &start)
-	if err = cmp.Or(err, chosen.err); err != nil {
+	fitted, err := fit(plan, pod, &start)
+	if err != nil {
 		return decision, err
 	}
 	placement, mergeNotes, err := d.settle(migrated.Placement, fitted, pod.Abilities.Levels, limits)
 	decision.Migrated = migrated.Placement
 	decision.Placement = placement
-	decision.Notes = slices.Concat(notes, fitted.notes, migrated.Notes, mergeNotes)
+	decision.Notes = slices.Concat(fitted.notes, migrated.Notes, mergeNotes)
 	decision.frozen = fitted.frozen
 	return decision, err
 }
@@ -153,7 +169,7 @@ func (d *Decider) planOrNothing(pod *Pod, choice Choice) (*rulePlan, []schedule.
 	case choice.ruleUnknown:
 		refusal = TemplateDecides(whetherSelected)
 	case refusal == nil:
-		return d.planFor(choice.rules), nil
+		return d.planFor(choice.layers), nil
 	case refusal.Code == "" || !d.hasConstraints:
 		return &rulePlan{}, nil
 	}

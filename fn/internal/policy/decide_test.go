@@ -28,7 +28,7 @@ func (f fixedFacts) Subject() *policy.Subject                { return &f.subject
 func (f fixedFacts) OSName() string                          { return "" }
 func (f fixedFacts) IsDaemon() bool                          { return f.daemon }
 func (f fixedFacts) OwnPods() (*metav1.LabelSelector, error) { return nil, f.ownPodsErr }
-func (f fixedFacts) HostAccess() schedule.HostAccess         { return schedule.HostAccess{} }
+func (f fixedFacts) Host() schedule.Host                     { return schedule.Host{} }
 
 func selecting(selector labels) schedule.Layer {
 	return schedule.Layer{Constraints: schedule.Constraints{NodeSelector: selector}}

@@ -45,7 +45,7 @@ func (d *Decider) follow(pod *Pod, subject *Subject, decision Decision) (Decisio
 }
 
 func (c Choice) selectsAs(other Choice) bool {
-	return c.inScope == other.inScope && c.rules == other.rules && c.ruleUnknown == other.ruleUnknown
+	return c.inScope == other.inScope && c.layers == other.layers && c.ruleUnknown == other.ruleUnknown
 }
 
 func unsettled(earlierOS, os string) schedule.Note {

@@ -28,7 +28,7 @@ type Facts interface {
 	IsDaemon() bool
 	// OwnPods selects the pod and its replicas. It is nil if they have no labels.
 	OwnPods() (*metav1.LabelSelector, error)
-	HostAccess() schedule.HostAccess
+	Host() schedule.Host
 }
 
 // Abilities say what the place that holds a pod's fields can take. The zero value takes everything.

@@ -19,6 +19,7 @@ type Policy struct {
 	Rules      []Rule
 	OnConflict schedule.Policy
 	Migrations schedule.Migrations
+	Accept     []Acceptance
 }
 
 // Rule is a layer for some of the pods.
@@ -52,7 +53,7 @@ type Decider struct {
 	rules []watchedScope
 
 	// plans holds the plan for each set of matching rules, as most pods share a few.
-	plans     map[ruleSet]*rulePlan
+	plans     map[layerSet]*rulePlan
 	plansLock sync.RWMutex
 }
 
@@ -63,7 +64,10 @@ func NewDecider(policy *Policy) *Decider {
 		hasConstraints: !policy.Base.IsZero() || slices.ContainsFunc(policy.Rules, func(rule Rule) bool { return !rule.Layer.IsZero() }),
 		hasSelectors:   policy.Scope.hasSelectors() || slices.ContainsFunc(policy.Rules, func(rule Rule) bool { return rule.Scope.hasSelectors() }),
 		rules:          make([]watchedScope, len(policy.Rules)),
-		plans:          map[ruleSet]*rulePlan{},
+		plans:          map[layerSet]*rulePlan{},
+	}
+	for _, acceptance := range policy.Accept {
+		d.hasSelectors = d.hasSelectors || consentByCode[acceptance.Code] != 0 && len(acceptance.Include) > 0
 	}
 	d.top.watch(&policy.Scope)
 	for i := range policy.Rules {

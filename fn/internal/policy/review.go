@@ -44,7 +44,7 @@ func (d *Decision) Review(pod *Pod, result Result) Review {
 	}
 	review.Changed = schedule.Differences(&pod.Input, output)
 	if review.Changed != 0 {
-		migrated = &d.baseline.Placement
+		migrated = &d.baseline
 	}
 	review.Migrated = *migrated
 	review.Output = *output
@@ -52,7 +52,7 @@ func (d *Decision) Review(pod *Pod, result Result) Review {
 	notes = schedule.Relevant(notes, migrated, output)
 	if review.Changed != 0 {
 		traits := schedule.Traits{OS: pod.Facts.OSName(), Daemon: pod.Facts.IsDaemon()}
-		notes = append(notes, schedule.Harms(&d.baseline, output, traits, pod.Facts.HostAccess)...)
+		notes = append(notes, schedule.Harms(&d.baseline, output, traits, pod.Facts.Host)...)
 	}
 	for _, note := range notes {
 		repeated := slices.ContainsFunc(review.Notes, func(earlier schedule.Note) bool { return earlier.Message == note.Message })

@@ -25,6 +25,8 @@ type scopeAnswer struct {
 	// excluded is set if an exclude gave the verdict.
 	excluded       bool
 	needsNamespace *Selector
+	// consent is what its includes give by singling the pod out.
+	consent consent
 }
 
 func (s *watchedScope) match(subject *Subject) scopeAnswer {
@@ -32,6 +34,9 @@ func (s *watchedScope) match(subject *Subject) scopeAnswer {
 	for i := range s.Include {
 		included := answer.ask(&s.Include[i], subject)
 		answer.verdict = answer.verdict.Or(included)
+		if included == Yes {
+			answer.consent |= s.Include[i].consentFor(subject)
+		}
 		if included != No {
 			markUsed(&s.includesUsed[i])
 		}

@@ -40,7 +40,9 @@ func limitsOf(pod *Pod, plan *schedule.Plan) schedule.Limits {
 	abilities := &pod.Abilities
 	lacksRoom := slices.ContainsFunc(abilities.Gaps, func(gap Gap) bool { return gap.Fields&schedule.NodeConstraints != 0 })
 	seenInPart := abilities.Levels != nil || abilities.Fragment || abilities.MigrationOnly != nil
-	return schedule.Limits{Removal: plan.Removal(), KeepSelector: abilities.KeepSelector || lacksRoom || seenInPart}
+	limits := plan.Limits()
+	limits.KeepSelector = abilities.KeepSelector || lacksRoom || seenInPart
+	return limits
 }
 
 // migrate is migrateWithin for the fields of other levels, which all stay where they are.

@@ -25,18 +25,18 @@ func (c Choice) sharedWith(other Choice) Choice {
 	if other.inScope != Yes {
 		return other
 	}
-	both := []byte(c.rules)
+	both := []byte(c.layers)
 	for i := range both {
-		both[i] &= other.rules[i]
+		both[i] &= other.layers[i]
 	}
-	return Choice{inScope: Yes, rules: ruleSet(both), ruleUnknown: c.ruleUnknown || other.ruleUnknown}
+	return Choice{inScope: Yes, layers: layerSet(both), ruleUnknown: c.ruleUnknown || other.ruleUnknown}
 }
 
 // AgreeWith reports whether each pod that both have gets the same rules.
 func (c Choices) AgreeWith(others Choices) bool {
 	for name, choice := range c {
 		other, found := others[name]
-		if found && (choice.inScope != other.inScope || choice.rules != other.rules) {
+		if found && (choice.inScope != other.inScope || choice.layers != other.layers) {
 			return false
 		}
 	}

@@ -32,6 +32,9 @@ type Removal struct {
 	TopologySpreadConstraints []string `json:"topologySpreadConstraints,omitempty"`
 	// Fields are whole fields to take: nodeName, priorityClassName, schedulerName, runtimeClassName, podAffinity or podAntiAffinity.
 	Fields []string `json:"fields,omitempty"`
+
+	// spared are the canonical keys of node labels that stay all the same.
+	spared []string
 }
 
 // Layer is what the top level of a config, or one rule, asks for.

@@ -11,7 +11,7 @@ import (
 func (mg *migrator) either(p Placement) Placement {
 	for i := range mg.Labels {
 		m := &mg.Labels[i]
-		if mg.limits.Removal.names(RequiredNodes, m.From) {
+		if mg.limits.keeps(RequiredNodes, m) {
 			continue
 		}
 		p.Preferred = m.eitherPreferences(p.Preferred)

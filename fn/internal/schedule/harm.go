@@ -9,13 +9,27 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 )
 
-// HostAccess is what a pod can do to its node.
-type HostAccess struct {
+// Host is what a pod takes from its node.
+type Host struct {
 	// Privileged names the privileged containers.
 	Privileged []string
-	// Mounts describes the hostPath volumes that are mounted, and Data those in which the pod can keep data.
-	Mounts, Data []string
+	Mounts     []HostMount
+	// Devices names the devices that it requests, such as nvidia.com/gpu.
+	Devices []string
 }
+
+// HostMount is a folder or file of the node that a pod mounts.
+type HostMount struct {
+	// Name is what a message calls it, such as "the hostPath volume data".
+	Name, Path string
+	// MayHoldData is false for what is read-only, a socket or a character device.
+	MayHoldData bool
+}
+
+func (m HostMount) String() string { return m.Name + " (" + m.Path + ")" }
+
+// IsDevice reports whether a resource that a container asks for is a device. Kubernetes' own have no prefix.
+func IsDevice(resource string) bool { return strings.Contains(resource, "/") }
 
 const (
 	controlPlaneRole = "node-role.kubernetes.io/control-plane"
@@ -27,23 +41,11 @@ const (
 var controlPlaneTaints = []string{controlPlaneRole, "node-role.kubernetes.io/master", rkeControlPlaneRole}
 
 // Harms warns of what a valid change may do. It compares the output with the migrated input.
-// Few changes need access, so it is looked up only then.
-func Harms(input *Migrated, output *Placement, pod Traits, access func() HostAccess) []Note {
+// Few changes need the host, so it is looked up only then.
+func Harms(before, output *Placement, pod Traits, host func() Host) []Note {
 	var notes []Note
-	before := &input.Placement
-
-	// A DaemonSet's pod, like one that is pinned in another way, stays with its data.
-	staysOnItsNode := pod.Daemon || output.NodeName != "" || output.NodeSelector[corev1.LabelHostname] != ""
-	if len(input.Freed) > 0 && !staysOnItsNode {
-		if data := access().Data; len(data) > 0 {
-			notes = append(notes, newNote(finding.NodeLocalData, NodeSelector,
-				"no longer tied to %s, the pod may move and leave behind its data in %s; use a PersistentVolume, or exclude the workload",
-				List(input.Freed), List(data)))
-		}
-	}
 	if taints := newlyTolerated(before.Tolerations, output); len(taints) > 0 {
-		host := access()
-		if reasons := slices.Concat(host.Mounts, host.Privileged); len(reasons) > 0 {
+		if reasons := host().access(); len(reasons) > 0 {
 			notes = append(notes, newNote(finding.ControlPlaneExposed, Tolerations,
 				"the pod now tolerates %s:NoSchedule, so it can reach control-plane nodes with %s; exclude the workload, or require that %s does not exist",
 				strings.Join(taints, ":NoSchedule, "), List(reasons), roleLabel(taints[0])))
@@ -61,11 +63,29 @@ func Harms(input *Migrated, output *Placement, pod Traits, access func() HostAcc
 	return notes
 }
 
+// access describes each way in which the pod can reach into its node.
+func (h Host) access() []string {
+	var ways []string
+	for _, mount := range h.Mounts {
+		ways = append(ways, mount.String())
+	}
+	return append(ways, h.Privileged...)
+}
+
+// Narrows reports whether a change keeps a pod off some nodes: by their labels, or by a taint that it tolerated.
+func Narrows(before, after *Placement) bool {
+	return allowsFewerNodes(before, after) || len(notTolerated(before.Tolerations, after.Tolerations)) > 0
+}
+
+func allowsFewerNodes(before, after *Placement) bool {
+	return Differences(before, after)&NodeConstraints != 0 && after.demand("").narrowerThan(before.demand(""))
+}
+
 const excludeDaemonSet = "if it must run on every node, exclude it"
 
 // narrowing warns a pod that cannot move to another node, a DaemonSet's or one with nodeName, if the output allows fewer nodes.
 func narrowing(before, output *Placement, pod Traits) []Note {
-	if Differences(before, output)&NodeConstraints == 0 || !output.demand("").narrowerThan(before.demand("")) {
+	if !allowsFewerNodes(before, output) {
 		return nil
 	}
 	field := NodeSelector

@@ -14,9 +14,6 @@ import (
 type Migrated struct {
 	Placement Placement
 	Notes     []Note
-	// Freed describes each requirement that a mapping has widened from some nodes to their group,
-	// such as nodename=db1, which now allows every db node.
-	Freed []string
 }
 
 // Limits are what keeps a migration from doing all that it could for one pod.
@@ -25,6 +22,13 @@ type Limits struct {
 	Removal Removal
 	// KeepSelector is set where an entry of nodeSelector cannot move to node affinity, as Either would have it.
 	KeepSelector bool
+	// KeepPins stops a mapping from widening a node constraint from some nodes to their group.
+	KeepPins bool
+}
+
+// keeps reports whether a migration's old key is to stay in a field.
+func (l *Limits) keeps(field Field, m *Migration) bool {
+	return l.Removal.names(field, m.From) || l.KeepPins && NodeConstraints.Has(field) && !m.isOneToOne()
 }
 
 // migrator converts one Placement.
@@ -56,9 +60,6 @@ func (mg *migrator) labels(p Placement) Placement {
 	contradicts := !nodes.satisfiable() && p.Satisfiable()
 	if mg.Either {
 		result = mg.either(p)
-		if Differences(&p, &result)&NodeConstraints == 0 {
-			mg.Freed = nil
-		}
 	}
 	result.PodAffinity = mg.podTerms(RequiredPods, PreferredPods, p.PodAffinity)
 	result.PodAntiAffinity = mg.podTerms(RequiredAntiPods, PreferredAntiPods, p.PodAntiAffinity)
@@ -83,10 +84,11 @@ func (mg *migrator) nodeLabels(p Placement) Placement {
 
 // label returns the migration for a key in a field, or nil.
 func (mg *migrator) label(field Field, key string) *Migration {
-	if mg.limits.Removal.names(field, key) {
+	m := find(mg.Labels, key)
+	if m == nil || mg.limits.keeps(field, m) {
 		return nil
 	}
-	return find(mg.Labels, key)
+	return m
 }
 
 // Config migrates a config's own constraints. The error says how that made them contradict each other.

@@ -16,7 +16,7 @@ func (mg *migrator) selector(selector map[string]string) map[string]string {
 	for i := range mg.Labels {
 		m := &mg.Labels[i]
 		old, present := selector[m.From]
-		if !present || mg.limits.Removal.names(NodeSelector, m.From) {
+		if !present || mg.limits.keeps(NodeSelector, m) {
 			continue
 		}
 		value, covered := m.Convert(old)
@@ -30,9 +30,6 @@ func (mg *migrator) selector(selector map[string]string) map[string]string {
 		default:
 			delete(result, m.From)
 			result[m.To] = value
-			if !m.isOneToOne() {
-				mg.Freed = append(mg.Freed, m.From+"="+old)
-			}
 		}
 	}
 	return result
@@ -63,9 +60,6 @@ func (mg *migrator) requirement(field Field, r *corev1.NodeSelectorRequirement) 
 		if len(uncovered) > 0 {
 			mg.leaveValue(field, m, written, uncovered[0])
 			return false
-		}
-		if field == RequiredNodes && !m.Complete {
-			mg.Freed = append(mg.Freed, written)
 		}
 		r.Values = values
 	case m.Complete:

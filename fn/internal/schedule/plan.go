@@ -15,10 +15,12 @@ type Plan struct {
 	defaultsAsTerms map[string]string
 	// migrations say which two labels are one under Either.
 	migrations Migrations
+	// keepsPins is set if the pod's pins must not be migrated either.
+	keepsPins bool
 }
 
-// Removal is what the plan takes from a pod.
-func (p *Plan) Removal() Removal { return p.remove }
+// Limits are what the migrations must mind in a pod that is to get the plan.
+func (p *Plan) Limits() Limits { return Limits{Removal: p.remove, KeepPins: p.keepsPins} }
 
 // Adds is the set of fields for which the plan has a constraint or a default.
 func (p *Plan) Adds() Fields {

@@ -21,7 +21,8 @@ func covers(keys []string, key string) bool {
 }
 
 func (r Removal) takesLabel(key string) bool {
-	return slices.Contains(r.NodeLabels, key) || slices.Contains(r.NodeLabels, everyKey) && !isProtected(key)
+	isTaken := slices.Contains(r.NodeLabels, key) || slices.Contains(r.NodeLabels, everyKey) && !isProtected(key)
+	return isTaken && !slices.Contains(r.spared, canonicalKey(key))
 }
 
 // names reports whether the removal spells out a node label's key for a field.

@@ -149,7 +149,7 @@ func TestWhatAPodIs(t *testing.T) {
 		{
 			name: "data stays on its node", kind: uniffle, warnings: []string{"node-local-data"},
 			spec: `shuffleServer: {nodeSelector: {nodename: ci1}, hostPathMounts: {/data: /rss}}`,
-			want: `shuffleServer: {nodeSelector: {nodetype: ci}, hostPathMounts: {/data: /rss}}`,
+			want: `shuffleServer: {nodeSelector: {nodename: ci1}, hostPathMounts: {/data: /rss}}`,
 		},
 		{
 			name: "host paths reach the control plane", kind: uniffle, config: master, warnings: []string{"control-plane-exposed"},

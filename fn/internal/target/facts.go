@@ -1,9 +1,6 @@
 package target
 
 import (
-	"slices"
-
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -100,52 +97,3 @@ func (f *Facts) OwnPods() (*metav1.LabelSelector, error) {
 }
 
 func isScalar(n *yamltree.Node) bool { return n == nil || n.Kind == yamltree.Scalar }
-
-// HostAccess implements policy.Facts.
-func (f *Facts) HostAccess() schedule.HostAccess {
-	var access schedule.HostAccess
-	spec, text := f.object(), f.resource.Template.TextOf
-	mounted, writable := map[string]bool{}, map[string]bool{}
-	for _, list := range []string{"containers", "initContainers", "ephemeralContainers"} {
-		for _, container := range spec.Get(list).Items() {
-			if container.Get("securityContext", "privileged").Bool() {
-				access.Privileged = append(access.Privileged, "the privileged container "+text(container.Get("name")))
-			}
-			for _, mount := range container.Get("volumeMounts").Items() {
-				name := text(mount.Get("name"))
-				mounted[name] = true
-				writable[name] = writable[name] || !mount.Get("readOnly").Bool()
-			}
-		}
-	}
-	for _, volume := range spec.Get("volumes").Items() {
-		name, hostPath := text(volume.Get("name")), volume.Get("hostPath")
-		if hostPath.IsNull() || !mounted[name] {
-			continue
-		}
-		description := "the hostPath volume " + name + " (" + text(hostPath.Get("path")) + ")"
-		access.Mounts = append(access.Mounts, description)
-		if writable[name] && !slices.Contains(holdsNoData, corev1.HostPathType(hostPath.Get("type").Text())) {
-			access.Data = append(access.Data, description)
-		}
-	}
-	for _, description := range f.hostPaths() {
-		access.Mounts = append(access.Mounts, description)
-		access.Data = append(access.Data, description)
-	}
-	return access
-}
-
-// hostPaths describes the folders of the node that an operator mounts without a volume in the resource.
-func (f *Facts) hostPaths() []string {
-	if f.site.Pod.HostPaths == "" {
-		return nil
-	}
-	var descriptions []string
-	for folder := range f.object().Get(sites.Keys(f.site.Pod.HostPaths)...).Entries() {
-		descriptions = append(descriptions, "the host path "+f.resource.Template.TextOf(folder))
-	}
-	return descriptions
-}
-
-var holdsNoData = []corev1.HostPathType{corev1.HostPathSocket, corev1.HostPathCharDev}

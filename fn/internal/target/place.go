@@ -7,6 +7,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
@@ -36,6 +37,8 @@ type Resource struct {
 	Template *mask.Template
 	// Entry is nil for a kind that is known to hold no pod, or not known to hold one.
 	Entry *sites.Entry
+	// Others finds the resources that this one may refer to.
+	Others manifest.Lookup
 	// RecordKey is the annotation in which this run keeps its record, or "" if it keeps none.
 	RecordKey string
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
@@ -74,12 +73,10 @@ func (e *Editor) accepts(f *finding.Finding, subjects func() []*policy.Subject) 
 	return verdict
 }
 
-func includesAny(acceptance config.Acceptance, subjects []*policy.Subject) policy.Verdict {
+func includesAny(acceptance policy.Acceptance, subjects []*policy.Subject) policy.Verdict {
 	verdict := policy.No
 	for _, subject := range subjects {
-		for i := range acceptance.Include {
-			verdict = verdict.Or(acceptance.Include[i].Match(subject))
-		}
+		verdict = verdict.Or(acceptance.Covers(subject))
 	}
 	return verdict
 }

@@ -15,6 +15,8 @@ type Editor struct {
 	Config    *config.Config
 	Decider   *policy.Decider
 	Spellings *target.Spellings
+	// Inputs finds the resources that a pod may refer to.
+	Inputs manifest.Lookup
 	// Cluster is nil unless nodes were given.
 	Cluster *nodes.Cluster
 	// Details asks for info findings, and Explain for an account of each pod.

@@ -17,7 +17,7 @@ import (
 // Edit implements manifest.Editor.
 func (e *Editor) Edit(input *manifest.Resource) manifest.Outcome {
 	report := e.NewReport(input)
-	resource := &target.Resource{Header: input.Header, Input: input.Root, Template: input.Template}
+	resource := &target.Resource{Header: input.Header, Input: input.Root, Template: input.Template, Others: e.Inputs}
 	resource.Entry = e.entryFor(resource)
 	if resource.Entry != nil {
 		report.Workloads = 1
@@ -101,6 +101,9 @@ func (r *Report) Finish(root *yamltree.Node, err error) manifest.Outcome {
 	}
 	if yamltree.Equal(root, r.resource.Root) {
 		return r.Outcome
+	}
+	if r.resource.Fragment == nil && !r.resource.MayBecome(root) {
+		return r.resource.LeftEncrypted(r.Outcome)
 	}
 	r.Root = root
 	r.Edited = 1

@@ -41,6 +41,7 @@ func (p *prober) describe(seen observation, pod *renderedPod) *description {
 	d := &description{seen: seen, pod: pod}
 	d.addForm(pod)
 	d.Kind = pod.Kind
+	d.HostPaths = pod.hostPaths
 	d.Shadows = pod.site.Pod.Shadows
 	if pod.APIVersion != chart.BuiltInAPIVersion(pod.Kind) {
 		d.APIVersion = pod.APIVersion

@@ -14,6 +14,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -59,6 +60,8 @@ type renderedPod struct {
 	name, source string
 	// componentLabel is the resource's app.kubernetes.io/component.
 	componentLabel string
+	// hostPaths are the folders of the kubelet and the CNI among its volumes.
+	hostPaths []string
 	// site is the pod's place in its resource.
 	site sites.Site
 	// spec has the scheduling fields, spelled as in a PodSpec.
@@ -155,6 +158,11 @@ func (r *rendering) add(root *yamltree.Node, source string, kinds *sites.Catalog
 			pod.componentLabel = root.Get("metadata", "labels", "app.kubernetes.io/component").Text()
 			byComponent[site.Component] = pod
 			r.pods = append(r.pods, pod)
+		}
+		for _, volume := range root.At(site.Object).Get("volumes").Items() {
+			if folder := volume.Get("hostPath", "path").Text(); policy.IsAgentFolder(folder) {
+				pod.hostPaths = append(pod.hostPaths, folder)
+			}
 		}
 		pod.spec = chart.Coalesce(pod.spec, chart.SpecAt(root.At(site.Object), site.Pod))
 	}
