@@ -10,10 +10,6 @@ import (
 
 const everyKey = "*"
 
-var removableFields = []string{
-	"nodeName", "priorityClassName", "schedulerName", "runtimeClassName", "podAffinity", "podAntiAffinity",
-}
-
 // compileLayer checks and compiles the top level or a rule. The caller has checked its constraints field by field.
 func (c *Config) compileLayer(at cursor, written *api.Layer) (policy.Scope, schedule.Layer) {
 	checkConstraints(at.child("defaults"), written.Defaults)
@@ -100,6 +96,6 @@ func checkRemoval(at cursor, removal schedule.Removal) {
 		}
 	}
 	for i, name := range removal.Fields {
-		at.child("fields").item(i).checkOneOf("field that can be removed", name, removableFields)
+		at.child("fields").item(i).checkOneOf("field that can be removed", name, schedule.Removable.Parts())
 	}
 }

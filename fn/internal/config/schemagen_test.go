@@ -15,6 +15,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -79,7 +80,7 @@ var enums = map[string][]string{
 	"Selector.os":                                 operatingSystems,
 	"Acceptance.code":                             finding.Warnings(),
 	"Migrate.presets":                             Presets(),
-	"Removal.fields":                              removableFields,
+	"Removal.fields":                              schedule.Removable.Parts(),
 	"Taint.effect":                                nodes.Effects,
 	"Toleration.effect":                           append([]string{""}, nodes.Effects...),
 	"Toleration.operator":                         append([]string{""}, tolerationOperators...),

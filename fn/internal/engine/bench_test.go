@@ -70,7 +70,7 @@ func BenchmarkNodes(b *testing.B) {
 	b.ReportMetric(float64(running)/float64(reading), "times-reading")
 }
 
-// BenchmarkRules reports how many times as long 4,000 rules take as 400, when all match one pod. Linear is 10.
+// BenchmarkRules reports how many times as long 100 rules take as 10, when all match one pod. Linear is 10.
 func BenchmarkRules(b *testing.B) {
 	for name, rule := range map[string]string{
 		"nodeSelector": "{nodeSelector: {kubernetes.io/os: linux, k#: v}}",
@@ -90,10 +90,10 @@ func BenchmarkRules(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			var few, many time.Duration
 			for b.Loop() {
-				few += timeOf(400)
-				many += timeOf(4000)
+				few += timeOf(10)
+				many += timeOf(100)
 			}
-			b.ReportMetric(float64(many)/float64(few), "times-400")
+			b.ReportMetric(float64(many)/float64(few), "times-10")
 		})
 	}
 }

@@ -57,7 +57,7 @@ func (f *fittedPlan) avoidGaps(abilities *Abilities) {
 		}
 		f.editable &^= closed
 		if lacking != 0 && gap.Reason.Code != "" {
-			message := strings.Replace(gap.Reason.Text, FieldNames, namesOf(lacking), 1)
+			message := strings.Replace(gap.Reason.Text, FieldNames, strings.Join(lacking.Parts(), ", "), 1)
 			f.notes = append(f.notes, schedule.Note{Code: gap.Reason.Code, Field: gap.At, Message: message})
 		}
 	}
@@ -127,13 +127,4 @@ func (f *fittedPlan) applicable() schedule.Fields {
 		return schedule.AllFields &^ schedule.Spread.Set()
 	}
 	return schedule.AllFields
-}
-
-// namesOf lists fields by their names in a PodSpec or its affinity.
-func namesOf(fields schedule.Fields) string {
-	var names []string
-	for field := range fields.All() {
-		names = append(names, field.Part())
-	}
-	return strings.Join(slices.Compact(names), ", ")
 }

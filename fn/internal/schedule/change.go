@@ -21,7 +21,7 @@ func Differences(a, b *Placement) Fields {
 	return differences
 }
 
-// sameIn compares a field that both placements have. To go by Pointer would move them to the heap.
+// sameIn compares a field that both placements have.
 func sameIn(f Field, a, b *Placement) bool {
 	switch f {
 	case NodeSelector:

@@ -53,3 +53,70 @@ const (
 	Keep     Policy = "keep"
 	Fail     Policy = "fail"
 )
+
+// Placement returns the constraints in the shape that the rules work on.
+func (c Constraints) Placement() Placement {
+	p := Placement{
+		NodeSelector: c.NodeSelector, Tolerations: c.Tolerations, Spread: c.TopologySpreadConstraints,
+		PriorityClassName: c.PriorityClassName, SchedulerName: c.SchedulerName, RuntimeClassName: c.RuntimeClassName,
+	}
+	if c.Affinity == nil {
+		return p
+	}
+	if nodes := c.Affinity.NodeAffinity; nodes != nil {
+		p.Preferred = nodes.PreferredDuringSchedulingIgnoredDuringExecution
+		if terms := nodes.RequiredDuringSchedulingIgnoredDuringExecution; terms != nil {
+			p.Required = terms.NodeSelectorTerms
+		}
+	}
+	if pods := c.Affinity.PodAffinity; pods != nil {
+		p.PodAffinity = PodTerms{pods.RequiredDuringSchedulingIgnoredDuringExecution, pods.PreferredDuringSchedulingIgnoredDuringExecution}
+	}
+	if pods := c.Affinity.PodAntiAffinity; pods != nil {
+		p.PodAntiAffinity = PodTerms{pods.RequiredDuringSchedulingIgnoredDuringExecution, pods.PreferredDuringSchedulingIgnoredDuringExecution}
+	}
+	return p
+}
+
+// Constraints is the inverse of Constraints.Placement.
+func (p *Placement) Constraints() Constraints {
+	c := Constraints{
+		NodeSelector: p.NodeSelector, Tolerations: p.Tolerations, TopologySpreadConstraints: p.Spread,
+		PriorityClassName: p.PriorityClassName, SchedulerName: p.SchedulerName, RuntimeClassName: p.RuntimeClassName,
+	}
+	filled := p.Filled()
+	if filled&Affinity != 0 {
+		c.Affinity = &corev1.Affinity{}
+	}
+	if filled&NodeAffinity != 0 {
+		c.Affinity.NodeAffinity = &corev1.NodeAffinity{
+			RequiredDuringSchedulingIgnoredDuringExecution:  p.RequiredSelector(),
+			PreferredDuringSchedulingIgnoredDuringExecution: p.Preferred,
+		}
+	}
+	if filled&PodAffinity != 0 {
+		c.Affinity.PodAffinity = &corev1.PodAffinity{
+			RequiredDuringSchedulingIgnoredDuringExecution:  p.PodAffinity.Required,
+			PreferredDuringSchedulingIgnoredDuringExecution: p.PodAffinity.Preferred,
+		}
+	}
+	if filled&PodAntiAffinity != 0 {
+		c.Affinity.PodAntiAffinity = &corev1.PodAntiAffinity{
+			RequiredDuringSchedulingIgnoredDuringExecution:  p.PodAntiAffinity.Required,
+			PreferredDuringSchedulingIgnoredDuringExecution: p.PodAntiAffinity.Preferred,
+		}
+	}
+	return c
+}
+
+// IsZero reports whether the constraints ask for nothing.
+func (c Constraints) IsZero() bool {
+	p := c.Placement()
+	return p.Filled() == 0
+}
+
+// Satisfiable reports whether some node could meet the node constraints.
+func (c Constraints) Satisfiable() bool {
+	p := c.Placement()
+	return p.Satisfiable()
+}

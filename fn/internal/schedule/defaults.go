@@ -27,19 +27,8 @@ func (plan *Plan) withDefaults(p Placement, os string) (Placement, error) {
 	p.NodeSelector = nodes.selector
 	p.Required = nodes.terms
 
-	if filled&PodAffinity == 0 {
-		p.PodAffinity = defaults.PodAffinity
-	}
-	if filled&PodAntiAffinity == 0 {
-		p.PodAntiAffinity = defaults.PodAntiAffinity
-	}
-	if !filled.Has(Tolerations) {
-		p.Tolerations = defaults.Tolerations
-	}
-	if !filled.Has(Spread) {
-		p.Spread = defaults.Spread
-	}
-	for _, f := range []Field{PriorityClassName, SchedulerName, RuntimeClassName} {
+	p.Take(defaults, Constrainable&^(names|NodeSelector.Set()|NodeAffinity|p.occupied()))
+	for f := range (Constrainable & names).All() {
 		if name := p.name(f); isUnset(f, *name) && *plan.constraints.name(f) == "" && *defaults.name(f) != "" {
 			*name = *defaults.name(f)
 		}
@@ -48,7 +37,7 @@ func (plan *Plan) withDefaults(p Placement, os string) (Placement, error) {
 }
 
 // withDefaultLabels adds each default label that the pod does not name itself, unless it would conflict.
-func (plan *Plan) withDefaultLabels(nodes demand, own keySet) (demand, error) {
+func (plan *Plan) withDefaultLabels(nodes demand, own map[string]bool) (demand, error) {
 	labels := plan.defaults.NodeSelector
 	asTerms := len(plan.defaultsAsTerms) > 0
 	if asTerms {
@@ -82,14 +71,14 @@ func (plan *Plan) withDefaultLabels(nodes demand, own keySet) (demand, error) {
 }
 
 // keys are the canonical keys of the labels that the selector or a term says anything about.
-func (d demand) keys() keySet {
-	keys := keySet{}
+func (d demand) keys() map[string]bool {
+	keys := map[string]bool{}
 	for key := range d.selector {
-		keys.add(canonicalKey(key))
+		keys[canonicalKey(key)] = true
 	}
 	for _, term := range d.terms {
 		for _, r := range term.MatchExpressions {
-			keys.add(canonicalKey(r.Key))
+			keys[canonicalKey(r.Key)] = true
 		}
 	}
 	return keys

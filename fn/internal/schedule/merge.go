@@ -35,14 +35,14 @@ func (m *merger) merge(own, config Placement) (Placement, error) {
 	own.PodAntiAffinity = m.mergePodTerms(RequiredAntiPods, PreferredAntiPods, own.PodAntiAffinity, config.PodAntiAffinity)
 	own.Spread = mergeList(m, Spread, spreadKind, own.Spread, config.Spread)
 
-	own.PriorityClassName = m.mergeName(PriorityClassName, own.PriorityClassName, config.PriorityClassName)
-	own.SchedulerName = m.mergeName(SchedulerName, own.SchedulerName, config.SchedulerName)
-	own.RuntimeClassName = m.mergeName(RuntimeClassName, own.RuntimeClassName, config.RuntimeClassName)
+	for f := range (config.Filled() & names).All() {
+		*own.name(f) = m.mergeName(f, *own.name(f), *config.name(f))
+	}
 	return own, nil
 }
 
-// settle notes a conflict, and reports whether the config's side wins.
-func (m *merger) settle(field Field, own, config string, protected bool, keys ...string) bool {
+// configWins notes a conflict, and reports whether the config's side wins.
+func (m *merger) configWins(field Field, own, config string, protected bool, keys ...string) bool {
 	var note Note
 	switch {
 	case m.policy == Fail:
@@ -78,7 +78,7 @@ func (m *merger) mergeNodes(own, config demand) (demand, error) {
 			field = NodeSelector
 		}
 		contested := m.migrations.hasKeyByEitherName(keys)
-		if m.settle(field, List(own.on(names)), List(config.on(names)), protected, names...) {
+		if m.configWins(field, List(own.on(names)), List(config.on(names)), protected, names...) {
 			own = own.without(contested)
 		} else {
 			config = config.without(contested)
@@ -129,7 +129,7 @@ func mergeList[T any](m *merger, field Field, kind entryKind[T], own, config []T
 			merged = append(merged, entry)
 		case kind.content(merged[i]) == kind.content(entry):
 			// The pod has it already.
-		case m.settle(field, kind.describe(merged[i]), kind.describe(entry), false):
+		case m.configWins(field, kind.describe(merged[i]), kind.describe(entry), false):
 			merged[i] = entry
 		}
 	}
@@ -144,11 +144,11 @@ func (m *merger) mergePodTerms(required, preferred Field, own, config PodTerms) 
 }
 
 func (m *merger) mergeName(field Field, own, config string) string {
-	if config == "" || own == config {
+	if own == config {
 		return own
 	}
 	critical := field == PriorityClassName && (own == "system-cluster-critical" || own == "system-node-critical")
-	if isUnset(field, own) || m.settle(field, own, config, critical) {
+	if isUnset(field, own) || m.configWins(field, own, config, critical) {
 		return config
 	}
 	return own

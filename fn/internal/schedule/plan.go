@@ -102,3 +102,30 @@ func hasToleration(tolerations []corev1.Toleration, key string) bool {
 func (l Layer) IsZero() bool {
 	return l.Constraints.IsZero() && l.Defaults.IsZero() && l.Remove.reach() == 0
 }
+
+// Fold merges layers in order. The later wins a conflict, and its remove takes from those before it.
+// The migrations must have been applied to the layers.
+func (m Migrations) Fold(layers ...Layer) (Plan, error) {
+	plan := Plan{migrations: m}
+	for _, layer := range layers {
+		var err error
+		plan.constraints, err = m.foldOne(plan.constraints, layer.Remove, layer.Constraints)
+		if err != nil {
+			return plan, err
+		}
+		plan.defaults, err = m.foldOne(plan.defaults, layer.Remove, layer.Defaults)
+		if err != nil {
+			return plan, err
+		}
+		plan.remove.extend(layer.Remove)
+	}
+	return plan, nil
+}
+
+func (m Migrations) foldOne(earlier Placement, remove Removal, add Constraints) (Placement, error) {
+	merger := &merger{policy: Override, migrations: m}
+	rest := remove.apply(earlier, &Placement{}, &Placement{})
+	// A removal can make two preferred terms the same, and a pod then gets one.
+	rest.Preferred = mergeList(merger, PreferredNodes, preferredKind, nil, rest.Preferred)
+	return merger.merge(rest, add.Placement())
+}

@@ -49,12 +49,7 @@ func (r Removal) reach() Fields {
 	if len(r.TopologySpreadConstraints) > 0 {
 		fields |= Spread.Set()
 	}
-	for f := range AllFields.All() {
-		if slices.Contains(r.Fields, f.Part()) {
-			fields |= f.Set()
-		}
-	}
-	return fields
+	return fields | FieldsNamed(r.Fields...)
 }
 
 // apply takes entries from p. It spares those that equal an entry of a or b, which would only come back.
@@ -78,28 +73,12 @@ func (r Removal) apply(p Placement, a, b *Placement) Placement {
 	if reach.Has(RequiredAntiPods) {
 		p.PodAntiAffinity = p.PodAntiAffinity.onlyThoseOf(a.PodAntiAffinity, b.PodAntiAffinity)
 	}
-	for _, f := range []Field{PriorityClassName, SchedulerName, RuntimeClassName, NodeName} {
-		if name := p.name(f); reach.Has(f) && *name != *a.name(f) && *name != *b.name(f) {
+	for f := range (reach & names).All() {
+		if name := p.name(f); *name != *a.name(f) && *name != *b.name(f) {
 			*name = ""
 		}
 	}
 	return p
-}
-
-// name is the address of a field that holds a string.
-func (p *Placement) name(f Field) *string {
-	switch f {
-	case PriorityClassName:
-		return &p.PriorityClassName
-	case SchedulerName:
-		return &p.SchedulerName
-	case RuntimeClassName:
-		return &p.RuntimeClassName
-	case NodeName:
-		return &p.NodeName
-	default:
-		return &p.PreemptionPolicy
-	}
 }
 
 func take[T any](kind entryKind[T], own, sparedA, sparedB []T, taken func(T) bool) []T {

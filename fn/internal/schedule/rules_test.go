@@ -90,7 +90,7 @@ func TestApplyingAPlan(t *testing.T) {
 		{name: "the workload's own contradiction", own: requiring(inZoneA + ", " + inZoneB), want: requiring(inZoneA + ", " + inZoneB), codes: "unsatisfiable"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			plan, err := schedule.Fold(schedule.Layer{
+			plan, err := schedule.Migrations{}.Fold(schedule.Layer{
 				Constraints: parse[schedule.Constraints](t, c.constraints),
 				Defaults:    parse[schedule.Constraints](t, c.defaults),
 				Remove:      parse[schedule.Removal](t, c.remove),
