@@ -98,24 +98,3 @@ func Printable(text string) string {
 }
 
 func unprintable(r rune) bool { return !unicode.IsGraphic(r) }
-
-// The exit codes of a run.
-const (
-	ExitDone     = 0
-	ExitFailed   = 1
-	ExitBadInput = 2
-)
-
-// ExitCode is the exit code that these findings earn. Under strict, a warning fails the run.
-func ExitCode(findings []Finding, strict bool) int {
-	code := ExitDone
-	for i := range findings {
-		switch f := &findings[i]; {
-		case f.Code == InvalidConfig || f.Code == InvalidInput || f.Code == Limit:
-			return ExitBadInput
-		case f.Severity == Error || strict && f.Severity == Warning:
-			code = ExitFailed
-		}
-	}
-	return code
-}
