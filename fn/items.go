@@ -1,7 +1,6 @@
 package fn
 
 import (
-	"bytes"
 	"fmt"
 
 	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
@@ -43,12 +42,8 @@ func editItems(items []*yaml.RNode, config []byte) ([]finding.Finding, error) {
 		if !output.Changed() && !documents[i].borrows {
 			continue
 		}
-		var text bytes.Buffer
-		err := output.WriteText(&text)
-		if err == nil {
-			edited[i], err = yaml.Parse(text.String())
-		}
-		if err != nil {
+		var err error
+		if edited[i], err = yaml.Parse(output.Edited()); err != nil {
 			return findings, fmt.Errorf("item %d: kyaml cannot read the edited resource: %w", i, err)
 		}
 	}

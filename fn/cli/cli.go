@@ -1,4 +1,4 @@
-// Package cli is the set-scheduling command: its flags, its files and its printers.
+// Package cli is the set-scheduling command: its flags, and the order of its steps.
 package cli
 
 import (
@@ -14,6 +14,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/report"
 )
 
 // Main runs the command on the process's arguments and standard streams, and returns its exit code.
@@ -76,7 +77,7 @@ func (r *run) rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		RunE:          r.withOptions(r.transform),
 
-		ValidArgsFunction: completePaths,
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 	}
 	root.Flags().SortFlags = false
 	root.Flags().BoolVarP(&r.write, "write", "w", false, "replace the files that change, all or none")
@@ -98,24 +99,30 @@ func (r *run) withOptions(action func()) func(*cobra.Command, []string) error {
 	}
 }
 
+func (r *run) explainCommand() *cobra.Command {
+	var output report.Format
+	cmd := &cobra.Command{
+		Use:     "explain [flags] [PATH...]",
+		Short:   "Show what changes for each workload, and where it may run",
+		Long:    explainHelp,
+		Example: explainExamples,
+		RunE:    r.withOptions(func() { r.explain(output) }),
+	}
+	cmd.Flags().SortFlags = false
+	bindFormat(cmd, &output, "output", "o", "print a table, or json for scripts", "table", "json")
+	r.bind(cmd)
+	return cmd
+}
+
 func (r *run) schemaCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "schema",
 		Short: "Print the config's JSON Schema, for editors",
 		Args:  cobra.NoArgs,
-		Run: func(*cobra.Command, []string) {
-			r.print(func(out io.Writer) error {
-				_, err := out.Write(config.Schema())
-				return err
-			})
-		},
+		Run:   func(*cobra.Command, []string) { r.print(config.Schema()) },
 
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-}
-
-func completePaths(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return nil, cobra.ShellCompDirectiveDefault
 }
 
 // version is the module's version, which the go command derives from the tag or the commit.

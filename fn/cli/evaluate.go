@@ -1,11 +1,17 @@
 package cli
 
 import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/engine"
 	"github.com/setscheduling/set-scheduling/fn/internal/files"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/helm"
+	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 )
 
@@ -77,6 +83,46 @@ func (r *run) readOption(reader files.Reader, path string) *engine.Input {
 		return nil
 	}
 	return &engine.Input{Name: file.Name, Data: file.Data}
+}
+
+// readNodes reads the file or the folder of each --nodes.
+func (r *run) readNodes(reader files.Reader) []inventory.Argument {
+	var arguments []inventory.Argument
+	for _, path := range r.nodesPaths {
+		found, faults := reader.Paths([]string{path})
+		r.fail(faults...)
+
+		argument := inventory.Argument{Name: path}
+		if path == files.Stdin {
+			argument.Name = files.StdinName
+		} else if info, err := os.Stat(path); err == nil {
+			argument.IsFolder = info.IsDir()
+		}
+		for _, file := range found {
+			argument.Files = append(argument.Files, inputOf(file))
+		}
+		arguments = append(arguments, argument)
+	}
+	return arguments
+}
+
+// valuesFiles says which inputs are a chart's values. It reads the Chart.yaml beside each values.yaml,
+// since that need not be among the inputs.
+func (r *run) valuesFiles(reader files.Reader, found []*files.File) helm.ValuesFiles {
+	values := helm.ValuesFiles{Chart: r.chart, Beside: map[string][]byte{}}
+	for _, file := range found {
+		if filepath.Base(file.Real) != "values.yaml" {
+			continue
+		}
+		path := filepath.Join(filepath.Dir(file.Real), "Chart.yaml")
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if metadata := r.readOption(reader, path); metadata != nil {
+			values.Beside[file.Real] = metadata.Data
+		}
+	}
+	return values
 }
 
 func (r *run) addInputs(request *engine.Request, read []*files.File) {

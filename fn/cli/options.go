@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -11,6 +12,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/files"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/report"
 )
 
 // options is the command line.
@@ -18,7 +20,7 @@ type options struct {
 	paths, nodesPaths      []string
 	ignoredGlobs           []string
 	configPath, reportPath string
-	reportFormat           format
+	reportFormat           report.Format
 	chart                  string
 	flags                  config.Flags
 	write, diff            bool
@@ -47,7 +49,7 @@ func (o *options) bind(cmd *cobra.Command) {
 	set.StringArrayVar(&o.nodesPaths, "nodes", nil, "check pods against the nodes and pools in `PATH` (repeatable)")
 	set.StringArrayVar(&o.ignoredGlobs, "ignore", nil, "leave out the paths that match `GLOB`, which may have ** (repeatable)")
 	set.StringVar(&o.reportPath, "report", "", "write all findings to `FILE`, also on failure")
-	bindFormat(cmd, &o.reportFormat, "report-format", "", "write the report as json, or as sarif for code scanning", jsonFormat, sarifFormat)
+	bindFormat(cmd, &o.reportFormat, "report-format", "", "write the report as json, or as sarif for code scanning", "json", "sarif")
 	set.BoolVar(&o.strict, "strict", false, "fail on a warning")
 	set.StringArrayVar(&o.flags.Accept, "accept", nil, "turn the warning `CODE` into information (repeatable)")
 	set.BoolVarP(&o.quiet, "quiet", "q", false, "hide warnings and the counts")
@@ -126,3 +128,27 @@ func (o *options) readPaths() []string {
 
 // overPaths is false for a run over standard input alone.
 func (o *options) overPaths() bool { return !slices.Equal(o.inputs(), []string{files.Stdin}) }
+
+// formatFlag is a flag that takes one of a few formats.
+type formatFlag struct {
+	chosen  *report.Format
+	allowed []string
+}
+
+// bindFormat adds such a flag. The first of the formats is its default.
+func bindFormat(cmd *cobra.Command, chosen *report.Format, name, shorthand, usage string, formats ...string) {
+	*chosen = report.Format(formats[0])
+	cmd.Flags().VarP(formatFlag{chosen, formats}, name, shorthand, usage)
+	offer(cmd, name, formats...)
+}
+
+func (f formatFlag) String() string { return string(*f.chosen) }
+func (f formatFlag) Type() string   { return "FORMAT" }
+
+func (f formatFlag) Set(value string) error {
+	if !slices.Contains(f.allowed, value) {
+		return fmt.Errorf("use %s", strings.Join(f.allowed, " or "))
+	}
+	*f.chosen = report.Format(value)
+	return nil
+}

@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/report"
 )
 
 // A run shows progress once it has taken progressDelay, and then at most once in progressInterval.
@@ -36,7 +38,7 @@ func (p *progress) phaseOf(verb, noun string) func(done, total int) {
 	return func(done, total int) {
 		if now := time.Now(); !now.Before(p.next) {
 			p.next = now.Add(progressInterval)
-			line := fmt.Sprintf("%s: %d of %s", verb, done, plural(total, noun))
+			line := fmt.Sprintf("%s: %d of %s", verb, done, report.Plural(total, noun))
 			p.width = max(p.width, len(line))
 			_, _ = fmt.Fprintf(p.out, "\r%-*s", p.width, line)
 		}

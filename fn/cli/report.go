@@ -1,20 +1,53 @@
 package cli
 
 import (
-	"bytes"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/diff"
 	"github.com/setscheduling/set-scheduling/fn/internal/files"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/sarif"
+	"github.com/setscheduling/set-scheduling/fn/internal/report"
 )
+
+// writeReport writes what the run has found so far.
+func (r *run) writeReport(out io.Writer, format report.Format) error {
+	result := report.Result{Findings: r.findings, Pods: r.result.Pods, Cluster: r.result.Cluster}
+	if r.counted && r.overPaths() {
+		result.Counts = &report.Counts{
+			Workloads: r.result.Workloads, Edited: r.result.Edited,
+			Releases: r.result.Releases, EditedReleases: r.result.EditedReleases,
+			Files: len(r.files), ChangedFiles: len(r.changes()),
+			Write: r.write, Printed: r.printedResult, ExitCode: r.exitCode,
+		}
+	}
+	return report.Write(out, format, report.Options{
+		Verbose: r.verbose, Quiet: r.quiet, Strict: r.strict, IsTerminal: r.isTerminal(r.err),
+		Version: version(debug.ReadBuildInfo()), PathOf: r.pathInRepository,
+	}, &result)
+}
+
+// pathInRepository names a file as a patch does, since a pull request knows its files from the top of the work tree.
+func (r *run) pathInRepository(name string) (string, error) {
+	// GitHub refuses a whole report for one result without a file, so one about the run stands at its first path.
+	name = cmp.Or(name, r.inputs()[0])
+	if name == files.Stdin || name == files.StdinName {
+		return "", nil
+	}
+	resolved, err := files.RealPath(name)
+	if err != nil {
+		return filepath.ToSlash(name), nil //nolint:nilerr // It is missing, or only a host knows it.
+	}
+	workDir, err := files.WorkDir()
+	return diff.Path(workDir, resolved), err
+}
 
 // reportState is what has become of --report so far.
 type reportState struct {
@@ -33,25 +66,16 @@ func (r *run) saveReport() {
 	if !r.report.saved && r.checkReportPath() != nil {
 		return
 	}
-	if err := r.writeReport(); err != nil {
+	file, err := os.OpenFile(r.reportPath, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+	if err == nil {
+		err = cmp.Or(r.writeReport(file, r.reportFormat), file.Close())
+	}
+	if err != nil {
 		r.report.failed = true
 		r.fail(finding.New(finding.InvalidInput, "the report cannot be written: %v; give --report another path", files.Cause(err)).In(r.reportPath))
 		return
 	}
 	r.report = reportState{saved: true, findings: len(r.findings)}
-}
-
-func (r *run) writeReport() error {
-	file, err := os.OpenFile(r.reportPath, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
-	if err != nil {
-		return err
-	}
-	if r.reportFormat == sarifFormat {
-		err = r.writeSARIF(file)
-	} else {
-		err = writeJSONList(file, "findings", len(r.findings), func(line *jsonLine, i int) error { return line.encode(&r.findings[i]) })
-	}
-	return errors.Join(err, file.Close())
 }
 
 // checkReportPath refuses a report that would replace one of the user's files.
@@ -77,7 +101,7 @@ func (o *options) checkReportPath() error {
 	if err != nil {
 		return fmt.Errorf("--report would overwrite %s, which cannot be read: %w", o.reportPath, files.Cause(err))
 	}
-	if isEarlierReport(content) {
+	if report.IsEarlier(content) {
 		return nil
 	}
 	// A manifest elsewhere is most often a path that was meant as an input, after a --report without its value.
@@ -95,20 +119,4 @@ func regularFile(path string) (os.FileInfo, bool) {
 func seemsToBeManifest(path string, content []byte) bool {
 	extension := filepath.Ext(path)
 	return extension == ".yaml" || extension == ".yml" || len(krm.GuessKinds(string(content))) > 0
-}
-
-// isEarlierReport takes a report in either format, also after a tool has laid it out anew.
-func isEarlierReport(content []byte) bool {
-	var report struct {
-		Findings []finding.Finding `json:"findings"`
-	}
-	decoder := json.NewDecoder(bytes.NewReader(content))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(&report)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		// A run that was killed, or met a full disk, has left only the start.
-		return bytes.HasPrefix(content, []byte(`{"findings": [`)) || sarif.IsOurs(content)
-	}
-	isAll := len(bytes.TrimSpace(content[decoder.InputOffset():])) == 0
-	return err == nil && report.Findings != nil && isAll || sarif.IsOurs(content)
 }

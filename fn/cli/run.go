@@ -2,12 +2,11 @@ package cli
 
 import (
 	"bufio"
-	"io"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/engine"
 	"github.com/setscheduling/set-scheduling/fn/internal/files"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/report"
 )
 
 // run is one call of the command.
@@ -40,6 +39,10 @@ func (r *run) fail(faults ...finding.Finding) {
 	}
 }
 
+func (r *run) failOn(file string, err error) {
+	r.fail(finding.New(finding.InvalidInput, "%v", err).In(file))
+}
+
 // transform is the command without a subcommand.
 func (r *run) transform() {
 	defer r.releaseLock()
@@ -64,33 +67,15 @@ func (r *run) transform() {
 	}
 }
 
-// answer prints a ResourceList even after a failure, as kpt takes no answer for an empty package.
-func (r *run) answer() {
-	if len(r.findings) == len(r.result.Findings) {
-		r.printResult(r.result.ResourceList)
-		return
+// explain is the subcommand of that name.
+func (r *run) explain(format report.Format) {
+	r.evaluate(true)
+	if format == report.JSON {
+		format = report.PodJSON
 	}
-	// The engine's answer knows nothing of the command's own faults, and may have edits.
-	r.print(func(out io.Writer) error {
-		_, err := out.Write(r.files[0].Data)
-		return err
-	})
-}
-
-func (r *run) printResult(streams ...*krm.Stream) {
-	r.print(func(out io.Writer) error { return writeStreams(out, streams) })
-	r.printedResult = r.exitCode == finding.ExitDone
-}
-
-// manifests are the outputs that go into the stream.
-func (r *run) manifests() []*krm.Stream {
-	var streams []*krm.Stream
-	for i, output := range r.result.Outputs {
-		if !r.files[i].Incidental {
-			streams = append(streams, output)
-		}
+	if r.exitCode != finding.ExitBadInput {
+		r.flush(r.writeReport(r.stdout, format))
 	}
-	return streams
 }
 
 // changes pairs each file that differs with its new content.
@@ -103,24 +88,11 @@ func (r *run) changes() (changes []files.Change) {
 	return changes
 }
 
-// print writes to standard output, and fails the run if that does not take it all.
-func (r *run) print(write func(io.Writer) error) {
-	err := write(r.stdout)
-	if err == nil {
-		err = r.stdout.Flush()
-	}
-	if err != nil && !r.outputFailed {
-		r.outputFailed = true
-		r.fail(finding.New(finding.InvalidInput,
-			"cannot write to standard output: %v; the output is not whole, so check the disk or the program that reads it", files.Cause(err)))
-	}
-}
-
 // finish says what the run found, and returns its exit code.
 func (r *run) finish() int {
-	r.print(func(io.Writer) error { return nil }) // flushes what cobra wrote
+	r.flush(nil) // for what cobra wrote
 	r.saveReport()
-	err := r.writeFindings()
+	err := r.writeReport(r.err, report.Log)
 	// There is nowhere left to say why, but a lost warning must not pass for a clean run.
 	// Under --write, though, the exit code is what tells whether the files were written.
 	if err != nil && r.exitCode == finding.ExitDone && !r.write {

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -49,13 +48,9 @@ func (r *run) sitesCommand() *cobra.Command {
 }
 
 func (r *run) printEntries(text string) {
-	if r.exitCode != finding.ExitDone {
-		return
+	if r.exitCode == finding.ExitDone {
+		r.print([]byte(text))
 	}
-	r.print(func(out io.Writer) error {
-		_, err := io.WriteString(out, text)
-		return err
-	})
 }
 
 func (r *run) deriveChart(location, valuesFile string) string {
@@ -94,10 +89,6 @@ func readValues(name string) (*yamltree.Node, error) {
 		return nil, err
 	}
 	return probe.ParseValues(data)
-}
-
-func (r *run) failOn(file string, err error) {
-	r.fail(finding.New(finding.InvalidInput, "%v", err).In(file))
 }
 
 func (r *run) deriveSites(paths []string) string {

@@ -9,14 +9,14 @@ import (
 	"slices"
 )
 
-func (p *Printer) binaryHeader(path string, before, after []byte) {
+func (p *printer) binaryHeader(path string, before, after []byte) {
 	p.header(path)
 	p.line(bold, "index ", blobID(before)+".."+blobID(after))
 	p.line(plain, "", "GIT binary patch")
 }
 
 // block prints the body of a binary patch, which is a "literal" file or a "delta".
-func (p *Printer) block(form string, content []byte) error {
+func (p *printer) block(form string, content []byte) error {
 	packed, err := deflate(content)
 	if err != nil {
 		return err

@@ -11,24 +11,26 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 )
 
-// Printer writes patches. As with any bufio.Writer, an error stays until Flush returns it.
-type Printer struct {
+// Print prints patches. With color they are for a terminal, and not for git.
+func Print(out io.Writer, patches []Patch, color bool) error {
+	p := printer{out: bufio.NewWriter(out), color: color}
+	for _, patch := range patches {
+		if err := p.patch(patch); err != nil {
+			return err
+		}
+	}
+	return p.out.Flush()
+}
+
+type printer struct {
 	out   *bufio.Writer
 	color bool
 	// margin starts each line of a hunk.
 	margin string
 }
 
-// NewPrinter returns a printer. With color the patch is for a terminal, and not for git.
-func NewPrinter(out io.Writer, color bool) *Printer {
-	return &Printer{out: bufio.NewWriter(out), color: color}
-}
-
-// Flush writes what is buffered, and returns the first error of any write.
-func (p *Printer) Flush() error { return p.out.Flush() }
-
 // text prints a patch of lines.
-func (p *Printer) text(path, text string, hunks []hunk) error {
+func (p *printer) text(path, text string, hunks []hunk) error {
 	if len(hunks) == 0 {
 		return nil
 	}
@@ -42,7 +44,7 @@ func (p *Printer) text(path, text string, hunks []hunk) error {
 	return p.hunks(text, hunks)
 }
 
-func (p *Printer) header(path string) {
+func (p *printer) header(path string) {
 	p.line(bold, "diff --git ", quote("a/"+path)+" "+quote("b/"+path))
 }
 
@@ -50,7 +52,7 @@ const contextLines = udiff.DefaultContextLines
 
 // hunks has the library print one hunk at a time. Given the whole text, it would count the lines from the
 // top for every edit, which takes minutes on a large file.
-func (p *Printer) hunks(text string, hunks []hunk) error {
+func (p *printer) hunks(text string, hunks []hunk) error {
 	// linesAbove counts the lines before offset, and growth those that the earlier hunks have added.
 	var offset, linesAbove, growth int
 	for _, h := range hunks {
@@ -77,7 +79,7 @@ func (p *Printer) hunks(text string, hunks []hunk) error {
 }
 
 // printWithoutHeader prints a patch of the library's, less the two lines that name the files.
-func (p *Printer) printWithoutHeader(patch string) {
+func (p *printer) printWithoutHeader(patch string) {
 	styles := map[byte]string{'@': cyan, '-': red, '+': green}
 	for line := range strings.Lines(patch[linesAfter(patch, 0, 2):]) {
 		p.line(styles[line[0]], line[:1], strings.TrimSuffix(line[1:], "\n"))
@@ -94,7 +96,7 @@ const (
 	reset = "\x1b[m"
 )
 
-func (p *Printer) line(style, sign, body string) {
+func (p *printer) line(style, sign, body string) {
 	if !p.color {
 		p.write(p.margin, sign, body, "\n")
 		return
@@ -111,7 +113,7 @@ func (p *Printer) line(style, sign, body string) {
 	p.write("\n")
 }
 
-func (p *Printer) write(parts ...string) {
+func (p *printer) write(parts ...string) {
 	for _, part := range parts {
 		_, _ = p.out.WriteString(part) // Flush reports it.
 	}

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"bufio"
 	"bytes"
 	"compress/zlib"
 	"fmt"
@@ -21,11 +22,11 @@ import (
 
 func patchOf(t require.TestingT, color bool, path, text string, splices ...yamledit.Splice) string {
 	var out strings.Builder
-	printer := NewPrinter(&out, color)
+	printer := printer{out: bufio.NewWriter(&out), color: color}
 	hunks, isText := hunksOf(text, lineChanges(text, splices), screen{})
 	require.True(t, isText)
 	require.NoError(t, printer.text(path, text, hunks))
-	require.NoError(t, printer.Flush())
+	require.NoError(t, printer.out.Flush())
 	return out.String()
 }
 
@@ -130,10 +131,10 @@ func TestBinary(t *testing.T) {
 		after = fmt.Appendf(after, "%d\x00", i*i)
 	}
 	var out strings.Builder
-	printer := NewPrinter(&out, false)
+	printer := printer{out: bufio.NewWriter(&out)}
 	printer.binaryHeader("f", nil, after)
 	require.NoError(t, printer.block("literal", after))
-	require.NoError(t, printer.Flush())
+	require.NoError(t, printer.out.Flush())
 
 	head, blocks, _ := strings.Cut(out.String(), fmt.Sprintf("GIT binary patch\nliteral %d\n", len(after)))
 	assert.Contains(t, head, "index e69de29bb2d1d6434b8b29ae775ad8c2e48c5391..", "git's name for the empty file")

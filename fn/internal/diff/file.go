@@ -48,8 +48,8 @@ func NewPatch(file File) (patch Patch, err error) {
 	return patch, err
 }
 
-// Print prints a patch. One that is binary comes after the same change as text, behind "# ", where git passes over it.
-func (p *Printer) Print(patch Patch) error {
+// patch prints a patch. One that is binary comes after the same change as text, behind "# ", where git passes over it.
+func (p *printer) patch(patch Patch) error {
 	file := patch.file
 	if patch.delta == nil && !file.Stream.IsUTF16() {
 		return p.text(file.Path, patch.text, patch.hunks)
@@ -72,7 +72,7 @@ func (p *Printer) Print(patch Patch) error {
 	return p.block("literal", file.Data) // This one is for git apply --reverse.
 }
 
-func (p *Printer) comment(patch Patch) error {
+func (p *printer) comment(patch Patch) error {
 	p.margin = "# "
 	defer func() { p.margin = "" }()
 	path := finding.Printable(patch.file.Path)

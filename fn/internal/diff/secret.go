@@ -73,7 +73,7 @@ func (h *hunk) findContext(text string, s screen) bool {
 }
 
 // fields prints the changes by their paths, in place of lines that cannot be shown.
-func (p *Printer) fields(changes []secret.Change) {
+func (p *printer) fields(changes []secret.Change) {
 	for _, change := range changes {
 		p.line(cyan, "@@ ", finding.Printable(fmt.Sprintf("%s, in the document at line %d @@", cmp.Or(change.Path.String(), "a field"), change.Line)))
 		before := slices.Collect(strings.Lines(change.Before))
@@ -89,7 +89,7 @@ func (p *Printer) fields(changes []secret.Change) {
 	}
 }
 
-func (p *Printer) lines(style, sign string, lines []string) {
+func (p *printer) lines(style, sign string, lines []string) {
 	for _, line := range lines {
 		p.line(style, sign, strings.TrimSuffix(line, "\n"))
 	}

@@ -41,9 +41,7 @@ func patchFor(t *testing.T, data []byte) (patch string, want []byte, err error) 
 	if err != nil {
 		return "", nil, err
 	}
-	printer := NewPrinter(&out, false)
-	require.NoError(t, printer.Print(prepared))
-	require.NoError(t, printer.Flush())
+	require.NoError(t, Print(&out, []Patch{prepared}, false))
 	return out.String(), after.Bytes(), nil
 }
 

@@ -140,42 +140,28 @@ func (s *Stream) Changed() bool { return len(s.splices) > 0 }
 // WriteTo writes the result in the input's encoding.
 func (s *Stream) WriteTo(w io.Writer) (int64, error) {
 	var written int64
-	write := func(text string) (err error) {
-		if s.utf16 != nil {
+	var err error
+	// write does nothing after the first error.
+	write := func(text string) {
+		if err == nil && s.utf16 != nil {
 			text, err = s.utf16.NewEncoder().String(text)
-			if err != nil {
-				return err
-			}
 		}
-		n, err := io.WriteString(w, text)
-		written += int64(n)
-		return err
+		if err == nil {
+			var n int
+			n, err = io.WriteString(w, text)
+			written += int64(n)
+		}
 	}
-	if err := write(s.Mark()); err != nil {
-		return written, err
+	write(s.Mark())
+	done := 0
+	for _, splice := range s.splices {
+		write(s.text[done:splice.Start])
+		write(splice.Text)
+		done = splice.End
 	}
-	err := s.eachPart(write)
+	write(s.text[done:])
 	return written, err
 }
 
-// WriteText writes the result as UTF-8, without a byte order mark.
-func (s *Stream) WriteText(w io.Writer) error {
-	return s.eachPart(func(text string) error {
-		_, err := io.WriteString(w, text)
-		return err
-	})
-}
-
-func (s *Stream) eachPart(write func(string) error) error {
-	done := 0
-	for _, splice := range s.splices {
-		if err := write(s.text[done:splice.Start]); err != nil {
-			return err
-		}
-		if err := write(splice.Text); err != nil {
-			return err
-		}
-		done = splice.End
-	}
-	return write(s.text[done:])
-}
+// Edited is the result as UTF-8, without a byte order mark.
+func (s *Stream) Edited() string { return yamledit.Apply(s.text, s.splices) }

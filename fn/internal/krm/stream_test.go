@@ -2,7 +2,6 @@ package krm_test
 
 import (
 	"bytes"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -30,9 +29,7 @@ func TestAnEditComesBackInTheInputsEncoding(t *testing.T) {
 		assert.Equal(t, c.want, encoded.String(), name)
 		assert.Equal(t, int64(len(c.want)), size, name)
 
-		var text strings.Builder
-		require.NoError(t, edited.WriteText(&text))
-		assert.Equal(t, c.text, text.String(), name)
+		assert.Equal(t, c.text, edited.Edited(), name)
 		assert.False(t, stream.Changed())
 	}
 }

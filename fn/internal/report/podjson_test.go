@@ -1,4 +1,4 @@
-package cli
+package report
 
 import (
 	"encoding/json"
@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/engine"
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 )
@@ -19,7 +18,7 @@ func TestExplanationWithMoreSetsThanAreRemembered(t *testing.T) {
 	for i := range all {
 		all[i].Name = fmt.Sprintf(`node "%d"`, i)
 	}
-	result := engine.Result{Cluster: nodes.NewCluster(all)}
+	result := Result{Cluster: nodes.NewCluster(all)}
 	for i := range 1000 {
 		result.Pods = append(result.Pods, explain.Pod{
 			Before: result.Cluster.Fit(nodes.Pod{NodeName: all[i%len(all)].Name}),
@@ -27,8 +26,8 @@ func TestExplanationWithMoreSetsThanAreRemembered(t *testing.T) {
 		})
 	}
 	var out strings.Builder
-	require.NoError(t, writeExplanation(&out, &result))
-	require.Greater(t, out.Len(), outputBuffer)
+	require.NoError(t, Write(&out, PodJSON, Options{}, &result))
+	require.Greater(t, out.Len(), 64<<10, "more than one buffer")
 
 	var parsed struct {
 		Workloads []struct{ Before, After []string }

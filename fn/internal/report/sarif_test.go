@@ -1,4 +1,4 @@
-package sarif
+package report
 
 import (
 	"bytes"
@@ -13,10 +13,11 @@ import (
 )
 
 // written returns the log of some findings, once it has passed the schema.
-func written(t *testing.T, findings ...finding.Finding) (text []byte, only run) {
+func written(t *testing.T, findings ...finding.Finding) (text []byte, only sarifRun) {
 	t.Helper()
 	var out bytes.Buffer
-	require.NoError(t, Write(&out, findings, Run{Version: "v1.2.3", PathOf: func(file string) string { return file }}))
+	options := Options{Version: "v1.2.3", PathOf: func(file string) (string, error) { return file, nil }}
+	require.NoError(t, Write(&out, SARIF, options, &Result{Findings: findings}))
 
 	// The library validates its own types, so a property that they lack has to fail here.
 	var report reference.Report
@@ -31,7 +32,7 @@ func written(t *testing.T, findings ...finding.Finding) (text []byte, only run) 
 	validated.Runs[0].NewlineSequences = []string{"\n"}
 	require.NoError(t, validated.Validate())
 
-	var decoded log
+	var decoded sarifLog
 	require.NoError(t, json.Unmarshal(out.Bytes(), &decoded))
 	require.Len(t, decoded.Runs, 1)
 	return out.Bytes(), decoded.Runs[0]
@@ -46,17 +47,18 @@ func TestEachFindingIsAResultAtItsLine(t *testing.T) {
 
 	_, only := written(t, warning, finding.Pending("the file").In("a.yaml"), accepted, finding.New(finding.Changed, "added"))
 
-	atLine := []location{{physicalLocation{artifactLocation{"apps/web.yaml"}, &region{12}}}}
-	assert.Equal(t, []result{
-		{RuleID: "overridden", Level: "warning", Message: message{"Deployment/web: replaced"}, Locations: atLine},
-		{
-			RuleID: "pending-change", RuleIndex: 1, Level: "error",
-			Message:   message{"the file would change; run without check, and commit the result"},
-			Locations: []location{{physicalLocation{Artifact: artifactLocation{"a.yaml"}}}},
-		},
-		{RuleID: "overridden", Level: "note", Message: message{"Deployment/web: replaced"}, Locations: atLine, Suppressions: []suppression{{"external"}}},
-		{RuleID: "changed", RuleIndex: 2, Level: "note", Message: message{"added"}},
-	}, only.Results)
+	const atLine = `"locations": [{"physicalLocation": {"artifactLocation": {"uri": "apps/web.yaml"}, "region": {"startLine": 12}}}]`
+	results, err := json.Marshal(only.Results)
+	require.NoError(t, err)
+	assert.JSONEq(t, `[
+		{"ruleId": "overridden", "ruleIndex": 0, "level": "warning", "message": {"text": "Deployment/web: replaced"}, `+atLine+`},
+		{"ruleId": "pending-change", "ruleIndex": 1, "level": "error",
+			"message": {"text": "the file would change; run without check, and commit the result"},
+			"locations": [{"physicalLocation": {"artifactLocation": {"uri": "a.yaml"}}}]},
+		{"ruleId": "overridden", "ruleIndex": 0, "level": "note", "message": {"text": "Deployment/web: replaced"}, `+atLine+`,
+			"suppressions": [{"kind": "external"}]},
+		{"ruleId": "changed", "ruleIndex": 2, "level": "note", "message": {"text": "added"}}
+	]`, string(results))
 	assert.Len(t, only.Tool.Driver.Rules, 3)
 }
 
@@ -82,8 +84,8 @@ func TestUsersTextStaysText(t *testing.T) {
 
 func TestOnlyOurLogIsOurs(t *testing.T) {
 	text, _ := written(t, finding.New(finding.Leftover, "text"))
-	assert.True(t, IsOurs(text))
-	assert.True(t, IsOurs(text[:len(text)-100]))
-	assert.False(t, IsOurs(bytes.ReplaceAll(text, []byte(toolName), []byte("other"))))
-	assert.False(t, IsOurs(append([]byte("kind: ConfigMap\ndata:\n  log: "), text...)))
+	assert.True(t, IsEarlier(text))
+	assert.True(t, IsEarlier(text[:len(text)-100]))
+	assert.False(t, IsEarlier(bytes.ReplaceAll(text, []byte(toolName), []byte("other"))))
+	assert.False(t, IsEarlier(append([]byte("kind: ConfigMap\ndata:\n  log: "), text...)))
 }

@@ -1,6 +1,7 @@
-package cli
+package report
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -8,11 +9,36 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/engine"
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 )
+
+// podTable is explain's output for people.
+type podTable struct{}
+
+func (podTable) write(out *bufio.Writer, result *Result) error {
+	if len(result.Pods) == 0 {
+		_, err := fmt.Fprintln(out, "No workloads.")
+		return err
+	}
+	shown := columns(result)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	cells := make([][]string, len(shown))
+	for i, col := range shown {
+		cells[i] = []string{col.title}
+	}
+	writeRow(table, cells)
+	for i := range result.Pods {
+		for j, col := range shown {
+			if cells[j] = col.cell(&result.Pods[i]); len(cells[j]) == 0 {
+				cells[j] = []string{"-"}
+			}
+		}
+		writeRow(table, cells)
+	}
+	return table.Flush()
+}
 
 // column is one column of explain's table. A cell may have several lines.
 type column struct {
@@ -21,7 +47,7 @@ type column struct {
 }
 
 // columns leaves out those that would be empty throughout. CHANGES is last, as it is the widest.
-func columns(result *engine.Result) (shown []column) {
+func columns(result *Result) (shown []column) {
 	if slices.ContainsFunc(result.Pods, func(pod explain.Pod) bool { return pod.Kustomization != "" }) {
 		shown = append(shown, column{"KUSTOMIZATION", func(pod *explain.Pod) []string { return []string{cmp.Or(pod.Kustomization, "-")} }})
 	}
@@ -72,35 +98,8 @@ func changesCell(pod *explain.Pod) (lines []string) {
 	return lines
 }
 
-func writeTable(out io.Writer, result *engine.Result) error {
-	if len(result.Pods) == 0 {
-		_, err := fmt.Fprintln(out, "No workloads.")
-		return err
-	}
-	shown := columns(result)
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	cells := make([][]string, len(shown))
-	for i, col := range shown {
-		cells[i] = []string{col.title}
-	}
-	if err := writeRow(table, cells); err != nil {
-		return err
-	}
-	for i := range result.Pods {
-		for j, col := range shown {
-			if cells[j] = col.cell(&result.Pods[i]); len(cells[j]) == 0 {
-				cells[j] = []string{"-"}
-			}
-		}
-		if err := writeRow(table, cells); err != nil {
-			return err
-		}
-	}
-	return table.Flush()
-}
-
 // writeRow writes as many lines as its tallest cell has.
-func writeRow(table io.Writer, cells [][]string) error {
+func writeRow(table io.Writer, cells [][]string) {
 	height := len(slices.MaxFunc(cells, func(a, b []string) int { return len(a) - len(b) }))
 	for line := range height {
 		texts := make([]string, len(cells))
@@ -110,9 +109,6 @@ func writeRow(table io.Writer, cells [][]string) error {
 				texts[i] = finding.Printable(strings.ToValidUTF8(cell[line], "\ufffd"))
 			}
 		}
-		if _, err := fmt.Fprintln(table, strings.Join(texts, "\t")); err != nil {
-			return err
-		}
+		_, _ = fmt.Fprintln(table, strings.Join(texts, "\t"))
 	}
-	return nil
 }

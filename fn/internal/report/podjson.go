@@ -1,19 +1,20 @@
-package cli
+package report
 
 import (
-	"io"
+	"bufio"
 	"reflect"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/engine"
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
-func writeExplanation(out io.Writer, result *engine.Result) error {
+// podJSON is explain's output for scripts.
+type podJSON struct{}
+
+func (podJSON) write(out *bufio.Writer, result *Result) error {
 	lists := nodeLists{cluster: result.Cluster}
-	return writeJSONList(out, "workloads", len(result.Pods), func(line *jsonLine, i int) error {
-		pod := &result.Pods[i]
+	return writeJSONList(out, "workloads", result.Pods, func(line *jsonLine, pod *explain.Pod) error {
 		if err := line.encode(withEmptyLists(*pod)); err != nil {
 			return err
 		}
