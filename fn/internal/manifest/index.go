@@ -37,12 +37,16 @@ func (files Files) Lookup() Lookup {
 	}
 }
 
+// LookupIn finds only the given resources.
+func LookupIn(resources []*Resource) Lookup {
+	return func(kind string) []*Resource {
+		return slices.DeleteFunc(slices.Clone(resources), func(r *Resource) bool { return r.Header.Kind != kind })
+	}
+}
+
 // After returns a lookup that finds some resources before its own, such as those of a kustomize build.
 func (l Lookup) After(first []*Resource) Lookup {
-	return func(kind string) []*Resource {
-		ofKind := slices.DeleteFunc(slices.Clone(first), func(r *Resource) bool { return r.Header.Kind != kind })
-		return append(ofKind, l(kind)...)
-	}
+	return func(kind string) []*Resource { return append(LookupIn(first)(kind), l(kind)...) }
 }
 
 // MayHave reports whether the file may hold a resource of one of the kinds. It parses nothing.
