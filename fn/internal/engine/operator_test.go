@@ -68,3 +68,20 @@ func TestLevelsThatWouldContradictEachOtherFail(t *testing.T) {
 	assert.Equal(t, "conflict protected", result.codes())
 	assert.Contains(t, result.messages(), "wider level")
 }
+
+// A pod gets nothing written while its base has it, so the record of each must come out the same in every run.
+func TestABaseAndItsPodAreTakenBackTogether(t *testing.T) {
+	const (
+		runtime = "{apiVersion: serving.kserve.io/v1alpha1, kind: ServingRuntime, metadata: {name: r}, spec: {tolerations: [{key: gpu}]}}\n"
+		service = "{apiVersion: serving.kserve.io/v1beta1, kind: InferenceService, metadata: {name: s}, spec: {predictor: {model: {runtime: r}}}}\n"
+		forOne  = "rules: [{include: [{kind: InferenceService}], tolerations: [{key: own}]}]"
+	)
+	first := stable(t, "{track: true, tolerations: [{key: first}], "+forOne+"}", service+"---\n"+runtime)
+	assert.Contains(t, first.text, "tolerations: [{key: gpu}, {key: first}, {key: own}]")
+
+	second := stable(t, "{track: true, tolerations: [{key: second}], "+forOne+"}", first.text)
+	assert.Contains(t, second.text, "tolerations: [{key: gpu}, {key: second}, {key: own}]")
+	assert.NotContains(t, second.text, "first")
+
+	assert.Equal(t, service+"---\n"+runtime, stable(t, "{track: true}", second.text).text)
+}

@@ -68,6 +68,7 @@ func edit(request Request, loaded *config.Config, files manifest.Files) Result {
 	workloads.Cluster = cluster
 	workloads.Details = request.Details
 	workloads.Explain = request.Explain
+	workloads.Bases = workloads.BasesIn(workloads.Inputs)
 	releases, ofValues := helm.NewEditor(workloads, files, request.Values)
 	patches := kustomize.NewEditor(releases, loaded, files, request.Details)
 
@@ -77,6 +78,7 @@ func edit(request Request, loaded *config.Config, files manifest.Files) Result {
 			inBuild := *workloads
 			inBuild.Inputs = workloads.Inputs.After(built)
 			inBuild.Cluster = inventory.ForBuild(cluster, built)
+			inBuild.Bases = workloads.BasesIn(manifest.LookupIn(built))
 			return patches.Around(releases.Around(&inBuild))
 		},
 		AlsoKinds:      nodes.Kinds(false),

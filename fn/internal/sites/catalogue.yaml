@@ -153,6 +153,31 @@
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     moved: {priorityClassName: podPriorityClassName}
     labels: podMetadata.labels
+    blocked: {tolerations: spec.podSpecPatch.tolerations, affinity: spec.podSpecPatch.affinity}
+    cases:
+    - when: ["spec.templates[].podSpecPatch.tolerations"]
+      unreached: {tolerations: a template's podSpecPatch would replace it; set it by hand}
+    - when: ["spec.templates[].podSpecPatch.affinity"]
+      unreached: {affinity: a template's podSpecPatch would replace it; set it by hand}
+    - when: [spec.workflowTemplateRef, "!spec.workflowTemplateRef.clusterScope"]
+      over:
+        what: the WorkflowTemplate that workflowTemplateRef names
+        find: [{kind: WorkflowTemplate, name: spec.workflowTemplateRef.name}]
+        at: spec
+        merged: true
+    - when: [spec.workflowTemplateRef.clusterScope]
+      over:
+        what: the ClusterWorkflowTemplate that workflowTemplateRef names
+        find: [{globalKind: ClusterWorkflowTemplate, name: spec.workflowTemplateRef.name}]
+        at: spec
+        merged: true
+    - over:
+        what: the controller's workflowDefaults
+        find: [{globalKind: ConfigMap, key: data.workflowDefaults}]
+        at: data.workflowDefaults.spec
+        fields: [affinity, priorityClassName, schedulerName]
+        merged: true
+        optional: true
   - component: templateDefaults
     path: spec.templateDefaults
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
@@ -185,6 +210,19 @@
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     moved: {priorityClassName: podPriorityClassName}
     labels: podMetadata.labels
+    blocked: {tolerations: spec.podSpecPatch.tolerations, affinity: spec.podSpecPatch.affinity}
+    cases:
+    - when: ["spec.templates[].podSpecPatch.tolerations"]
+      unreached: {tolerations: a template's podSpecPatch would replace it; set it by hand}
+    - when: ["spec.templates[].podSpecPatch.affinity"]
+      unreached: {affinity: a template's podSpecPatch would replace it; set it by hand}
+    - over:
+        what: the controller's workflowDefaults
+        find: [{globalKind: ConfigMap, key: data.workflowDefaults}]
+        at: data.workflowDefaults.spec
+        fields: [affinity, priorityClassName, schedulerName]
+        merged: true
+        optional: true
   - component: templateDefaults
     path: spec.templateDefaults
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
@@ -217,6 +255,19 @@
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     moved: {priorityClassName: podPriorityClassName}
     labels: podMetadata.labels
+    blocked: {tolerations: spec.podSpecPatch.tolerations, affinity: spec.podSpecPatch.affinity}
+    cases:
+    - when: ["spec.templates[].podSpecPatch.tolerations"]
+      unreached: {tolerations: a template's podSpecPatch would replace it; set it by hand}
+    - when: ["spec.templates[].podSpecPatch.affinity"]
+      unreached: {affinity: a template's podSpecPatch would replace it; set it by hand}
+    - over:
+        what: the controller's workflowDefaults
+        find: [{globalKind: ConfigMap, key: data.workflowDefaults}]
+        at: data.workflowDefaults.spec
+        fields: [affinity, priorityClassName, schedulerName]
+        merged: true
+        optional: true
   - component: templateDefaults
     path: spec.templateDefaults
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
@@ -249,6 +300,31 @@
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
     moved: {priorityClassName: podPriorityClassName}
     labels: podMetadata.labels
+    blocked: {tolerations: spec.workflowSpec.podSpecPatch.tolerations, affinity: spec.workflowSpec.podSpecPatch.affinity}
+    cases:
+    - when: ["spec.workflowSpec.templates[].podSpecPatch.tolerations"]
+      unreached: {tolerations: a template's podSpecPatch would replace it; set it by hand}
+    - when: ["spec.workflowSpec.templates[].podSpecPatch.affinity"]
+      unreached: {affinity: a template's podSpecPatch would replace it; set it by hand}
+    - when: [spec.workflowSpec.workflowTemplateRef, "!spec.workflowSpec.workflowTemplateRef.clusterScope"]
+      over:
+        what: the WorkflowTemplate that workflowTemplateRef names
+        find: [{kind: WorkflowTemplate, name: spec.workflowSpec.workflowTemplateRef.name}]
+        at: spec
+        merged: true
+    - when: [spec.workflowSpec.workflowTemplateRef.clusterScope]
+      over:
+        what: the ClusterWorkflowTemplate that workflowTemplateRef names
+        find: [{globalKind: ClusterWorkflowTemplate, name: spec.workflowSpec.workflowTemplateRef.name}]
+        at: spec
+        merged: true
+    - over:
+        what: the controller's workflowDefaults
+        find: [{globalKind: ConfigMap, key: data.workflowDefaults}]
+        at: data.workflowDefaults.spec
+        fields: [affinity, priorityClassName, schedulerName]
+        merged: true
+        optional: true
   - component: templateDefaults
     path: spec.workflowSpec.templateDefaults
     fields: [nodeSelector, tolerations, affinity, priorityClassName, schedulerName]
@@ -294,6 +370,13 @@
       - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoSchedule}
       - {key: node.kubernetes.io/network-unavailable, operator: Exists, effect: NoSchedule}
       - {key: node.cloudprovider.kubernetes.io/uninitialized, operator: Exists, effect: NoSchedule}
+    cases:
+    - when: [spec.kubernetesProvider=EKS|TKG, spec.cni.type=Calico, "!APIServer:spec"]
+      unreached:
+        tolerations: the API server is on the host network, where it takes the control plane's selector but not its tolerations; add the APIServer, with a spec, to the inputs
+    - when: [spec.kubernetesProvider=TKG, "!spec.cni.type", "!APIServer:spec"]
+      unreached:
+        tolerations: the API server is on the host network, where it takes the control plane's selector but not its tolerations; add the APIServer, with a spec, to the inputs
   - component: kubeControllers
     path: spec
     create: calicoKubeControllersDeployment.spec.template.spec
@@ -322,7 +405,19 @@
             podAffinityTerm:
               labelSelector: {matchExpressions: [{key: k8s-app, operator: In, values: [calico-typha]}]}
               topologyKey: topology.kubernetes.io/zone
-  # The operator keeps its agents off the virtual nodes of AKS and EKS. Which of the two applies is not in the resource.
+    cases:
+    - when: [spec.kubernetesProvider=GKE]
+      implied: {tolerations: [{key: kubernetes.io/arch, operator: Equal, value: arm64, effect: NoSchedule}]}
+    - when: [spec.kubernetesProvider=AKS, "!spec.typhaAffinity"]
+      implied:
+        affinity:
+          nodeAffinity:
+            requiredDuringSchedulingIgnoredDuringExecution:
+              nodeSelectorTerms:
+              - matchExpressions:
+                - {key: type, operator: NotIn, values: [virtual-node]}
+                - {key: kubernetes.azure.com/cluster, operator: Exists}
+  # The operator keeps its agents off the virtual nodes of AKS and EKS. Each expression is harmless on other providers.
   - component: node
     path: spec
     create: calicoNodeDaemonSet.spec.template.spec
@@ -330,6 +425,7 @@
     emptyCounts: [tolerations, affinity]
     daemon: true
     implied:
+      priorityClassName: system-node-critical
       tolerations:
       - {key: CriticalAddonsOnly, operator: Exists}
       - {effect: NoSchedule, operator: Exists}
@@ -349,6 +445,7 @@
     emptyCounts: [tolerations, affinity]
     daemon: true
     implied:
+      priorityClassName: system-node-critical
       tolerations:
       - {key: CriticalAddonsOnly, operator: Exists}
       - {effect: NoSchedule, operator: Exists}
@@ -369,6 +466,7 @@
     emptyCounts: [tolerations, affinity]
     daemon: true
     implied:
+      priorityClassName: system-node-critical
       nodeSelector: {kubernetes.io/os: windows}
       tolerations:
       - {key: CriticalAddonsOnly, operator: Exists}
@@ -386,10 +484,31 @@
   kind: APIServer
   optional: true
   pods:
-  - path: spec.apiServerDeployment.spec.template.spec
+  - path: spec
+    create: apiServerDeployment.spec.template.spec
     fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
     shadows: true
     emptyCounts: [tolerations, affinity]
+    # With Calico's own CNI on EKS or TKG, it runs on the host network and ignores controlPlaneTolerations.
+    cases:
+    - when: ["Installation:spec.kubernetesProvider=EKS|TKG", "Installation:spec.cni.type=Calico"]
+      implied:
+        tolerations:
+        - {key: CriticalAddonsOnly, operator: Exists}
+        - {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule}
+        - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+        - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoSchedule}
+        - {key: node.kubernetes.io/network-unavailable, operator: Exists, effect: NoSchedule}
+        - {key: node.cloudprovider.kubernetes.io/uninitialized, operator: Exists, effect: NoSchedule}
+    - when: ["Installation:spec.kubernetesProvider=TKG", "!Installation:spec.cni.type=Calico"]
+      implied:
+        tolerations:
+        - {key: CriticalAddonsOnly, operator: Exists}
+        - {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule}
+        - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+        - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoSchedule}
+        - {key: node.kubernetes.io/network-unavailable, operator: Exists, effect: NoSchedule}
+        - {key: node.cloudprovider.kubernetes.io/uninitialized, operator: Exists, effect: NoSchedule}
 - group: operator.tigera.io
   kind: Goldmane
   optional: true
@@ -526,6 +645,25 @@
               labelSelector: {matchLabels: {common.k8s.elastic.co/type: elasticsearch}}
               matchLabelKeys: [elasticsearch.k8s.elastic.co/cluster-name]
               topologyKey: kubernetes.io/hostname
+    cases:
+    - when: ["spec.nodeSets[].zoneAwareness"]
+      added:
+        topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: "$spec.nodeSets[].zoneAwareness.topologyKey|topology.kubernetes.io/zone"
+          whenUnsatisfiable: DoNotSchedule
+          labelSelector: {matchLabels: {common.k8s.elastic.co/type: elasticsearch}}
+          matchLabelKeys: [elasticsearch.k8s.elastic.co/statefulset-name]
+    - when: ["spec.nodeSets[].zoneAwareness.zones[]"]
+      added:
+        affinity:
+          nodeAffinity:
+            requiredDuringSchedulingIgnoredDuringExecution:
+              nodeSelectorTerms:
+              - matchExpressions:
+                - key: "$spec.nodeSets[].zoneAwareness.topologyKey|topology.kubernetes.io/zone"
+                  operator: In
+                  values: $spec.nodeSets[].zoneAwareness.zones
 - group: agent.k8s.elastic.co
   kind: Agent
   pods:
@@ -566,7 +704,7 @@
   pods:
   - {path: spec, create: podTemplate.spec}
 
-# Envoy Gateway
+# Envoy Gateway. A workload's patch is applied last, so a list in it replaces the pod's.
 - group: gateway.envoyproxy.io
   kind: EnvoyProxy
   optional: true
@@ -577,21 +715,71 @@
     fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
     labels: labels
     daemon: true
+    blocked:
+      tolerations: spec.provider.kubernetes.envoyDaemonSet.patch.value.spec.template.spec.tolerations
+      affinity: spec.provider.kubernetes.envoyDaemonSet.patch.value.spec.template.spec.affinity
+      topologySpreadConstraints: spec.provider.kubernetes.envoyDaemonSet.patch.value.spec.template.spec.topologySpreadConstraints
+    cases:
+    - when: [spec.mergeType=StrategicMerge|JSONMerge]
+      over:
+        what: the EnvoyProxy of its Gateway's class
+        find:
+        - {kind: Gateway, key: spec.infrastructure.parametersRef.name, name: metadata.name}
+        - {globalKind: GatewayClass, name: spec.gatewayClassName}
+        - {kind: EnvoyProxy, name: spec.parametersRef.name, namespace: spec.parametersRef.namespace}
+        at: spec.provider.kubernetes.envoyDaemonSet.pod
+        fields: [tolerations, affinity, topologySpreadConstraints, priorityClassName]
+        merged: true
   - component: deployment
     path: spec.provider.kubernetes.envoyDeployment
     create: pod
-    whenSet: [spec.mergeType]
+    whenSet: [spec.mergeType=StrategicMerge|JSONMerge]
     fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
     labels: labels
+    blocked:
+      tolerations: spec.provider.kubernetes.envoyDeployment.patch.value.spec.template.spec.tolerations
+      affinity: spec.provider.kubernetes.envoyDeployment.patch.value.spec.template.spec.affinity
+      topologySpreadConstraints: spec.provider.kubernetes.envoyDeployment.patch.value.spec.template.spec.topologySpreadConstraints
+    cases:
+    - over:
+        what: the EnvoyProxy of its Gateway's class
+        find:
+        - {kind: Gateway, key: spec.infrastructure.parametersRef.name, name: metadata.name}
+        - {globalKind: GatewayClass, name: spec.gatewayClassName}
+        - {kind: EnvoyProxy, name: spec.parametersRef.name, namespace: spec.parametersRef.namespace}
+        at: spec.provider.kubernetes.envoyDeployment.pod
+        fields: [tolerations, affinity, topologySpreadConstraints, priorityClassName]
+        merged: true
   # A Deployment is the default, but a proxy that is merged over another may get a DaemonSet from that.
+  - component: deployment
+    path: spec
+    create: provider.kubernetes.envoyDeployment.pod
+    whenSet: [spec.mergeType=StrategicMerge|JSONMerge]
+    unless: {spec.provider.type: Host}
+    unlessSet: [spec.provider.kubernetes.envoyDaemonSet]
+    fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
+    shadows: true
+    cases:
+    - over:
+        what: the EnvoyProxy of its Gateway's class
+        find:
+        - {kind: Gateway, key: spec.infrastructure.parametersRef.name, name: metadata.name}
+        - {globalKind: GatewayClass, name: spec.gatewayClassName}
+        - {kind: EnvoyProxy, name: spec.parametersRef.name, namespace: spec.parametersRef.namespace}
+        at: spec.provider.kubernetes.envoyDeployment.pod
+        merged: true
   - component: deployment
     path: spec
     create: provider.kubernetes.envoyDeployment.pod
     alongside: {provider.type: Kubernetes}
     unless: {spec.provider.type: Host}
-    unlessSet: [spec.provider.kubernetes.envoyDaemonSet, spec.mergeType]
+    unlessSet: [spec.provider.kubernetes.envoyDaemonSet, spec.mergeType=StrategicMerge|JSONMerge]
     fields: [nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName]
     labels: labels
+    blocked:
+      tolerations: spec.provider.kubernetes.envoyDeployment.patch.value.spec.template.spec.tolerations
+      affinity: spec.provider.kubernetes.envoyDeployment.patch.value.spec.template.spec.affinity
+      topologySpreadConstraints: spec.provider.kubernetes.envoyDeployment.patch.value.spec.template.spec.topologySpreadConstraints
 
 # Flink blends the lists of the common template and a manager's item by item, so a list is edited
 # only where the other level has none.
@@ -647,8 +835,18 @@
   # A patch cannot take a key out of a map, so the values are edited where they stand. That also keeps the
   # toleration that the pilot's chart adds to them.
   - {component: pilot, path: spec.values.pilot, fields: [nodeSelector, tolerations, nodeAffinity, podAffinity, podAntiAffinity], shadows: true}
-  - {component: cni, path: spec.values.cni, fields: [nodeAffinity, podAffinity, podAntiAffinity], shadows: true, daemon: true}
-  - {component: ztunnel, path: spec.values.ztunnel, fields: [nodeSelector, nodeAffinity, podAffinity, podAntiAffinity], shadows: true, daemon: true}
+  - component: cni
+    path: spec.values.cni
+    fields: [nodeAffinity, podAffinity, podAntiAffinity]
+    shadows: true
+    daemon: true
+    implied: {priorityClassName: system-node-critical}
+  - component: ztunnel
+    path: spec.values.ztunnel
+    fields: [nodeSelector, nodeAffinity, podAffinity, podAntiAffinity]
+    shadows: true
+    daemon: true
+    implied: {priorityClassName: system-node-critical}
   - {component: ingressGateway, path: spec.values.gateways.istio-ingressgateway, fields: [nodeSelector], shadows: true}
   - {component: egressGateway, path: spec.values.gateways.istio-egressgateway, fields: [nodeSelector], shadows: true}
   - {component: ingressGateway, path: spec.values.global, fields: [nodeSelector], moved: {nodeSelector: defaultNodeSelector}, shadows: true}
@@ -660,6 +858,9 @@
     fallbacks: {priorityClassName: spec.values.global.priorityClassName}
     adds: [nodeSelector]
     implied: {tolerations: [{key: cni.istio.io/not-ready, operator: Exists}]}
+    cases:
+    - when: [spec.profile, "!spec.profile=ambient|default|demo|empty|minimal|openshift|openshift-ambient|preview|remote|stable"]
+      over: {what: its profile, fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, priorityClassName]}
   - component: cni
     path: spec.components.cni
     create: k8s
@@ -672,6 +873,9 @@
       - {effect: NoExecute, operator: Exists}
       priorityClassName: system-node-critical
     daemon: true
+    cases:
+    - when: [spec.profile, "!spec.profile=ambient|default|demo|empty|minimal|openshift|openshift-ambient|preview|remote|stable"]
+      over: {what: its profile, fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, priorityClassName]}
   - component: ztunnel
     path: spec.components.ztunnel
     create: k8s
@@ -685,6 +889,9 @@
       - {effect: NoExecute, operator: Exists}
       priorityClassName: system-node-critical
     daemon: true
+    cases:
+    - when: [spec.profile, "!spec.profile=ambient|default|demo|empty|minimal|openshift|openshift-ambient|preview|remote|stable"]
+      over: {what: its profile, fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, priorityClassName]}
   - component: ingressGateway
     path: spec.components.ingressGateways[]
     create: k8s
@@ -696,6 +903,17 @@
       priorityClassName: spec.values.global.priorityClassName
     adds: [nodeSelector]
     computed: {nodeAffinity: spec.values.gateways.istio-ingressgateway.nodeSelector}
+    cases:
+    - when: [spec.profile, "!spec.profile=ambient|default|demo|empty|minimal|openshift|openshift-ambient|preview|remote|stable"]
+      over: {what: its profile, fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, priorityClassName]}
+    - when: ["spec.values.global.defaultNodeSelector.*"]
+      over: {what: the affinity that the chart makes of global.defaultNodeSelector, fields: [nodeAffinity]}
+    - when: ["spec.values.global.arch.*"]
+      over: {what: the affinity that the chart makes of global.arch, fields: [nodeAffinity]}
+    - when: ["spec.values.gateways.istio-ingressgateway.podAntiAffinityLabelSelector[]"]
+      over: {what: the affinity that the chart makes of podAntiAffinityLabelSelector, fields: [podAntiAffinity]}
+    - when: ["spec.values.gateways.istio-ingressgateway.podAntiAffinityTermLabelSelector[]"]
+      over: {what: the affinity that the chart makes of podAntiAffinityTermLabelSelector, fields: [podAntiAffinity]}
   - component: egressGateway
     path: spec.components.egressGateways[]
     create: k8s
@@ -707,6 +925,17 @@
       priorityClassName: spec.values.global.priorityClassName
     adds: [nodeSelector]
     computed: {nodeAffinity: spec.values.gateways.istio-egressgateway.nodeSelector}
+    cases:
+    - when: [spec.profile, "!spec.profile=ambient|default|demo|empty|minimal|openshift|openshift-ambient|preview|remote|stable"]
+      over: {what: its profile, fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, priorityClassName]}
+    - when: ["spec.values.global.defaultNodeSelector.*"]
+      over: {what: the affinity that the chart makes of global.defaultNodeSelector, fields: [nodeAffinity]}
+    - when: ["spec.values.global.arch.*"]
+      over: {what: the affinity that the chart makes of global.arch, fields: [nodeAffinity]}
+    - when: ["spec.values.gateways.istio-egressgateway.podAntiAffinityLabelSelector[]"]
+      over: {what: the affinity that the chart makes of podAntiAffinityLabelSelector, fields: [podAntiAffinity]}
+    - when: ["spec.values.gateways.istio-egressgateway.podAntiAffinityTermLabelSelector[]"]
+      over: {what: the affinity that the chart makes of podAntiAffinityTermLabelSelector, fields: [podAntiAffinity]}
 
 # JobSet
 - group: jobset.x-k8s.io
@@ -787,16 +1016,100 @@
       schedulerName: kubernetes.podspec-schedulername
       runtimeClassName: kubernetes.podspec-runtimeclassname
 
-# KServe
+# KServe. A predictor is a patch over its runtime.
 - group: serving.kserve.io
   kind: InferenceService
   pods:
-  - {component: predictor, path: spec.predictor, labels: labels}
-  - {component: worker, path: spec.predictor.workerSpec}
+  - component: predictor
+    path: spec.predictor
+    labels: labels
+    cases:
+    - when: [spec.predictor.model.runtime]
+      over:
+        what: the runtime that it names
+        find: [{kind: ServingRuntime, globalKind: ClusterServingRuntime, name: spec.predictor.model.runtime}]
+        at: spec
+        fields: [tolerations, affinity, schedulerName]
+        merged: true
+    - when: ["!spec.predictor.model.runtime"]
+      over:
+        what: a runtime that KServe may choose for the model's format
+        find: [{kind: ServingRuntime, globalKind: ClusterServingRuntime, key: "spec.supportedModelFormats[].name", name: spec.predictor.model.modelFormat.name}]
+        at: spec
+        fields: [tolerations, affinity, schedulerName]
+        merged: true
+        optional: true
+        uncertain: true
+    # The older spelling has the format as a key.
+    - when: ["!spec.predictor.model"]
+      over:
+        what: a runtime that KServe may choose for the model's format
+        find: [{kind: ServingRuntime, globalKind: ClusterServingRuntime, key: "spec.supportedModelFormats[].name", name: "spec.predictor.*"}]
+        at: spec
+        fields: [tolerations, affinity, schedulerName]
+        merged: true
+        optional: true
+        uncertain: true
+  - component: worker
+    path: spec.predictor.workerSpec
+    cases:
+    - when: [spec.predictor.model.runtime]
+      over:
+        what: the runtime that it names
+        find: [{kind: ServingRuntime, globalKind: ClusterServingRuntime, name: spec.predictor.model.runtime}]
+        at: spec.workerSpec
+        fields: [tolerations, affinity, schedulerName]
+        merged: true
+    - when: ["!spec.predictor.model.runtime"]
+      over:
+        what: a runtime that KServe may choose for the model's format
+        find: [{kind: ServingRuntime, globalKind: ClusterServingRuntime, key: "spec.supportedModelFormats[].name", name: spec.predictor.model.modelFormat.name}]
+        at: spec.workerSpec
+        fields: [tolerations, affinity, schedulerName]
+        merged: true
+        optional: true
+        uncertain: true
   - {component: transformer, path: spec.transformer, labels: labels}
   - {component: explainer, path: spec.explainer, labels: labels}
-  - {component: canary, path: "spec.canary[].predictor", labels: labels}
-  - {component: canaryWorker, path: "spec.canary[].predictor.workerSpec"}
+  - component: canary
+    path: spec.canary[].predictor
+    labels: labels
+    cases:
+    - when: ["spec.canary[].predictor.model.runtime"]
+      over:
+        what: the runtime that it names
+        find: [{kind: ServingRuntime, globalKind: ClusterServingRuntime, name: "spec.canary[].predictor.model.runtime"}]
+        at: spec
+        fields: [tolerations, affinity, schedulerName]
+        merged: true
+    - when: ["!spec.canary[].predictor.model.runtime"]
+      over:
+        what: a runtime that KServe may choose for the model's format
+        find: [{kind: ServingRuntime, globalKind: ClusterServingRuntime, key: "spec.supportedModelFormats[].name", name: "spec.canary[].predictor.model.modelFormat.name"}]
+        at: spec
+        fields: [tolerations, affinity, schedulerName]
+        merged: true
+        optional: true
+        uncertain: true
+  - component: canaryWorker
+    path: spec.canary[].predictor.workerSpec
+    cases:
+    - when: ["spec.canary[].predictor.model.runtime"]
+      over:
+        what: the runtime that it names
+        find: [{kind: ServingRuntime, globalKind: ClusterServingRuntime, name: "spec.canary[].predictor.model.runtime"}]
+        at: spec.workerSpec
+        fields: [tolerations, affinity, schedulerName]
+        merged: true
+    - when: ["!spec.canary[].predictor.model.runtime"]
+      over:
+        what: a runtime that KServe may choose for the model's format
+        find: [{kind: ServingRuntime, globalKind: ClusterServingRuntime, key: "spec.supportedModelFormats[].name", name: "spec.canary[].predictor.model.modelFormat.name"}]
+        at: spec.workerSpec
+        fields: [tolerations, affinity, schedulerName]
+        merged: true
+        optional: true
+        uncertain: true
 - group: serving.kserve.io
   kind: ServingRuntime
   pods:
@@ -870,7 +1183,11 @@
   pods:
   # Never created: that would end the default placement on the control plane.
   - {component: infra, path: spec.infra.nodePlacement, fields: [nodeSelector, tolerations, affinity]}
-  - {component: workloads, path: spec.workloads.nodePlacement, fields: [nodeSelector, tolerations, affinity], daemon: true}
+  - component: workloads
+    path: spec.workloads.nodePlacement
+    fields: [nodeSelector, tolerations, affinity]
+    daemon: true
+    cases: [{hostPath: /var/lib/kubelet}]
 - group: kubevirt.io
   kind: VirtualMachine
   pods:
@@ -1019,7 +1336,15 @@
 - group: build.openshift.io
   kind: BuildConfig
   pods:
-  - {path: spec, fields: [nodeSelector]}
+  - path: spec
+    fields: [nodeSelector]
+    emptyCounts: [nodeSelector]
+    cases:
+    - over:
+        what: the cluster's defaults for builds
+        find: [{globalKind: Build, key: spec.buildDefaults.nodeSelector}]
+        at: spec.buildDefaults
+        optional: true
 
 # OpenTelemetry
 - group: opentelemetry.io
@@ -1289,6 +1614,14 @@
       podAntiAffinity: placement.all.podAntiAffinity
       topologySpreadConstraints: placement.all.topologySpreadConstraints
       priorityClassName: priorityClassNames.all
+    # Monitors and OSDs that are not on claims keep their data on the node.
+    cases:
+    - when: ["!spec.mon.volumeClaimTemplate", "!spec.external.enable"]
+      hostPath: $spec.dataDirHostPath
+    - when: [spec.storage.useAllNodes]
+      hostPath: $spec.dataDirHostPath
+    - when: ["spec.storage.nodes[]"]
+      hostPath: $spec.dataDirHostPath
   - component: mon
     path: spec.placement.mon
     fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, topologySpreadConstraints]
@@ -1296,6 +1629,9 @@
     shadows: true
     adds: [tolerations]
     emptyCounts: [nodeAffinity, podAffinity, podAntiAffinity]
+    cases:
+    - when: ["!spec.mon.volumeClaimTemplate", "!spec.external.enable"]
+      hostPath: $spec.dataDirHostPath
   - component: mgr
     path: spec.placement.mgr
     fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, topologySpreadConstraints]
@@ -1309,6 +1645,9 @@
     path: spec.placement.arbiter
     fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, topologySpreadConstraints]
     moved: {nodeAffinity: nodeAffinity, podAffinity: podAffinity, podAntiAffinity: podAntiAffinity}
+    cases:
+    - when: ["!spec.mon.volumeClaimTemplate", "!spec.external.enable"]
+      hostPath: $spec.dataDirHostPath
   # So do OSDs under onlyApplyOSDPlacement, which the second row of each pair is for.
   - component: osd
     path: spec
@@ -1320,11 +1659,21 @@
     firstTermsOnly: true
     emptyCounts: [podAffinity, podAntiAffinity]
     unless: {spec.storage.onlyApplyOSDPlacement: "true"}
+    cases:
+    - when: [spec.storage.useAllNodes]
+      hostPath: $spec.dataDirHostPath
+    - when: ["spec.storage.nodes[]"]
+      hostPath: $spec.dataDirHostPath
   - component: osd
     path: spec
     create: placement.osd
     fields: [tolerations, nodeAffinity, podAffinity, podAntiAffinity, topologySpreadConstraints]
     moved: {nodeAffinity: nodeAffinity, podAffinity: podAffinity, podAntiAffinity: podAntiAffinity}
+    cases:
+    - when: [spec.storage.useAllNodes]
+      hostPath: $spec.dataDirHostPath
+    - when: ["spec.storage.nodes[]"]
+      hostPath: $spec.dataDirHostPath
   - component: prepareosd
     path: spec
     create: placement.prepareosd
@@ -1601,9 +1950,27 @@
     labels: metadata.labels
 - group: kafka.strimzi.io
   kind: KafkaNodePool
+  versions: [v1beta2]
   optional: true
   pods:
-  # Never created: a pool's template replaces the Kafka's whole.
+  # Up to Strimzi 0.48 a pool with any template ignores the Kafka's. From 0.49 it takes template.pod while it has none.
+  - path: spec.template
+    create: pod
+    fields: [tolerations, affinity, topologySpreadConstraints, priorityClassName, schedulerName]
+    labels: metadata.labels
+    cases:
+    - when: ["!spec.template.pod"]
+      over:
+        what: its Kafka (from Strimzi 0.49 on; before, the pool gets nothing from there)
+        find: [{kind: Kafka, name: metadata.labels.strimzi.io/cluster}]
+        at: spec.kafka.template.pod
+        uncertain: true
+- group: kafka.strimzi.io
+  kind: KafkaNodePool
+  versions: [v1]
+  optional: true
+  pods:
+  # Never created: a pool's template.pod replaces the Kafka's whole.
   - path: spec.template.pod
     fields: [tolerations, affinity, topologySpreadConstraints, priorityClassName, schedulerName]
     labels: metadata.labels
@@ -1613,18 +1980,44 @@
   kind: PipelineRun
   versions: [v1alpha1, v1beta1]
   pods:
-  - {component: run, path: spec, create: podTemplate}
+  - component: run
+    path: spec
+    create: podTemplate
+    emptyCounts: [nodeSelector, tolerations, affinity]
+    cases:
+    - over:
+        what: Tekton's default-pod-template
+        find: [{globalKind: ConfigMap, key: data.default-pod-template}]
+        at: data.default-pod-template
+        optional: true
   - {component: task, path: "spec.taskRunSpecs[].taskPodTemplate", shadows: true}
 - group: tekton.dev
   kind: PipelineRun
   versions: [v1]
   pods:
-  - {component: run, path: spec, create: taskRunTemplate.podTemplate}
+  - component: run
+    path: spec
+    create: taskRunTemplate.podTemplate
+    emptyCounts: [nodeSelector, tolerations, affinity]
+    cases:
+    - over:
+        what: Tekton's default-pod-template
+        find: [{globalKind: ConfigMap, key: data.default-pod-template}]
+        at: data.default-pod-template
+        optional: true
   - {component: task, path: "spec.taskRunSpecs[].podTemplate", shadows: true}
 - group: tekton.dev
   kind: TaskRun
   pods:
-  - {path: spec, create: podTemplate}
+  - path: spec
+    create: podTemplate
+    emptyCounts: [nodeSelector, tolerations, affinity]
+    cases:
+    - over:
+        what: Tekton's default-pod-template
+        find: [{globalKind: ConfigMap, key: data.default-pod-template}]
+        at: data.default-pod-template
+        optional: true
 
 # Uniffle
 - group: uniffle.apache.org
@@ -1791,6 +2184,11 @@
   - path: spec
     fields: [tolerations, nodeAffinity, topologySpreadConstraints, priorityClassName, schedulerName]
     moved: {nodeAffinity: nodeAffinity, priorityClassName: podPriorityClassName}
+    cases:
+    - when: ["OperatorConfiguration:configuration.kubernetes.toleration.*"]
+      over: {what: the toleration in the OperatorConfiguration, fields: [tolerations]}
+    - when: ["OperatorConfiguration:configuration.kubernetes.pod_priority_class_name"]
+      over: {what: pod_priority_class_name in the OperatorConfiguration, fields: [priorityClassName]}
   - component: logicalBackup
     path: spec
     whenSet: [spec.enableLogicalBackup]
@@ -1811,6 +2209,7 @@
 - {group: apps.kruise.io, kind: WorkloadSpread, pods: []}
 - {group: cilium.io, kind: CiliumNodeConfig, pods: []}
 - {group: cluster.open-cluster-management.io, kind: Placement, pods: []}
+- {group: config.openshift.io, kind: Build, pods: []}
 - {group: crd.projectcalico.org, kind: BGPPeer, pods: []}
 - {group: crd.projectcalico.org, kind: IPPool, pods: []}
 - {group: karpenter.sh, kind: NodePool, pods: []}

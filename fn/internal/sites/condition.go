@@ -2,6 +2,7 @@ package sites
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -12,11 +13,11 @@ const always = "always"
 // isOff reports whether the resource's settings mean that there is no such pod.
 func (p *Pod) isOff(root *yamltree.Node) bool {
 	for _, pattern := range p.WhenSet {
-		if !isOn(root, pattern) {
+		if !IsOn(root, pattern) {
 			return true
 		}
 	}
-	turnsOff := func(pattern string) bool { return isOn(root, pattern) }
+	turnsOff := func(pattern string) bool { return IsOn(root, pattern) }
 	return anyMatches(root, p.Unless) || slices.ContainsFunc(p.UnlessSet, turnsOff)
 }
 
@@ -26,7 +27,7 @@ func (p *Pod) IsDaemon(root *yamltree.Node) bool { return p.Daemon || anyMatches
 // Computes reports whether the operator makes a default for a field of the resource that cannot be written out.
 func (p *Pod) Computes(root *yamltree.Node, name string) bool {
 	condition := ForField(p.Computed, name)
-	return condition == always || condition != "" && isOn(root, condition)
+	return condition == always || condition != "" && IsOn(root, condition)
 }
 
 // IsSet reports whether any node at a pattern is not empty.
@@ -34,17 +35,40 @@ func IsSet(root *yamltree.Node, pattern string) bool {
 	return anyAt(root, pattern, func(n *yamltree.Node) bool { return !n.IsEmpty() })
 }
 
-// isOn reports whether any node at a pattern is there and not false. Operators take {} for "on, with the defaults".
-func isOn(root *yamltree.Node, pattern string) bool {
+// IsOn reports whether any node at a pattern is there and not false. Operators take {} for "on, with the defaults".
+// After "=" the condition lists the values that count, with "|" between them.
+func IsOn(root *yamltree.Node, condition string) bool {
+	pattern, values, hasValues := strings.Cut(condition, "=")
 	return anyAt(root, pattern, func(n *yamltree.Node) bool {
+		if hasValues {
+			return slices.Contains(strings.Split(values, "|"), n.Text())
+		}
 		isFalse := n.Type() == yamltree.Boolean && !n.Bool()
 		return !n.IsNull() && !isFalse
 	})
 }
 
+// When is one condition of a Case.
+type When struct {
+	Negated bool
+	// Kind is set if the condition is about any input of that kind, and not about the pod's resource.
+	Kind      string
+	Condition string
+}
+
+// ParseWhen reads a condition with its optional "!" and "Kind:".
+func ParseWhen(text string) When {
+	condition, negated := strings.CutPrefix(text, "!")
+	if kind, rest, hasKind := strings.Cut(condition, ":"); hasKind && !strings.ContainsAny(kind, ".=") {
+		return When{Negated: negated, Kind: kind, Condition: rest}
+	}
+	return When{Negated: negated, Condition: condition}
+}
+
 func anyAt(root *yamltree.Node, pattern string, holds func(*yamltree.Node) bool) bool {
 	found := false
-	new(Search).walk(root, nil, stepsOf(pattern), "", func(n *yamltree.Node, _ yamltree.Path, _ string) {
+	search := Search{intoText: true}
+	search.walk(root, nil, stepsOf(pattern), "", func(n *yamltree.Node, _ yamltree.Path, _ string) {
 		found = found || holds(n)
 	})
 	return found

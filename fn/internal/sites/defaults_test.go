@@ -3,6 +3,14 @@ package sites_test
 import "testing"
 
 const (
+	calico    = "operator.tigera.io/v1 Installation"
+	envoy     = "gateway.envoyproxy.io/v1alpha1 EnvoyProxy"
+	bootstrap = `{key: CriticalAddonsOnly, operator: Exists},
+  {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule},
+  {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule},
+  {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoSchedule},
+  {key: node.kubernetes.io/network-unavailable, operator: Exists, effect: NoSchedule},
+  {key: node.cloudprovider.kubernetes.io/uninitialized, operator: Exists, effect: NoSchedule}`
 	elasticsearch = "elasticsearch.k8s.elastic.co/v1 Elasticsearch"
 	spread        = "topologySpreadConstraints: [" + overRacks + "]"
 	overRacks     = "{maxSkew: 1, topologyKey: rack, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: a}}}"
@@ -10,17 +18,10 @@ const (
 
 func TestAnEditLosesNoDefault(t *testing.T) {
 	const (
-		calico   = "operator.tigera.io/v1 Installation"
 		keycloak = "k8s.keycloak.org/v2alpha1 Keycloak"
 		mariaDB  = "k8s.mariadb.com/v1alpha1 MariaDB"
 		xtraDB   = "pxc.percona.com/v1 PerconaXtraDBCluster"
 
-		bootstrap = `{key: CriticalAddonsOnly, operator: Exists},
-  {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule},
-  {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule},
-  {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoSchedule},
-  {key: node.kubernetes.io/network-unavailable, operator: Exists, effect: NoSchedule},
-  {key: node.cloudprovider.kubernetes.io/uninitialized, operator: Exists, effect: NoSchedule}`
 		keycloakSpread = `maxSkew: 1, whenUnsatisfiable: ScheduleAnyway, matchLabelKeys: [app.kubernetes.io/instance],
   labelSelector: {matchLabels: {app: keycloak, app.kubernetes.io/component: server}}`
 	)
@@ -94,7 +95,6 @@ const clickHouse = "clickhouse.altinity.com/v1 ClickHouseInstallation"
 func TestAnEditMakesWhatIsNeededAndNoMore(t *testing.T) {
 	const (
 		crossplane = "pkg.crossplane.io/v1beta1 DeploymentRuntimeConfig"
-		envoy      = "gateway.envoyproxy.io/v1alpha1 EnvoyProxy"
 		minIO      = "minio.min.io/v2 Tenant"
 		mongoDB    = "psmdb.percona.com/v1 PerconaServerMongoDB"
 		volSync    = "volsync.backube/v1alpha1 ReplicationSource"
@@ -118,7 +118,10 @@ func TestAnEditMakesWhatIsNeededAndNoMore(t *testing.T) {
 			name: "no Deployment beside a DaemonSet", kind: envoy, config: tolerate,
 			spec: `provider: {kubernetes: {envoyDaemonSet: {}}}`, want: `provider: {kubernetes: {envoyDaemonSet: {pod: {` + tolerate + `}}}}`,
 		},
-		{name: "no Deployment over another proxy's choice", kind: envoy, config: pool, spec: `mergeType: StrategicMerge`},
+		{
+			name: "no Deployment over another proxy's choice", kind: envoy, config: pool, warnings: []string{"unreached"},
+			spec: `mergeType: StrategicMerge`,
+		},
 		{name: "no pod on a host", kind: envoy, config: pool, spec: `provider: {type: Host}`},
 		{
 			name: "no other sort of agent", kind: "agent.k8s.elastic.co/v1alpha1 Agent", config: pool,

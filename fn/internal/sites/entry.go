@@ -46,6 +46,8 @@ type Pod struct {
 	// Computed gives, for a field, a path from the resource's root, or "always". While that is set, the operator makes
 	// a default that cannot be written out, so the field is edited only if it is set.
 	Computed map[string]string `json:"computed,omitempty"`
+	// Cases are the defaults that the operator applies only under some settings, or takes from another resource.
+	Cases []Case `json:"cases,omitempty"`
 	// EmptyCounts names the fields that count as set, and so end a default or a wider level's value, even as {} or [].
 	EmptyCounts []string `json:"emptyCounts,omitempty"`
 	// Fields are the constraints that the place takes. The default is all seven.

@@ -29,6 +29,9 @@ type Search struct {
 	Misfits []Misfit
 	// Absent are the paths that lead nowhere, as far as the first missing key.
 	Absent []yamltree.Path
+
+	// intoText is set to follow a path into the YAML in a string.
+	intoText bool
 }
 
 // Find lists a resource's pods in the order of the entry.

@@ -1,6 +1,7 @@
 package sites
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -18,16 +19,12 @@ func Format(entries []Entry) string {
 }
 
 func (e *Entry) node() *yamltree.Node {
-	pods := make([]*yamltree.Node, len(e.Pods))
-	for i := range e.Pods {
-		pods[i] = e.Pods[i].node()
-	}
 	return yamltree.NewMapping().
 		Set("group", yamltree.String(e.Group)).
 		Set("kind", yamltree.String(e.Kind)).
 		Set("versions", listNode(e.Versions)).
 		Set("optional", flagNode(e.Optional)).
-		Set("pods", yamltree.NewSequence(pods...))
+		Set("pods", cmp.Or(itemsNode(e.Pods, (*Pod).node), yamltree.NewSequence()))
 }
 
 func (p *Pod) node() *yamltree.Node {
@@ -43,6 +40,7 @@ func (p *Pod) node() *yamltree.Node {
 		Set("inherits", textNode(p.Inherits)).
 		Set("fallbacks", mapNode(p.Fallbacks)).
 		Set("computed", mapNode(p.Computed)).
+		Set("cases", itemsNode(p.Cases, (*Case).node)).
 		Set("emptyCounts", listNode(p.EmptyCounts)).
 		Set("fields", listNode(p.Fields)).
 		Set("moved", mapNode(p.Moved)).
@@ -65,6 +63,39 @@ func (p *Pod) node() *yamltree.Node {
 		Set("hostPaths", textNode(p.HostPaths))
 }
 
+func (c *Case) node() *yamltree.Node {
+	return yamltree.NewMapping().
+		Set("when", listNode(c.When)).
+		Set("implied", c.Implied).
+		Set("added", c.Added).
+		Set("over", c.Over.node()).
+		Set("unreached", mapNode(c.Unreached)).
+		Set("hostPath", textNode(c.HostPath))
+}
+
+func (b *Base) node() *yamltree.Node {
+	if b == nil {
+		return nil
+	}
+	return yamltree.NewMapping().
+		Set("what", yamltree.String(b.What)).
+		Set("find", itemsNode(b.Find, (*Reference).node)).
+		Set("at", textNode(b.At)).
+		Set("fields", listNode(b.Fields)).
+		Set("merged", flagNode(b.Merged)).
+		Set("optional", flagNode(b.Optional)).
+		Set("uncertain", flagNode(b.Uncertain))
+}
+
+func (r *Reference) node() *yamltree.Node {
+	return yamltree.NewMapping().
+		Set("kind", textNode(r.Kind)).
+		Set("globalKind", textNode(r.GlobalKind)).
+		Set("name", textNode(r.Name)).
+		Set("namespace", textNode(r.Namespace)).
+		Set("key", textNode(r.Key))
+}
+
 // textNode and its siblings return nil for a zero value, which Set leaves out.
 func textNode(text string) *yamltree.Node {
 	if text == "" {
@@ -81,12 +112,16 @@ func flagNode(on bool) *yamltree.Node {
 }
 
 func listNode(texts []string) *yamltree.Node {
-	if len(texts) == 0 {
+	return itemsNode(texts, func(text *string) *yamltree.Node { return yamltree.String(*text) })
+}
+
+func itemsNode[T any](values []T, nodeOf func(*T) *yamltree.Node) *yamltree.Node {
+	if len(values) == 0 {
 		return nil
 	}
-	items := make([]*yamltree.Node, len(texts))
-	for i, text := range texts {
-		items[i] = yamltree.String(text)
+	items := make([]*yamltree.Node, len(values))
+	for i := range values {
+		items[i] = nodeOf(&values[i])
 	}
 	return yamltree.NewSequence(items...)
 }

@@ -40,6 +40,9 @@ const (
 // operatorCase is a rule of one operator that a plain edit would break.
 type operatorCase struct {
 	name, kind, config, spec string
+	// metadata follows the resource's name, and others are the documents after it.
+	metadata string
+	others   []string
 	// want is the spec afterwards, or empty if it stays.
 	want string
 	// warnings are the codes of the warnings, and fails is that of the error, if the run must fail.
@@ -168,7 +171,10 @@ func runOperatorCases(t *testing.T, cases []operatorCase) {
 	for _, test := range cases {
 		_, kind, _ := strings.Cut(test.kind, " ")
 		t.Run(kind+": "+test.name, func(t *testing.T) {
-			input := manifest(test.kind, test.spec)
+			withSpec := func(spec string) string {
+				return strings.Replace(manifest(test.kind, spec), "{name: a}", "{name: a"+test.metadata+"}", 1)
+			}
+			input := shorthand.Replace(strings.Join(append([]string{withSpec(test.spec)}, test.others...), "\n---\n"))
 			output, findings, err := fn.Transform([]byte(input), configOf(test.config))
 			if test.fails != "" {
 				require.Error(t, err)
@@ -177,9 +183,9 @@ func runOperatorCases(t *testing.T, cases []operatorCase) {
 			}
 			require.NoError(t, err)
 			if test.want == "" {
-				assert.Equal(t, input, string(output))
+				assert.Equal(t, withSpec(test.spec), strings.Split(string(output), "\n---\n")[0])
 			} else {
-				assert.YAMLEq(t, manifest(test.kind, test.want), string(output))
+				assert.YAMLEq(t, withSpec(test.want), string(output))
 			}
 			assert.Equal(t, test.warnings, warningCodes(findings), findings)
 			assert.Equal(t, string(output), transform(t, string(output), test.config), "a second run changes nothing")

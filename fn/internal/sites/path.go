@@ -31,6 +31,42 @@ func Paths(root *yamltree.Node, pattern string) []yamltree.Path {
 	return paths
 }
 
+// NamesAt lists the scalars at a dotted path. A "*" at its end stands for the keys of a map,
+// and all that follows "metadata.labels." is one key.
+func NamesAt(root *yamltree.Node, pattern string) []*yamltree.Node {
+	steps := stepsOf(pattern)
+	if label, isLabel := strings.CutPrefix(pattern, "metadata.labels."); isLabel {
+		steps = []string{"metadata", "labels", label}
+	}
+	var names []*yamltree.Node
+	new(Search).walk(root, nil, steps, "", func(n *yamltree.Node, _ yamltree.Path, key string) {
+		if strings.HasSuffix(pattern, "*") {
+			n = yamltree.String(key)
+		}
+		if !n.IsEmpty() && n.Text() != "" {
+			names = append(names, n)
+		}
+	})
+	return names
+}
+
+// Narrow follows a dotted path for as long as it goes through the lists that the pod is in, so that each such "[]"
+// means the pod's own item. It returns the node there, and the rest of the path.
+func (s Site) Narrow(root *yamltree.Node, pattern string) (*yamltree.Node, string) {
+	from, rest, walked := root, pattern, ""
+	for i, step := range s.Base {
+		if !step.InList {
+			walked += "." + step.Key
+			continue
+		}
+		walked += "[]"
+		if below, shared := strings.CutPrefix("."+pattern, walked+"."); shared {
+			from, rest = root.At(s.Base[:i+1]), below
+		}
+	}
+	return from, rest
+}
+
 // visitor gets a node, its path, and the key that the last "*" on the way stood for.
 type visitor func(n *yamltree.Node, path yamltree.Path, wildcard string)
 
@@ -39,6 +75,12 @@ func (s *Search) walk(n *yamltree.Node, path yamltree.Path, steps []string, wild
 	if len(steps) == 0 {
 		visit(n, path, wildcard)
 		return
+	}
+	if s.intoText && n.Type() == yamltree.Text {
+		// A string that is no YAML has nothing below it.
+		if document, err := yamltree.Parse(n.Text()); err == nil {
+			n = document.Root
+		}
 	}
 	want := yamltree.Map
 	if steps[0] == "[]" {

@@ -39,7 +39,7 @@ func (p *Pod) validate(path *field.Path) field.ErrorList {
 	faults := slices.Concat(
 		validatePattern(path.Child("path"), p.Path),
 		p.validateSeed(path.Child("seed")),
-		p.validateImplied(path.Child("implied")),
+		p.validateImplied(path.Child("implied"), p.Implied),
 		p.validateFields(path.Child("fields")),
 		p.validateByField(path.Child("moved"), p.Moved, validateKeys),
 		p.validatePlaces(path.Child("moved")),
@@ -58,6 +58,9 @@ func (p *Pod) validate(path *field.Path) field.ErrorList {
 		if optional.value != "" {
 			faults = append(faults, validateKeys(path.Child(optional.name), optional.value)...)
 		}
+	}
+	for i := range p.Cases {
+		faults = append(faults, p.validateCase(path.Child("cases").Index(i), &p.Cases[i])...)
 	}
 	for i, name := range p.SeedFor {
 		if !slices.Contains(entryFieldNames, name) {
@@ -85,13 +88,14 @@ func (p *Pod) validateSeed(path *field.Path) field.ErrorList {
 	return faults
 }
 
-func (p *Pod) validateImplied(path *field.Path) field.ErrorList {
+func (p *Pod) validateImplied(path *field.Path, implied *yamltree.Node) field.ErrorList {
 	var faults field.ErrorList
-	for _, fault := range decode.Into(p.Implied, &schedule.Constraints{}, decode.Strict) {
+	for _, fault := range decode.Into(implied, &schedule.Constraints{}, decode.Strict) {
 		faults = append(faults, field.Invalid(fieldPathBelow(path, fault.Path), field.OmitValueType{}, fault.Message))
 	}
-	for key := range p.Implied.Entries() {
-		if slices.Contains(entryFieldNames, key.Value) && !p.lists(key.Value) {
+	for key := range implied.Entries() {
+		// A class that cannot be changed still tells how critical the pod is.
+		if slices.Contains(entryFieldNames, key.Value) && !p.lists(key.Value) && key.Value != "priorityClassName" {
 			faults = append(faults, notListed(path.Child(key.Value)))
 		}
 	}
@@ -199,6 +203,12 @@ func validatePattern(path *field.Path, pattern string) field.ErrorList {
 		}
 	}
 	return nil
+}
+
+// validateCondition checks a pattern that may be followed by "=" and values.
+func validateCondition(path *field.Path, condition string) field.ErrorList {
+	pattern, _, _ := strings.Cut(condition, "=")
+	return validatePattern(path, pattern)
 }
 
 // validateKeys checks a dotted path that leads to one place.

@@ -18,7 +18,7 @@ var (
 func (p *Pod) validateDefaults(path *field.Path) field.ErrorList {
 	faults := slices.Concat(
 		p.validateByField(path.Child("fallbacks"), p.Fallbacks, validateKeys),
-		p.validateByField(path.Child("computed"), p.Computed, validatePattern),
+		p.validateByField(path.Child("computed"), p.Computed, validateCondition),
 	)
 	for _, name := range slices.Sorted(maps.Keys(p.Fallbacks)) {
 		isAffinity := name == "affinity" || isAffinityPart(name)
@@ -74,10 +74,10 @@ func (p *Pod) validateConditions(path *field.Path) field.ErrorList {
 		faults = append(faults, validateKeys(path.Child("daemonWhen").Key(key), key)...)
 	}
 	for i, pattern := range p.WhenSet {
-		faults = append(faults, validatePattern(path.Child("whenSet").Index(i), pattern)...)
+		faults = append(faults, validateCondition(path.Child("whenSet").Index(i), pattern)...)
 	}
 	for i, pattern := range p.UnlessSet {
-		faults = append(faults, validatePattern(path.Child("unlessSet").Index(i), pattern)...)
+		faults = append(faults, validateCondition(path.Child("unlessSet").Index(i), pattern)...)
 	}
 	return faults
 }
@@ -101,8 +101,8 @@ func (p *Pod) validatePatches(path *field.Path) field.ErrorList {
 		return field.ErrorList{field.NotSupported(path, p.Patches, patchableKinds)}
 	case p.Create == "":
 		return field.ErrorList{field.Forbidden(path, "add create, with the path of the list of patches")}
-	case p.IsLevel() || len(p.Moved) > 0 || p.Seed != nil || p.Alongside != nil:
-		return field.ErrorList{field.Forbidden(path, "cannot be combined with moved, seed, alongside, or a key about other levels")}
+	case p.IsLevel() || len(p.Moved) > 0 || p.Seed != nil || p.Alongside != nil || len(p.Cases) > 0:
+		return field.ErrorList{field.Forbidden(path, "cannot be combined with moved, seed, alongside, cases, or a key about other levels")}
 	}
 	return nil
 }

@@ -74,6 +74,16 @@ func TestValidatePod(t *testing.T) {
 		{`path: spec, unlessSet: ["a b"]`, "unlessSet[0]", "keys joined by dots"},
 		{`path: spec, daemonWhen: {"modes[]": a}`, "daemonWhen[modes[]]", `without "[]"`},
 		{`path: spec, hostPaths: "mounts[]"`, "hostPaths", `without "[]"`},
+		{`path: spec, fields: [tolerations], implied: {priorityClassName: a}, whenSet: [spec.mode=a|b]`, "", ""},
+		{`path: spec, cases: [{when: ["!Grid:spec.sets[].mode=a:b"]}]`, "", ""},
+		{`path: spec, cases: [{when: ["Grid:"]}]`, "cases[0].when[0]", "give a dotted path"},
+		{`path: spec, cases: [{implied: {tolerations: a}}]`, "cases[0].implied.tolerations", "list"},
+		{`path: spec, cases: [{added: {tolerations: []}}]`, "cases[0].added", `"affinity"`},
+		{`path: spec, cases: [{unreached: {toleration: a}}]`, "cases[0].unreached[toleration]", "unknown field"},
+		{`path: spec, cases: [{over: {}}]`, "cases[0].over.what", "Required"},
+		{`path: spec, cases: [{over: {what: a, find: [{kind: Grid, name: spec.grid}]}}]`, "cases[0].over.at", "keys joined by dots"},
+		{`path: spec, cases: [{over: {what: a, at: spec, find: [{name: spec.grid}]}}]`, "cases[0].over.find[0].kind", "globalKind"},
+		{`path: spec, cases: [{over: {what: a, at: spec, find: [{kind: Grid}]}}]`, "cases[0].over.find[0].name", "name or key"},
 		{`path: spec, featureFlags: {tolerations: ""}`, "featureFlags[tolerations]", "name the operator's flag"},
 	} {
 		t.Run(test.pod, func(t *testing.T) {

@@ -38,13 +38,15 @@ func (o *Object) fallback(root, object *yamltree.Node, field schedule.Field) *ya
 	if !o.hasFallbacks() || o.sets(object, field) {
 		return nil
 	}
-	if inherited := o.inherited(root, field); !inherited.IsEmpty() {
-		return inherited
+	group := o.layout.slots[field].groupInPodSpec
+	value := o.inherited(root, field)
+	if value.IsEmpty() {
+		value = o.site.Pod.Implied.Get(group...)
 	}
-	return o.site.Pod.Implied.Get(o.layout.slots[field].groupInPodSpec...)
+	return joined(value, o.cases.implied.Get(group...))
 }
 
-// inherited is what the rest of the resource has for the group that holds a field.
+// inherited is what the rest of the resource, or a base, has for the group that holds a field.
 func (o *Object) inherited(root *yamltree.Node, field schedule.Field) *yamltree.Node {
 	entry, group := o.site.Pod, o.layout.slots[field].groupInPodSpec
 	if entry.Inherits != "" {
@@ -56,12 +58,16 @@ func (o *Object) inherited(root *yamltree.Node, field schedule.Field) *yamltree.
 	if path, given := entry.Fallbacks[group[len(group)-1]]; given {
 		return root.Get(sites.Keys(path)...)
 	}
-	return nil
+	return o.cases.base.Get(o.layout.slots[field].group...)
 }
 
-func (o *Object) inherits() bool { return o.site.Pod.Inherits != "" || len(o.site.Pod.Fallbacks) > 0 }
+func (o *Object) inherits() bool {
+	return o.site.Pod.Inherits != "" || len(o.site.Pod.Fallbacks) > 0 || o.cases.base != nil || o.cases.added != nil
+}
 
-func (o *Object) hasFallbacks() bool { return o.inherits() || o.site.Pod.Implied != nil }
+func (o *Object) hasFallbacks() bool {
+	return o.inherits() || o.site.Pod.Implied != nil || o.cases.implied != nil
+}
 
 // computedFields are those that the operator fills with a default that cannot be written out.
 func (o *Object) computedFields(root *yamltree.Node) schedule.Fields {
@@ -105,6 +111,18 @@ func (o *Object) keepEmptyValues(edit *Edit, root *yamltree.Node, changed, wider
 		if hidesSomething && !sites.Names(entry.Adds, field.Part()) && edit.Value.At(path).IsNull() {
 			edit.Value = edit.Value.With(path, emptyValueOf(field))
 		}
+	}
+}
+
+// keepEmptyObject does the same for the pod's object.
+func (o *Object) keepEmptyObject(edit *Edit, root *yamltree.Node) {
+	was := root.At(o.site.Object)
+	switch {
+	case was.IsNull():
+	case was.IsEmpty():
+		edit.filled = append(edit.filled, step{path: o.belowBase(), was: was})
+	case edit.Value.At(o.belowBase()).IsNull():
+		edit.Value = edit.Value.With(o.belowBase(), yamltree.NewMapping())
 	}
 }
 

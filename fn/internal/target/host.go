@@ -80,10 +80,17 @@ func HostMount(name string, hostPath *yamltree.Node, template *mask.Template) sc
 
 // hostPaths are the folders of the node that an operator mounts without a volume in the resource.
 func (f *Facts) hostPaths() []schedule.HostMount {
-	if f.site.Pod.HostPaths == "" {
-		return nil
-	}
 	var mounts []schedule.HostMount
+	s := settings{Resource: f.resource, root: f.resource.Input, site: f.site}
+	for _, c := range s.cases() {
+		folder := s.fillIn(yamltree.String(c.HostPath))
+		if mount := HostMount("the host path", folder, f.resource.Template); mount.Path != "" && !slices.Contains(mounts, mount) {
+			mounts = append(mounts, mount)
+		}
+	}
+	if f.site.Pod.HostPaths == "" {
+		return mounts
+	}
 	for folder := range f.object().Get(sites.Keys(f.site.Pod.HostPaths)...).Entries() {
 		mounts = append(mounts, HostMount("the host path", folder, f.resource.Template))
 	}

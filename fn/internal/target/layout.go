@@ -50,6 +50,15 @@ func newLayout(pod *sites.Pod) *layout {
 	return l
 }
 
+// ungrouped is the layout for an operator that replaces each field by itself.
+func (l *layout) ungrouped() *layout {
+	each := &layout{fields: l.fields, slots: map[schedule.Field]slot{}}
+	for field, grouped := range l.slots {
+		each.slots[field] = slot{keys: grouped.keys, group: grouped.keys, groupInPodSpec: PodSpecKeys(field)}
+	}
+	return each
+}
+
 // fieldsNamed turns one of an entry's lists of names into a set.
 func fieldsNamed(names []string) schedule.Fields {
 	var fields schedule.Fields

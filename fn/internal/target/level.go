@@ -13,7 +13,8 @@ import (
 
 // Siblings is what a level needs to know of the others in its resource. Wider levels are edited first.
 type Siblings struct {
-	// Unedited is the resource before any level was edited.
+	Resource *Resource
+	// Unedited is its data before any level was edited.
 	Unedited *yamltree.Node
 	// Main is the first place that overrides no other, or nil. MainPlan is what the config asked of it, or nil.
 	Main     Place
@@ -29,12 +30,15 @@ type level struct {
 // AmongLevels returns the place that the object is, given all that its entry says of the rest of the resource.
 func AmongLevels(object *Object, siblings Siblings) Place {
 	entry := object.site.Pod
+	if len(entry.Cases) > 0 {
+		object = object.withCases(siblings.Resource, siblings.Unedited)
+	}
 	switch {
 	case entry.OutOfReach != "":
 		return newOutOfReach(object, siblings)
 	case entry.Patches != "":
 		return newPatchList(object)
-	case entry.IsLevel():
+	case entry.IsLevel() || !object.cases.isEmpty():
 		return &level{Object: object, siblings: siblings}
 	default:
 		return object
@@ -60,16 +64,28 @@ const selectMain = "select that component"
 func (l *level) Whole(root *yamltree.Node) schedule.Placement {
 	entry := l.site.Pod
 	placement := l.Object.Whole(root)
-	if l.overridesMain() || len(entry.Adds) > 0 {
+	adds := fieldsNamed(entry.Adds)
+	if l.cases.merged {
+		adds |= schedule.NodeSelector.Set()
+	}
+	if l.overridesMain() || adds != 0 {
 		wider := l.wider(root)
 		own := l.ownFields(root)
-		addUp(&placement, &wider, own&fieldsNamed(entry.Adds), entry.FirstTermsOnly)
+		addUp(&placement, &wider, own&adds, entry.FirstTermsOnly)
 		placement.Take(&wider, ^own)
 	}
 	if selector := l.widerSelector(root); selector != nil {
 		placement.NodeSelector = selector
 	}
+	placement.Required = bothRequired(placement.Required, l.cases.addedNodes().Required, false)
 	return placement
+}
+
+// wholeBefore is the pod before any level or base was edited.
+func (l *level) wholeBefore() schedule.Placement {
+	object := *l.Object
+	object.cases.base = object.cases.baseBefore
+	return (&level{Object: &object, siblings: l.siblings}).Whole(l.siblings.Unedited)
 }
 
 // wider is what the pod would have if this level set nothing. Its faults are reported where it is edited.
@@ -114,7 +130,8 @@ func (l *level) Abilities(root *yamltree.Node) policy.Abilities {
 	}
 	if entry.Shadows {
 		// Setting a field here would cut the pod off from the wider level's, unless the two add up.
-		unset := schedule.AllFields &^ l.ownFields(root)
+		// A field to which a case gives a default gets nothing from there.
+		unset := schedule.AllFields &^ l.ownFields(root) &^ l.cases.impliedFields()
 		if entry.Partial {
 			unset &= editable
 		}
@@ -127,6 +144,7 @@ func (l *level) Abilities(root *yamltree.Node) policy.Abilities {
 	if computed := editable & l.computedFields(root); computed != 0 {
 		abilities.Gaps = append(abilities.Gaps, l.keepsComputed(computed))
 	}
+	abilities.Gaps = append(abilities.Gaps, l.cases.gaps(l.ownFields(root))...)
 	abilities.Levels = l.otherLevels(root)
 	abilities.Partial = entry.Partial || entry.Shadows && !l.overridesMain()
 	return abilities
@@ -170,7 +188,7 @@ func (l *level) otherLevels(root *yamltree.Node) *policy.Levels {
 	}
 	selector := l.widerSelector(root)
 	levels := &policy.Levels{
-		Before:    l.Whole(l.siblings.Unedited),
+		Before:    l.wholeBefore(),
 		Selector:  selector,
 		SharePlan: entry.Shadows || entry.Partial || selector != nil,
 		Overrides: entry.Shadows,

@@ -16,6 +16,7 @@ type Object struct {
 	site      sites.Site
 	layout    *layout
 	spellings *Spellings
+	cases     caseDefaults
 }
 
 // NewObject returns the place at a site.
@@ -41,7 +42,7 @@ func (o *Object) read(root, base *yamltree.Node) (schedule.Placement, []Fault) {
 	for field := range o.layout.fields.All() {
 		slot := o.layout.slots[field]
 		fallback := o.fallback(root, object, field)
-		if fallback == nil && object.Get(slot.keys[0]) == nil {
+		if fallback == nil && object.Get(slot.keys[0]) == nil && o.cases.added == nil {
 			continue
 		}
 		path := o.Path(field)
@@ -53,9 +54,12 @@ func (o *Object) read(root, base *yamltree.Node) (schedule.Placement, []Fault) {
 		if fallback != nil {
 			value = fallback.Get(slot.inGroup...)
 		}
-		if !value.IsEmpty() {
+		if value = o.cases.withAddedSpread(field, value); !value.IsEmpty() {
 			faults = append(faults, decodeAt(path, value, field, placement.Pointer(field))...)
 		}
+	}
+	if !o.layout.fields.Has(schedule.PriorityClassName) {
+		placement.PriorityClassName = o.site.Pod.Implied.Get("priorityClassName").Text()
 	}
 	return placement, faults
 }

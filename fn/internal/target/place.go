@@ -39,6 +39,8 @@ type Resource struct {
 	Entry *sites.Entry
 	// Others finds the resources that this one may refer to.
 	Others manifest.Lookup
+	// Bases is an index of the same resources, for a pod with cases.
+	Bases Bases
 	// RecordKey is the annotation in which this run keeps its record, or "" if it keeps none.
 	RecordKey string
 }

@@ -68,7 +68,7 @@ func (o *Object) Write(root *yamltree.Node, before, after *schedule.Placement) (
 
 // write also takes the fields that a wider level has a value for.
 func (o *Object) write(root *yamltree.Node, before, after *schedule.Placement, wider schedule.Fields) (Edit, error) {
-	changed := schedule.Differences(before, after)
+	changed := schedule.Differences(before, after) & o.layout.fields
 	if changed == 0 {
 		return Edit{Placement: *after}, nil
 	}
@@ -79,7 +79,7 @@ func (o *Object) write(root *yamltree.Node, before, after *schedule.Placement, w
 	for field := range changed.All() {
 		path := o.belowBase().Child(o.layout.slots[field].keys...)
 		was := edit.Value.At(path)
-		now, err := o.spellings.Respell(field, was, before, after)
+		now, err := o.spellings.Respell(field, o.cases.withAddedSpread(field, was), before, after)
 		if err != nil {
 			return Edit{}, Invalid(o.Path(field), "%s cannot be written: %v", field, err)
 		}
@@ -92,6 +92,9 @@ func (o *Object) write(root *yamltree.Node, before, after *schedule.Placement, w
 	}
 
 	o.keepEmptyValues(&edit, root, changed, wider)
+	if o.site.Pod.EmptyObjectCounts() {
+		o.keepEmptyObject(&edit, root)
+	}
 
 	onlySeedIsLeft := yamltree.Equal(edit.Value.At(o.belowBase()), o.site.Pod.Seed)
 	if len(edit.made) > 0 && (onlySeedIsLeft || yamltree.Equal(edit.Value, original)) {

@@ -19,6 +19,8 @@ type Editor struct {
 	Inputs manifest.Lookup
 	// Cluster is nil unless nodes were given.
 	Cluster *nodes.Cluster
+	// Bases has the resources that pods may get fields from. It is nil if there are none.
+	Bases *Bases
 	// Details asks for info findings, and Explain for an account of each pod.
 	Details, Explain bool
 

@@ -109,6 +109,6 @@ func (e *Editor) kindsDiffer(r *target.Resource) bool {
 // hasLevelsOrDefaults reports whether a kind's pods can get a nodeSelector or node affinity from elsewhere.
 func hasLevelsOrDefaults(entry *sites.Entry) bool {
 	return slices.ContainsFunc(entry.Pods, func(pod sites.Pod) bool {
-		return pod.IsLevel() || pod.Implied != nil || pod.Patches != ""
+		return pod.IsLevel() || pod.Implied != nil || len(pod.Cases) > 0 || pod.Patches != ""
 	})
 }

@@ -17,16 +17,21 @@ import (
 // Edit implements manifest.Editor.
 func (e *Editor) Edit(input *manifest.Resource) manifest.Outcome {
 	report := e.NewReport(input)
-	resource := &target.Resource{Header: input.Header, Input: input.Root, Template: input.Template, Others: e.Inputs}
-	resource.Entry = e.entryFor(resource)
+	resource := e.resourceOf(input)
 	if resource.Entry != nil {
 		report.Workloads = 1
 	}
+	root, err := e.edit(resource, report)
+	return report.Finish(root, err)
+}
+
+func (e *Editor) resourceOf(input *manifest.Resource) *target.Resource {
+	resource := &target.Resource{Header: input.Header, Input: input.Root, Template: input.Template, Others: e.Inputs, Bases: e.Bases}
+	resource.Entry = e.entryFor(resource)
 	if e.Config.Track && input.Fragment == nil {
 		resource.RecordKey = track.AnnotationPrefix + e.Config.Name
 	}
-	root, err := e.edit(resource, report)
-	return report.Finish(root, err)
+	return resource
 }
 
 // edit returns the wanted data of a resource. After an error the resource is to stay as it is.
@@ -55,7 +60,7 @@ func (e *Editor) edit(resource *target.Resource, report *Report) (*yamltree.Node
 	}
 	if why := resource.OptOut(); why != "" {
 		for _, site := range search.Sites {
-			e.skip(e.podAt(resource, site, target.Siblings{Unedited: input}), why, report)
+			e.skip(e.podAt(resource, site, target.Siblings{Resource: resource, Unedited: input}), why, report)
 		}
 		return input, nil
 	}
@@ -72,7 +77,7 @@ func (e *Editor) editPods(resource *target.Resource, all []sites.Site, report *R
 	if err != nil {
 		return nil, err
 	}
-	siblings := target.Siblings{Unedited: root}
+	siblings := target.Siblings{Resource: resource, Unedited: root}
 	var draft yamltree.Draft
 	for _, site := range all {
 		pod := e.podAt(resource, site, siblings)

@@ -1,0 +1,201 @@
+package target
+
+import (
+	"cmp"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// Bases finds resources among the inputs.
+type Bases interface {
+	Find(query Query) []*Other
+}
+
+// Query asks for the resources of a kind. Each other field that is set narrows it.
+type Query struct {
+	Kind, Namespace string
+	// Key is a dotted path that must be on, and Value the text that it must lead to.
+	Key, Value string
+}
+
+// Other is a resource that a pod may get fields from.
+type Other struct {
+	Input    *yamltree.Node
+	Template *mask.Template
+	// IsPatch is set if it is only a part of a resource.
+	IsPatch bool
+	// Versions returns it without what a tracked run has added, and as this run leaves it.
+	Versions func() (before, after *yamltree.Node)
+}
+
+// layOver gives the object the fields of a base. Those that cannot be known become gaps.
+func (o *Object) layOver(s settings, base *sites.Base) {
+	found := s.find(base)
+	if len(found) == 0 && base.Optional {
+		return
+	}
+	if base.Merged {
+		o.layout = o.layout.ungrouped()
+		o.cases.merged = true
+	}
+	atRisk := cmp.Or(fieldsNamed(base.Fields), schedule.AllFields) & o.layout.fields
+	advice := "first write what you need of that here, or exempt the pod with a rule"
+	why := "a value would replace that of " + base.What
+	switch {
+	case len(base.Find) == 0:
+	case len(found) == 0:
+		why += ", which is not among the inputs"
+		advice = "add it to them, or write what you need of it here first"
+	case base.Uncertain:
+		atRisk &= o.setInAny(found, base)
+	default:
+		atRisk &= o.takeFrom(found, base.At)
+		why += ", which the inputs do not show for sure"
+	}
+	o.cases.unseen = append(o.cases.unseen, unreached(atRisk, why+"; "+advice))
+}
+
+// takeFrom adds the fields on which all namesakes agree to the object's base, and returns the others.
+func (o *Object) takeFrom(namesakes []*Other, at string) (unknown schedule.Fields) {
+	if o.cases.base == nil {
+		o.cases.base = yamltree.NewMapping()
+		o.cases.baseBefore = o.cases.base
+	}
+	for field := range o.layout.fields.All() {
+		first, known := o.fieldOf(namesakes[0], at, field)
+		for _, other := range namesakes[1:] {
+			value, alsoKnown := o.fieldOf(other, at, field)
+			known = known && alsoKnown && yamltree.Equal(value.after, first.after)
+		}
+		group := yamltree.Path{}.Child(o.layout.slots[field].group...)
+		if !known {
+			unknown |= o.layout.groupOf(field)
+			continue
+		}
+		// The base of an earlier case lies over this one.
+		if first.after != nil && o.cases.base.At(group) == nil {
+			o.cases.base = o.cases.base.With(group, first.after)
+		}
+		if first.before != nil && o.cases.baseBefore.At(group) == nil {
+			o.cases.baseBefore = o.cases.baseBefore.With(group, first.before)
+		}
+	}
+	return unknown
+}
+
+// setInAny are the fields in which a value here could replace something that one of the candidates came with.
+func (o *Object) setInAny(candidates []*Other, base *sites.Base) schedule.Fields {
+	var set schedule.Fields
+	for _, other := range candidates {
+		before, _ := other.Versions()
+		if object, _ := other.objectAt(before, base.At); !base.Merged && !object.IsEmpty() {
+			return schedule.AllFields
+		}
+		for field := range o.layout.fields.All() {
+			if value, known := o.fieldOf(other, base.At, field); !known || value.before != nil {
+				set |= field.Set()
+			}
+		}
+	}
+	return set
+}
+
+// baseValue is the group that holds a field in a base, as it came and as this run leaves it. An empty one is nil.
+type baseValue struct{ before, after *yamltree.Node }
+
+// fieldOf reports false if the value is hidden or faulty.
+func (o *Object) fieldOf(other *Other, at string, field schedule.Field) (baseValue, bool) {
+	slot := o.layout.slots[field]
+	before, after := other.Versions()
+	objectBefore, _ := other.objectAt(before, at)
+	object, readable := other.objectAt(after, at)
+	value := object.Get(slot.group...)
+	path := yamltree.Path{}.Child(sites.Keys(at)...).Child(slot.group...)
+	if !readable || other.IsPatch || other.Template.Opaque(value) || other.Template.Decides(other.Input, path, 0) {
+		return baseValue{}, false
+	}
+	if own := value.Get(slot.inGroup...); !own.IsEmpty() && len(decodeAt(path, own, field, new(schedule.Placement).Pointer(field))) > 0 {
+		return baseValue{}, false
+	}
+	return baseValue{before: detached(objectBefore.Get(slot.group...)), after: detached(value)}, true
+}
+
+// objectAt follows a dotted path, also into YAML in a string. It reports false for a string that cannot be read so.
+func (other *Other) objectAt(root *yamltree.Node, at string) (*yamltree.Node, bool) {
+	for _, key := range sites.Keys(at) {
+		root = root.Get(key)
+		if root.IsEmpty() || root.IsMapping() {
+			continue
+		}
+		document, err := yamltree.Parse(root.Text())
+		if err != nil || other.Template.Opaque(root) || !document.Root.IsEmpty() && !document.Root.IsMapping() {
+			return nil, false
+		}
+		root = document.Root
+	}
+	return root, true
+}
+
+// find follows a base's references from the pod's resource. It finds nothing if any of them leads nowhere.
+func (s settings) find(base *sites.Base) []*Other {
+	var found []*Other
+	referrers := []settings{s}
+	for _, reference := range base.Find {
+		found = nil
+		for _, referrer := range referrers {
+			next := referrer.follow(reference, base.Uncertain)
+			if len(next) == 0 {
+				return nil
+			}
+			found = append(found, next...)
+		}
+		referrers = nil
+		for _, other := range found {
+			referrers = append(referrers, settings{Resource: &Resource{Template: other.Template, Bases: s.Bases}, root: other.Input})
+		}
+	}
+	return found
+}
+
+// follow takes one step. A resource in the namespace hides a global one, unless all are asked for.
+func (s settings) follow(reference sites.Reference, all bool) []*Other {
+	namespace := metav1.NamespaceDefault
+	if given := s.namesAt(cmp.Or(reference.Namespace, "metadata.namespace")); len(given) > 0 {
+		namespace = given[0]
+	}
+	names := []string{""}
+	if reference.Name != "" {
+		names = s.namesAt(reference.Name)
+	}
+	var found []*Other
+	for _, query := range []Query{{Kind: reference.Kind, Namespace: namespace}, {Kind: reference.GlobalKind}} {
+		if query.Kind == "" || len(found) > 0 && !all {
+			continue
+		}
+		query.Key = cmp.Or(reference.Key, "metadata.name")
+		for _, query.Value = range names {
+			found = slices.Concat(found, s.Bases.Find(query))
+		}
+	}
+	return found
+}
+
+func (s settings) namesAt(pattern string) []string {
+	from, rest := s.site.Narrow(s.root, pattern)
+	return Names(s.Template, from, rest)
+}
+
+// Names are the texts at a dotted path. An expression counts as it is written, so it equals only its like.
+func Names(template *mask.Template, root *yamltree.Node, pattern string) []string {
+	var names []string
+	for _, name := range sites.NamesAt(root, pattern) {
+		names = append(names, template.TextOf(name))
+	}
+	return names
+}

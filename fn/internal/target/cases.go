@@ -1,0 +1,172 @@
+package target
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// settings answer what the cases of a site ask of its resource, and of the other inputs.
+type settings struct {
+	*Resource
+	root *yamltree.Node
+	site sites.Site
+}
+
+// cases are those of the site whose conditions hold.
+func (s settings) cases() []sites.Case {
+	return slices.DeleteFunc(slices.Clone(s.site.Pod.Cases), func(c sites.Case) bool {
+		return slices.ContainsFunc(c.When, func(text string) bool { return !s.holds(sites.ParseWhen(text)) })
+	})
+}
+
+func (s settings) holds(when sites.When) bool {
+	if when.Kind == "" {
+		return sites.IsOn(s.site.Narrow(s.root, when.Condition)) != when.Negated
+	}
+	holdsIn := func(other *Other) bool { return sites.IsOn(other.Input, when.Condition) }
+	return slices.ContainsFunc(s.Bases.Find(Query{Kind: when.Kind}), holdsIn) != when.Negated
+}
+
+// fillIn replaces each "$path" or "$path|default" in a value with what the resource has there.
+func (s settings) fillIn(value *yamltree.Node) *yamltree.Node {
+	if reference, isPath := strings.CutPrefix(value.Text(), "$"); isPath {
+		pattern, otherwise, _ := strings.Cut(reference, "|")
+		from, rest := s.site.Narrow(s.root, pattern)
+		if found := from.Get(sites.Keys(rest)...); !found.IsEmpty() {
+			return detached(found)
+		}
+		return yamltree.String(otherwise)
+	}
+	for i, item := range value.Items() {
+		value = value.With(yamltree.Path{}.Item(i), s.fillIn(item))
+	}
+	for key, entry := range value.Entries() {
+		value = value.Set(key.Value, s.fillIn(entry))
+	}
+	return value
+}
+
+// detached is a copy without anchors and aliases, which can be written anywhere.
+func detached(value *yamltree.Node) *yamltree.Node {
+	if value.IsEmpty() {
+		return nil
+	}
+	copied, _ := parseValue(yamledit.JSON(value)) // What was just printed parses.
+	return copied
+}
+
+// caseDefaults is what the cases that hold give a pod. The zero value gives nothing.
+type caseDefaults struct {
+	// implied and added are spelled as in a PodSpec.
+	implied, added *yamltree.Node
+	// base has the fields of the resources that the pod is laid over, as this run leaves them, spelled as the pod's own.
+	// baseBefore has them as they came.
+	base, baseBefore *yamltree.Node
+	// merged is set if the operator merges maps with those of the base.
+	merged bool
+	// unseen are the fields in which a value would replace an unknown one, and barred those that may not be edited at all.
+	unseen, barred []policy.Gap
+}
+
+func (d *caseDefaults) isEmpty() bool {
+	return d.implied == nil && d.added == nil && d.base == nil && len(d.unseen)+len(d.barred) == 0
+}
+
+// withCases returns the object with the defaults that its resource, given as root, shows it to have.
+func (o Object) withCases(resource *Resource, root *yamltree.Node) *Object {
+	s := settings{Resource: resource, root: root, site: o.site}
+	for _, c := range s.cases() {
+		o.cases.implied = joined(o.cases.implied, c.Implied)
+		o.cases.added = joined(o.cases.added, s.fillIn(c.Added))
+		for field := range o.layout.fields.All() {
+			if reason := sites.ForField(c.Unreached, field.Part()); reason != "" {
+				o.cases.barred = append(o.cases.barred, unreached(field.Set(), reason))
+			}
+		}
+		if c.Over != nil {
+			o.layOver(s, c.Over)
+		}
+	}
+	return &o
+}
+
+func unreached(fields schedule.Fields, reason string) policy.Gap {
+	text := fmt.Sprintf("%s: left alone, as %s", policy.FieldNames, reason)
+	return policy.Gap{Fields: fields, At: schedule.WholePod, Reason: policy.Reason{Code: finding.Unreached, Text: text}}
+}
+
+// joined merges two maps, and appends one list to another.
+func joined(first, second *yamltree.Node) *yamltree.Node {
+	switch {
+	case second.IsEmpty():
+		return first
+	case first.IsSequence() && second.IsSequence():
+		return yamltree.NewSequence(slices.Concat(first.Items(), second.Items())...)
+	case first.IsMapping() && second.IsMapping():
+		for key, value := range second.Entries() {
+			first = first.Set(key.Value, joined(first.Get(key.Value), value))
+		}
+		return first
+	default:
+		return second
+	}
+}
+
+// withAddedSpread completes a field's value. An operator adds a spread constraint unless the pod has one for its topology key.
+func (d *caseDefaults) withAddedSpread(field schedule.Field, own *yamltree.Node) *yamltree.Node {
+	if field != schedule.Spread || !own.IsEmpty() && !own.IsSequence() {
+		return own
+	}
+	for _, added := range d.added.Get(PodSpecKeys(field)...).Items() {
+		sameKey := func(item *yamltree.Node) bool {
+			return yamltree.Equal(item.Get("topologyKey"), added.Get("topologyKey"))
+		}
+		if !slices.ContainsFunc(own.Items(), sameKey) {
+			own = joined(own, yamltree.NewSequence(added))
+		}
+	}
+	return own
+}
+
+// addedNodes is the node affinity that the operator requires beside the pod's own.
+func (d *caseDefaults) addedNodes() schedule.Placement {
+	var added schedule.Placement
+	terms := d.added.Get(PodSpecKeys(schedule.RequiredNodes)...)
+	if terms != nil && len(decodeAt(nil, terms, schedule.RequiredNodes, &added.Required)) > 0 {
+		return schedule.Placement{} // The API server refuses such a resource, and the terms are never written.
+	}
+	return added
+}
+
+// impliedFields are those to which a case gives a default.
+func (d *caseDefaults) impliedFields() schedule.Fields {
+	var fields schedule.Fields
+	if d.implied == nil {
+		return fields
+	}
+	for field := range schedule.AllFields.All() {
+		if d.implied.Get(PodSpecKeys(field)...) != nil {
+			fields |= field.Set()
+		}
+	}
+	return fields
+}
+
+// gaps are the fields to leave alone. One that the pod sets itself has replaced an unknown value already.
+func (d *caseDefaults) gaps(own schedule.Fields) []policy.Gap {
+	gaps := slices.Clone(d.barred)
+	for _, gap := range d.unseen {
+		if gap.Fields &^= own; gap.Fields != 0 {
+			gaps = append(gaps, gap)
+		}
+	}
+	return gaps
+}
