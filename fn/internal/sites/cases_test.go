@@ -60,6 +60,10 @@ func TestAServiceKeepsWhatItsRuntimeSets(t *testing.T) {
 		{name: "namesakes differ", config: forService, spec: named, others: []string{local(`tolerations: [OWN]`), local(``)}, warnings: unreached},
 		{name: "a template decides", config: forService, spec: named, others: []string{local(`tolerations: [{key: "{{ .Values.a }}"}]`)}, warnings: unreached},
 		{
+			name: "an expression in a list that the run edits", config: "tolerations: [{key: all}], " + forService, spec: named, warnings: unreached,
+			others: []string{local(`tolerations: [{key: a, value: "{{ .Values.a }}"}]`)},
+		},
+		{
 			name: "an expression elsewhere, and an alias", config: forService, spec: named, want: with(`tolerations: [OWN, NEW]`),
 			others: []string{local(`containers: [{args: ["--name={{.Name}}"]}], workerSpec: {tolerations: &a [OWN]}, tolerations: *a`)},
 		},
@@ -241,6 +245,15 @@ func TestAnEditLosesNoDefaultThatASettingTurnsOn(t *testing.T) {
 			name: "one over its key has", kind: elasticsearch, config: spread,
 			spec: `nodeSets: [{name: a, zoneAwareness: {}, podTemplate: {spec: {topologySpreadConstraints: [` + overZones + `]}}}]`,
 			want: `nodeSets: [{name: a, zoneAwareness: {}, podTemplate: {spec: {topologySpreadConstraints: [` + overZones + `, ` + overRacks + `]}}}]`,
+		},
+		{
+			name: "an expression for the key is not written out", kind: elasticsearch, config: spread, warnings: unreached,
+			spec: `nodeSets: [{name: a, zoneAwareness: {topologyKey: "{{ .Values.key }}"}}]`,
+		},
+		{
+			name: "an expression may be any zone", kind: elasticsearch, config: pool,
+			spec: `nodeSets: [{name: a, zoneAwareness: {topologyKey: pool, zones: ["{{ .Values.zone }}"]}}]`,
+			want: `nodeSets: [{name: a, zoneAwareness: {topologyKey: pool, zones: ["{{ .Values.zone }}"]}, podTemplate: {spec: {` + pool + `}}}]`,
 		},
 		{
 			name: "a zone that the set excludes", kind: elasticsearch, config: pool, fails: "conflict",

@@ -1961,7 +1961,7 @@
     cases:
     - when: ["!spec.template.pod"]
       over:
-        what: its Kafka (from Strimzi 0.49 on; before, the pool gets nothing from there)
+        what: its Kafka's template.pod under Strimzi 0.49 or later
         find: [{kind: Kafka, name: metadata.labels.strimzi.io/cluster}]
         at: spec.kafka.template.pod
         uncertain: true

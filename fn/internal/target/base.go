@@ -50,7 +50,7 @@ func (o *Object) layOver(s settings, base *sites.Base) {
 	switch {
 	case len(base.Find) == 0:
 	case len(found) == 0:
-		why += ", which is not among the inputs"
+		why += ", and the inputs lack that resource"
 		advice = "add it to them, or write what you need of it here first"
 	case base.Uncertain:
 		atRisk &= o.setInAny(found, base)
@@ -117,7 +117,8 @@ func (o *Object) fieldOf(other *Other, at string, field schedule.Field) (baseVal
 	object, readable := other.objectAt(after, at)
 	value := object.Get(slot.group...)
 	path := yamltree.Path{}.Child(sites.Keys(at)...).Child(slot.group...)
-	if !readable || other.IsPatch || other.Template.Opaque(value) || other.Template.Decides(other.Input, path, 0) {
+	hidden := other.Template.Opaque(other.Input.At(path)) || other.Template.Decides(other.Input, path, 0)
+	if !readable || hidden || other.IsPatch {
 		return baseValue{}, false
 	}
 	if own := value.Get(slot.inGroup...); !own.IsEmpty() && len(decodeAt(path, own, field, new(schedule.Placement).Pointer(field))) > 0 {

@@ -35,23 +35,40 @@ func (s settings) holds(when sites.When) bool {
 	return slices.ContainsFunc(s.Bases.Find(Query{Kind: when.Kind}), holdsIn) != when.Negated
 }
 
-// fillIn replaces each "$path" or "$path|default" in a value with what the resource has there.
-func (s settings) fillIn(value *yamltree.Node) *yamltree.Node {
-	if reference, isPath := strings.CutPrefix(value.Text(), "$"); isPath {
-		pattern, otherwise, _ := strings.Cut(reference, "|")
-		from, rest := s.site.Narrow(s.root, pattern)
-		if found := from.Get(sites.Keys(rest)...); !found.IsEmpty() {
-			return detached(found)
-		}
-		return yamltree.String(otherwise)
+// valueOf is what the resource has at a "$path" or "$path|default". Any other value stands for itself.
+func (s settings) valueOf(value *yamltree.Node) *yamltree.Node {
+	reference, isPath := strings.CutPrefix(value.Text(), "$")
+	if !isPath {
+		return value
+	}
+	pattern, otherwise, _ := strings.Cut(reference, "|")
+	from, rest := s.site.Narrow(s.root, pattern)
+	if found := from.Get(sites.Keys(rest)...); !found.IsEmpty() {
+		return found
+	}
+	return yamltree.String(otherwise)
+}
+
+// fillIn replaces each path in a value. It reports false if a template expression decides one.
+func (s settings) fillIn(value *yamltree.Node) (*yamltree.Node, bool) {
+	if found := s.valueOf(value); found != value {
+		return detached(found), !s.Template.Opaque(found)
 	}
 	for i, item := range value.Items() {
-		value = value.With(yamltree.Path{}.Item(i), s.fillIn(item))
+		filled, known := s.fillIn(item)
+		if !known {
+			return nil, false
+		}
+		value = value.With(yamltree.Path{}.Item(i), filled)
 	}
 	for key, entry := range value.Entries() {
-		value = value.Set(key.Value, s.fillIn(entry))
+		filled, known := s.fillIn(entry)
+		if !known {
+			return nil, false
+		}
+		value = value.Set(key.Value, filled)
 	}
-	return value
+	return value, true
 }
 
 // detached is a copy without anchors and aliases, which can be written anywhere.
@@ -85,7 +102,12 @@ func (o Object) withCases(resource *Resource, root *yamltree.Node) *Object {
 	s := settings{Resource: resource, root: root, site: o.site}
 	for _, c := range s.cases() {
 		o.cases.implied = joined(o.cases.implied, c.Implied)
-		o.cases.added = joined(o.cases.added, s.fillIn(c.Added))
+		if added, known := s.fillIn(c.Added); known {
+			o.cases.added = joined(o.cases.added, added)
+		} else if c.Added.Get(PodSpecKeys(schedule.Spread)...) != nil {
+			const reason = "a template expression decides the operator's own, which a value could replace; run on the template's output"
+			o.cases.barred = append(o.cases.barred, unreached(schedule.Spread.Set(), reason))
+		}
 		for field := range o.layout.fields.All() {
 			if reason := sites.ForField(c.Unreached, field.Part()); reason != "" {
 				o.cases.barred = append(o.cases.barred, unreached(field.Set(), reason))

@@ -83,7 +83,7 @@ func (f *Facts) hostPaths() []schedule.HostMount {
 	var mounts []schedule.HostMount
 	s := settings{Resource: f.resource, root: f.resource.Input, site: f.site}
 	for _, c := range s.cases() {
-		folder := s.fillIn(yamltree.String(c.HostPath))
+		folder := s.valueOf(yamltree.String(c.HostPath))
 		if mount := HostMount("the host path", folder, f.resource.Template); mount.Path != "" && !slices.Contains(mounts, mount) {
 			mounts = append(mounts, mount)
 		}
