@@ -21,7 +21,7 @@
     kind: DaemonSet
     files: [templates/node.yaml]
     when: [node.enableLinux]
-    hostPaths: [/var/lib/kubelet]
+    hostPaths: ["/var/lib/kubelet"]
     fields:
       nodeSelector: {from: [node.nodeSelector], fixed: {kubernetes.io/os: linux}}
       tolerations: {fixed: [{operator: Exists}]}

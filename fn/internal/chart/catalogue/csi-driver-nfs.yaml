@@ -9,7 +9,7 @@
   - component: csi-nfs-node
     kind: DaemonSet
     files: [templates/csi-nfs-node.yaml]
-    hostPaths: [/var/lib/kubelet/pods]
+    hostPaths: ["/var/lib/kubelet/pods"]
     fields:
       nodeSelector: {from: [node.nodeSelector], fixed: {kubernetes.io/os: linux}}
       tolerations: {from: [node.tolerations]}
@@ -49,7 +49,7 @@
   - component: csi-nfs-node
     kind: DaemonSet
     files: [templates/csi-nfs-node.yaml]
-    hostPaths: [/var/lib/kubelet/pods]
+    hostPaths: ["/var/lib/kubelet/pods"]
     fields:
       nodeSelector: {from: [node.nodeSelector], fixed: {kubernetes.io/os: linux}}
       tolerations: {from: [node.tolerations]}

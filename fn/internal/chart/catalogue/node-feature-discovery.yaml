@@ -45,7 +45,7 @@
     kind: DaemonSet
     files: [templates/topologyupdater.yaml]
     when: [topologyUpdater.enable]
-    hostPaths: [/var/lib/kubelet/pod-resources/kubelet.sock]
+    hostPaths: ["/var/lib/kubelet/pod-resources/kubelet.sock"]
     fields:
       nodeSelector: {from: [topologyUpdater.nodeSelector]}
       tolerations: {from: [topologyUpdater.tolerations]}
@@ -98,7 +98,7 @@
     kind: DaemonSet
     files: [templates/topologyupdater.yaml]
     when: [topologyUpdater.enable]
-    hostPaths: [/var/lib/kubelet/pod-resources/kubelet.sock]
+    hostPaths: ["/var/lib/kubelet/pod-resources/kubelet.sock"]
     fields:
       nodeSelector: {from: [topologyUpdater.nodeSelector]}
       tolerations: {from: [topologyUpdater.tolerations]}

@@ -32,7 +32,7 @@
     kind: DaemonSet
     files: [templates/node-agent-daemonset.yaml]
     when: [deployNodeAgent]
-    hostPaths: [/var/lib/kubelet/pods, /var/lib/kubelet/plugins]
+    hostPaths: ["/var/lib/kubelet/pods", "/var/lib/kubelet/plugins"]
     fields:
       nodeSelector: {from: [nodeAgent.nodeSelector]}
       tolerations: {from: [nodeAgent.tolerations]}
