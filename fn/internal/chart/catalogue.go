@@ -4,29 +4,25 @@ import (
 	"embed"
 	"fmt"
 	"slices"
-	"sync"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 )
 
-// Each built-in chart has a file of its own, so that a run reads only the charts that it meets.
+// Each built-in chart has a file of its own.
 //
 //go:embed catalogue/*.yaml
 var builtInFiles embed.FS
 
-// Catalogue is the built-in entries and a config's own. It is safe for concurrent use.
-type Catalogue struct {
-	custom []Entry
+var builtIn = catalog.BuiltIn[Entry]{Text: func(name string) string {
+	text, _ := builtInFiles.ReadFile("catalogue/" + name + ".yaml") // It fails only for a chart without a file.
+	return string(text)
+}}
 
-	mutex   sync.Mutex
-	builtIn map[string][]Entry
-}
+// Catalogue is the built-in entries and a config's own. It is safe for concurrent use.
+type Catalogue struct{ custom []Entry }
 
 // NewCatalogue returns the built-in catalogue with custom entries before it.
-func NewCatalogue(custom []Entry) *Catalogue {
-	return &Catalogue{custom: custom, builtIn: map[string][]Entry{}}
-}
+func NewCatalogue(custom []Entry) *Catalogue { return &Catalogue{custom} }
 
 // Lookup returns the entry for a chart, or nil. The version is a release's: exact, a range, or "" for the latest.
 func (c *Catalogue) Lookup(name, version string) (*Entry, error) {
@@ -34,9 +30,9 @@ func (c *Catalogue) Lookup(name, version string) (*Entry, error) {
 	if i := slices.IndexFunc(c.custom, matches); i >= 0 {
 		return &c.custom[i], nil
 	}
-	entries, err := c.builtInEntries(name)
+	entries, err := builtIn.Entries(name)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the built-in entry for the chart %s: %w", name, err)
 	}
 	if i := slices.IndexFunc(entries, matches); i >= 0 {
 		return &entries[i], nil
@@ -49,45 +45,8 @@ func (c *Catalogue) IsCustom(name string) bool {
 	return slices.ContainsFunc(c.custom, func(entry Entry) bool { return entry.Chart == name })
 }
 
-func (c *Catalogue) builtInEntries(name string) ([]Entry, error) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if entries, read := c.builtIn[name]; read {
-		return entries, nil
-	}
-	text, found := builtInText(name)
-	if !found {
-		return nil, nil
-	}
-	entries, err := parseEntries(text)
-	if err != nil {
-		return nil, fmt.Errorf("the built-in entry for the chart %s: %w", name, err)
-	}
-	c.builtIn[name] = entries
-	return entries, nil
-}
-
 // IsBuiltIn reports whether a chart has a built-in entry for any version.
-func IsBuiltIn(name string) bool {
-	_, found := builtInText(name)
-	return found
-}
+func IsBuiltIn(name string) bool { return builtIn.Text(name) != "" }
 
-// builtInText is the built-in entries for a chart as they are written.
-func builtInText(name string) (string, bool) {
-	text, err := builtInFiles.ReadFile("catalogue/" + name + ".yaml")
-	return string(text), err == nil
-}
-
-// parseEntries reads a list of entries.
-func parseEntries(text string) ([]Entry, error) {
-	document, err := yamltree.Parse(text)
-	if err != nil {
-		return nil, err
-	}
-	var entries []Entry
-	if faults := decode.Into(document.Root, &entries, decode.Strict); len(faults) > 0 {
-		return nil, fmt.Errorf("%s: %s", faults[0].Path, faults[0].Message)
-	}
-	return entries, nil
-}
+// Format writes entries as YAML to paste under a config's charts.
+func Format(entries ...*Entry) string { return catalog.Format(entries) }

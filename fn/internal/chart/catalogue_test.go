@@ -7,7 +7,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 func builtInNames(t *testing.T) []string {
@@ -26,14 +30,14 @@ func TestTheBuiltInEntriesAreAsTheCommandPrintsThem(t *testing.T) {
 	catalogue := NewCatalogue(nil)
 	for _, name := range builtInNames(t) {
 		t.Run(name, func(t *testing.T) {
-			text, _ := builtInText(name)
-			entries, err := parseEntries(text)
+			text := builtIn.Text(name)
+			entries, err := catalog.Parse[Entry](text)
 			require.NoError(t, err)
 			printed := ""
 			for i := range entries {
 				entry := &entries[i]
 				printed += Format(entry)
-				assert.Empty(t, entry.Validate(field.NewPath(name)))
+				assert.NoError(t, faultOf(t, Format(entry)))
 				found, err := catalogue.Lookup(name, entry.Version)
 				require.NoError(t, err)
 				assert.Equal(t, entry, found, "an entry is for the version that it was made from")
@@ -77,23 +81,33 @@ func TestANameIsNoPath(t *testing.T) {
 func TestValidate(t *testing.T) {
 	pod := func(keys string) string { return "chart: c, pods: [{component: p, " + keys + "}]" }
 	for entry, want := range map[string]string{
-		"pods: []":                                             "e.chart: Required",
-		"chart: c, since: '>1'":                                "e.since: Invalid",
+		"pods: []":                                             "chart: Required",
+		"chart: c, since: '>1'":                                "since: Invalid",
 		"chart: c, since: '2', before: '1.9'":                  "must be later than since",
-		"chart: c, defaults: [a]":                              "e.defaults: Invalid",
-		"chart: c, pods: [{kind: Job}]":                        "e.pods[0].component: Required",
-		pod("when: ['a..b']"):                                  "e.pods[0].when[0]: Invalid",
+		"chart: c, defaults: [a]":                              "defaults: Invalid",
+		"chart: c, pods: [{kind: Job}]":                        "pods[0].component: Required",
+		pod("when: ['a..b']"):                                  "pods[0].when[0]: Invalid",
 		pod("when: ['a.*.b']"):                                 `only right after the path in each`,
 		pod("each: a, when: ['b.*.c']"):                        `only right after the path in each`,
-		pod("cases: [{kind: Job}]"):                            "e.pods[0].cases[0].when: Required",
+		pod("cases: [{kind: Job}]"):                            "pods[0].cases[0].when: Required",
 		pod("seed: {'a[0]': {}}"):                              "keys joined by dots",
-		pod("fields: {selector: {}}"):                          "e.pods[0].fields[selector]: Unsupported",
+		pod("fields: {selector: {}}"):                          "pods[0].fields.selector: Unsupported",
 		pod("fields: {affinity: {}, podAffinity: {}}"):         "either affinity or its parts",
 		pod("fields: {tolerations: {fixed: {key: a}}}"):        "must be a list",
 		pod("fields: {tolerations: {ignores: [podAffinity]}}"): "must be a part of the field affinity",
 	} {
-		entries, err := parseEntries("[{" + entry + "}]")
-		require.NoError(t, err)
-		assert.ErrorContains(t, entries[0].Validate(field.NewPath("e")).ToAggregate(), want, entry)
+		assert.ErrorContains(t, faultOf(t, "[{"+entry+"}]"), want, entry)
 	}
+}
+
+// faultOf validates the first entry of a list.
+func faultOf(t *testing.T, text string) error {
+	t.Helper()
+	document, err := yamltree.Parse(text)
+	require.NoError(t, err)
+	at := validate.Start(validate.Source{Root: document.Root.Items()[0]})
+	var entry Entry
+	at.Decode(&entry, decode.Strict)
+	entry.Validate(at)
+	return at.Report.Err()
 }

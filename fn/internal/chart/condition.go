@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -32,7 +33,7 @@ func (c Condition) parse() parsedCondition {
 
 func (c Condition) holds(values *yamltree.Node, member yamltree.Path) bool {
 	parsed := c.parse()
-	value := values.At(resolvePath(parsed.path, member))
+	value := values.At(catalog.Path(parsed.path, member))
 	if parsed.texts == nil {
 		return IsTrue(value) != parsed.negated
 	}

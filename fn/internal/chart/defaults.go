@@ -1,6 +1,9 @@
 package chart
 
-import "github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+import (
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
 
 // KeepDefaults sets the entry's defaults to the part of a chart's values that its pods depend on.
 func (e *Entry) KeepDefaults(all *yamltree.Node) {
@@ -49,7 +52,7 @@ func (k *defaultsKeeper) keepTemplate(template *Template, member yamltree.Path) 
 func (k *defaultsKeeper) keepCase(variant Case, member yamltree.Path) {
 	for _, condition := range variant.When {
 		parsed := condition.parse()
-		path := resolvePath(parsed.path, member)
+		path := catalog.Path(parsed.path, member)
 		value := k.all.At(path)
 		if IsTrue(value) || parsed.texts != nil && !value.IsNull() {
 			k.kept = k.kept.With(path, value)

@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 )
 
 const helmPage = "../../../docs/helm.md"
@@ -37,8 +39,8 @@ func TestHelmPageListsTheCatalogue(t *testing.T) {
 }
 
 func chartRow(t *testing.T, name string) string {
-	text, _ := builtInText(name)
-	entries, err := parseEntries(text)
+	text := builtIn.Text(name)
+	entries, err := catalog.Parse[Entry](text)
 	require.NoError(t, err)
 	var versions, lacking []string
 	for _, entry := range entries {

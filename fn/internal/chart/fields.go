@@ -1,8 +1,7 @@
 package chart
 
 import (
-	"slices"
-
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -16,18 +15,11 @@ const (
 	Spread       = "topologySpreadConstraints"
 )
 
-// AffinityParts stand in for affinity where a chart has a value for each.
-var AffinityParts = []string{NodeAffinity, "podAffinity", "podAntiAffinity"}
+// FieldNames are the keys of Template.Fields.
+var FieldNames = catalog.FieldNames
 
-// FieldNames are the keys of Template.Fields, in the order in which new values are written.
-var FieldNames = slices.Concat(
-	[]string{NodeSelector, Tolerations, Affinity},
-	AffinityParts,
-	[]string{Spread, "priorityClassName", "schedulerName", "runtimeClassName"},
-)
-
-// IsAffinityPart reports whether a field is one of AffinityParts.
-func IsAffinityPart(field string) bool { return slices.Contains(AffinityParts, field) }
+// IsAffinityPart reports whether a field is a key of affinity.
+func IsAffinityPart(field string) bool { return catalog.IsAffinityPart(field) }
 
 // SpecKey is the key of a PodSpec that a field is in, or below.
 func SpecKey(field string) string { return SpecPath(field)[0].Key }
@@ -54,16 +46,7 @@ func SpecAt(object *yamltree.Node, shape *sites.Pod) *yamltree.Node {
 }
 
 // TypeOf is the type that a field has in a PodSpec.
-func TypeOf(field string) yamltree.Type {
-	switch {
-	case field == Tolerations, field == Spread:
-		return yamltree.List
-	case field == NodeSelector, field == Affinity, IsAffinityPart(field):
-		return yamltree.Map
-	default:
-		return yamltree.Text
-	}
-}
+func TypeOf(field string) yamltree.Type { return catalog.TypeOf(field) }
 
 // BuiltInAPIVersion is the apiVersion of a workload kind of Kubernetes itself, and "" for any other kind.
 func BuiltInAPIVersion(kind string) string {

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -27,7 +28,7 @@ func inline(n *yamltree.Node) string {
 // install takes the keys of an entry but for its chart, and values.
 func install(t *testing.T, entry, values string) *Installation {
 	t.Helper()
-	entries, err := parseEntries("[{chart: c, " + entry + "}]")
+	entries, err := catalog.Parse[Entry]("[{chart: c, " + entry + "}]")
 	require.NoError(t, err)
 	return entries[0].Install(node(t, values))
 }

@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
 )
 
 const (
@@ -20,20 +21,19 @@ var (
 
 	fieldOperators = []string{"In", "NotIn"}
 	labelOperators = []string{"In", "NotIn", "Exists", "DoesNotExist"}
-	nodeOperators  = []string{"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"}
 )
 
 // checkAffinity checks the affinity in the mapping at the cursor.
 func checkAffinity(at cursor, affinity *corev1.Affinity) {
 	if node := affinity.NodeAffinity; node != nil {
-		checkRequiredNodes(at.child(requiredPath...), node.RequiredDuringSchedulingIgnoredDuringExecution)
-		checkPreferredNodes(at.child("affinity", "nodeAffinity", preferred), node.PreferredDuringSchedulingIgnoredDuringExecution)
+		checkRequiredNodes(at.Child(requiredPath...), node.RequiredDuringSchedulingIgnoredDuringExecution)
+		checkPreferredNodes(at.Child("affinity", "nodeAffinity", preferred), node.PreferredDuringSchedulingIgnoredDuringExecution)
 	}
 	if pod := affinity.PodAffinity; pod != nil {
-		checkPodAffinity(at.child("affinity", "podAffinity"), *pod)
+		checkPodAffinity(at.Child("affinity", "podAffinity"), *pod)
 	}
 	if pod := affinity.PodAntiAffinity; pod != nil {
-		checkPodAffinity(at.child("affinity", "podAntiAffinity"), corev1.PodAffinity(*pod))
+		checkPodAffinity(at.Child("affinity", "podAntiAffinity"), corev1.PodAffinity(*pod))
 	}
 }
 
@@ -41,15 +41,15 @@ func checkRequiredNodes(at cursor, selector *corev1.NodeSelector) {
 	if selector == nil {
 		return
 	}
-	at = at.child("nodeSelectorTerms")
+	at = at.Child("nodeSelectorTerms")
 	if len(selector.NodeSelectorTerms) == 0 {
-		at.fault("has no term; give one, or remove %s", required)
+		at.Fault("has no term; give one, or remove %s", required)
 	}
 	for i, term := range selector.NodeSelectorTerms {
-		checkNodeTerm(at.item(i), term)
+		checkNodeTerm(at.Item(i), term)
 		// The API server checks the syntax of values only in required terms.
 		for j, expression := range term.MatchExpressions {
-			checkLabelValues(at.item(i).child("matchExpressions").item(j), expression.Values)
+			checkLabelValues(at.Item(i).Child("matchExpressions").Item(j), expression.Values)
 		}
 	}
 }
@@ -57,7 +57,7 @@ func checkRequiredNodes(at cursor, selector *corev1.NodeSelector) {
 func checkPreferredNodes(at cursor, terms []corev1.PreferredSchedulingTerm) {
 	var preferences []preference
 	for i, term := range terms {
-		checkNodeTerm(at.item(i).child("preference"), term.Preference)
+		checkNodeTerm(at.Item(i).Child("preference"), term.Preference)
 		preferences = append(preferences, preference{term.Weight, schedule.TermIdentity(term.Preference)})
 	}
 	checkWeights(at, preferences)
@@ -76,73 +76,73 @@ func checkWeights(at cursor, preferences []preference) {
 		same := earlier[p.term]
 		earlier[p.term] = append(same, i)
 		if p.weight < 1 || p.weight > maxWeight {
-			at.item(i).child("weight").fault("must be given, and be from 1 to %d", maxWeight)
+			at.Item(i).Child("weight").Fault("must be given, and be from 1 to %d", maxWeight)
 			continue
 		}
 		other := slices.IndexFunc(same, func(j int) bool { return preferences[j].weight != p.weight })
-		if other >= 0 && !at.item(i).hasFault() && !at.item(same[other]).hasFault() {
-			at.item(i).child("weight").fault("differs from that of entry %d, which is the same term; keep one", same[other])
+		if other >= 0 && !at.Item(i).HasFault() && !at.Item(same[other]).HasFault() {
+			at.Item(i).Child("weight").Fault("differs from that of entry %d, which is the same term; keep one", same[other])
 		}
 	}
 }
 
 func checkNodeTerm(at cursor, term corev1.NodeSelectorTerm) {
 	for i, expression := range term.MatchExpressions {
-		checkExpression(at.child("matchExpressions").item(i), expression.Key, string(expression.Operator), expression.Values, nodeOperators)
+		checkExpression(at.Child("matchExpressions").Item(i), expression.Key, string(expression.Operator), expression.Values, validate.NodeOperators)
 	}
 	for i, field := range term.MatchFields {
-		at := at.child("matchFields").item(i)
-		knownOperator := at.child("operator").checkOneOf("operator for a field", string(field.Operator), fieldOperators)
+		at := at.Child("matchFields").Item(i)
+		knownOperator := at.Child("operator").CheckOneOf("operator for a field", string(field.Operator), fieldOperators)
 		if knownOperator && len(field.Values) != 1 {
-			at.child("values").fault("a field takes exactly one value, but there are %d; use a term for each node", len(field.Values))
+			at.Child("values").Fault("a field takes exactly one value, but there are %d; use a term for each node", len(field.Values))
 		}
-		if at.child("key").checkOneOf("field that nodes can be selected by", field.Key, []string{metav1.ObjectNameField}) {
+		if at.Child("key").CheckOneOf("field that nodes can be selected by", field.Key, []string{metav1.ObjectNameField}) {
 			for j, name := range field.Values {
-				at.child("values").item(j).checkName("node name", name)
+				at.Child("values").Item(j).CheckName("node name", name)
 			}
 		}
 	}
 }
 
 func checkExpression(at cursor, key, operator string, values, operators []string) {
-	at.child("key").checkKey("label key", key)
-	if !at.child("operator").checkOneOf("operator", operator, operators) {
+	at.Child("key").CheckKey("label key", key)
+	if !at.Child("operator").CheckOneOf("operator", operator, operators) {
 		return
 	}
 	switch {
 	case (operator == "In" || operator == "NotIn") && len(values) == 0:
-		at.child("values").fault("the operator %s needs values; give at least one", operator)
+		at.Child("values").Fault("the operator %s needs values; give at least one", operator)
 	case (operator == "Exists" || operator == "DoesNotExist") && len(values) > 0:
-		at.child("values").fault("the operator %s takes no values; remove them", operator)
+		at.Child("values").Fault("the operator %s takes no values; remove them", operator)
 	case (operator == "Gt" || operator == "Lt") && len(values) != 1:
-		at.child("values").fault("the operator %s takes exactly one value, but there are %d", operator, len(values))
+		at.Child("values").Fault("the operator %s takes exactly one value, but there are %d", operator, len(values))
 	}
 }
 
 func checkLabelValues(expression cursor, values []string) {
 	for i, value := range values {
-		expression.child("values").item(i).checkValue("label value", value)
+		expression.Child("values").Item(i).CheckValue("label value", value)
 	}
 }
 
 func checkPodAffinity(at cursor, affinity corev1.PodAffinity) {
 	for i, term := range affinity.RequiredDuringSchedulingIgnoredDuringExecution {
-		checkPodTerm(at.child(required).item(i), term)
+		checkPodTerm(at.Child(required).Item(i), term)
 	}
 	var preferences []preference
 	for i, term := range affinity.PreferredDuringSchedulingIgnoredDuringExecution {
-		checkPodTerm(at.child(preferred).item(i).child("podAffinityTerm"), term.PodAffinityTerm)
+		checkPodTerm(at.Child(preferred).Item(i).Child("podAffinityTerm"), term.PodAffinityTerm)
 		preferences = append(preferences, preference{term.Weight, schedule.PodTermIdentity(term.PodAffinityTerm)})
 	}
-	checkWeights(at.child(preferred), preferences)
+	checkWeights(at.Child(preferred), preferences)
 }
 
 func checkPodTerm(at cursor, term corev1.PodAffinityTerm) {
-	at.child("topologyKey").checkKey("label key", term.TopologyKey)
-	checkLabelSelector(at.child("labelSelector"), term.LabelSelector)
-	checkLabelSelector(at.child("namespaceSelector"), term.NamespaceSelector)
+	at.Child("topologyKey").CheckKey("label key", term.TopologyKey)
+	checkLabelSelector(at.Child("labelSelector"), term.LabelSelector)
+	checkLabelSelector(at.Child("namespaceSelector"), term.NamespaceSelector)
 	for i, name := range term.Namespaces {
-		at.child("namespaces").item(i).checkNamespace(name)
+		at.Child("namespaces").Item(i).CheckNamespace(name)
 	}
 	checkLabelKeys(at, term.MatchLabelKeys, term.MismatchLabelKeys, term.LabelSelector)
 }
@@ -151,9 +151,9 @@ func checkLabelSelector(at cursor, selector *metav1.LabelSelector) {
 	if selector == nil {
 		return
 	}
-	at.child("matchLabels").checkLabels(selector.MatchLabels)
+	at.Child("matchLabels").CheckLabels(selector.MatchLabels)
 	for i, expression := range selector.MatchExpressions {
-		at := at.child("matchExpressions").item(i)
+		at := at.Child("matchExpressions").Item(i)
 		checkExpression(at, expression.Key, string(expression.Operator), expression.Values, labelOperators)
 		checkLabelValues(at, expression.Values)
 	}
@@ -164,19 +164,19 @@ func checkLabelSelector(at cursor, selector *metav1.LabelSelector) {
 // keys need a selector is waived, as the workload's own is filled in.
 func checkLabelKeys(at cursor, match, mismatch []string, selector *metav1.LabelSelector) {
 	for i, key := range match {
-		at := at.child("matchLabelKeys").item(i)
-		at.checkKey("label key", key)
+		at := at.Child("matchLabelKeys").Item(i)
+		at.CheckKey("label key", key)
 		switch {
 		case slices.Contains(match[:i], key):
-			at.fault("%q is given twice; keep one", key)
+			at.Fault("%q is given twice; keep one", key)
 		case slices.Contains(mismatch, key):
-			at.fault("%q is also in mismatchLabelKeys; keep one", key)
+			at.Fault("%q is also in mismatchLabelKeys; keep one", key)
 		case selectsBy(selector, key):
-			at.fault("%q is also in labelSelector; keep one", key)
+			at.Fault("%q is also in labelSelector; keep one", key)
 		}
 	}
 	for i, key := range mismatch {
-		at.child("mismatchLabelKeys").item(i).checkKey("label key", key)
+		at.Child("mismatchLabelKeys").Item(i).CheckKey("label key", key)
 	}
 }
 

@@ -2,32 +2,33 @@ package config
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
+	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 )
 
 func compileCatalogue(at cursor, entries []sites.Entry) *sites.Catalogue {
 	for i := range entries {
-		at := at.item(i)
+		at := at.Item(i)
 		entry := &entries[i]
-		at.validate(entry.Validate)
+		entry.Validate(at)
 		for j, pod := range entry.Pods {
 			// Validate has reported what does not decode.
 			var implied schedule.Constraints
 			if len(decode.Into(pod.Implied, &implied, decode.Strict)) == 0 {
-				checkConstraints(at.child("pods").item(j).child("implied"), implied)
+				checkConstraints(at.Child("pods").Item(j).Child("implied"), implied)
 			}
 		}
 		for j := range entries[:i] {
-			if hides(&entries[j], entry) && !at.hasFault() {
-				at.fault("would never be used, as entry %d is for the same kind and versions; join the two", j)
+			if entries[j].Hides(entry) && !at.HasFault() {
+				at.Fault("would never be used, as entry %d is for the same kind and versions; join the two", j)
 			}
 		}
 	}
@@ -36,54 +37,51 @@ func compileCatalogue(at cursor, entries []sites.Entry) *sites.Catalogue {
 
 func compileCharts(at cursor, entries []chart.Entry) *chart.Catalogue {
 	for i := range entries {
-		at := at.item(i)
+		at := at.Item(i)
 		entry := &entries[i]
-		at.validate(entry.Validate)
+		entry.Validate(at)
 		for j := range entries[:i] {
-			if entries[j].Hides(entry) && !at.hasFault() {
-				at.fault("would never be used, as entry %d is for the same chart and versions; give them since and before", j)
+			if entries[j].Hides(entry) && !at.HasFault() {
+				at.Fault("would never be used, as entry %d is for the same chart and versions; give them since and before", j)
 			}
 		}
 	}
 	return chart.NewCatalogue(entries)
 }
 
-// hides reports whether an earlier entry is for every version of the kind that a later one is for.
-func hides(earlier, later *sites.Entry) bool {
-	if earlier.Group != later.Group || earlier.Kind != later.Kind {
-		return false
+// compileNodes lets a name be any text, since an entry may stand for a pool.
+func compileNodes(at cursor, written []api.Node) []nodes.Node {
+	var compiled []nodes.Node
+	first := map[string]int{}
+	for i, node := range written {
+		at := at.Item(i)
+		j, isTaken := first[node.Name]
+		switch {
+		case node.Name == "":
+			at.Child("name").Fault("is missing; give the name of the node or pool")
+		case isTaken:
+			at.Child("name").Fault("%q is also the name of entry %d; keep one, or rename it", node.Name, j)
+		default:
+			first[node.Name] = i
+		}
+		at.Child("labels").CheckLabels(node.Labels)
+		compiled = append(compiled, nodes.Node{Name: node.Name, Labels: node.Labels, Taints: compileTaints(at.Child("taints"), node.Taints)})
 	}
-	uncovered := func(version string) bool { return !slices.Contains(earlier.Versions, version) }
-	return len(earlier.Versions) == 0 || len(later.Versions) > 0 && !slices.ContainsFunc(later.Versions, uncovered)
+	return compiled
 }
 
-// validate reports each fault that an entry finds in itself, at its field below this place.
-func (c cursor) validate(validate func(*field.Path) field.ErrorList) {
-	const root = "entry"
-	for _, err := range validate(field.NewPath(root)) {
-		c.follow(strings.TrimPrefix(err.Field, root)).fault("%s", err.ErrorBody())
-	}
-}
-
-// follow descends a path as apimachinery prints it, such as ".pods[0].moved[a.b]".
-func (c cursor) follow(path string) cursor {
-	for path != "" {
-		inner, isBracketed := strings.CutPrefix(path, "[")
-		if !isBracketed {
-			path = strings.TrimPrefix(path, ".")
-			end := strings.IndexAny(path+".", ".[")
-			c = c.child(path[:end])
-			path = path[end:]
-			continue
+func compileTaints(at cursor, written []api.Taint) []corev1.Taint {
+	var taints []corev1.Taint
+	for i, t := range written {
+		at := at.Item(i)
+		taint := corev1.Taint{Key: t.Key, Value: t.Value, Effect: t.Effect}
+		at.Child("key").CheckKey("taint key", t.Key)
+		at.Child("value").CheckValue("taint value", t.Value)
+		at.Child("effect").CheckOneOf("effect", string(t.Effect), validate.Effects)
+		if j := slices.IndexFunc(taints, func(other corev1.Taint) bool { return other.MatchTaint(&taint) }); j >= 0 && !at.HasFault() {
+			at.Fault("has the same key and effect as entry %d; keep one", j)
 		}
-		step, rest, _ := strings.Cut(inner, "]")
-		path = rest
-		// Brackets hold a list's index or a map's key, which may be a number too.
-		if index, err := strconv.Atoi(step); err == nil && index >= 0 && !c.node().IsMapping() {
-			c = c.item(index)
-		} else {
-			c = c.child(step)
-		}
+		taints = append(taints, taint)
 	}
-	return c
+	return taints
 }

@@ -3,36 +3,20 @@
 package config
 
 import (
+	_ "embed"
+
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// Source is the config as it was written.
-type Source struct {
-	// Root is nil or empty if there is no config.
-	Root *yamltree.Node
-	File string
-	// Line gives the line of a node in File. Without it, findings have no line.
-	Line func(*yamltree.Node) int
-}
+// Source is the config as it was written. Its Root is nil or empty if there is no config.
+type Source = validate.Source
 
-// Flags add to the top level of the config, and win over it. An entry of any list may hold several, with commas between them.
-type Flags struct {
-	// NodeSelector holds key=value pairs.
-	NodeSelector []string
-	// Tolerations holds taints as kubectl taint spells them.
-	Tolerations []string
-	// Migrate names presets.
-	Migrate []string
-	// Accept names the codes of warnings.
-	Accept []string
-
-	PriorityClass, SchedulerName, RuntimeClass, OnConflict string
-	KeepNodename, EitherLabel, Track, Check                bool
-}
+type cursor = validate.Cursor
 
 // Config is a valid config, ready to be applied. It is safe for concurrent use as long as nobody changes it.
 type Config struct {
@@ -47,3 +31,12 @@ type Config struct {
 	// Spelled are the source's mappings that hold constraints, so that entries can be written as they were spelled.
 	Spelled []*yamltree.Node
 }
+
+// A test generates the file from the types in package api, which keeps the generator out of the binary.
+//go:generate go test -run TestSchemaIsCurrent -update
+
+//go:embed set-scheduling.schema.json
+var schemaText string
+
+// Schema is the JSON Schema of SetScheduling.
+func Schema() []byte { return []byte(schemaText) }

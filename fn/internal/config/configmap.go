@@ -1,6 +1,7 @@
 package config
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
@@ -8,59 +9,61 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// configMap is the config that a host makes of key=value arguments.
-type configMap struct {
-	APIVersion string         `json:"apiVersion"`
-	Kind       string         `json:"kind"`
-	Metadata   *yamltree.Node `json:"metadata"`
-	Immutable  bool           `json:"immutable"`
-	Data       struct {
-		NodeSelector      string `json:"nodeSelector"`
-		Tolerations       string `json:"tolerations"`
-		PriorityClassName string `json:"priorityClassName"`
-		SchedulerName     string `json:"schedulerName"`
-		RuntimeClassName  string `json:"runtimeClassName"`
-		OnConflict        string `json:"onConflict"`
-		Migrate           string `json:"migrate"`
-		Accept            string `json:"accept"`
-		// These are booleans or strings, as hosts differ in whether they quote them.
-		KeepNodename *yamltree.Node `json:"keepNodename"`
-		EitherLabel  *yamltree.Node `json:"eitherLabel"`
-	} `json:"data"`
-}
-
+// readConfigMap reads the config that a host makes of key=value arguments.
 func readConfigMap(root cursor) api.Spec {
 	checkVersion(root, "v1")
-	var resource configMap
-	root.decode(&resource, decode.Strict)
-
-	at := root.child("data")
-	data := resource.Data
-	settings := shorthand{
-		nodeSelector:  setting{at.child("nodeSelector"), data.NodeSelector},
-		tolerations:   setting{at.child("tolerations"), data.Tolerations},
-		presets:       setting{at.child("migrate"), data.Migrate},
-		priorityClass: setting{at.child("priorityClassName"), data.PriorityClassName},
-		scheduler:     setting{at.child("schedulerName"), data.SchedulerName},
-		runtimeClass:  setting{at.child("runtimeClassName"), data.RuntimeClassName},
-		onConflict:    setting{at.child("onConflict"), data.OnConflict},
-		keepNodename:  readSwitch(at.child("keepNodename"), data.KeepNodename),
-		eitherLabel:   readSwitch(at.child("eitherLabel"), data.EitherLabel),
-		accept:        setting{at.child("accept"), data.Accept},
+	var resource struct {
+		APIVersion string                    `json:"apiVersion"`
+		Kind       string                    `json:"kind"`
+		Metadata   *yamltree.Node            `json:"metadata"`
+		Immutable  bool                      `json:"immutable"`
+		Data       map[string]*yamltree.Node `json:"data"`
 	}
+	root.Decode(&resource, decode.Strict)
+
+	var known []string
+	key := func(name string) cursor {
+		known = append(known, name)
+		return root.Child("data", name)
+	}
+	var settings shorthand
+	settings.nodeSelector = readSetting(key("nodeSelector"))
+	settings.tolerations = readSetting(key("tolerations"))
+	for i, name := range NameFlags {
+		settings.names[i] = readSetting(key(name.Field.Key()))
+	}
+	settings.onConflict = readSetting(key("onConflict"))
+	settings.presets = readSetting(key("migrate"))
+	settings.accept = readSetting(key("accept"))
+	settings.keepNodename = readSwitch(key("keepNodename"))
+	settings.eitherLabel = readSwitch(key("eitherLabel"))
+	for _, name := range sortedKeys(resource.Data) {
+		if !slices.Contains(known, name) {
+			root.Child("data", name).Fault("unknown field; %s", decode.Suggest(name, known))
+		}
+	}
+
 	var spec api.Spec
 	settings.addTo(&spec)
 	spec.NodeSelector = parseNodeSelector(settings.nodeSelector)
 	return spec
 }
 
-func readSwitch(at cursor, node *yamltree.Node) bool {
-	if node == nil || node.Type() == yamltree.Boolean {
+func readSetting(at cursor) setting {
+	read := setting{at: at}
+	at.Decode(&read.text, decode.Strict)
+	return read
+}
+
+// readSwitch takes a boolean or a string, as hosts differ in whether they quote it.
+func readSwitch(at cursor) bool {
+	node := at.Node()
+	if node.IsNull() || node.Type() == yamltree.Boolean {
 		return node.Bool()
 	}
 	on, err := strconv.ParseBool(node.Text())
 	if err != nil {
-		at.fault(`must be "true" or "false"`)
+		at.Fault(`must be "true" or "false"`)
 	}
 	return on
 }

@@ -4,8 +4,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -16,62 +16,62 @@ var (
 )
 
 // checkConstraints applies the rules that an API server with default feature gates has for a new pod.
-// It has none for schedulerName.
+// It takes any text for the name of a scheduler.
 func checkConstraints(at cursor, c schedule.Constraints) {
-	at.child("nodeSelector").checkLabels(c.NodeSelector)
-	checkTolerations(at.child("tolerations"), c.Tolerations)
+	at.Child("nodeSelector").CheckLabels(c.NodeSelector)
+	checkTolerations(at.Child("tolerations"), c.Tolerations)
 	if c.Affinity != nil {
 		checkAffinity(at, c.Affinity)
 	}
-	checkSpreads(at.child("topologySpreadConstraints"), c.TopologySpreadConstraints)
+	checkSpreads(at.Child("topologySpreadConstraints"), c.TopologySpreadConstraints)
 	if c.PriorityClassName != "" {
-		at.child("priorityClassName").checkName("priority class name", c.PriorityClassName)
+		at.Child("priorityClassName").CheckName("priority class name", c.PriorityClassName)
 	}
 	// Of the three names, only this one may not be given as "".
-	if at := at.child("runtimeClassName"); at.node().Type() == yamltree.Text {
-		at.checkName("runtime class name", c.RuntimeClassName)
+	if at := at.Child("runtimeClassName"); at.Node().Type() == yamltree.Text {
+		at.CheckName("runtime class name", c.RuntimeClassName)
 	}
 }
 
 func checkTolerations(at cursor, tolerations []corev1.Toleration) {
 	first := map[string]int{}
 	for i, toleration := range tolerations {
-		checkToleration(at.item(i), toleration)
-		if at.item(i).hasFault() {
+		checkToleration(at.Item(i), toleration)
+		if at.Item(i).HasFault() {
 			continue
 		}
 		identity := schedule.TolerationIdentity(toleration)
 		if j, found := first[identity]; !found {
 			first[identity] = i
 		} else if !equality.Semantic.DeepEqual(tolerations[j].TolerationSeconds, toleration.TolerationSeconds) {
-			at.item(i).child("tolerationSeconds").fault("differs from that of entry %d, which tolerates the same taint; keep one", j)
+			at.Item(i).Child("tolerationSeconds").Fault("differs from that of entry %d, which tolerates the same taint; keep one", j)
 		}
 	}
 }
 
 func checkToleration(at cursor, t corev1.Toleration) {
 	if t.Key != "" {
-		at.child("key").checkKey("taint key", t.Key)
+		at.Child("key").CheckKey("taint key", t.Key)
 	} else if t.Operator != corev1.TolerationOpExists {
-		at.child("key").fault("the taint key is missing; give one, or use the operator Exists to tolerate every taint")
+		at.Child("key").Fault("the taint key is missing; give one, or use the operator Exists to tolerate every taint")
 	}
 
 	switch t.Operator {
 	case "", corev1.TolerationOpEqual:
-		at.child("value").checkValue("taint value", t.Value)
+		at.Child("value").CheckValue("taint value", t.Value)
 	case corev1.TolerationOpExists:
 		if t.Value != "" {
-			at.child("value").fault("the operator Exists takes no value; remove it, or use Equal")
+			at.Child("value").Fault("the operator Exists takes no value; remove it, or use Equal")
 		}
 	case corev1.TolerationOpGt, corev1.TolerationOpLt:
-		at.child("operator").fault("an API server refuses %s unless the alpha feature TaintTolerationComparisonOperators is on; use Equal or Exists", t.Operator)
+		at.Child("operator").Fault("an API server refuses %s unless the alpha feature TaintTolerationComparisonOperators is on; use Equal or Exists", t.Operator)
 	default:
-		at.child("operator").checkOneOf("toleration operator", string(t.Operator), tolerationOperators)
+		at.Child("operator").CheckOneOf("toleration operator", string(t.Operator), tolerationOperators)
 	}
 
-	known := t.Effect == "" || at.child("effect").checkOneOf("effect", string(t.Effect), nodes.Effects)
+	known := t.Effect == "" || at.Child("effect").CheckOneOf("effect", string(t.Effect), validate.Effects)
 	if known && t.TolerationSeconds != nil && t.Effect != corev1.TaintEffectNoExecute {
-		at.child("effect").fault("must be NoExecute where tolerationSeconds is given; change it, or remove tolerationSeconds")
+		at.Child("effect").Fault("must be NoExecute where tolerationSeconds is given; change it, or remove tolerationSeconds")
 	}
 }
 
@@ -82,37 +82,37 @@ func checkSpreads(at cursor, spreads []corev1.TopologySpreadConstraint) {
 	}
 	first := map[spreadKey]int{}
 	for i, spread := range spreads {
-		checkSpread(at.item(i), spread)
+		checkSpread(at.Item(i), spread)
 		identity := spreadKey{spread.TopologyKey, spread.WhenUnsatisfiable}
 		if j, found := first[identity]; !found {
 			first[identity] = i
 		} else if spread.TopologyKey != "" {
-			at.item(i).fault("has the same topologyKey and whenUnsatisfiable as entry %d; keep one", j)
+			at.Item(i).Fault("has the same topologyKey and whenUnsatisfiable as entry %d; keep one", j)
 		}
 	}
 }
 
 func checkSpread(at cursor, spread corev1.TopologySpreadConstraint) {
 	if spread.MaxSkew < 1 {
-		at.child("maxSkew").fault("must be given, and be 1 or more")
+		at.Child("maxSkew").Fault("must be given, and be 1 or more")
 	}
 	// Unlike that of an affinity term, this key is not held to the syntax of a label.
 	if spread.TopologyKey == "" {
-		at.child("topologyKey").fault("the label key is missing; give one, such as %s", corev1.LabelTopologyZone)
+		at.Child("topologyKey").Fault("the label key is missing; give one, such as %s", corev1.LabelTopologyZone)
 	}
-	known := at.child("whenUnsatisfiable").checkOneOf("action", string(spread.WhenUnsatisfiable), spreadActions)
+	known := at.Child("whenUnsatisfiable").CheckOneOf("action", string(spread.WhenUnsatisfiable), spreadActions)
 	if spread.MinDomains != nil && *spread.MinDomains < 1 {
-		at.child("minDomains").fault("must be 1 or more, but is %d", *spread.MinDomains)
+		at.Child("minDomains").Fault("must be 1 or more, but is %d", *spread.MinDomains)
 	}
 	if spread.MinDomains != nil && known && spread.WhenUnsatisfiable != corev1.DoNotSchedule {
-		at.child("minDomains").fault("works only with whenUnsatisfiable: DoNotSchedule; change that, or remove minDomains")
+		at.Child("minDomains").Fault("works only with whenUnsatisfiable: DoNotSchedule; change that, or remove minDomains")
 	}
 	if spread.NodeAffinityPolicy != nil {
-		at.child("nodeAffinityPolicy").checkOneOf("policy", string(*spread.NodeAffinityPolicy), inclusionPolicies)
+		at.Child("nodeAffinityPolicy").CheckOneOf("policy", string(*spread.NodeAffinityPolicy), inclusionPolicies)
 	}
 	if spread.NodeTaintsPolicy != nil {
-		at.child("nodeTaintsPolicy").checkOneOf("policy", string(*spread.NodeTaintsPolicy), inclusionPolicies)
+		at.Child("nodeTaintsPolicy").CheckOneOf("policy", string(*spread.NodeTaintsPolicy), inclusionPolicies)
 	}
-	checkLabelSelector(at.child("labelSelector"), spread.LabelSelector)
+	checkLabelSelector(at.Child("labelSelector"), spread.LabelSelector)
 	checkLabelKeys(at, spread.MatchLabelKeys, nil, spread.LabelSelector)
 }

@@ -12,33 +12,33 @@ const everyKey = "*"
 
 // compileLayer checks and compiles the top level or a rule. The caller has checked its constraints field by field.
 func (c *Config) compileLayer(at cursor, written *api.Layer) (policy.Scope, schedule.Layer) {
-	checkConstraints(at.child("defaults"), written.Defaults)
-	checkRemoval(at.child("remove"), written.Remove)
+	checkConstraints(at.Child("defaults"), written.Defaults)
+	checkRemoval(at.Child("remove"), written.Remove)
 	scope := policy.Scope{
-		Include: compileSelectors(at.child("include"), written.Include),
-		Exclude: compileSelectors(at.child("exclude"), written.Exclude),
+		Include: compileSelectors(at.Child("include"), written.Include),
+		Exclude: compileSelectors(at.Child("exclude"), written.Exclude),
 	}
 	// A default is judged key by key, which two alternative keys would not allow, so it gets the new label alone.
 	forDefaults := c.Migrations
 	forDefaults.Either = false
 	return scope, schedule.Layer{
 		Constraints: c.compileConstraints(at, written.Constraints, c.Migrations),
-		Defaults:    c.compileConstraints(at.child("defaults"), written.Defaults, forDefaults),
+		Defaults:    c.compileConstraints(at.Child("defaults"), written.Defaults, forDefaults),
 		Remove:      written.Remove,
 	}
 }
 
 // compileConstraints checks the node constraints as a whole, and migrates all.
 func (c *Config) compileConstraints(at cursor, constraints schedule.Constraints, migrations schedule.Migrations) schedule.Constraints {
-	if node := at.node(); node.IsMapping() && at.report.resource.Kind == api.Kind {
+	if node := at.Node(); node.IsMapping() && at.Report.Resource.Kind == api.Kind {
 		c.Spelled = append(c.Spelled, node)
 	}
 	// A field with a fault is only partly read, so a contradiction in it would mislead.
-	if constraints.IsZero() || at.child("nodeSelector").hasFault() || at.child(requiredPath...).hasFault() {
+	if constraints.IsZero() || at.Child("nodeSelector").HasFault() || at.Child(requiredPath...).HasFault() {
 		return constraints
 	}
 	if !constraints.Satisfiable() {
-		at.child(requiredPath...).fault("%s", contradiction(constraints))
+		at.Child(requiredPath...).Fault("%s", contradiction(constraints))
 		return constraints
 	}
 	return migrate(at, constraints, migrations)
@@ -47,17 +47,17 @@ func (c *Config) compileConstraints(at cursor, constraints schedule.Constraints,
 func migrate(at cursor, constraints schedule.Constraints, migrations schedule.Migrations) schedule.Constraints {
 	migrated, notes, err := migrations.Config(constraints)
 	if err != nil {
-		at.fault("%v", err)
+		at.Fault("%v", err)
 		return constraints
 	}
 	for _, note := range notes {
 		at := at
 		if schedule.Affinity.Has(note.Field) {
-			at = at.child("affinity")
+			at = at.Child("affinity")
 		}
 		// The finding starts with the field's path in the config, so the field's short name would be said twice.
 		message := strings.TrimPrefix(note.Message, note.Field.String()+": ")
-		at.child(note.Field.Part()).child(note.Field.Below()...).note(note.Code, message)
+		at.Child(note.Field.Part()).Child(note.Field.Below()...).Note(note.Code, message)
 	}
 	return migrated
 }
@@ -81,21 +81,21 @@ func contradiction(constraints schedule.Constraints) string {
 func checkRemoval(at cursor, removal schedule.Removal) {
 	for i, key := range removal.NodeLabels {
 		if key != everyKey {
-			at.child("nodeLabels").item(i).checkKey("label key", key)
+			at.Child("nodeLabels").Item(i).CheckKey("label key", key)
 		}
 	}
 	for i, key := range removal.Tolerations {
 		// The empty key is that of a toleration for every taint.
 		if key != everyKey && key != "" {
-			at.child("tolerations").item(i).checkKey("taint key", key)
+			at.Child("tolerations").Item(i).CheckKey("taint key", key)
 		}
 	}
 	for i, key := range removal.TopologySpreadConstraints {
 		if key == "" {
-			at.child("topologySpreadConstraints").item(i).fault("is empty; give a topologyKey, or %q for all", everyKey)
+			at.Child("topologySpreadConstraints").Item(i).Fault("is empty; give a topologyKey, or %q for all", everyKey)
 		}
 	}
 	for i, name := range removal.Fields {
-		at.child("fields").item(i).checkOneOf("field that can be removed", name, schedule.Removable.Parts())
+		at.Child("fields").Item(i).CheckOneOf("field that can be removed", name, schedule.Removable.Parts())
 	}
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -81,10 +81,10 @@ var enums = map[string][]string{
 	"Acceptance.code":                             finding.Warnings(),
 	"Migrate.presets":                             Presets(),
 	"Removal.fields":                              schedule.Removable.Parts(),
-	"Taint.effect":                                nodes.Effects,
-	"Toleration.effect":                           append([]string{""}, nodes.Effects...),
+	"Taint.effect":                                validate.Effects,
+	"Toleration.effect":                           append([]string{""}, validate.Effects...),
 	"Toleration.operator":                         append([]string{""}, tolerationOperators...),
-	"NodeSelectorRequirement.operator":            nodeOperators,
+	"NodeSelectorRequirement.operator":            validate.NodeOperators,
 	"LabelSelectorRequirement.operator":           labelOperators,
 	"TopologySpreadConstraint.whenUnsatisfiable":  spreadActions,
 	"TopologySpreadConstraint.nodeAffinityPolicy": inclusionPolicies,

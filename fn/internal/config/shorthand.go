@@ -12,11 +12,39 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
+// Flags add to the top level of the config, and win over it. An entry of any list may hold several, with commas between them.
+type Flags struct {
+	// NodeSelector holds key=value pairs.
+	NodeSelector []string
+	// Tolerations holds taints as kubectl taint spells them.
+	Tolerations []string
+	// Migrate names presets.
+	Migrate []string
+	// Accept names the codes of warnings.
+	Accept                                     []string
+	PriorityClass, SchedulerName, RuntimeClass string
+
+	OnConflict                              string
+	KeepNodename, EitherLabel, Track, Check bool
+}
+
+// NameFlags are the flags for the constraints that hold a name. A ConfigMap has each under its key in a PodSpec.
+var NameFlags = [...]struct {
+	Field schedule.Field
+	Flag  string
+	// what is what a fault calls the name. It is "" if the API server takes any text.
+	what string
+}{
+	{schedule.PriorityClassName, "priority-class", "priority class name"},
+	{schedule.SchedulerName, "scheduler-name", ""},
+	{schedule.RuntimeClassName, "runtime-class", "runtime class name"},
+}
+
 // shorthand is the part of a config that flags and a ConfigMap can spell as strings.
 type shorthand struct {
-	nodeSelector, tolerations, presets, accept         setting
-	priorityClass, scheduler, runtimeClass, onConflict setting
-	keepNodename, eitherLabel                          bool
+	nodeSelector, tolerations, presets, accept, onConflict setting
+	names                                                  [len(NameFlags)]setting
+	keepNodename, eitherLabel                              bool
 }
 
 // setting is the text of one flag, or of one key of a ConfigMap.
@@ -30,29 +58,30 @@ func (s setting) entries() iter.Seq2[cursor, string] {
 	return func(yield func(cursor, string) bool) {
 		for entry := range strings.SplitSeq(s.text, ",") {
 			entry = strings.TrimSpace(entry)
-			if entry != "" && !yield(s.at.within(entry), entry) {
+			if entry != "" && !yield(s.at.Within(entry), entry) {
 				return
 			}
 		}
 	}
 }
 
-func (f Flags) shorthand(r *report) shorthand {
+func (f Flags) shorthand(root cursor) shorthand {
 	flag := func(name string, values ...string) setting {
-		return setting{cursor{report: r, flag: name}, strings.Join(values, ",")}
+		return setting{root.Flag(name), strings.Join(values, ",")}
 	}
-	return shorthand{
-		nodeSelector:  flag("--node-selector", f.NodeSelector...),
-		tolerations:   flag("--toleration", f.Tolerations...),
-		presets:       flag("--migrate", f.Migrate...),
-		priorityClass: flag("--priority-class", f.PriorityClass),
-		scheduler:     flag("--scheduler-name", f.SchedulerName),
-		runtimeClass:  flag("--runtime-class", f.RuntimeClass),
-		onConflict:    flag("--on-conflict", f.OnConflict),
-		keepNodename:  f.KeepNodename,
-		eitherLabel:   f.EitherLabel,
-		accept:        flag("--accept", f.Accept...),
+	s := shorthand{
+		nodeSelector: flag("--node-selector", f.NodeSelector...),
+		tolerations:  flag("--toleration", f.Tolerations...),
+		presets:      flag("--migrate", f.Migrate...),
+		onConflict:   flag("--on-conflict", f.OnConflict),
+		keepNodename: f.KeepNodename,
+		eitherLabel:  f.EitherLabel,
+		accept:       flag("--accept", f.Accept...),
 	}
+	for i, name := range NameFlags {
+		s.names[i] = flag("--"+name.Flag, []string{f.PriorityClass, f.SchedulerName, f.RuntimeClass}[i])
+	}
+	return s
 }
 
 // addTo checks the settings and adds them to the top level, in place of those that they contradict.
@@ -74,23 +103,25 @@ func (s shorthand) addTo(spec *api.Spec) {
 		spec.Accept = append(spec.Accept, api.Acceptance{Code: code})
 	}
 
-	if s.priorityClass.text != "" {
-		s.priorityClass.at.checkName("priority class name", s.priorityClass.text)
-	}
-	if s.runtimeClass.text != "" {
-		s.runtimeClass.at.checkName("runtime class name", s.runtimeClass.text)
+	for i, name := range s.names {
+		if name.text == "" {
+			continue
+		}
+		if what := NameFlags[i].what; what != "" {
+			name.at.CheckName(what, name.text)
+		}
+		placement := spec.Placement()
+		*placement.Pointer(NameFlags[i].Field).(*string) = name.text
+		spec.Constraints = placement.Constraints()
 	}
 	checkOnConflict(s.onConflict.at, schedule.Policy(s.onConflict.text))
-	spec.PriorityClassName = cmp.Or(s.priorityClass.text, spec.PriorityClassName)
-	spec.SchedulerName = cmp.Or(s.scheduler.text, spec.SchedulerName)
-	spec.RuntimeClassName = cmp.Or(s.runtimeClass.text, spec.RuntimeClassName)
 	spec.OnConflict = cmp.Or(schedule.Policy(s.onConflict.text), spec.OnConflict)
 }
 
 // addNodeSelector folds the labels into the top level as a later rule would be, so they also win over its node affinity.
 func (c *Config) addNodeSelector(s setting) {
 	added := schedule.Constraints{NodeSelector: parseNodeSelector(s)}
-	if added.IsZero() || s.at.report.faults > 0 {
+	if added.IsZero() || s.at.HasFault() {
 		return
 	}
 	added = migrate(s.at, added, c.Migrations)
@@ -102,7 +133,7 @@ func (c *Config) addNodeSelector(s setting) {
 		own, _, err = plan.Apply(schedule.Placement{}, schedule.Traits{}, schedule.Override)
 	}
 	if err != nil {
-		s.at.fault("%v", err)
+		s.at.Fault("%v", err)
 		return
 	}
 	base.Take(&own, schedule.NodeConstraints)
@@ -114,13 +145,13 @@ func parseNodeSelector(s setting) map[string]string {
 	for at, entry := range s.entries() {
 		key, value, paired := strings.Cut(entry, "=")
 		if !paired {
-			at.fault("a label must be spelled key=value")
+			at.Fault("a label must be spelled key=value")
 			continue
 		}
-		at.checkKey("label key", key)
-		at.checkValue("label value", value)
+		at.CheckKey("label key", key)
+		at.CheckValue("label value", value)
 		if earlier, found := selector[key]; found && earlier != value {
-			at.fault("contradicts %s=%s; keep one", key, earlier)
+			at.Fault("contradicts %s=%s; keep one", key, earlier)
 		}
 		if selector == nil {
 			selector = map[string]string{}
@@ -141,7 +172,7 @@ func parseToleration(at cursor, entry string) corev1.Toleration {
 	}
 	if key == "" {
 		// An unset shell variable must not tolerate every taint.
-		at.fault("the taint key is missing; spell it key=value:Effect, key:Effect or key")
+		at.Fault("the taint key is missing; spell it key=value:Effect, key:Effect or key")
 	} else {
 		checkToleration(at, toleration)
 	}

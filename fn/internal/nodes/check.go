@@ -1,100 +1,72 @@
 package nodes
 
 import (
-	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
-	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/validate/content"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// faultf says what is wrong with a field. The caller adds the object's name.
-func faultf(field, format string, args ...any) error {
-	return fmt.Errorf("%s: %s", field, fmt.Sprintf(format, args...))
+// placeholder matches what a later step fills in: $ZONE, ${ZONE}, {{ zone }} or <ZONE>. No label value has these signs.
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$[{A-Za-z_]|\{\{.*\}\}|<.+>`) })
+
+func isPlaceholder(value string) bool { return placeholder().MatchString(value) }
+
+// withoutPlaceholders widens a requirement, so that it holds whatever is filled in.
+func withoutPlaceholders(r corev1.NodeSelectorRequirement) corev1.NodeSelectorRequirement {
+	if !slices.ContainsFunc(r.Values, isPlaceholder) {
+		return r
+	}
+	if r.Operator != corev1.NodeSelectorOpNotIn {
+		return expression(r.Key, corev1.NodeSelectorOpExists)
+	}
+	// NotIn needs a value, so each placeholder gives way to one that no node has in practice.
+	values := slices.Clone(r.Values)
+	for i, value := range values {
+		if isPlaceholder(value) {
+			values[i] = "not-filled-in"
+		}
+	}
+	return expression(r.Key, r.Operator, values...)
 }
 
-// decodeInto ignores the many fields that say nothing of where a pod fits.
-func decodeInto[T any](root *yamltree.Node, target *T) error {
-	if faults := decode.Into(root, target, decode.Lenient); len(faults) > 0 {
-		return faultf(faults[0].Path.String(), "%s", faults[0].Message)
-	}
-	return nil
-}
-
-func checkOneOf(field, what, value string, known []string) error {
-	switch {
-	case slices.Contains(known, value):
-		return nil
-	case value == "":
-		return faultf(field, "the %s is missing; give one of %s", what, strings.Join(known, ", "))
-	default:
-		return faultf(field, "%q is no %s; %s", value, what, decode.Suggest(value, known))
+func checkValue(at validate.Cursor, value string) {
+	if !isPlaceholder(value) {
+		at.CheckValue("value", value)
 	}
 }
 
-const labelAdvice = "use up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end"
-
-func checkKey(field, key string) error {
-	if key == "" {
-		return faultf(field, "the key is missing; give one")
-	}
-	if len(content.IsLabelKey(key)) > 0 {
-		return faultf(field, "%q is no valid key; %s, after an optional lower-case prefix such as example.com/", key, labelAdvice)
-	}
-	return nil
-}
-
-func checkValue(field, value string) error {
-	if !isPlaceholder(value) && len(content.IsLabelValue(value)) > 0 {
-		return faultf(field, "%q is no valid value; %s", value, labelAdvice)
-	}
-	return nil
-}
-
-func checkLabels(field string, labels map[string]string) error {
+func checkLabels(at validate.Cursor, labels map[string]string) {
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
-		if err := checkKey(field, key); err != nil {
-			return err
-		}
-		if err := checkValue(field+"."+key, labels[key]); err != nil {
-			return err
-		}
+		at.CheckKey("key", key)
+		checkValue(at.Child(key), labels[key])
 	}
-	return nil
 }
 
-var nodeOperators = []string{"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"}
-
-func checkRequirement(field string, r corev1.NodeSelectorRequirement, operators []string) error {
-	if err := checkKey(field+".key", r.Key); err != nil {
-		return err
-	}
-	if err := checkOneOf(field+".operator", "operator", string(r.Operator), operators); err != nil {
-		return err
-	}
+// checkRequirement is more lenient than the check of a config, as Karpenter is than the API server.
+func checkRequirement(at validate.Cursor, r corev1.NodeSelectorRequirement, operators []string) {
+	at.Child("key").CheckKey("key", r.Key)
+	at.Child("operator").CheckOneOf("operator", string(r.Operator), operators)
 	switch r.Operator {
 	case corev1.NodeSelectorOpIn:
 		if len(r.Values) == 0 {
-			return faultf(field+".values", "In needs a value; give one")
+			at.Child("values").Fault("In needs a value; give one")
 		}
 	case corev1.NodeSelectorOpGt, corev1.NodeSelectorOpLt, operatorGte, operatorLte:
 		if len(r.Values) != 1 || !isBound(r.Values[0]) && !isPlaceholder(r.Values[0]) {
-			return faultf(field+".values", "%s needs exactly one whole number that is not negative; give one", r.Operator)
+			at.Child("values").Fault("%s needs exactly one whole number that is not negative; give one", r.Operator)
 		}
 	}
 	for i, value := range r.Values {
-		if err := checkValue(fmt.Sprintf("%s.values[%d]", field, i), value); err != nil {
-			return err
-		}
+		checkValue(at.Child("values").Item(i), value)
 	}
-	return nil
 }
 
 func isBound(text string) bool {
@@ -102,32 +74,26 @@ func isBound(text string) bool {
 	return err == nil && number >= 0 && number < math.MaxInt64
 }
 
-// writtenTaint is a taint without the time at which it was added.
-type writtenTaint struct {
-	Key    string `json:"key"`
-	Value  string `json:"value"`
-	Effect string `json:"effect"`
-}
-
-func (t writtenTaint) read(field string) (corev1.Taint, error) {
-	if t.Key == "" {
-		return corev1.Taint{}, faultf(field+".key", "the key is missing; give one")
+// readTaints reads a list of taints, without the times at which they were added.
+func readTaints(at validate.Cursor) []corev1.Taint {
+	var written []struct {
+		Key    string `json:"key"`
+		Value  string `json:"value"`
+		Effect string `json:"effect"`
 	}
-	// A misspelt effect would pass for one that keeps no pod off.
-	if err := checkOneOf(field+".effect", "effect", t.Effect, Effects); err != nil {
-		return corev1.Taint{}, err
-	}
-	return corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)}, nil
-}
-
-func readTaints(field string, written []writtenTaint) ([]corev1.Taint, error) {
+	at.Decode(&written, decode.Lenient)
 	var taints []corev1.Taint
 	for i, t := range written {
-		taint, err := t.read(field + "[" + strconv.Itoa(i) + "]")
-		if err != nil {
-			return nil, err
-		}
-		taints = append(taints, taint)
+		taints = append(taints, newTaint(at.Item(i), t.Key, t.Value, t.Effect))
 	}
-	return taints, nil
+	return taints
+}
+
+func newTaint(at validate.Cursor, key, value, effect string) corev1.Taint {
+	if key == "" {
+		at.Child("key").CheckKey("key", key)
+	}
+	// A misspelt effect would pass for one that keeps no pod off.
+	at.Child("effect").CheckOneOf("effect", effect, validate.Effects)
+	return corev1.Taint{Key: key, Value: value, Effect: corev1.TaintEffect(effect)}
 }

@@ -62,16 +62,14 @@ func numberOr(n *yamltree.Node, fallback int64) int64 {
 // storage knows the volume that each claim is bound to.
 type storage struct {
 	volumes map[string]*volume
-	claims  map[claimName]*claim
-
-	bound map[claimName]*volume
+	bound   map[claimName]*volume
 	// numbered has the claims whose names end in an ordinal, by the rest of the name.
 	numbered map[claimName]map[int64]*volume
 }
 
 // newStorage binds a claim to the volume that it names or, failing that, to one that is reserved for it.
 func newStorage(volumes map[string]*volume, claims map[claimName]*claim) storage {
-	s := storage{volumes: volumes, claims: claims, bound: map[claimName]*volume{}, numbered: map[claimName]map[int64]*volume{}}
+	s := storage{volumes: volumes, bound: map[claimName]*volume{}, numbered: map[claimName]map[int64]*volume{}}
 	for _, name := range slices.Sorted(maps.Keys(volumes)) {
 		if v := volumes[name]; v.reservedFor.name != "" && claims[v.reservedFor] == nil {
 			s.bind(v.reservedFor, v)

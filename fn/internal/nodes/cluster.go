@@ -32,6 +32,8 @@ type Cluster struct {
 	// contradictory are the pools that make no node.
 	contradictory Set
 
+	// objects are the volumes, claims and runtime classes as they were read.
+	objects        []Object
 	storage        storage
 	runtimeClasses map[string]*runtimeClass
 
@@ -89,4 +91,22 @@ func (c *Cluster) label(key string) *column {
 			return value, found
 		})
 	})
+}
+
+// memo keeps what has been computed. Each value is computed once, and only those who ask for it wait.
+type memo[K comparable, V any] struct{ entries sync.Map }
+
+type memoEntry[V any] struct {
+	once  sync.Once
+	value V
+}
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	stored, found := m.entries.Load(key)
+	if !found {
+		stored, _ = m.entries.LoadOrStore(key, &memoEntry[V]{})
+	}
+	entry := stored.(*memoEntry[V])
+	entry.once.Do(func() { entry.value = compute() })
+	return entry.value
 }

@@ -15,6 +15,8 @@ import (
 	scheduling "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"pgregory.net/rapid"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
 )
 
 type labels = map[string]string
@@ -111,7 +113,7 @@ var (
 
 	anyTaintKey = rapid.SampledFrom([]string{"a", "b", corev1.TaintNodeNotReady, "node.kubernetes.io/role", ""})
 	anyTaint    = rapid.Custom(func(t *rapid.T) corev1.Taint {
-		effect := rapid.SampledFrom(Effects).Draw(t, "effect")
+		effect := rapid.SampledFrom(validate.Effects).Draw(t, "effect")
 		return corev1.Taint{Key: anyTaintKey.Draw(t, "key"), Value: anyValue.Draw(t, "value"), Effect: corev1.TaintEffect(effect)}
 	})
 	anyToleration = rapid.Custom(func(t *rapid.T) corev1.Toleration {
@@ -119,7 +121,7 @@ var (
 			Key:      anyTaintKey.Draw(t, "key"),
 			Operator: rapid.SampledFrom([]corev1.TolerationOperator{"Exists", "", "Equal", "Gt", "Lt", "Near"}).Draw(t, "operator"),
 			Value:    anyValue.Draw(t, "value"),
-			Effect:   corev1.TaintEffect(rapid.SampledFrom(append([]string{""}, Effects...)).Draw(t, "effect")),
+			Effect:   corev1.TaintEffect(rapid.SampledFrom(append([]string{""}, validate.Effects...)).Draw(t, "effect")),
 		}
 	})
 

@@ -1,14 +1,19 @@
 package nodes
 
 import (
-	"fmt"
+	"cmp"
+	_ "embed"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 )
 
 // nodePool is the part of Karpenter's NodePool that decides which pods fit it. Start-up taints do not:
@@ -21,7 +26,6 @@ type nodePool struct {
 			Spec     struct {
 				NodeClassRef nodeClassRef                     `json:"nodeClassRef"`
 				Requirements []corev1.NodeSelectorRequirement `json:"requirements"`
-				Taints       []writtenTaint                   `json:"taints"`
 			} `json:"spec"`
 		} `json:"template"`
 	} `json:"spec"`
@@ -33,37 +37,31 @@ const (
 	operatorLte corev1.NodeSelectorOperator = "Lte"
 )
 
-var poolOperators = append(slices.Clone(nodeOperators), string(operatorGte), string(operatorLte))
+var poolOperators = append(slices.Clone(validate.NodeOperators), string(operatorGte), string(operatorLte))
 
-func readNodePool(root *yamltree.Node) (Object, error) {
+func readNodePool(at validate.Cursor) Object {
 	var written nodePool
-	if err := decodeInto(root, &written); err != nil {
-		return Object{}, err
-	}
+	at.Decode(&written, decode.Lenient)
+	at = at.Child("spec", "template")
 	template := written.Spec.Template
 	if template == nil {
-		return Object{}, faultf("spec.template", "is missing; give the whole NodePool")
+		at.Fault("is missing; give the whole NodePool")
+		return Object{}
 	}
-	if err := checkLabels("spec.template.metadata.labels", template.Metadata.Labels); err != nil {
-		return Object{}, err
-	}
-	taints, err := readTaints("spec.template.spec.taints", template.Spec.Taints)
-	if err != nil {
-		return Object{}, err
-	}
+	checkLabels(at.Child("metadata", "labels"), template.Metadata.Labels)
+	taints := readTaints(at.Child("spec", "taints"))
 
-	p := newKarpenterPool(written.Metadata.Name, template.Spec.NodeClassRef)
+	p := newKarpenterPool(at, written.Metadata.Name, template.Spec.NodeClassRef)
 	for _, key := range slices.Sorted(maps.Keys(template.Metadata.Labels)) {
 		p.require(expression(key, corev1.NodeSelectorOpIn, template.Metadata.Labels[key]))
 	}
 	for i, r := range template.Spec.Requirements {
-		field := fmt.Sprintf("spec.template.spec.requirements[%d]", i)
-		if err := checkRequirement(field, r, poolOperators); err != nil {
-			return Object{}, err
+		checkRequirement(at.Child("spec", "requirements").Item(i), r, poolOperators)
+		if !at.HasFault() {
+			p.require(inKubernetesTerms(withoutPlaceholders(r)))
 		}
-		p.require(inKubernetesTerms(withoutPlaceholders(r)))
 	}
-	return Object{nodes: []Node{{Name: written.Metadata.Name, Taints: taints, pool: p}}}, nil
+	return Object{nodes: []Node{{Name: written.Metadata.Name, Taints: taints, pool: p}}}
 }
 
 // inKubernetesTerms rewrites Karpenter's own forms of a requirement that has passed checkRequirement.
@@ -87,4 +85,89 @@ func inKubernetesTerms(r corev1.NodeSelectorRequirement) corev1.NodeSelectorRequ
 func shifted(number string, by int64) string {
 	value, _ := strconv.ParseInt(number, 10, 64) // checkRequirement has parsed it.
 	return strconv.FormatInt(value+by, 10)
+}
+
+// provider is what one of Karpenter's cloud providers does to the labels of its nodes.
+type provider struct {
+	// Group and Kind are those of its node class.
+	Group string `json:"group"`
+	Kind  string `json:"kind"`
+	// WellKnown are the labels, by prefix, that a pod may ask for although the pool does not name them.
+	WellKnown map[string][]string `json:"wellKnown"`
+	// Added are on each of its nodes, with one of these values.
+	Added map[string][]string `json:"added"`
+	// DiskZone is the label in which its disk driver repeats the zone.
+	DiskZone string `json:"diskZone"`
+}
+
+//go:embed providers.yaml
+var providersText string
+
+var readProviders = sync.OnceValues(func() ([]provider, error) { return catalog.Parse[provider](providersText) })
+
+const capacityTypeLabel = "karpenter.sh/capacity-type"
+
+// prefixOf is what stands before the slash in a label key or an API version, or "" if there is none.
+func prefixOf(key string) string {
+	prefix, _, found := strings.Cut(key, "/")
+	if !found {
+		return ""
+	}
+	return prefix
+}
+
+// nodeClassRef is a NodePool's reference to its provider's settings. Before v1 it had an apiVersion, and only needed a name.
+type nodeClassRef struct {
+	Group      string `json:"group"`
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+}
+
+// newKarpenterPool returns a pool with all that Karpenter and the provider add to the labels or leave open.
+func newKarpenterPool(at validate.Cursor, name string, class nodeClassRef) *pool {
+	providers, err := readProviders()
+	if err != nil {
+		at.Fault("the built-in list of providers: %v", err)
+	}
+	p := newPool()
+	p.growsForPods = true
+	p.set("karpenter.sh/nodepool", name)
+	p.set("karpenter.sh/registered", "true")
+	p.set("karpenter.sh/initialized", "true")
+	p.require(expression(capacityTypeLabel, corev1.NodeSelectorOpExists))
+	p.leaveOpen(corev1.LabelWindowsBuild)
+
+	group := cmp.Or(class.Group, prefixOf(class.APIVersion))
+	known := slices.IndexFunc(providers, func(candidate provider) bool {
+		return candidate.Group == group || group == "" && candidate.Kind == class.Kind
+	})
+	switch {
+	case known >= 0:
+		group = providers[known].Group
+		providers[known].leaveOpen(p)
+		for key, values := range providers[known].Added {
+			p.set(key, values...)
+		}
+	case group != "":
+		p.openPrefix = group
+	default:
+		// The pool does not say whose it is, so it may be anyone's.
+		for _, candidate := range providers {
+			candidate.leaveOpen(p)
+		}
+	}
+	if group != "" && class.Kind != "" {
+		p.set(group+"/"+strings.ToLower(class.Kind), class.Name)
+	}
+	return p
+}
+
+func (v provider) leaveOpen(p *pool) {
+	for prefix, names := range v.WellKnown {
+		for _, name := range names {
+			p.leaveOpen(prefix + "/" + name)
+		}
+	}
+	p.diskZones = append(p.diskZones, v.DiskZone)
 }

@@ -15,7 +15,7 @@ func (c *Cluster) named(name string) Set {
 
 func (c *Cluster) selectedBy(wanted label) Set {
 	selector := nodeaffinity.NewRequiredNodeAffinity(map[string]string{wanted.key: wanted.value}, nil)
-	return c.label(wanted.key).byEquality([]string{wanted.value}, labelTest(wanted.key, selector.Match))
+	return c.label(wanted.key).byEquality([]string{wanted.value}, labelTest(wanted.key, selector))
 }
 
 // matchingAny gives the nodes that meet all the requirements of some term.
@@ -92,15 +92,17 @@ func (c *Cluster) askMatcher(r requirement) Set {
 }
 
 // matcher is one of the scheduler's. Its error means an invalid term, which for the scheduler matches no node.
-type matcher func(*corev1.Node) (bool, error)
+type matcher interface {
+	Match(*corev1.Node) (bool, error)
+}
 
-func (m matcher) accepts(node *corev1.Node) bool {
-	matched, err := m(node)
+func accepts(m matcher, node *corev1.Node) bool {
+	matched, err := m.Match(node)
 	return matched && err == nil
 }
 
 func termMatcher(term corev1.NodeSelectorTerm) matcher {
-	return nodeaffinity.NewLazyErrorNodeSelector(&corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}}).Match
+	return nodeaffinity.NewLazyErrorNodeSelector(&corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}})
 }
 
 func labelTest(key string, match matcher) valueTest {
@@ -110,7 +112,7 @@ func labelTest(key string, match matcher) valueTest {
 		if present {
 			probe.Labels = map[string]string{key: value}
 		}
-		return match.accepts(&probe)
+		return accepts(match, &probe)
 	}
 }
 
@@ -118,6 +120,6 @@ func nameTest(match matcher) valueTest {
 	var probe corev1.Node
 	return func(name string, _ bool) bool {
 		probe.Name = name
-		return match.accepts(&probe)
+		return accepts(match, &probe)
 	}
 }

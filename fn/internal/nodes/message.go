@@ -11,7 +11,64 @@ import (
 const (
 	maxTextLength = 160
 	maxValues     = 4
+	maxReasons    = 6
 )
+
+// whyNot says what rules out the nodes that the pod does not fit, in the manner of the scheduler's
+// events. Each node counts once, for the first of the pod's conditions that it fails, or else for a taint.
+func (c *Cluster) whyNot(pod Pod) string {
+	t := tally{left: c.all.clone()}
+	t.keep(c.all.without(c.contradictory), func() string { return "had requirements that contradict each other" })
+	conditions := c.conditions(pod)
+	for i, last := range conditions {
+		// A pool may be able to meet each of two conditions, and not both.
+		t.keep(c.meeting(conditions[:i+1], t.left), last.reason)
+	}
+	for untolerated := range c.taintsExcept(c.taintsTolerated(pod)) {
+		t.drop(untolerated)
+	}
+
+	summary := fmt.Sprintf("%d/%d nodes are available", t.left.Len(), len(c.nodes))
+	if t.others > 0 {
+		t.reasons = append(t.reasons, fmt.Sprintf("%d had other reasons", t.others))
+	}
+	if len(t.reasons) == 0 {
+		return summary
+	}
+	return summary + ": " + strings.Join(t.reasons, ", ")
+}
+
+// tally counts the nodes that each reason takes from those that are left.
+type tally struct {
+	left    Set
+	reasons []string
+	others  int
+}
+
+func (t *tally) keep(matching Set, reason func() string) {
+	before := t.left.Len()
+	t.left.intersect(matching)
+	t.count(before-t.left.Len(), reason)
+}
+
+func (t *tally) drop(untolerated *taint) {
+	dropped := 0
+	for _, i := range untolerated.holders {
+		if t.left.has(i) {
+			t.left.put(i, false)
+			dropped++
+		}
+	}
+	t.count(dropped, func() string { return "had untolerated taint " + untolerated.ToString() })
+}
+
+func (t *tally) count(nodes int, reason func() string) {
+	if len(t.reasons) == maxReasons {
+		t.others += nodes
+	} else if nodes > 0 {
+		t.reasons = append(t.reasons, fmt.Sprintf("%d %s", nodes, clip(reason())))
+	}
+}
 
 func (r requirement) String() string {
 	text := r.Key + " " + string(r.Operator)
@@ -25,7 +82,7 @@ func (r requirement) String() string {
 	}
 }
 
-func spellTerms(terms []corev1.NodeSelectorTerm) string {
+func describeTerms(terms []corev1.NodeSelectorTerm) string {
 	var alternatives []string
 	for _, term := range terms {
 		var parts []string

@@ -9,6 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
 )
 
 func TestKarpenterPool(t *testing.T) {
@@ -171,7 +173,7 @@ var (
 )
 
 func validRequirement(t *rapid.T) corev1.NodeSelectorRequirement {
-	r := expression(rapid.SampledFrom(poolKeys).Draw(t, "key"), corev1.NodeSelectorOperator(rapid.SampledFrom(nodeOperators).Draw(t, "operator")))
+	r := expression(rapid.SampledFrom(poolKeys).Draw(t, "key"), corev1.NodeSelectorOperator(rapid.SampledFrom(validate.NodeOperators).Draw(t, "operator")))
 	switch r.Operator {
 	case "In", "NotIn":
 		r.Values = rapid.SliceOfN(rapid.SampledFrom(namedValues), 1, 2).Draw(t, "values")
@@ -198,7 +200,7 @@ func nodesMadeBy(requirements []corev1.NodeSelectorRequirement) []Node {
 	}
 	var nodes []Node
 	for _, set := range made {
-		if len(requirements) == 0 || termMatcher(term(requirements...)).accepts(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Labels: set}}) {
+		if len(requirements) == 0 || accepts(termMatcher(term(requirements...)), &corev1.Node{ObjectMeta: metav1.ObjectMeta{Labels: set}}) {
 			nodes = append(nodes, Node{Name: "made", Labels: set})
 		}
 	}

@@ -1,13 +1,16 @@
 package nodes
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -22,7 +25,7 @@ type Object struct {
 // kind is a kind of resource that has a say in where pods fit.
 type kind struct {
 	group, name string
-	read        func(root *yamltree.Node) (Object, error)
+	read        func(at validate.Cursor) Object
 	// isNodes tells nodes and pools from the objects that tie a pod to some of them.
 	isNodes bool
 	// fields are the dotted paths of what is read.
@@ -70,7 +73,7 @@ func DescribesNodes(header krm.Header) bool { return kindOf(header).isNodes }
 func DecidingFields(header krm.Header) []yamltree.Path {
 	var paths []yamltree.Path
 	for _, field := range kindOf(header).fields {
-		paths = append(paths, yamltree.Path{}.Child(strings.Split(field, ".")...))
+		paths = append(paths, catalog.Path(field, nil))
 	}
 	return paths
 }
@@ -88,9 +91,10 @@ func ReadObject(header krm.Header, root *yamltree.Node) (Object, error) {
 		// Its name is generated, so no pod among the inputs can refer to it.
 		return Object{}, nil
 	}
-	object, err := k.read(root)
-	if err != nil {
-		return Object{}, fmt.Errorf("%s %s: %w", header.Kind, name, err)
+	at := validate.Start(validate.Source{Root: root}).Titled(header.Kind + " " + name)
+	object := k.read(at)
+	if err := at.Report.Err(); err != nil {
+		return Object{}, err
 	}
 	return object, nil
 }
@@ -110,7 +114,7 @@ func Read(data []byte) ([]Object, error) {
 	for _, object := range objects {
 		for _, node := range object.nodes {
 			if seen[node.Name] {
-				return nil, fmt.Errorf("%s is given twice; keep one", node.title())
+				return nil, fmt.Errorf("%s %s is given twice; keep one", node.noun(), node.Name)
 			}
 			seen[node.Name] = true
 		}
@@ -118,14 +122,38 @@ func Read(data []byte) ([]Object, error) {
 	return objects, nil
 }
 
+// withoutStatuses drops the status of each item from a list as kubectl prints it in YAML. That is
+// most of a Node's text, and nothing here reads it. Text of any other form stays as it is.
+func withoutStatuses(data []byte) []byte {
+	const statusLine = "  status:\n"
+	if !bytes.Contains(data, []byte(statusLine)) {
+		return data
+	}
+	var kept bytes.Buffer
+	inItems := false
+	inStatus := false
+	for line := range bytes.Lines(data) {
+		if inStatus && bytes.HasPrefix(line, []byte("    ")) {
+			continue
+		}
+		if line[0] != ' ' {
+			// At the margin stands a key of the list, or the dash of an item.
+			inItems = string(line) == "items:\n" || inItems && bytes.HasPrefix(line, []byte("- "))
+		}
+		inStatus = inItems && string(line) == statusLine
+		kept.Write(line)
+	}
+	return kept.Bytes()
+}
+
 // HasNodes reports whether the object is a node or has a pool.
 func (o Object) HasNodes() bool { return len(o.nodes) > 0 }
 
-func (n Node) title() string {
+func (n Node) noun() string {
 	if n.isPool() {
-		return "pool " + n.Name
+		return "pool"
 	}
-	return "node " + n.Name
+	return "node"
 }
 
 type metadata struct {
@@ -136,21 +164,15 @@ type metadata struct {
 
 func nameOf(root *yamltree.Node) string { return root.Get("metadata", "name").Text() }
 
-func readNode(root *yamltree.Node) (Object, error) {
+func readNode(at validate.Cursor) Object {
 	var written struct {
 		Metadata metadata `json:"metadata"`
-		Spec     struct {
-			Taints []writtenTaint `json:"taints"`
-		} `json:"spec"`
+		// The spec is named so that one which is no mapping is a fault.
+		Spec struct{} `json:"spec"`
 	}
-	if err := decodeInto(root, &written); err != nil {
-		return Object{}, err
-	}
-	taints, err := readTaints("spec.taints", written.Spec.Taints)
-	if err != nil {
-		return Object{}, err
-	}
-	return Object{nodes: []Node{{Name: written.Metadata.Name, Labels: written.Metadata.Labels, Taints: taints}}}, nil
+	at.Decode(&written, decode.Lenient)
+	node := Node{Name: written.Metadata.Name, Labels: written.Metadata.Labels, Taints: readTaints(at.Child("spec", "taints"))}
+	return Object{nodes: []Node{node}}
 }
 
 // runtimeClass is what admission adds to each pod that names the RuntimeClass.
@@ -160,14 +182,10 @@ type runtimeClass struct {
 	Tolerations  []corev1.Toleration `json:"tolerations"`
 }
 
-func readRuntimeClass(root *yamltree.Node) (Object, error) {
-	var written struct {
-		Scheduling runtimeClass `json:"scheduling"`
-	}
-	if err := decodeInto(root, &written); err != nil {
-		return Object{}, err
-	}
-	written.Scheduling.name = nameOf(root)
-	maps.DeleteFunc(written.Scheduling.NodeSelector, func(_, value string) bool { return isPlaceholder(value) })
-	return Object{runtimeClass: &written.Scheduling}, nil
+func readRuntimeClass(at validate.Cursor) Object {
+	class := &runtimeClass{}
+	at.Child("scheduling").Decode(class, decode.Lenient)
+	class.name = nameOf(at.Node())
+	maps.DeleteFunc(class.NodeSelector, func(_, value string) bool { return isPlaceholder(value) })
+	return Object{runtimeClass: class}
 }

@@ -10,11 +10,6 @@ import (
 	scheduling "k8s.io/component-helpers/scheduling/corev1"
 )
 
-// Effects are those that a taint can have.
-var Effects = []string{
-	string(corev1.TaintEffectNoSchedule), string(corev1.TaintEffectPreferNoSchedule), string(corev1.TaintEffectNoExecute),
-}
-
 // transientTaints mark a state that ends: the node recovers, or a like one replaces it.
 // They say nothing of where a pod belongs, so they are ignored.
 var transientTaints = []string{

@@ -8,14 +8,10 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
-// The zone, as the drivers of the large clouds' disks spell it.
-const (
-	ebsZone       = "topology.ebs.csi.aws.com/zone"
-	azureDiskZone = "topology.disk.csi.azure.com/zone"
-	gceDiskZone   = "topology.gke.io/zone"
-)
+const ebsZone = "topology.ebs.csi.aws.com/zone"
 
-var allDiskZones = []string{ebsZone, azureDiskZone, gceDiskZone}
+// allDiskZones are the zone, as the drivers of the large clouds' disks spell it.
+var allDiskZones = []string{ebsZone, "topology.disk.csi.azure.com/zone", "topology.gke.io/zone"}
 
 // machineLabels are those that the kubelet and the cloud provider give every node, apart from its hostname.
 var machineLabels = []string{

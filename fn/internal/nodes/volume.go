@@ -2,14 +2,14 @@ package nodes
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 )
 
 // volume is the part of a PersistentVolume that says from which nodes it can be reached.
@@ -39,16 +39,15 @@ var zoneLabels = []string{
 	corev1.LabelTopologyZone, corev1.LabelTopologyRegion, corev1.LabelFailureDomainBetaZone, corev1.LabelFailureDomainBetaRegion,
 }
 
-func readVolume(root *yamltree.Node) (Object, error) {
+func readVolume(at validate.Cursor) Object {
+	root := at.Node()
 	var written struct {
 		Spec struct {
 			ClaimRef     metadata                  `json:"claimRef"`
 			NodeAffinity corev1.VolumeNodeAffinity `json:"nodeAffinity"`
 		} `json:"spec"`
 	}
-	if err := decodeInto(root, &written); err != nil {
-		return Object{}, err
-	}
+	at.Decode(&written, decode.Lenient)
 	v := &volume{name: nameOf(root)}
 	if ref := written.Spec.ClaimRef; ref.Name != "" {
 		v.reservedFor = newClaimName(ref.Namespace, ref.Name)
@@ -61,25 +60,24 @@ func readVolume(root *yamltree.Node) (Object, error) {
 	if required := written.Spec.NodeAffinity.Required; required != nil {
 		v.affinity = required.NodeSelectorTerms
 	}
+	terms := at.Child("spec", "nodeAffinity", "required", "nodeSelectorTerms")
 	for i, term := range v.affinity {
 		for j, r := range term.MatchExpressions {
-			field := fmt.Sprintf("spec.nodeAffinity.required.nodeSelectorTerms[%d].matchExpressions[%d]", i, j)
-			if err := checkRequirement(field, r, nodeOperators); err != nil {
-				return Object{}, err
-			}
+			checkRequirement(terms.Item(i).Child("matchExpressions").Item(j), r, validate.NodeOperators)
 			term.MatchExpressions[j] = withoutPlaceholders(r)
 		}
 	}
-	return Object{volume: v}, nil
+	return Object{volume: v}
 }
 
-func readClaim(root *yamltree.Node) (Object, error) {
+func readClaim(at validate.Cursor) Object {
+	root := at.Node()
 	volumeName := root.Get("spec", "volumeName").Text()
 	if volumeName == "" {
-		return Object{}, nil
+		return Object{}
 	}
 	name := newClaimName(root.Get("metadata", "namespace").Text(), nameOf(root))
-	return Object{claim: &claim{name, volumeName}}, nil
+	return Object{claim: &claim{name, volumeName}}
 }
 
 func (c *Cluster) volumeConditions(pod Pod, v *volume) []condition {
@@ -89,7 +87,7 @@ func (c *Cluster) volumeConditions(pod Pod, v *volume) []condition {
 		conditions = append(conditions, c.newCondition(c.matchingAny(terms, c.mayMatch), terms, reason))
 	}
 	if terms := v.labelTerms(); len(terms) > 0 {
-		add(terms, func() string { return spellTerms(terms) })
+		add(terms, func() string { return describeTerms(terms) })
 	}
 	// The kubelet checks a volume's node affinity too, but only the scheduler looks at its labels.
 	if pod.NodeName == "" {

@@ -8,8 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 )
 
 //go:embed catalogue.yaml
@@ -18,9 +17,12 @@ var catalogueText string
 // CatalogueText is the built-in catalogue as it is written, comments included.
 func CatalogueText() string { return catalogueText }
 
-// builtIn has a reader for the entries of each kind. Most runs meet few kinds, and reading all of them
-// would be a good part of a short run.
-var builtIn = sync.OnceValue(func() map[string]func() ([]*Entry, error) {
+// Format writes entries as YAML to paste under customResources.
+func Format(entries []Entry) string { return catalog.Format(entries) }
+
+var builtIn = catalog.BuiltIn[*Entry]{Text: func(kind string) string { return textsByKind()[kind] }}
+
+var textsByKind = sync.OnceValue(func() map[string]string {
 	texts := map[string]string{}
 	// Each entry starts with a dash at the margin, and has its kind before its pods.
 	for _, entry := range strings.Split(catalogueText, "\n- ")[1:] {
@@ -28,48 +30,23 @@ var builtIn = sync.OnceValue(func() map[string]func() ([]*Entry, error) {
 		kind := rest[:max(0, strings.IndexAny(rest, ",\n"))]
 		texts[kind] += "- " + entry + "\n"
 	}
-	readers := make(map[string]func() ([]*Entry, error), len(texts))
-	for kind, text := range texts {
-		readers[kind] = sync.OnceValues(func() ([]*Entry, error) {
-			entries, err := parseEntries(text)
-			return indexByKind(entries)[kind], err
-		})
-	}
-	return readers
+	return texts
 })
-
-func parseEntries(text string) ([]Entry, error) {
-	document, err := yamltree.Parse(text)
-	if err != nil {
-		return nil, err
-	}
-	var entries []Entry
-	if faults := decode.Into(document.Root, &entries, decode.Strict); len(faults) > 0 {
-		return nil, fmt.Errorf("%s: %s", faults[0].Path, faults[0].Message)
-	}
-	return entries, nil
-}
-
-// kindIndex holds the entries of each kind in their written order.
-type kindIndex map[string][]*Entry
-
-func indexByKind(entries []Entry) kindIndex {
-	index := make(kindIndex, len(entries))
-	for i := range entries {
-		index[entries[i].Kind] = append(index[entries[i].Kind], &entries[i])
-	}
-	return index
-}
 
 // Catalogue is the built-in entries and a config's own. It is safe for concurrent use.
 type Catalogue struct {
-	custom kindIndex
+	// custom has the entries of each kind in their written order.
+	custom map[string][]*Entry
 	fault  atomic.Pointer[error]
 }
 
 // NewCatalogue returns the built-in catalogue, in which the custom entries replace those of their group and kind.
 func NewCatalogue(custom []Entry) *Catalogue {
-	return &Catalogue{custom: indexByKind(custom)}
+	c := &Catalogue{custom: map[string][]*Entry{}}
+	for i, entry := range custom {
+		c.custom[entry.Kind] = append(c.custom[entry.Kind], &custom[i])
+	}
+	return c
 }
 
 // Err reports a built-in entry that was asked for, and could not be read.
@@ -93,11 +70,7 @@ func (c *Catalogue) Lookup(group, version, kind string) *Entry {
 // ByKind returns the entries for a kind in every group, custom ones first. Callers must not modify them.
 func (c *Catalogue) ByKind(kind string) []*Entry {
 	custom := c.custom[kind]
-	read := builtIn()[kind]
-	if read == nil {
-		return custom
-	}
-	known, err := read()
+	known, err := builtIn.Entries(kind)
 	if err != nil {
 		c.fault.Store(new(fmt.Errorf("the built-in catalogue, at %s: %w", kind, err)))
 	}

@@ -6,26 +6,27 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 )
 
 func entriesFrom(t *testing.T, text string) []Entry {
 	t.Helper()
-	entries, err := parseEntries(text)
+	entries, err := catalog.Parse[Entry](text)
 	require.NoError(t, err)
 	return entries
 }
 
 func TestBuiltInEntriesAreValid(t *testing.T) {
-	all, err := parseEntries(catalogueText)
+	all, err := catalog.Parse[Entry](catalogueText)
 	require.NoError(t, err)
 	byKind := NewCatalogue(nil)
-	for kind, entries := range indexByKind(all) {
+	for kind, entries := range NewCatalogue(all).custom {
 		require.Equal(t, Format(valuesOf(entries)), Format(valuesOf(byKind.ByKind(kind))), "reading one kind gives what reading all does")
 	}
 	require.NoError(t, byKind.Err())
 	for i, entry := range all {
-		assert.Empty(t, entry.Validate(field.NewPath(entry.Kind)))
+		assert.Empty(t, faultsOf(t, Format([]Entry{entry})), entry.Kind)
 		for _, earlier := range all[:i] {
 			overlap := len(entry.Versions) == 0 || len(earlier.Versions) == 0 ||
 				slices.ContainsFunc(entry.Versions, func(version string) bool { return slices.Contains(earlier.Versions, version) })
@@ -83,13 +84,13 @@ func TestByKindListsEachGroupOnce(t *testing.T) {
 }
 
 func TestMalformedCatalogueIsAnError(t *testing.T) {
-	_, err := parseEntries(`[{kind: Grid, pods: [{paht: spec}]}]`)
+	_, err := catalog.Parse[Entry](`[{kind: Grid, pods: [{paht: spec}]}]`)
 	assert.ErrorContains(t, err, "[0].pods[0].paht: unknown field")
 }
 
 func BenchmarkReadCatalogue(b *testing.B) {
 	for b.Loop() {
-		_, err := parseEntries(catalogueText)
+		_, err := catalog.Parse[Entry](catalogueText)
 		require.NoError(b, err)
 	}
 }

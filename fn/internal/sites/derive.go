@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -125,4 +127,108 @@ func nameComponents(pods []Pod) {
 			}
 		}
 	}
+}
+
+// placesOf lists where operators keep a field, or a part of affinity. The first is its place in a PodSpec.
+func placesOf(name string) []string {
+	switch {
+	case catalog.IsAffinityPart(name):
+		return []string{"affinity." + name, name}
+	case name == "nodeSelector", name == "tolerations":
+		return []string{name, "affinity." + name}
+	case name == "priorityClassName":
+		return []string{name, "podPriorityClassName"}
+	default:
+		return []string{name}
+	}
+}
+
+// hasTypeOf reports whether an OpenAPI schema could be that of a field.
+func hasTypeOf(name string, schema *yamltree.Node) bool {
+	switch {
+	case catalog.IsAffinityPart(name):
+		return schema.Get("properties", "requiredDuringSchedulingIgnoredDuringExecution") != nil || isOpaque(schema, "object")
+	case name == "nodeSelector":
+		return isString(schema.Get("additionalProperties")) || isOpaque(schema, "object")
+	case name == "tolerations":
+		return isListWith(schema, "key", "operator", "effect")
+	case name == "topologySpreadConstraints":
+		return isListWith(schema, "maxSkew", "topologyKey")
+	default:
+		return isString(schema)
+	}
+}
+
+// podOfSchema describes an object's scheduling fields, and reports whether there are two or more.
+// One alone is too often something else, such as a selector of nodes to configure.
+func podOfSchema(schema *yamltree.Node) (Pod, bool) {
+	var pod Pod
+	// underAffinity are the parts of affinity that stand where a PodSpec has them.
+	var underAffinity []string
+	names := schedule.Constrainable.Parts()
+	for _, name := range names {
+		places := placesOf(name)
+		at := slices.IndexFunc(places, func(place string) bool { return hasFieldAt(schema, name, place) })
+		if at < 0 {
+			continue
+		}
+		pod.Fields = append(pod.Fields, name)
+		if at > 0 {
+			if pod.Moved == nil {
+				pod.Moved = map[string]string{}
+			}
+			pod.Moved[name] = places[at]
+		} else if catalog.IsAffinityPart(name) {
+			underAffinity = append(underAffinity, name)
+		}
+	}
+	// Those parts count as one field.
+	count := len(pod.Fields) - max(len(underAffinity)-1, 0)
+	hasWholeAffinity := len(underAffinity) == len(catalog.AffinityParts)
+	switch {
+	case hasWholeAffinity && len(pod.Fields) == len(names):
+		pod.Fields = nil // All fields are the default.
+	case hasWholeAffinity:
+		first := slices.Index(pod.Fields, underAffinity[0])
+		pod.Fields = slices.Replace(pod.Fields, first, first+len(underAffinity), "affinity")
+	}
+	return pod, count >= 2
+}
+
+func hasFieldAt(schema *yamltree.Node, name, place string) bool {
+	key, isUnderAffinity := strings.CutPrefix(place, "affinity.")
+	if isUnderAffinity {
+		schema = schema.Get("properties", "affinity")
+		if isOpaque(schema, "object") {
+			return catalog.IsAffinityPart(name)
+		}
+	}
+	return hasTypeOf(name, schema.Get("properties", key))
+}
+
+func isString(schema *yamltree.Node) bool { return schema.Get("type").Text() == "string" }
+
+func isListWith(schema *yamltree.Node, properties ...string) bool {
+	items := schema.Get("items")
+	lacks := func(property string) bool { return items.Get("properties", property) == nil }
+	return isOpaque(schema, "array") || isOpaque(items, "object") || !slices.ContainsFunc(properties, lacks)
+}
+
+// isCoreAffinity reports whether the schema has no properties but those of a PodSpec's affinity.
+func isCoreAffinity(schema *yamltree.Node) bool {
+	for key := range schema.Get("properties").Entries() {
+		if !catalog.IsAffinityPart(key.Value) {
+			return false
+		}
+	}
+	return true
+}
+
+// isOpaque reports whether the schema allows the type and says nothing of the content, as CRDs do to stay small.
+func isOpaque(schema *yamltree.Node, want string) bool {
+	if schema.Get("properties") != nil || schema.Get("items") != nil || schema.Get("additionalProperties").IsMapping() {
+		return false
+	}
+	given := schema.Get("type").Text()
+	return given == want || given == "" && schema.Get("x-kubernetes-preserve-unknown-fields").Bool()
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -50,7 +50,7 @@ func TestOperatorsPageShowsValidEntries(t *testing.T) {
 		require.Empty(t, decode.Into(document.Root.Get("spec", "customResources"), &entries, decode.Strict))
 		require.NotEmpty(t, entries)
 		for _, entry := range entries {
-			assert.Empty(t, entry.Validate(field.NewPath(entry.Kind)))
+			assert.Empty(t, faultsOf(t, Format([]Entry{entry})), entry.Kind)
 		}
 	}
 }
@@ -105,9 +105,9 @@ func fieldsLacking(entry Entry) []string {
 		return slices.ContainsFunc(entry.Pods, func(pod Pod) bool { return pod.OutOfReach == "" && pod.lists(name) })
 	}
 	var names []string
-	for _, name := range entryFieldNames {
+	for _, name := range catalog.FieldNames {
 		asAffinity := name == "nodeSelector" && taken("nodeAffinity")
-		namedWhole := isAffinityPart(name) && !taken("affinity")
+		namedWhole := catalog.IsAffinityPart(name) && !taken("affinity")
 		if !taken(name) && !asAffinity && !namedWhole {
 			names = append(names, "`"+name+"`")
 		}

@@ -2,8 +2,11 @@
 package sites
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -98,3 +101,116 @@ func (p *Pod) IsLevel() bool {
 
 // IsBuiltIn reports whether the entry is for one of Kubernetes' own kinds, whose groups have no dot.
 func (e *Entry) IsBuiltIn() bool { return e.Kind != "" && !strings.Contains(e.Group, ".") }
+
+// Hides reports whether the entry is for every version of the kind that a later one is for.
+func (e *Entry) Hides(later *Entry) bool {
+	if e.Group != later.Group || e.Kind != later.Kind {
+		return false
+	}
+	uncovered := func(version string) bool { return !slices.Contains(e.Versions, version) }
+	return len(e.Versions) == 0 || len(later.Versions) > 0 && !slices.ContainsFunc(later.Versions, uncovered)
+}
+
+// Case is what an operator does to a pod only under some settings.
+type Case struct {
+	// When are the conditions that must all hold. "!" before one negates it, and "Kind:" asks the inputs of that kind.
+	When []string `json:"when,omitempty"`
+	// Implied is joined to what applies while a field is empty. It is spelled as in a PodSpec.
+	Implied *yamltree.Node `json:"implied,omitempty"`
+	// Added is the required node affinity and the spread constraints that the operator adds to the pod's own.
+	Added *yamltree.Node `json:"added,omitempty"`
+	// Over is another resource, whose fields apply while they are empty here.
+	Over *Base `json:"over,omitempty"`
+	// Unreached gives, for a field, the reason to leave it alone even if it is set.
+	Unreached map[string]string `json:"unreached,omitempty"`
+	// HostPath is a folder of the node that the operator mounts into the pod.
+	HostPath string `json:"hostPath,omitempty"`
+}
+
+// Base is what a pod's fields are laid over, outside its own resource.
+type Base struct {
+	// What names it in findings.
+	What string `json:"what"`
+	// Find leads to it among the inputs, from one resource to the next. Without steps it is never found.
+	Find []Reference `json:"find,omitempty"`
+	// At is the path of its fields, which are spelled as the pod's own. It may lead into YAML in a string.
+	At string `json:"at,omitempty"`
+	// Fields are those that are left alone while they are empty and it is not found. The default is all.
+	Fields []string `json:"fields,omitempty"`
+	// Merged means that the operator merges maps, such as nodeSelector and affinity, and replaces only lists.
+	Merged bool `json:"merged,omitempty"`
+	// Optional means that there may be none, so nothing is left alone if it is not found.
+	Optional bool `json:"optional,omitempty"`
+	// Uncertain means that the operator may not apply it. What it sets is then left alone, and not written out.
+	Uncertain bool `json:"uncertain,omitempty"`
+}
+
+// Reference is one step from a resource to another.
+type Reference struct {
+	// Kind is looked for in the namespace.
+	Kind string `json:"kind,omitempty"`
+	// GlobalKind is looked for next, whatever its namespace.
+	GlobalKind string `json:"globalKind,omitempty"`
+	// Name is the path of the other's name. Without it, each resource that has Key counts.
+	Name string `json:"name,omitempty"`
+	// Namespace is the path of the other's namespace. The default is metadata.namespace.
+	Namespace string `json:"namespace,omitempty"`
+	// Key is the path, in the other, of what must equal the name. The default is metadata.name.
+	Key string `json:"key,omitempty"`
+}
+
+// EmptyObjectCounts reports whether the pod's object may replace that of a base whole, and so matters even as {}.
+func (p *Pod) EmptyObjectCounts() bool {
+	return slices.ContainsFunc(p.Cases, func(c Case) bool { return c.Over != nil && c.Over.Uncertain && !c.Over.Merged })
+}
+
+// Place is where a pod keeps one field of a PodSpec, or one part of its affinity.
+type Place struct {
+	// Keys lead to it from the pod's object.
+	Keys []string
+	// GroupDepth is how many of them lead to the group of fields that the operator takes or replaces as a whole.
+	GroupDepth int
+}
+
+// Place reports false if the pod does not take the field. Only a whole PodSpec has fields beyond the seven.
+func (p *Pod) Place(name string) (Place, bool) {
+	if !p.lists(name) {
+		return Place{}, false
+	}
+	if moved := Keys(p.Moved[name]); moved != nil {
+		return Place{moved, len(moved)}, true
+	}
+	if !catalog.IsAffinityPart(name) {
+		return Place{[]string{name}, 1}, true
+	}
+	keys := append(Keys(cmp.Or(p.Moved["affinity"], "affinity")), name)
+	if slices.Contains(p.Fields, name) {
+		// The operator treats each part of the affinity on its own.
+		return Place{keys, len(keys)}, true
+	}
+	return Place{keys, len(keys) - 1}, true
+}
+
+// ForField looks a field up in one of a pod's maps by field, where "affinity" stands for its parts.
+func ForField(byField map[string]string, name string) string {
+	if catalog.IsAffinityPart(name) {
+		return cmp.Or(byField[name], byField["affinity"])
+	}
+	return byField[name]
+}
+
+// Names reports whether one of a pod's lists of fields has a field, or the affinity that it is a part of.
+func Names(list []string, name string) bool {
+	return slices.Contains(list, name) || catalog.IsAffinityPart(name) && slices.Contains(list, "affinity")
+}
+
+// NeedsSeed reports whether SeedFor names a field.
+func (p *Pod) NeedsSeed(name string) bool { return Names(p.SeedFor, name) }
+
+// lists reports whether Fields covers the name, or for affinity any part of it.
+func (p *Pod) lists(name string) bool {
+	if len(p.Fields) == 0 || Names(p.Fields, name) {
+		return true
+	}
+	return name == "affinity" && slices.ContainsFunc(p.Fields, catalog.IsAffinityPart)
+}

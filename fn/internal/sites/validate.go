@@ -6,217 +6,275 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// Validate returns every fault of the entry, each below path.
-func (e *Entry) Validate(path *field.Path) field.ErrorList {
-	var faults field.ErrorList
+// Validate reports what is wrong with the entry at a place in the config.
+func (e *Entry) Validate(at validate.Cursor) {
 	if e.Group != "" && len(validation.IsDNS1123Subdomain(e.Group)) > 0 {
-		faults = append(faults, field.Invalid(path.Child("group"), e.Group, "must be an API group without a version, such as example.com"))
+		at.Child("group").Invalid(e.Group, "must be an API group without a version, such as example.com")
 	}
 	if e.Kind == "" {
-		faults = append(faults, field.Required(path.Child("kind"), "name the kind"))
+		at.Child("kind").Required("name the kind")
 	} else if len(validation.IsDNS1035Label(strings.ToLower(e.Kind))) > 0 {
-		faults = append(faults, field.Invalid(path.Child("kind"), e.Kind, "must be the exact name of one kind, such as Cluster"))
+		at.Child("kind").Invalid(e.Kind, "must be the exact name of one kind, such as Cluster")
 	}
 	for i, version := range e.Versions {
 		if len(validation.IsDNS1035Label(version)) > 0 {
-			faults = append(faults, field.Invalid(path.Child("versions").Index(i), version, "must be a version without its group, such as v1"))
+			at.Child("versions").Item(i).Invalid(version, "must be a version without its group, such as v1")
 		}
 	}
 	for i := range e.Pods {
-		faults = append(faults, e.Pods[i].validate(path.Child("pods").Index(i))...)
+		e.Pods[i].validate(at.Child("pods").Item(i))
 	}
-	return faults
 }
 
-func (p *Pod) validate(path *field.Path) field.ErrorList {
-	faults := slices.Concat(
-		validatePattern(path.Child("path"), p.Path),
-		p.validateSeed(path.Child("seed")),
-		p.validateImplied(path.Child("implied"), p.Implied),
-		p.validateFields(path.Child("fields")),
-		p.validateByField(path.Child("moved"), p.Moved, validateKeys),
-		p.validatePlaces(path.Child("moved")),
-		p.validateByField(path.Child("exclusive"), p.Exclusive, validateKeys),
-		p.validateByField(path.Child("blocked"), p.Blocked, validatePattern),
-		p.validateByField(path.Child("featureFlags"), p.FeatureFlags, validateFlag),
-		p.validateDefaults(path),
-		p.validateLevels(path),
-		p.validateConditions(path),
-		p.validateAlongside(path.Child("alongside")),
-		p.validatePatches(path.Child("patches")),
-	)
-	for _, optional := range []struct{ name, value string }{
-		{"create", p.Create}, {"inherits", p.Inherits}, {"labels", p.Labels}, {"selector", p.Selector}, {"hostPaths", p.HostPaths},
-	} {
-		if optional.value != "" {
-			faults = append(faults, validateKeys(path.Child(optional.name), optional.value)...)
+// check reports what is wrong with one text of an entry.
+type check func(at validate.Cursor, text string)
+
+// each checks the items of a list.
+func each(at validate.Cursor, texts []string, checkItem check) {
+	for i, text := range texts {
+		checkItem(at.Item(i), text)
+	}
+}
+
+// eachKey checks the keys of a map.
+func eachKey(at validate.Cursor, values map[string]string, checkKey check) {
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		checkKey(at.Child(key), key)
+	}
+}
+
+// ifGiven checks those of some keys that have a text.
+func ifGiven(at validate.Cursor, checkText check, keys ...string) {
+	for _, key := range keys {
+		if value := at.Child(key).Node(); value.Text() != "" {
+			checkText(at.Child(key), value.Text())
 		}
 	}
+}
+
+// byField checks a map from the names of fields that the pod takes to texts.
+func (p *Pod) byField(at validate.Cursor, values map[string]string, checkValue check) {
+	eachKey(at, values, func(at validate.Cursor, name string) {
+		p.checkListed(at, name)
+		checkValue(at, values[name])
+	})
+}
+
+func (p *Pod) validate(at validate.Cursor) {
+	checkPattern(at.Child("path"), p.Path)
+	ifGiven(at, checkKeys, "create", "inherits", "labels", "selector", "hostPaths")
+	p.validateSeed(at.Child("seed"))
+	p.validateImplied(at.Child("implied"))
+	p.validateFields(at.Child("fields"))
+	p.byField(at.Child("moved"), p.Moved, checkKeys)
+	eachKey(at.Child("moved"), p.Moved, p.checkOwnPlace)
+	p.byField(at.Child("exclusive"), p.Exclusive, checkKeys)
+	p.byField(at.Child("blocked"), p.Blocked, checkPattern)
+	p.byField(at.Child("featureFlags"), p.FeatureFlags, checkFlag)
+	p.byField(at.Child("fallbacks"), p.Fallbacks, checkKeys)
+	p.byField(at.Child("computed"), p.Computed, checkCondition)
+	each(at.Child("emptyCounts"), p.EmptyCounts, p.checkListed)
+	each(at.Child("seedFor"), p.SeedFor, func(at validate.Cursor, name string) { checkFieldName(at, name) })
+	p.validateLevels(at)
+	eachKey(at.Child("unless"), p.Unless, checkKeys)
+	eachKey(at.Child("daemonWhen"), p.DaemonWhen, checkKeys)
+	each(at.Child("whenSet"), p.WhenSet, checkCondition)
+	each(at.Child("unlessSet"), p.UnlessSet, checkCondition)
+	for _, key := range keysOfMapping(at.Child("alongside")) {
+		checkKeys(at.Child("alongside", key), key)
+	}
+	ifGiven(at, p.checkPatches, "patches")
 	for i := range p.Cases {
-		faults = append(faults, p.validateCase(path.Child("cases").Index(i), &p.Cases[i])...)
+		p.validateCase(at.Child("cases").Item(i), &p.Cases[i])
 	}
-	for i, name := range p.SeedFor {
-		if !slices.Contains(entryFieldNames, name) {
-			faults = append(faults, unknownField(path.Child("seedFor").Index(i), name))
-		}
-	}
-	return faults
 }
 
-func (p *Pod) validateSeed(path *field.Path) field.ErrorList {
-	switch {
-	case p.Seed.IsEmpty():
-		return nil
-	case !p.Seed.IsMapping():
-		return field.ErrorList{notAMapping(path, p.Seed)}
-	case p.Create == "" && len(p.SeedFor) == 0:
-		return field.ErrorList{field.Forbidden(path, "a seed is written when create is made; add create or seedFor, or remove the seed")}
+// keysOfMapping reports a value that is no mapping.
+func keysOfMapping(at validate.Cursor) []string {
+	value := at.Node()
+	if !value.IsEmpty() && !value.IsMapping() {
+		at.Misshapen("must be a mapping, but is " + string(value.Type()))
 	}
-	var faults field.ErrorList
-	for key := range p.Seed.Entries() {
-		if slices.Contains(entryFieldNames, key.Value) {
-			faults = append(faults, field.Forbidden(path.Child(key.Value), "the edit would overwrite it; move it to implied"))
-		}
-	}
-	return faults
+	return slices.Sorted(maps.Keys(value.Index()))
 }
 
-func (p *Pod) validateImplied(path *field.Path, implied *yamltree.Node) field.ErrorList {
-	var faults field.ErrorList
-	for _, fault := range decode.Into(implied, &schedule.Constraints{}, decode.Strict) {
-		faults = append(faults, field.Invalid(fieldPathBelow(path, fault.Path), field.OmitValueType{}, fault.Message))
+func (p *Pod) validateSeed(at validate.Cursor) {
+	keys := keysOfMapping(at)
+	if len(keys) > 0 && p.Create == "" && len(p.SeedFor) == 0 {
+		at.Forbidden("a seed is written when create is made; add create or seedFor, or remove the seed")
+		return
 	}
-	for key := range implied.Entries() {
+	for _, key := range keys {
+		if slices.Contains(catalog.FieldNames, key) {
+			at.Child(key).Forbidden("the edit would overwrite it; move it to implied")
+		}
+	}
+}
+
+func (p *Pod) validateImplied(at validate.Cursor) {
+	at.Decode(&schedule.Constraints{}, decode.Strict)
+	for key := range at.Node().Entries() {
 		// A class that cannot be changed still tells how critical the pod is.
-		if slices.Contains(entryFieldNames, key.Value) && !p.lists(key.Value) && key.Value != "priorityClassName" {
-			faults = append(faults, notListed(path.Child(key.Value)))
+		if slices.Contains(catalog.FieldNames, key.Value) && key.Value != schedule.PriorityClassName.Key() {
+			p.checkListed(at.Child(key.Value), key.Value)
 		}
 	}
-	return faults
 }
 
-func fieldPathBelow(path *field.Path, steps yamltree.Path) *field.Path {
-	for _, step := range steps {
-		switch {
-		case step.InList:
-			path = path.Index(step.Index)
-		case strings.ContainsAny(step.Key, "./"):
-			path = path.Key(step.Key)
-		default:
-			path = path.Child(step.Key)
-		}
-	}
-	return path
-}
-
-func (p *Pod) validateFields(path *field.Path) field.ErrorList {
-	var faults field.ErrorList
+func (p *Pod) validateFields(at validate.Cursor) {
 	for i, name := range p.Fields {
 		switch {
-		case !slices.Contains(entryFieldNames, name):
-			faults = append(faults, unknownField(path.Index(i), name))
+		case !checkFieldName(at.Item(i), name):
 		case slices.Contains(p.Fields[:i], name):
-			faults = append(faults, field.Duplicate(path.Index(i), name))
-		case isAffinityPart(name) && slices.Contains(p.Fields, "affinity"):
-			faults = append(faults, field.Invalid(path.Index(i), name, "is a part of affinity; list either that or its parts"))
+			at.Item(i).Fault("Duplicate value: %q", name)
+		case catalog.IsAffinityPart(name) && slices.Contains(p.Fields, "affinity"):
+			at.Item(i).Invalid(name, "is a part of affinity; list either that or its parts")
 		}
 	}
-	return faults
 }
 
-// validateByField checks a map from constraints' names to values.
-func (p *Pod) validateByField(path *field.Path, values map[string]string, check func(*field.Path, string) field.ErrorList) field.ErrorList {
-	var faults field.ErrorList
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		faults = append(faults, p.validateListed(path.Key(name), name)...)
-		faults = append(faults, check(path.Key(name), values[name])...)
+// checkOwnPlace refuses a field that is moved onto another, since the two would overwrite each other.
+func (p *Pod) checkOwnPlace(at validate.Cursor, name string) {
+	for _, other := range catalog.FieldNames {
+		place, moved := p.Moved[other]
+		if !moved && !catalog.IsAffinityPart(other) {
+			place = other
+		}
+		if other != name && place != "" && place == p.Moved[name] && p.lists(other) {
+			at.Invalid(place, "is also the place of "+other)
+		}
 	}
-	return faults
 }
 
-// validateListed checks that a name is that of a field which the pod takes.
-func (p *Pod) validateListed(path *field.Path, name string) field.ErrorList {
+// validateLevels checks the keys that say what a pod gets from a wider level.
+func (p *Pod) validateLevels(at validate.Cursor) {
+	eachKey(at.Child("fallbacks"), p.Fallbacks, func(at validate.Cursor, name string) {
+		isAffinity := name == "affinity" || catalog.IsAffinityPart(name)
+		asListed := slices.Contains(p.Fields, name) || name == "affinity" && len(p.Fields) == 0
+		if isAffinity && p.lists(name) && !asListed {
+			at.Forbidden("name affinity whole or by its parts, as fields does")
+		}
+	})
+	// Only of these fields is it known how two levels add up.
+	addable := []string{"nodeSelector", "tolerations", "nodeAffinity"}
+	for i, name := range p.Adds {
+		if at := at.Child("adds").Item(i); at.CheckSupported(name, addable) {
+			p.checkListed(at, name)
+		}
+	}
+	if len(p.Adds) > 0 && !p.Shadows && p.Inherits == "" && len(p.Fallbacks) == 0 {
+		at.Child("adds").Forbidden("there is no wider level to add to; add shadows, inherits or fallbacks")
+	}
+	if p.FirstTermsOnly && !slices.Contains(p.Adds, "nodeAffinity") {
+		at.Child("firstTermsOnly").Forbidden("needs nodeAffinity under adds")
+	}
+	for i, name := range p.Elsewhere {
+		if at := at.Child("elsewhere").Item(i); checkFieldName(at, name) && p.lists(name) {
+			at.Forbidden("the pod takes this field itself; leave it out of fields, or remove it here")
+		}
+	}
+	if p.OutOfReach != "" && (p.Create != "" || p.Shadows || p.Partial) {
+		at.Child("outOfReach").Forbidden("such a pod is never edited; remove create, shadows and partial")
+	}
+}
+
+func (p *Pod) checkPatches(at validate.Cursor, kind string) {
+	// These keep their pod at spec.template.spec.
+	patchable := []string{"Deployment", "StatefulSet", "DaemonSet"}
 	switch {
-	case !slices.Contains(entryFieldNames, name):
-		return field.ErrorList{unknownField(path, name)}
-	case !p.lists(name):
-		return field.ErrorList{notListed(path)}
+	case !at.CheckSupported(kind, patchable):
+	case p.Create == "":
+		at.Forbidden("add create, with the path of the list of patches")
+	case p.IsLevel() || len(p.Moved) > 0 || p.Seed != nil || p.Alongside != nil || len(p.Cases) > 0:
+		at.Forbidden("cannot be combined with moved, seed, alongside, cases, or a key about other levels")
 	}
-	return nil
 }
 
-// validatePlaces refuses a field that is moved onto another, since the two would overwrite each other.
-func (p *Pod) validatePlaces(path *field.Path) field.ErrorList {
-	var faults field.ErrorList
-	for _, name := range slices.Sorted(maps.Keys(p.Moved)) {
-		for _, other := range entryFieldNames {
-			place, moved := p.Moved[other]
-			if !moved && !isAffinityPart(other) {
-				place = other
-			}
-			if other != name && place != "" && place == p.Moved[name] && p.lists(other) {
-				faults = append(faults, field.Invalid(path.Key(name), place, "is also the place of "+other))
-			}
+func (p *Pod) validateCase(at validate.Cursor, c *Case) {
+	for i, text := range c.When {
+		checkCondition(at.Child("when").Item(i), ParseWhen(text).Condition)
+	}
+	p.validateImplied(at.Child("implied"))
+	// Only the keys of added are checked, as its values may hold paths.
+	for _, key := range keysOfMapping(at.Child("added")) {
+		if at.Child("added").CheckSupported(key, []string{"affinity", "topologySpreadConstraints"}) {
+			p.checkListed(at.Child("added", key), key)
 		}
 	}
-	return faults
+	eachKey(at.Child("unreached"), c.Unreached, p.checkListed)
+	if c.Over != nil {
+		p.validateBase(at.Child("over"), c.Over)
+	}
 }
 
-func unknownField(path *field.Path, name string) *field.Error {
-	return field.Invalid(path, name, "unknown field; "+decode.Suggest(name, entryFieldNames))
+func (p *Pod) validateBase(at validate.Cursor, base *Base) {
+	if base.What == "" {
+		at.Child("what").Required("say what findings are to call it")
+	}
+	if len(base.Find) > 0 {
+		checkKeys(at.Child("at"), base.At)
+	}
+	each(at.Child("fields"), base.Fields, p.checkListed)
+	for i, step := range base.Find {
+		at := at.Child("find").Item(i)
+		if step.Kind == "" && step.GlobalKind == "" {
+			at.Child("kind").Required("give kind or globalKind")
+		}
+		if step.Name == "" && step.Key == "" {
+			at.Child("name").Required("give name or key")
+		}
+		ifGiven(at, checkPattern, "name", "namespace", "key")
+	}
 }
 
-func notAMapping(path *field.Path, value *yamltree.Node) *field.Error {
-	return field.TypeInvalid(path, field.OmitValueType{}, "must be a mapping, but is "+string(value.Type()))
+// checkFieldName reports whether a name is that of a constraint.
+func checkFieldName(at validate.Cursor, name string) bool {
+	known := slices.Contains(catalog.FieldNames, name)
+	if !known {
+		at.Invalid(name, "unknown field; "+decode.Suggest(name, catalog.FieldNames))
+	}
+	return known
 }
 
-func notListed(path *field.Path) *field.Error {
-	return field.Forbidden(path, "the pod does not take this field; add it to fields, or remove it here")
+// checkListed checks that a name is that of a field which the pod takes.
+func (p *Pod) checkListed(at validate.Cursor, name string) {
+	if checkFieldName(at, name) && !p.lists(name) {
+		at.Forbidden("the pod does not take this field; add it to fields, or remove it here")
+	}
 }
 
-func validateFlag(path *field.Path, flag string) field.ErrorList {
+func checkFlag(at validate.Cursor, flag string) {
 	if flag == "" {
-		return field.ErrorList{field.Required(path, "name the operator's flag")}
+		at.Required("name the operator's flag")
 	}
-	return nil
 }
 
-// validatePattern checks a dotted path that may hold "[]" and "*".
-func validatePattern(path *field.Path, pattern string) field.ErrorList {
+// checkPattern checks a dotted path that may hold "[]" and "*".
+func checkPattern(at validate.Cursor, pattern string) {
+	isNoStep := func(step string) bool { return step != "[]" && step != "*" && !IsPathKey(step) }
 	if pattern == "" {
-		return field.ErrorList{field.Required(path, "give a dotted path, such as spec.template.spec")}
+		at.Required("give a dotted path, such as spec.template.spec")
+	} else if slices.ContainsFunc(stepsOf(pattern), isNoStep) {
+		at.Invalid(pattern, `must be keys joined by dots, with "[]" after a list and "*" for each value of a map, such as spec.workers[].pod`)
 	}
-	for step := range strings.SplitSeq(pattern, ".") {
-		for strings.HasSuffix(step, "[]") {
-			step = strings.TrimSuffix(step, "[]")
-		}
-		if step != "*" && !IsPathKey(step) {
-			return field.ErrorList{field.Invalid(path, pattern,
-				`must be keys joined by dots, with "[]" after a list and "*" for each value of a map, such as spec.workers[].pod`)}
-		}
-	}
-	return nil
 }
 
-// validateCondition checks a pattern that may be followed by "=" and values.
-func validateCondition(path *field.Path, condition string) field.ErrorList {
+// checkCondition checks a pattern that may be followed by "=" and values.
+func checkCondition(at validate.Cursor, condition string) {
 	pattern, _, _ := strings.Cut(condition, "=")
-	return validatePattern(path, pattern)
+	checkPattern(at, pattern)
 }
 
-// validateKeys checks a dotted path that leads to one place.
-func validateKeys(path *field.Path, keys string) field.ErrorList {
-	for key := range strings.SplitSeq(keys, ".") {
-		if !IsPathKey(key) {
-			return field.ErrorList{field.Invalid(path, keys, `must be keys joined by dots, without "[]" or "*", such as template.spec`)}
-		}
+// checkKeys checks a dotted path that leads to one place.
+func checkKeys(at validate.Cursor, keys string) {
+	if slices.ContainsFunc(strings.Split(keys, "."), func(key string) bool { return !IsPathKey(key) }) {
+		at.Invalid(keys, `must be keys joined by dots, without "[]" or "*", such as template.spec`)
 	}
-	return nil
 }

@@ -5,19 +5,29 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/validate"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 func TestValidateListsEveryFaultOfAnEntry(t *testing.T) {
-	entry := entriesFrom(t, `[{group: example.com/v1, kind: "Grid.*", versions: [v1, example.com/v2], pods: [{path: spec}, {}]}]`)[0]
 	var paths []string
-	for _, fault := range entry.Validate(field.NewPath("customResources").Index(2)) {
+	for _, fault := range faultsOf(t, `[{group: example.com/v1, kind: "Grid.*", versions: [v1, example.com/v2], pods: [{path: spec}, {}]}]`) {
 		paths = append(paths, fault.Field)
 	}
-	assert.Equal(t, []string{
-		"customResources[2].group", "customResources[2].kind", "customResources[2].versions[1]", "customResources[2].pods[1].path",
-	}, paths)
-	assert.ErrorContains(t, (&Entry{}).Validate(field.NewPath("entry")).ToAggregate(), "entry.kind: Required")
+	assert.Equal(t, []string{"group", "kind", "versions[1]", "pods[1].path"}, paths)
+	assert.Contains(t, faultsOf(t, "[{}]")[0].Message, "kind: Required")
+}
+
+// faultsOf validates the first entry of a list.
+func faultsOf(t *testing.T, text string) []finding.Finding {
+	t.Helper()
+	document, err := yamltree.Parse(text)
+	require.NoError(t, err)
+	at := validate.Start(validate.Source{Root: document.Root.Items()[0]})
+	entriesFrom(t, text)[0].Validate(at)
+	return at.Report.Findings
 }
 
 func TestValidatePod(t *testing.T) {
@@ -46,12 +56,12 @@ func TestValidatePod(t *testing.T) {
 		{`path: spec, fields: [toleration]`, "fields[0]", `did you mean "tolerations"`},
 		{`path: spec, fields: [affinity, affinity]`, "fields[1]", "Duplicate"},
 		{`path: spec, fields: [podAffinity, affinity]`, "fields[0]", "either that or its parts"},
-		{`path: spec, moved: {priorityClass: class}`, "moved[priorityClass]", `did you mean "priorityClassName"`},
-		{`path: spec, moved: {tolerations: ""}`, "moved[tolerations]", "keys joined by dots"},
-		{`path: spec, moved: {schedulerName: runtimeClassName}`, "moved[schedulerName]", "also the place of runtimeClassName"},
-		{`path: spec, fields: [affinity], moved: {tolerations: taints}`, "moved[tolerations]", "add it to fields"},
-		{`path: spec, exclusive: {nodeSelector: "spec.*.nodes"}`, "exclusive[nodeSelector]", `without "[]"`},
-		{`path: spec, blocked: {tolerations: ""}`, "blocked[tolerations]", "give a dotted path"},
+		{`path: spec, moved: {priorityClass: class}`, "moved.priorityClass", `did you mean "priorityClassName"`},
+		{`path: spec, moved: {tolerations: ""}`, "moved.tolerations", "keys joined by dots"},
+		{`path: spec, moved: {schedulerName: runtimeClassName}`, "moved.schedulerName", "also the place of runtimeClassName"},
+		{`path: spec, fields: [affinity], moved: {tolerations: taints}`, "moved.tolerations", "add it to fields"},
+		{`path: spec, exclusive: {nodeSelector: "spec.*.nodes"}`, "exclusive.nodeSelector", `without "[]"`},
+		{`path: spec, blocked: {tolerations: ""}`, "blocked.tolerations", "give a dotted path"},
 		{`path: spec, alongside: {a.b: {}}, whenSet: ["spec.*.on"], computed: {affinity: always}, emptyCounts: [affinity]`, "", ""},
 		{`path: spec, shadows: true, adds: [nodeAffinity], firstTermsOnly: true`, "", ""},
 		{`path: spec, alongside: [a]`, "alongside", "must be a mapping"},
@@ -59,9 +69,9 @@ func TestValidatePod(t *testing.T) {
 		{`path: spec, patches: Deployment`, "patches", "add create"},
 		{`path: spec, create: patches, patches: CronJob`, "patches", `"Deployment"`},
 		{`path: spec, create: patches, patches: Deployment, shadows: true`, "patches", "cannot be combined"},
-		{`path: spec, fallbacks: {tolerations: "spec.*"}`, "fallbacks[tolerations]", `without "[]"`},
-		{`path: spec, fallbacks: {nodeAffinity: spec.nodes}`, "fallbacks[nodeAffinity]", "as fields does"},
-		{`path: spec, computed: {affinity: ""}`, "computed[affinity]", "give a dotted path"},
+		{`path: spec, fallbacks: {tolerations: "spec.*"}`, "fallbacks.tolerations", `without "[]"`},
+		{`path: spec, fallbacks: {nodeAffinity: spec.nodes}`, "fallbacks.nodeAffinity", "as fields does"},
+		{`path: spec, computed: {affinity: ""}`, "computed.affinity", "give a dotted path"},
 		{`path: spec, emptyCounts: [afinity]`, "emptyCounts[0]", `did you mean "affinity"`},
 		{`path: spec, fields: [affinity], emptyCounts: [tolerations]`, "emptyCounts[0]", "add it to fields"},
 		{`path: spec, shadows: true, adds: [podAffinity]`, "adds[0]", `"tolerations"`},
@@ -79,23 +89,22 @@ func TestValidatePod(t *testing.T) {
 		{`path: spec, cases: [{when: ["Grid:"]}]`, "cases[0].when[0]", "give a dotted path"},
 		{`path: spec, cases: [{implied: {tolerations: a}}]`, "cases[0].implied.tolerations", "list"},
 		{`path: spec, cases: [{added: {tolerations: []}}]`, "cases[0].added", `"affinity"`},
-		{`path: spec, cases: [{unreached: {toleration: a}}]`, "cases[0].unreached[toleration]", "unknown field"},
+		{`path: spec, cases: [{unreached: {toleration: a}}]`, "cases[0].unreached.toleration", "unknown field"},
 		{`path: spec, cases: [{over: {}}]`, "cases[0].over.what", "Required"},
 		{`path: spec, cases: [{over: {what: a, find: [{kind: Grid, name: spec.grid}]}}]`, "cases[0].over.at", "keys joined by dots"},
 		{`path: spec, cases: [{over: {what: a, at: spec, find: [{name: spec.grid}]}}]`, "cases[0].over.find[0].kind", "globalKind"},
 		{`path: spec, cases: [{over: {what: a, at: spec, find: [{kind: Grid}]}}]`, "cases[0].over.find[0].name", "name or key"},
-		{`path: spec, featureFlags: {tolerations: ""}`, "featureFlags[tolerations]", "name the operator's flag"},
+		{`path: spec, featureFlags: {tolerations: ""}`, "featureFlags.tolerations", "name the operator's flag"},
 	} {
 		t.Run(test.pod, func(t *testing.T) {
-			entry := entriesFrom(t, `[{group: example.com, kind: Grid, pods: [{`+test.pod+`}]}]`)[0]
-			faults := entry.Validate(field.NewPath("entry"))
+			faults := faultsOf(t, `[{group: example.com, kind: Grid, pods: [{`+test.pod+`}]}]`)
 			if test.at == "" {
 				assert.Empty(t, faults)
 				return
 			}
 			require.Len(t, faults, 1)
-			assert.Equal(t, "entry.pods[0]."+test.at, faults[0].Field)
-			assert.ErrorContains(t, faults[0], test.says)
+			assert.Equal(t, "pods[0]."+test.at, faults[0].Field)
+			assert.Contains(t, faults[0].Message, test.says)
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -22,7 +23,7 @@ type candidate struct {
 var podKeys = []string{"image", "resources", "replicas", "replicaCount", "containers", "podAnnotations"}
 
 // specKeys are the scheduling fields of a PodSpec. They are tried wherever a mapping seems to describe a pod.
-var specKeys = without(chart.FieldNames, chart.AffinityParts)
+var specKeys = without(catalog.FieldNames, catalog.AffinityParts)
 
 // collector gathers candidates, each once.
 type collector struct {
@@ -65,7 +66,7 @@ func findCandidates(l *layout, files []*podFile, values *yamltree.Node, kinds *s
 func fieldNamed(key string) string {
 	key = strings.ToLower(key)
 	named := ""
-	for _, field := range chart.FieldNames {
+	for _, field := range catalog.FieldNames {
 		lower := strings.ToLower(field)
 		if strings.HasSuffix(key, lower) || strings.HasSuffix(key, lower+"s") {
 			named = field // A part of affinity comes after affinity, and is the closer match.
@@ -80,7 +81,7 @@ func (c *collector) walk(node *yamltree.Node, path yamltree.Path) {
 		switch {
 		case fieldNamed(key.Value) != "":
 			c.addByName(path.Child(key.Value))
-		case value.Type() == yamltree.Text && slices.Contains(chart.FieldNames, key.Value+"Name"):
+		case value.Type() == yamltree.Text && slices.Contains(catalog.FieldNames, key.Value+"Name"):
 			c.add(path.Child(key.Value), key.Value+"Name")
 		default:
 			c.walk(value, path.Child(key.Value))
@@ -129,13 +130,13 @@ func hasShapeOf(field string, value *yamltree.Node) bool {
 		return true
 	}
 	for key, child := range value.Entries() {
-		isPart := chart.IsAffinityPart(key.Value) && (child.IsMapping() || child.IsNull())
+		isPart := catalog.IsAffinityPart(key.Value) && (child.IsMapping() || child.IsNull())
 		isTerms := strings.HasSuffix(key.Value, "IgnoredDuringExecution")
 		if field != chart.NodeSelector && !isPart && !isTerms {
 			return false
 		}
 	}
-	return value.Type() == chart.TypeOf(field)
+	return value.Type() == catalog.TypeOf(field)
 }
 
 // isSettable reports whether an entry can name a path, and a value there would replace no other.
@@ -174,7 +175,7 @@ func (f *podFile) operatorPods(kinds *sites.Catalogue) []*sites.Pod {
 
 // addPassedOn adds the fields of an operator's pod below each value that may be copied into the resource whole.
 func (c *collector) addPassedOn(file *podFile, shape *sites.Pod) {
-	for _, field := range chart.FieldNames {
+	for _, field := range catalog.FieldNames {
 		place, taken := shape.Place(field)
 		isWithinAffinity := place.GroupDepth < len(place.Keys)
 		if !taken || field == chart.Affinity {
@@ -183,7 +184,7 @@ func (c *collector) addPassedOn(file *podFile, shape *sites.Pod) {
 		if isWithinAffinity {
 			field = chart.Affinity
 		}
-		inResource := slices.Concat(sites.Keys(shape.Path), sites.Keys(shape.Create), place.Keys[:place.GroupDepth])
+		inResource := slices.Concat(catalog.Keys(shape.Path), catalog.Keys(shape.Create), place.Keys[:place.GroupDepth])
 		for _, path := range file.passedOn(c.values, inResource) {
 			c.add(path, field)
 		}

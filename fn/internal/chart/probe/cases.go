@@ -3,6 +3,7 @@ package probe
 import (
 	"maps"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -52,7 +53,7 @@ type change struct {
 
 func addChange(changes []change, variant chart.Case, setting *yamltree.Node) []change {
 	for i, known := range changes {
-		if known.Kind == variant.Kind && maps.EqualFunc(known.Fields, variant.Fields, chart.Source.Equal) {
+		if known.Kind == variant.Kind && maps.EqualFunc(known.Fields, variant.Fields, catalog.Equal) {
 			changes[i].settings = append(known.settings, setting)
 			return changes
 		}
@@ -75,8 +76,8 @@ func (p *prober) caseFor(d *description, t *toggle, next observation, pod *rende
 	}
 	sources, levels := p.survey(next, pod)
 	d.levels = union(d.levels, levels)
-	for _, field := range chart.FieldNames {
-		if !sources[field].Equal(d.Fields[field]) {
+	for _, field := range catalog.FieldNames {
+		if !catalog.Equal(sources[field], d.Fields[field]) {
 			variant.Fields[field] = sources[field]
 		}
 	}

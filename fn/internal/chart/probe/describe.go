@@ -3,6 +3,7 @@ package probe
 import (
 	"slices"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -93,8 +94,8 @@ func (p *prober) togglesFor(d *description, values *yamltree.Node) toggles {
 
 // addOpaqueCase gives up on some fields while a value is set whose effect on them is not known.
 func (d *description) addOpaqueCase(path yamltree.Path, fields []string) {
-	variant := chart.Case{When: []chart.Condition{chart.Condition(dotted(path))}, Fields: map[string]chart.Source{}}
-	for _, name := range chart.FieldNames {
+	variant := chart.Case{When: []chart.Condition{chart.Condition(catalog.Dotted(path))}, Fields: map[string]chart.Source{}}
+	for _, name := range catalog.FieldNames {
 		source, listed := d.Fields[name]
 		if listed && slices.Contains(fields, chart.SpecKey(name)) {
 			variant.Fields[name] = chart.Source{From: source.From, Opaque: true}
@@ -120,13 +121,13 @@ func (p *prober) addUnsafeCases(d *description) {
 func (p *prober) queueOtherWaysOn(d *description, switches toggles) {
 	values := p.valuesIn(d.seen.situation)
 	for _, needed := range switches {
-		if !slices.Contains(d.When, chart.Condition(dotted(needed.path))) || !needed.isFlag(values.At(needed.path)) {
+		if !slices.Contains(d.When, chart.Condition(catalog.Dotted(needed.path))) || !needed.isFlag(values.At(needed.path)) {
 			continue
 		}
 		at := p.turn(d.seen.situation, needed.path, scalar("false"))
 		for _, other := range switches {
 			value := values.At(other.path)
-			mustBeOff := slices.Contains(d.When, chart.Condition("!"+dotted(other.path)))
+			mustBeOff := slices.Contains(d.When, chart.Condition("!"+catalog.Dotted(other.path)))
 			if other != needed && other.decidesResource && other.isFlag(value) && !value.Bool() && !mustBeOff {
 				at = p.turn(at, other.path, scalar("true"))
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -47,7 +48,7 @@ func (p *prober) entry(start situation) *chart.Entry {
 func (p *prober) addEmptyCollections(entry *chart.Entry, file *podFile, start situation) {
 	for _, used := range file.collections {
 		collection := file.mount.pathOf(used.keys)
-		each := dotted(collection)
+		each := catalog.Dotted(collection)
 		isKnown := slices.ContainsFunc(entry.Pods, func(template chart.Template) bool { return template.Each == each })
 		if !isKnown && isSettable(p.layout.defaults, collection) && p.valuesIn(start).At(collection).IsEmpty() {
 			entry.Pods = append(entry.Pods, chart.Template{Each: each})
@@ -102,8 +103,8 @@ func (p *prober) isNamedByTemplate(value yamltree.Path) bool {
 // generalise turns the template for one member into that for each.
 func generalise(template chart.Template, member yamltree.Path, component string) chart.Template {
 	template.Component = component
-	template.Each = dotted(member[:len(member)-1])
-	replacer := strings.NewReplacer(dotted(member)+".", template.Each+".*.")
+	template.Each = catalog.Dotted(member[:len(member)-1])
+	replacer := strings.NewReplacer(catalog.Dotted(member)+".", template.Each+".*.")
 	conditions := func(conditions []chart.Condition) []chart.Condition {
 		return mapSlice(conditions, func(c chart.Condition) chart.Condition { return chart.Condition(replacer.Replace(string(c))) })
 	}
@@ -142,7 +143,7 @@ func (p *prober) unrendered(file *podFile, start situation) (chart.Template, boo
 		template.Kind = file.kinds[0]
 	}
 	for _, t := range p.switchesThatAreOff(file, p.valuesIn(start)) {
-		template.When = append(template.When, chart.Condition(dotted(t.path)))
+		template.When = append(template.When, chart.Condition(catalog.Dotted(t.path)))
 	}
 	return template, len(template.When) > 0 && len(file.collections) == 0
 }

@@ -3,8 +3,8 @@ package probe
 import (
 	"slices"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
-	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -17,12 +17,12 @@ func (p *prober) addOperatorRules(d *description) {
 		return
 	}
 	if p.withoutMarkers(d.seen, d.pod) == nil {
-		d.When = append(d.When, chart.Condition(dotted(object)))
+		d.When = append(d.When, chart.Condition(catalog.Dotted(object)))
 	}
-	create := yamltree.Path{}.Child(sites.Keys(shape.Create)...)
+	create := yamltree.Path{}.Child(catalog.Keys(shape.Create)...)
 	if shape.Seed != nil && len(create) > 0 && hasSuffix(object, create) {
 		// The operator's defaults are written too, as some versions of it drop them once there is a template.
-		d.Seed = map[string]*yamltree.Node{dotted(object): chart.Coalesce(shape.Implied, shape.Seed)}
+		d.Seed = map[string]*yamltree.Node{catalog.Dotted(object): chart.Coalesce(shape.Implied, shape.Seed)}
 	}
 }
 

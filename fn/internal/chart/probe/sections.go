@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 )
 
 // sectionsIn follows the indentation of a template's output, and lists the scheduling fields that its lines are
@@ -21,7 +21,7 @@ func (s *scanner) sectionsIn(output string) []string {
 		if indent < s.sectionIndent || indent == s.sectionIndent && !strings.HasPrefix(content, "-") {
 			s.section = ""
 		}
-		if key, _, _ := strings.Cut(content, ":"); s.section == "" && slices.Contains(chart.FieldNames, key) {
+		if key, _, _ := strings.Cut(content, ":"); s.section == "" && slices.Contains(catalog.FieldNames, key) {
 			s.section = key
 			s.sectionIndent = indent
 		}

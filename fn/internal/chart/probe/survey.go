@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -37,7 +38,7 @@ func (p *prober) survey(seen observation, pod *renderedPod) (map[string]chart.So
 	sources := map[string]chart.Source{}
 	for _, field := range s.fields() {
 		source := s.fit(field, bare)
-		if !source.Equal(chart.Source{}) {
+		if !catalog.Equal(source, chart.Source{}) {
 			sources[field] = source
 		}
 	}
@@ -90,7 +91,7 @@ func (s *survey) levelsOf(field string) []*candidate {
 func (s *survey) tryLevelsAlone() {
 	for depth := 0; ; depth++ {
 		var on, narrowest []*candidate
-		for _, field := range chart.FieldNames {
+		for _, field := range catalog.FieldNames {
 			if levels := s.levelsOf(field); depth < len(levels) {
 				on = append(on, levels[depth])
 				narrowest = append(narrowest, levels[0])
@@ -115,9 +116,9 @@ func (s *survey) tryLevelsAlone() {
 
 // fields lists the fields with either affinity or its parts, whichever the chart has values for.
 func (s *survey) fields() []string {
-	hasParts := slices.ContainsFunc(s.levels, func(c *candidate) bool { return chart.IsAffinityPart(c.field) })
+	hasParts := slices.ContainsFunc(s.levels, func(c *candidate) bool { return catalog.IsAffinityPart(c.field) })
 	if hasParts && len(s.levelsOf(chart.Affinity)) == 0 {
-		return without(chart.FieldNames, []string{chart.Affinity})
+		return without(catalog.FieldNames, []string{chart.Affinity})
 	}
 	return specKeys
 }
@@ -131,7 +132,7 @@ func (s *survey) fit(field string, bare *renderedPod) chart.Source {
 	}
 	source.Implied = chart.Subtract(bare.spec.At(chart.SpecPath(field)), source.Fixed)
 	if field == chart.Affinity && len(levels) > 0 {
-		source.Ignores = slices.DeleteFunc(slices.Clone(chart.AffinityParts), func(part string) bool {
+		source.Ignores = slices.DeleteFunc(slices.Clone(catalog.AffinityParts), func(part string) bool {
 			return mentions(s.pod.spec.At(chart.SpecPath(part)), levels[0].tag)
 		})
 	}
@@ -163,7 +164,7 @@ func (t theory) bind(name string, source chart.Source) chart.Field {
 	field.Merge = t.merge
 	field.EmptyWins = t.emptyWins
 	for _, c := range t.levels {
-		field.From = append(field.From, dotted(c.path))
+		field.From = append(field.From, catalog.Dotted(c.path))
 		field.Paths = append(field.Paths, c.path)
 	}
 	return field

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -150,7 +151,7 @@ func (t *toggle) isFlag(present *yamltree.Node) bool {
 
 // condition returns one that holds for the settings in inside, and for none in outside.
 func (t *toggle) condition(inside, outside []*yamltree.Node, byDefault *yamltree.Node) chart.Condition {
-	path := dotted(t.path)
+	path := catalog.Dotted(t.path)
 	isChoice := len(t.texts) > 0 && !t.isFlag(byDefault) && byDefault.Type() != yamltree.Integer
 	isFalse := func(setting *yamltree.Node) bool { return !chart.IsTrue(setting) }
 	switch {
@@ -171,16 +172,4 @@ func joinTexts(settings []*yamltree.Node) string {
 		texts = union(texts, []string{setting.Text()})
 	}
 	return strings.Join(texts, "|")
-}
-
-// dotted spells a path as an entry does.
-func dotted(path yamltree.Path) string {
-	keys := make([]string, len(path))
-	for i, step := range path {
-		keys[i] = step.Key
-		if step.InList {
-			keys[i] = "*"
-		}
-	}
-	return strings.Join(keys, ".")
 }
