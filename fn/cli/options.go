@@ -37,9 +37,9 @@ func (o *options) bind(cmd *cobra.Command) {
 	set.StringVarP(&o.configPath, "config", "c", "", "read a SetScheduling or a ConfigMap from `FILE`")
 	set.StringArrayVar(&o.flags.NodeSelector, "node-selector", nil, "require the node label `K=V` (repeatable)")
 	set.StringArrayVar(&o.flags.Tolerations, "toleration", nil, "tolerate a taint; `SPEC` is key[=value][:Effect] (repeatable)")
-	set.StringVar(&o.flags.PriorityClass, "priority-class", "", "set priorityClassName to `NAME`")
-	set.StringVar(&o.flags.SchedulerName, "scheduler-name", "", "set schedulerName to `NAME`")
-	set.StringVar(&o.flags.RuntimeClass, "runtime-class", "", "set runtimeClassName to `NAME`")
+	for i, name := range config.NameFlags {
+		set.StringVar(&o.flags.Names[i], name.Flag, "", "set "+name.Field.Key()+" to `NAME`")
+	}
 	set.StringVar(&o.flags.OnConflict, "on-conflict", "", "`POLICY` where a workload disagrees: override (default), keep or fail")
 	set.StringArrayVar(&o.flags.Migrate, "migrate", nil, "rename by `PRESETS`: beta-labels, control-plane, karpenter")
 	set.BoolVar(&o.flags.EitherLabel, "either-label", false, "let migrated pods take nodes with the old label or the new")

@@ -21,8 +21,9 @@ type Flags struct {
 	// Migrate names presets.
 	Migrate []string
 	// Accept names the codes of warnings.
-	Accept                                     []string
-	PriorityClass, SchedulerName, RuntimeClass string
+	Accept []string
+	// Names has the value of each of NameFlags.
+	Names [len(NameFlags)]string
 
 	OnConflict                              string
 	KeepNodename, EitherLabel, Track, Check bool
@@ -79,7 +80,7 @@ func (f Flags) shorthand(root cursor) shorthand {
 		accept:       flag("--accept", f.Accept...),
 	}
 	for i, name := range NameFlags {
-		s.names[i] = flag("--"+name.Flag, []string{f.PriorityClass, f.SchedulerName, f.RuntimeClass}[i])
+		s.names[i] = flag("--"+name.Flag, f.Names[i])
 	}
 	return s
 }

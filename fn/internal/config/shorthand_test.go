@@ -11,6 +11,9 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
+// names are the values of --priority-class, --scheduler-name and --runtime-class.
+type names = [len(NameFlags)]string
+
 func withData(data string) string {
 	return "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: function-input}\ndata: {" + data + "}\n"
 }
@@ -21,8 +24,8 @@ func TestFlagsAndConfigMapSayTheSame(t *testing.T) {
 		mustLoad(t, withData(`nodeSelector: "pool=a,example.com/role=", tolerations: "`+tolerations+`", priorityClassName: low,
   schedulerName: volcano, runtimeClassName: gvisor, onConflict: fail, migrate: karpenter, keepNodename: "true"`), Flags{}),
 		mustLoad(t, "", Flags{
-			NodeSelector: []string{"pool=a", "example.com/role="}, Tolerations: []string{tolerations}, PriorityClass: "low",
-			SchedulerName: "volcano", RuntimeClass: "gvisor", OnConflict: "fail", Migrate: []string{"karpenter"}, KeepNodename: true,
+			NodeSelector: []string{"pool=a", "example.com/role="}, Tolerations: []string{tolerations},
+			Names: names{"low", "volcano", "gvisor"}, OnConflict: "fail", Migrate: []string{"karpenter"}, KeepNodename: true,
 		}),
 	} {
 		assert.Equal(t, schedule.Constraints{
@@ -56,7 +59,7 @@ func TestFlagsAddToTheConfigAndWin(t *testing.T) {
   onConflict: keep
   migrate: {nodename: true}`), Flags{
 		NodeSelector: []string{"pool=b"}, Tolerations: []string{"new", "spot=1:NoExecute"},
-		PriorityClass: "high", OnConflict: "fail", KeepNodename: true, Track: true, Check: true,
+		Names: names{0: "high"}, OnConflict: "fail", KeepNodename: true, Track: true, Check: true,
 	})
 
 	assert.Equal(t, schedule.Constraints{
@@ -83,8 +86,8 @@ func TestAFaultInAFlagNamesTheFlag(t *testing.T) {
 		{Flags{NodeSelector: []string{"a=b", "a=c"}}, "--node-selector", `in "a=c": contradicts a=b`},
 		{Flags{Tolerations: []string{"a=b:Never"}}, "--toleration", `in "a=b:Never": "Never" is no effect`},
 		{Flags{Tolerations: []string{":NoSchedule"}}, "--toleration", "key is missing"},
-		{Flags{PriorityClass: "High"}, "--priority-class", "no valid"},
-		{Flags{RuntimeClass: "a_b"}, "--runtime-class", "no valid"},
+		{Flags{Names: names{0: "High"}}, "--priority-class", "no valid"},
+		{Flags{Names: names{2: "a_b"}}, "--runtime-class", "no valid"},
 		{Flags{Migrate: []string{"karpenter,beta"}}, "--migrate", "beta-labels"},
 	} {
 		t.Run(test.field, func(t *testing.T) { assertFaults(t, withSpec("{}"), test.flags, fault{test.field, test.words}) })
@@ -92,7 +95,7 @@ func TestAFaultInAFlagNamesTheFlag(t *testing.T) {
 }
 
 func TestAFlagDoesNotHideTheFaultThatItReplaces(t *testing.T) {
-	assertFaults(t, withSpec(`{priorityClassName: Low}`), Flags{PriorityClass: "high"}, fault{"spec.priorityClassName", "Low"})
+	assertFaults(t, withSpec(`{priorityClassName: Low}`), Flags{Names: names{0: "high"}}, fault{"spec.priorityClassName", "Low"})
 }
 
 func TestConfigMapFaults(t *testing.T) {
