@@ -39,19 +39,17 @@ func (a *Arena) Return() {
 }
 
 // Parse is the function Parse, with the nodes in the Arena as far as they fit.
-// earlier is nil, or the document that the text was made from. The tree is the same, but shares nodes with that one.
-func (a *Arena) Parse(text string, earlier *Document) (*Document, error) {
-	if document, ok := a.ParseUsual(text, earlier); ok {
+func (a *Arena) Parse(text string) (*Document, error) {
+	if document, ok := a.ParseUsual(text); ok {
 		return document, nil
 	}
 	return parseFully(text)
 }
 
 // ParseUsual is Parse without kyaml. It reports false for what the scanner does not read, valid or not.
-func (a *Arena) ParseUsual(text string, earlier *Document) (*Document, bool) {
-	known := knownStartOf(text, earlier)
+func (a *Arena) ParseUsual(text string) (*Document, bool) {
 	if a == nil {
-		return parseQuickly(text, &slabs{}, known)
+		return parseQuickly(text, &slabs{})
 	}
-	return parseQuickly(text, &a.unused, known)
+	return parseQuickly(text, &a.unused)
 }

@@ -23,8 +23,6 @@ type Document struct {
 	Anchors bool
 	// ComplexKeys is set if any key is a collection, which is how YAML reads {{ an.expression }}.
 	ComplexKeys bool
-	// scanned is set if the quick scanner has read it as block YAML.
-	scanned bool
 }
 
 // ParseError is a fault in a document's text.
@@ -47,7 +45,7 @@ func tooDeep(offset int) *ParseError {
 //
 // kyaml decides what is valid YAML. JSON, and the plain block style that nearly all manifests keep to,
 // are recognised first by a scanner that is many times faster and gives the same tree.
-func Parse(text string) (*Document, error) { return (*Arena)(nil).Parse(text, nil) }
+func Parse(text string) (*Document, error) { return (*Arena)(nil).Parse(text) }
 
 // IsJSON reports whether a text is one JSON value. It builds no tree.
 func IsJSON(text string) bool {
