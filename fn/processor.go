@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"encoding/json"
 	"fmt"
 
 	sdk "github.com/kptdev/krm-functions-sdk/go/fn"
@@ -33,7 +34,11 @@ func process(list *sdk.ResourceList) (bool, error) {
 	}
 	findings, err := editItems(items, config)
 	for _, f := range findings {
-		list.Results = append(list.Results, function.Result(f, configName))
+		var result sdk.Result
+		if err := json.Unmarshal([]byte(function.Result(f, configName, true)), &result); err != nil {
+			return false, fmt.Errorf("the result %q: %w", f, err)
+		}
+		list.Results = append(list.Results, &result)
 	}
 	return err == nil && finding.ExitCode(findings, false) == finding.ExitDone, err
 }

@@ -1,5 +1,5 @@
 // Package function is the protocol of KRM functions: a ResourceList comes in, and goes out with results.
-// The results are the kpt SDK's types. The bytes are read and written here, as the SDK would reorder the items.
+// The bytes are read and written here, as the kpt SDK would reorder the items.
 package function
 
 import (
@@ -124,7 +124,7 @@ func (l *List) withResults(findings []finding.Finding) *yamltree.Node {
 		if f.File == configFile && f.Resource.Ordinal == 0 {
 			f.Resource.Ordinal = configOrdinal
 		}
-		added[i] = yamledit.Verbatim(spell(f, l.file.Name, l.envelope.JSON))
+		added[i] = yamledit.Verbatim(Result(f, l.file.Name, l.envelope.JSON))
 	})
 
 	root := l.envelope.Root

@@ -1,76 +1,77 @@
 package function
 
 import (
-	sdk "github.com/kptdev/krm-functions-sdk/go/fn"
+	"strconv"
+	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
-// Result is a finding as the KRM functions specification has it.
+// Result writes a finding as the KRM functions specification has it, on one line of YAML or JSON.
 // unnamed is what findings call an input that is no file of the host's.
-func Result(f finding.Finding, unnamed string) *sdk.Result {
-	result := &sdk.Result{Message: f.Message, Severity: sdk.Severity(f.Severity), Tags: map[string]string{codeTag: string(f.Code)}}
-	if f.Component != "" {
-		result.Tags[componentTag] = f.Component
-	}
-	if r := f.Resource; canBeReferredTo(r) {
-		result.ResourceRef = &sdk.ResourceRef{APIVersion: r.APIVersion, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name}
-	}
-	if description := withoutReference(f.Resource); description != "" {
-		result.Tags[resourceTag] = description
-	}
-	if f.Field != "" {
-		result.Field = &sdk.Field{Path: f.Field}
-	}
-	if isInHostFile(f, unnamed) {
-		result.File = &sdk.File{Path: f.File, Index: max(f.Resource.Ordinal-1, 0)}
-	}
-	return result
-}
-
-const (
-	codeTag      = "code"
-	componentTag = "component"
-	resourceTag  = "resource"
-)
-
-// spell writes the Result of a finding on one line, with the data that the SDK's own encoder would give.
-// That one is many times slower, and leaves "on" unquoted.
-// It also leaves out an index of 0, which is written here if a host gave it.
-func spell(f finding.Finding, unnamed string, asJSON bool) string {
-	line := yamledit.NewLine(asJSON)
-	line.Strings("message", f.Message, "severity", string(f.Severity))
-	if r := f.Resource; canBeReferredTo(r) {
-		line.Mapping("resourceRef", "apiVersion", r.APIVersion, "kind", r.Kind, "name", r.Name, "namespace", r.Namespace)
+//
+// The kpt SDK's own encoder is many times slower, leaves "on" unquoted, and leaves out an index of 0.
+func Result(f finding.Finding, unnamed string, asJSON bool) string {
+	l := line{asJSON: asJSON}
+	l.Grow(256) // Enough for most results.
+	l.open("", "message", f.Message, "severity", string(f.Severity))
+	// The specification requires these three in a reference. A resource without them is named in a tag.
+	r, inTag := f.Resource, ""
+	if r.APIVersion != "" && r.Kind != "" && r.Name != "" {
+		l.open("resourceRef", "apiVersion", r.APIVersion, "kind", r.Kind, "name", r.Name, "namespace", r.Namespace).close()
+	} else if r.Kind != "" {
+		inTag = r.String()
 	}
 	if f.Field != "" {
-		line.Mapping("field", "path", f.Field)
+		l.open("field", "path", f.Field).close()
 	}
-	if isInHostFile(f, unnamed) {
-		line.Open("file")
-		line.Strings("path", f.File)
-		if f.Resource.Ordinal > 0 {
-			line.Number("index", f.Resource.Ordinal-1)
+	if f.File != "" && f.File != unnamed {
+		l.open("file", "path", f.File)
+		if r.Ordinal > 0 {
+			l.key("index")
+			l.WriteString(strconv.Itoa(r.Ordinal - 1))
 		}
-		line.Close()
+		l.close()
 	}
-	line.Mapping("tags", codeTag, string(f.Code), componentTag, f.Component, resourceTag, withoutReference(f.Resource))
-	return line.End()
+	l.open("tags", "code", string(f.Code), "component", f.Component, "resource", inTag).close()
+	l.close()
+	return l.String()
 }
 
-// isInHostFile reports whether a finding names a file that the host knows.
-func isInHostFile(f finding.Finding, unnamed string) bool { return f.File != "" && f.File != unnamed }
-
-// canBeReferredTo reports whether a resource has all that the specification requires in a reference.
-func canBeReferredTo(r finding.Resource) bool {
-	return r.APIVersion != "" && r.Kind != "" && r.Name != ""
+// line writes mappings of strings. To make nodes of them first would cost a fifth of a run.
+type line struct {
+	strings.Builder
+	asJSON bool
 }
 
-// withoutReference describes a resource that cannot be referred to. It is "" for any other.
-func withoutReference(r finding.Resource) string {
-	if r.Kind == "" || canBeReferredTo(r) {
-		return ""
+// open starts a mapping, under a key unless that is "". It adds keys and values in turn, less the empty values.
+func (l *line) open(key string, pairs ...string) *line {
+	if key != "" {
+		l.key(key)
 	}
-	return r.String()
+	l.WriteByte('{')
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			l.key(pairs[i])
+			l.WriteString(yamledit.Quote(pairs[i+1], l.asJSON))
+		}
+	}
+	return l
+}
+
+func (l *line) close() { l.WriteByte('}') }
+
+// key takes a word that needs no quotes in YAML.
+func (l *line) key(name string) {
+	comma, quote, colon := ", ", "", ": "
+	if l.asJSON {
+		comma, quote, colon = ",", `"`, `":`
+	}
+	if strings.HasSuffix(l.String(), "{") {
+		comma = ""
+	}
+	for _, part := range [...]string{comma, quote, name, colon} {
+		l.WriteString(part)
+	}
 }

@@ -10,6 +10,11 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
+// Quote writes a string on one line, with quotes if it needs them.
+func Quote(text string, asJSON bool) string {
+	return scalar(yamltree.String(text), yamltree.Plain, asJSON)
+}
+
 // scalar writes n on one line, in the given style if that keeps its meaning.
 func scalar(n *yamltree.Node, style yamltree.Style, asJSON bool) string {
 	switch kind := n.Type(); {
