@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bytes"
+	"cmp"
 	"compress/zlib"
 	"crypto/sha1"
 	"encoding/binary"
@@ -17,12 +18,14 @@ func (p *printer) binaryHeader(path string, before, after []byte) {
 
 // block prints the body of a binary patch, which is a "literal" file or a "delta".
 func (p *printer) block(form string, content []byte) error {
-	packed, err := deflate(content)
-	if err != nil {
+	var packed bytes.Buffer
+	writer := zlib.NewWriter(&packed)
+	_, err := writer.Write(content)
+	if err = cmp.Or(err, writer.Close()); err != nil {
 		return err
 	}
 	p.line(plain, form+" ", fmt.Sprint(len(content)))
-	for row := range slices.Chunk(packed, len(rowLengths)) {
+	for row := range slices.Chunk(packed.Bytes(), len(rowLengths)) {
 		p.line(plain, "", encodeRow(row))
 	}
 	p.line(plain, "", "")
@@ -32,16 +35,6 @@ func (p *printer) block(form string, content []byte) error {
 // blobID is git's name for the content, which git apply checks before and after.
 func blobID(content []byte) string {
 	return fmt.Sprintf("%x", sha1.Sum(append(fmt.Appendf(nil, "blob %d\x00", len(content)), content...)))
-}
-
-func deflate(content []byte) ([]byte, error) {
-	var packed bytes.Buffer
-	writer := zlib.NewWriter(&packed)
-	if _, err := writer.Write(content); err != nil {
-		return nil, err
-	}
-	err := writer.Close()
-	return packed.Bytes(), err
 }
 
 // Git's base 85 has other digits than encoding/ascii85, and starts a row with a letter for its length.

@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // lineChanges compares only the lines that a splice touches, so its time is linear in the text.
@@ -25,7 +26,7 @@ func lineChanges(text string, splices []yamledit.Splice) []udiff.Edit {
 // spliceLines applies the first splice, and those that share a line with it or with each other.
 // It returns them as one edit of whole lines, and how many they are.
 func spliceLines(text string, splices []yamledit.Splice) (lines udiff.Edit, count int) {
-	start := strings.LastIndexByte(text[:splices[0].Start], '\n') + 1
+	start := yamltree.LineStart(text, splices[0].Start)
 	end := start
 	copied := start
 	var edited strings.Builder
@@ -82,11 +83,7 @@ func joinNeighbours(changes []udiff.Edit) []udiff.Edit {
 // linesAfter is the offset behind the next count line ends, or the end of the text.
 func linesAfter(text string, offset, count int) int {
 	for range count {
-		i := strings.IndexByte(text[offset:], '\n')
-		if i < 0 {
-			return len(text)
-		}
-		offset += i + 1
+		offset = yamltree.NextLine(text, offset)
 	}
 	return offset
 }
@@ -94,7 +91,7 @@ func linesAfter(text string, offset, count int) int {
 // linesBefore is the start of the line that is count lines above the one that starts at offset.
 func linesBefore(text string, offset, count int) int {
 	for ; count > 0 && offset > 0; count-- {
-		offset = strings.LastIndexByte(text[:offset-1], '\n') + 1
+		offset = yamltree.LineStart(text, offset-1)
 	}
 	return offset
 }

@@ -11,9 +11,7 @@ import (
 )
 
 func fault(name, format string, args ...any) finding.Finding {
-	f := finding.New(finding.InvalidInput, format, args...)
-	f.File = name
-	return f
+	return finding.New(finding.InvalidInput, format, args...).In(name)
 }
 
 func unreadable(name string, err error) finding.Finding {

@@ -85,9 +85,10 @@ func (f *finder) addArgument(name string) {
 }
 
 func (f *finder) addFolder(name, resolved string) {
-	if !f.visit(resolved) {
+	if f.seen[resolved] {
 		return
 	}
+	f.seen[resolved] = true
 	entries, err := os.ReadDir(resolved)
 	if err != nil {
 		f.faults = append(f.faults, unreadable(name, err))
@@ -159,13 +160,6 @@ func (f *finder) addPartials() {
 			f.files = append(f.files, partial)
 		}
 	}
-}
-
-// visit reports whether the path is met for the first time.
-func (f *finder) visit(resolved string) bool {
-	first := !f.seen[resolved]
-	f.seen[resolved] = true
-	return first
 }
 
 func isManifest(base string) bool {

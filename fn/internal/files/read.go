@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -86,13 +87,10 @@ func (r Reader) One(path string) (*File, []finding.Finding) {
 }
 
 func (r Reader) fill(file *File, limit int64) (err error) {
-	switch {
-	case file.stdin:
+	if file.stdin {
 		file.Data, err = readAll(r.Stdin, limit)
-	case file.Real != "":
-		file.Data, err = readFile(file.Real, limit)
-	default:
-		file.Data, err = readFile(file.Name, limit)
+	} else {
+		file.Data, err = readFile(cmp.Or(file.Real, file.Name), limit)
 	}
 	return err
 }
@@ -105,9 +103,7 @@ func (r Reader) explain(name string, err error) finding.Finding {
 	if r.Limit%(1<<30) == 0 {
 		size = strconv.FormatInt(r.Limit>>30, 10) + " GiB"
 	}
-	f := finding.New(finding.Limit, "takes the input past the limit of %s; split it over several runs", size)
-	f.File = name
-	return f
+	return finding.New(finding.Limit, "takes the input past the limit of %s; split it over several runs", size).In(name)
 }
 
 func readFile(path string, limit int64) ([]byte, error) {

@@ -3,6 +3,7 @@ package files
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -155,10 +156,7 @@ func stage(target string, content io.WriterTo) (path string, err error) {
 	if err != nil {
 		return "", Cause(err)
 	}
-	err = fillLike(temp, content, target, info)
-	if closeErr := temp.Close(); err == nil {
-		err = closeErr
-	}
+	err = cmp.Or(fillLike(temp, content, target, info), temp.Close())
 	return temp.Name(), Cause(err)
 }
 

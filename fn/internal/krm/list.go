@@ -84,7 +84,7 @@ func blockItems(text string, token int) []Piece {
 	var items []Piece
 	line := yamltree.LineStart(text, token)
 	column := token - line
-	for isDash(text, token) && token-line == column && yamltree.SkipSpaces(text, line) == token {
+	for yamltree.IsDash(text, token) && token-line == column && yamltree.SkipSpaces(text, line) == token {
 		item := Piece{Start: line, End: len(text), Dashed: true}
 		token = nextTokenUpTo(text, token, column)
 		if token < len(text) {
@@ -94,9 +94,4 @@ func blockItems(text string, token int) []Piece {
 		items = append(items, item)
 	}
 	return items
-}
-
-// isDash reports whether an item of a block sequence starts at an offset.
-func isDash(text string, offset int) bool {
-	return offset < len(text) && text[offset] == '-' && yamltree.BlankAt(text, offset+1)
 }

@@ -1,6 +1,7 @@
 package krm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,10 +43,8 @@ func collect[T any](count int, call func(i int) ([]T, error)) ([]T, error) {
 	values := make([][]T, count)
 	errs := make([]error, count)
 	parallel.For(count, func(i int) { values[i], errs[i] = call(i) })
-	for _, err := range errs {
-		if err != nil {
-			return nil, err
-		}
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
 	}
 	return slices.Concat(values...), nil
 }

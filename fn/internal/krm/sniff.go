@@ -69,7 +69,7 @@ func outlineOf(text string, dashed bool) outline {
 		body = yamltree.SkipBlank(text, body+1)
 	}
 	switch {
-	case body == len(text), isDash(text, body):
+	case body == len(text), yamltree.IsDash(text, body):
 		return outline{}
 	case text[body] == '{':
 		return outlineOfJSON(text, body)

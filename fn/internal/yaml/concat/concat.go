@@ -53,10 +53,7 @@ func opensFlow(content string) bool {
 	return strings.HasPrefix(content, "[") || strings.HasPrefix(content, "{") && !isTemplate
 }
 
-func startsWithMarker(text string) bool {
-	rest, found := strings.CutPrefix(text, "---")
-	return found && (rest == "" || strings.ContainsAny(rest[:1], " \t\r\n"))
-}
+func startsWithMarker(text string) bool { return yamltree.IsMarker(text) && text[0] == '-' }
 
 // splitJSON cuts concatenated JSON, which is not YAML, into its values. Any other text stays whole.
 func splitJSON(text string) []string {
@@ -117,8 +114,7 @@ func openBlockScalar(text string) (header int, found bool) {
 		children := last.Written()
 		last = children[len(children)-1]
 	}
-	isBlockScalar := last.Kind == yamltree.Scalar && last.Style == yamltree.Block && last.Alias() == nil
-	if !isBlockScalar || last.Value == "" || strings.HasSuffix(last.Value, "\n") {
+	if !last.IsBlockScalar() || last.Value == "" || strings.HasSuffix(last.Value, "\n") {
 		return 0, false
 	}
 	return yamltree.SkipBlank(text, start+max(int(last.Start), last.Body())), true

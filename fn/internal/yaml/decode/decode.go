@@ -184,40 +184,18 @@ func (d *decoder) mapping(node *yamltree.Node, target reflect.Value) bool {
 
 // entries visits the last entry of each key, with the key on the path.
 func (d *decoder) entries(node *yamltree.Node, visit func(key, value *yamltree.Node)) {
-	last := lastEntries(node.Content)
+	last := map[string]int{}
+	for i := 0; i < len(node.Content); i += 2 {
+		last[node.Content[i].Value] = i
+	}
 	for i := 0; i < len(node.Content); i += 2 {
 		key := node.Content[i]
 		d.enter(yamltree.Step{Key: key.Value})
-		if last == nil || last[key.Value] == i {
+		if last[key.Value] == i {
 			visit(key, node.Content[i+1])
 		} else if d.mode == Strict {
 			d.fault(node.Content[last[key.Value]], "is given twice; keep one")
 		}
 		d.leave()
 	}
-}
-
-// lastEntries gives the last index of each key. It is nil for a small mapping without duplicates,
-// which is nearly every one.
-func lastEntries(content []*yamltree.Node) map[string]int {
-	const small = 32
-	if len(content) <= small && distinctKeys(content) {
-		return nil
-	}
-	last := make(map[string]int, len(content)/2)
-	for i := 0; i < len(content); i += 2 {
-		last[content[i].Value] = i
-	}
-	return last
-}
-
-func distinctKeys(content []*yamltree.Node) bool {
-	for i := 2; i < len(content); i += 2 {
-		for j := 0; j < i; j += 2 {
-			if content[i].Value == content[j].Value {
-				return false
-			}
-		}
-	}
-	return true
 }

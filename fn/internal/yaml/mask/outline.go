@@ -64,8 +64,7 @@ func (t *Template) textLines() []line {
 		if at := t.between(token, token+1); len(at) > 0 && at[0].alone {
 			continue
 		}
-		isItem := t.Text[token] == '-' && yamltree.BlankAt(t.Text, token+1)
-		lines = append(lines, line{start: token, columns: only(token - offset), item: isItem})
+		lines = append(lines, line{start: token, columns: only(token - offset), item: yamltree.IsDash(t.Text, token)})
 	}
 	return lines
 }

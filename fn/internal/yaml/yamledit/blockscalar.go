@@ -17,7 +17,7 @@ func lastBlockScalar(m *member) *yamltree.Node {
 	for len(n.Written()) > 0 {
 		n, want = lastChild(n, want)
 	}
-	if want == nil || !isBlockScalar(n) {
+	if want == nil || !n.IsBlockScalar() {
 		return nil
 	}
 	if want.Kind == yamltree.Scalar && want.Value != n.Value && !want.IsLiteral() {
@@ -45,10 +45,6 @@ func lastChild(collection, want *yamltree.Node) (child, wantChild *yamltree.Node
 	default:
 		return last, want.Get(key.Value)
 	}
-}
-
-func isBlockScalar(n *yamltree.Node) bool {
-	return n.Kind == yamltree.Scalar && n.Style == yamltree.Block && n.Alias() == nil
 }
 
 // header is the "|" or ">" at an offset, with its indicators.

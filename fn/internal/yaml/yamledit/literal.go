@@ -12,7 +12,7 @@ import (
 // editLiteral changes only those lines of a "|" scalar that differ. It reports false, having done nothing,
 // if the scalar's header would have to change too.
 func (e *editor) editLiteral(old, want *yamltree.Node) bool {
-	isLiteral := isBlockScalar(old) && e.text[old.Body()] == '|'
+	isLiteral := old.IsBlockScalar() && e.text[old.Body()] == '|'
 	if !isLiteral || !want.IsLiteral() || strings.TrimSpace(old.Value) == "" {
 		return false
 	}

@@ -46,14 +46,7 @@ func memberCount(n *yamltree.Node) int {
 	return len(n.Content)
 }
 
-const blanks = "                                "
-
-func indent(columns int) string {
-	if columns <= len(blanks) {
-		return blanks[:columns]
-	}
-	return strings.Repeat(" ", columns)
-}
+func indent(columns int) string { return strings.Repeat(" ", columns) }
 
 // blockWriter writes indented YAML. Its text starts at the given column, and has no final line end.
 type blockWriter struct {

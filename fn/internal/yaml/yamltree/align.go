@@ -3,7 +3,7 @@ package yamltree
 // Align says, for each item of after, which item of before it continues, or -1 for a new one.
 // The indexes rise. Equal items are paired first, then those between them that are most alike.
 func Align(before, after []*Node) []int {
-	origins := AlignEqual(before, after)
+	origins := alignEqual(before, after)
 	next := 0
 	for j := 0; j < len(after); j++ {
 		if origins[j] >= 0 {
@@ -24,8 +24,8 @@ func Align(before, after []*Node) []int {
 	return origins
 }
 
-// AlignEqual is Align for equal items only.
-func AlignEqual(before, after []*Node) []int {
+// alignEqual is Align for equal items only.
+func alignEqual(before, after []*Node) []int {
 	origins := make([]int, len(after))
 	next := 0
 	for next < len(before) && next < len(after) && Equal(before[next], after[next]) {

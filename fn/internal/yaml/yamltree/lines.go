@@ -59,6 +59,11 @@ func BlankAt(text string, offset int) bool {
 	return offset >= len(text) || text[offset] == ' ' || text[offset] == '\n' || text[offset] == '\r' || text[offset] == '\t'
 }
 
+// IsDash reports whether an item of a block sequence starts at an offset.
+func IsDash(text string, offset int) bool {
+	return offset < len(text) && text[offset] == '-' && BlankAt(text, offset+1)
+}
+
 // IsMarker reports whether a line starts with "---" or "...", which ends a document wherever it stands.
 func IsMarker(line string) bool {
 	return (strings.HasPrefix(line, "---") || strings.HasPrefix(line, "...")) && BlankAt(line, 3)

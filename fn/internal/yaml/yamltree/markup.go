@@ -38,6 +38,9 @@ func (n *Node) Written() []*Node {
 	}
 }
 
+// IsBlockScalar reports whether n is written under "|" or ">".
+func (n *Node) IsBlockScalar() bool { return n.Kind == Scalar && n.Style == Block && n.Alias() == nil }
+
 // IsMergeKey reports whether n, as a key, is "<<".
 func (n *Node) IsMergeKey() bool {
 	if n.Markup != nil && n.Markup.Tag != "" {

@@ -163,7 +163,7 @@ func (s *scanner) endLine() bool {
 	return true
 }
 
-func (s *scanner) atDash() bool { return s.peek() == '-' && BlankAt(s.text, s.pos+1) }
+func (s *scanner) atDash() bool { return IsDash(s.text, s.pos) }
 
 // collection reads the block mapping or sequence at pos.
 func (s *scanner) collection() *Node {
