@@ -10,9 +10,9 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/engine"
 	"github.com/setscheduling/set-scheduling/fn/internal/files"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/helm"
 	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/source/helm"
 )
 
 // evaluate reads all that the options name, runs the engine on it, and saves the report. The report
@@ -57,7 +57,6 @@ func (r *run) evaluate(explain bool) {
 	for _, input := range r.result.Found {
 		r.files = append(r.files, &files.File{Name: input.Name, Real: input.Path, Data: input.Data, Incidental: true})
 	}
-	r.withholdSecrets(r.result.Findings)
 	if len(faults) > 0 {
 		r.result.ResourceList = nil // It was not the only input.
 	}

@@ -2,11 +2,8 @@ package cli
 
 import (
 	"path/filepath"
-	"regexp"
-	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/files"
-	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/secret"
 )
 
@@ -47,31 +44,4 @@ func realPathsFrom(kustomization *files.File, written string) []string {
 		}
 	}
 	return paths
-}
-
-// fromBuild matches the messages that quote a build: what leads up to the quote, the quote, and the advice after it.
-var fromBuild = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^(.*?(?:did not build before the run:|would no longer build:|would build it with) )(.*)` +
-		`(; (?:look at its output|make it independent|change the replacement|[^;]* would have to change).*)$`)
-})
-
-// withholdSecrets takes out of the findings what they quote from a kustomize build, if that may be of a Secret.
-func (r *run) withholdSecrets(findings []finding.Finding) {
-	vocabulary := sync.OnceValue(func() secret.Vocabulary {
-		words := secret.Vocabulary{}
-		for _, source := range r.secretSources() {
-			words.Add(source)
-		}
-		return words
-	})
-	for i := range findings {
-		f := &findings[i]
-		if f.Code != finding.NotVerified && f.Code != finding.OverlayDiffers {
-			continue
-		}
-		parts := fromBuild().FindStringSubmatch(f.Message)
-		if parts != nil && (f.Resource.Kind == "Secret" || vocabulary().MayBeQuotedBy(parts[2])) {
-			f.Message = parts[1] + "(not shown, as it may quote a Secret)" + parts[3]
-		}
-	}
 }

@@ -5,15 +5,15 @@ package engine
 import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/helm"
 	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
+	"github.com/setscheduling/set-scheduling/fn/internal/source/helm"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
 
 // Input is the content of one file, or of standard input.
-type Input = manifest.Input
+type Input = workspace.Input
 
 // Request is one run.
 type Request struct {
@@ -46,7 +46,7 @@ type Request struct {
 
 // Result is what a run found and would write. It has no Outputs if the config is bad.
 type Result struct {
-	manifest.Result
+	workspace.Result
 	// Found are the files that were edited for a kustomization's sake. Their outputs follow those of the inputs.
 	Found []Input
 	// ResourceList is the answer to an input that was one, to be printed whatever the exit code.

@@ -3,37 +3,37 @@ package engine
 import (
 	"slices"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/audit"
+	"github.com/setscheduling/set-scheduling/fn/internal/audit/leftover"
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/function"
-	"github.com/setscheduling/set-scheduling/fn/internal/helm"
 	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize"
-	"github.com/setscheduling/set-scheduling/fn/internal/leftover"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
-	"github.com/setscheduling/set-scheduling/fn/internal/workload"
+	"github.com/setscheduling/set-scheduling/fn/internal/place"
+	"github.com/setscheduling/set-scheduling/fn/internal/source/helm"
+	"github.com/setscheduling/set-scheduling/fn/internal/source/resource"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
 // Run does the whole job, and writes no file.
 func Run(request Request) Result {
 	if fault := checkSize(request.Inputs); fault != nil {
-		return Result{Result: manifest.Result{Findings: []finding.Finding{*fault}}, ExitCode: finding.ExitBadInput, Check: request.Flags.Check}
+		return Result{Result: workspace.Result{Findings: []finding.Finding{*fault}}, ExitCode: finding.ExitBadInput, Check: request.Flags.Check}
 	}
-	files := manifest.Open(request.Inputs)
-	list := function.Detect(files)
+	inputs := workspace.Open(request.Inputs)
+	list := function.Detect(inputs.Files)
 	request.Details = request.Details || list != nil
 
 	result := Result{Check: request.Flags.Check}
 	loaded, findings := loadConfig(request, list)
-	if loaded != nil {
-		result = edit(request, loaded, files)
-	}
-	result.Findings = slices.Insert(result.Findings, 0, findings...)
-	if loaded != nil && len(loaded.Accept) > 0 {
-		workload.NewEditor(loaded).Accept(result.Findings, files)
+	if loaded == nil {
+		result.Findings = findings
+	} else {
+		result = edit(request, loaded, inputs, findings)
 	}
 	result.ExitCode = finding.ExitCode(result.Findings, request.Strict)
 
@@ -48,67 +48,58 @@ func Run(request Request) Result {
 	return result
 }
 
-func edit(request Request, loaded *config.Config, files manifest.Files) Result {
+// edit starts with the findings about the config.
+func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, findings []finding.Finding) Result {
 	result := Result{Check: loaded.Check}
-	tree := kustomize.Load(files, request.IsGiven)
+	tree := kustomize.Load(inputs, request.IsGiven)
+	inputs = tree.Inputs
 	for _, found := range tree.Found {
-		files = append(files, found)
 		result.Found = append(result.Found, found.Input)
 	}
-	cluster, ofNodes := inventory.Load(loaded, request.Nodes, files)
+	cluster, ofNodes := inventory.Load(loaded, request.Nodes, inputs)
 	if finding.ExitCode(ofNodes, false) != finding.ExitDone {
-		result.Findings = ofNodes
+		result.Findings = append(findings, ofNodes...)
 		return result
 	}
 	result.Cluster = cluster
 
-	// Each editor adds to the one inside it.
-	workloads := workload.NewEditor(loaded)
-	workloads.Inputs = files.Lookup()
-	workloads.Cluster = cluster
-	workloads.Details = request.Details
-	workloads.Explain = request.Explain
-	workloads.Bases = workloads.BasesIn(workloads.Inputs)
-	releases, ofValues := helm.NewEditor(workloads, files, request.Values)
-	patches := kustomize.NewEditor(releases, loaded, files, request.Details)
+	placer := place.New(loaded)
+	placer.Details = request.Details
+	placer.Explain = request.Explain
+	releases := helm.NewSource(placer, inputs, request.Values)
+	placer.Sources = []place.Source{releases, resource.NewSource(placer)}
+	inputs = inputs.Sparing(releases.Spared)
+	solver := &kustomize.Solver{
+		Placer:    placer,
+		Setting:   place.Setting{Inputs: inputs, Cluster: cluster},
+		ClusterOf: func(built *workspace.Workspace) *nodes.Cluster { return inventory.ForBuild(cluster, built) },
+		Progress:  request.Building,
+	}
+	solved, ofBuilds := solver.Solve(tree, releases.Linked)
+	result.Result = solved.Edit(solver, request.Progress)
 
-	ofBuilds := tree.Settle(kustomize.Options{
-		Editor: patches,
-		EditorFor: func(built []*manifest.Resource) manifest.Editor {
-			inBuild := *workloads
-			inBuild.Inputs = workloads.Inputs.After(built)
-			inBuild.Cluster = inventory.ForBuild(cluster, built)
-			inBuild.Bases = workloads.BasesIn(manifest.LookupIn(built))
-			return patches.Around(releases.Around(&inBuild))
-		},
-		AlsoKinds:      nodes.Kinds(false),
-		HasConstraints: workloads.Decider.HasConstraints(),
-		Progress:       request.Building,
-	})
-	result.Result = files.Edit(patches, request.Progress)
-	ofLoading := slices.Concat(tree.Faults, ofNodes, ofValues)
-	result.Findings = slices.Insert(result.Findings, 0, ofLoading...)
+	result.Findings = slices.Insert(result.Findings, 0, slices.Concat(findings, tree.Faults, ofNodes, releases.Faults)...)
 	result.Findings = append(result.Findings, ofBuilds...)
 	result.Findings = append(result.Findings, nodes.Overlaps(result.PodGroups)...)
-
 	if err := loaded.Catalogue.Err(); err != nil {
 		result.Findings = append(result.Findings, finding.New(finding.InvalidConfig, "%v", err))
 	}
 	// What could not be read may hold an old label, or the pods that a selector is for.
 	if finding.ExitCode(result.Findings, false) != finding.ExitBadInput {
-		partials := manifest.Open(request.Partials)
-		result.Findings = append(result.Findings, workloads.Unreached(files, partials)...)
-		result.Findings = append(result.Findings, leftover.Find(slices.Concat(files, partials), &result.Result, &loaded.Policy)...)
-		result.Findings = append(result.Findings, workloads.Decider.Unused(result.Workloads)...)
+		partials := workspace.Open(request.Partials).Files
+		result.Findings = append(result.Findings, audit.New(placer).Unreached(inputs, partials)...)
+		result.Findings = append(result.Findings, leftover.Find(slices.Concat(inputs.Files, partials), &result.Result, &loaded.Policy)...)
+		result.Findings = append(result.Findings, placer.Decider.Unused(result.Workloads)...)
 	}
 	if loaded.Check && finding.ExitCode(result.Findings, false) == finding.ExitDone {
-		result.Findings = append(result.Findings, pendingFiles(files, result.Outputs)...)
+		result.Findings = append(result.Findings, pendingFiles(inputs.Files, result.Outputs)...)
 	}
+	placer.Accept(result.Findings, solver.Setting)
 	return result
 }
 
 // pendingFiles fails a check for the changes that no workload stands for, such as in values that a patch takes away.
-func pendingFiles(files manifest.Files, outputs []*krm.Stream) []finding.Finding {
+func pendingFiles(files []*workspace.File, outputs []*krm.Stream) []finding.Finding {
 	var pending []finding.Finding
 	for i, output := range outputs {
 		if output != nil && output.Changed() {

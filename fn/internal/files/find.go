@@ -10,7 +10,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
 
 // Stdin is the path that stands for standard input, and StdinName is what findings call it.
@@ -26,7 +26,7 @@ type File struct {
 	// Real is absolute and has no symlink in it. It is empty for a pipe or a device.
 	Real string
 	// Kustomizes are the folders whose kustomization it is.
-	Kustomizes []manifest.Folder
+	Kustomizes []workspace.Folder
 	// Incidental marks a file that is only read for a kustomization's sake. It is no part of the output stream.
 	Incidental bool
 	// Partial marks a .tpl file in a folder, which is searched but not edited.
@@ -148,7 +148,7 @@ func (f *finder) addFile(name, resolved string, info fs.FileInfo) *File {
 // noteFolder remembers the folder in which a kustomization was met. That is where its paths start, even if it is a symlink.
 func (f *File) noteFolder(name, folder string) {
 	if krm.IsKustomizationName(filepath.Base(name)) {
-		f.Kustomizes = append(f.Kustomizes, manifest.Folder{Name: filepath.Dir(name), Path: folder})
+		f.Kustomizes = append(f.Kustomizes, workspace.Folder{Name: filepath.Dir(name), Path: folder})
 	}
 }
 

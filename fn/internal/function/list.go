@@ -10,8 +10,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -21,14 +21,14 @@ type List struct {
 	// Fault is set if the list cannot be read.
 	Fault *finding.Finding
 
-	file *manifest.File
+	file *workspace.File
 	// envelope is the parsed list, which may lack the items. inFile turns its offsets into the file's.
 	envelope *yamltree.Document
 	inFile   func(offset int) int
 }
 
 // Detect returns nil unless the one document of the one input is a ResourceList.
-func Detect(files manifest.Files) *List {
+func Detect(files []*workspace.File) *List {
 	if len(files) != 1 || len(files[0].Documents) != 1 {
 		return nil
 	}
@@ -42,7 +42,7 @@ func Detect(files manifest.Files) *List {
 }
 
 // parseWhole is Detect for a document whose items could not be cut out.
-func parseWhole(file *manifest.File, piece krm.Piece) *List {
+func parseWhole(file *workspace.File, piece krm.Piece) *List {
 	text := piece.In(file.Text)
 	header, sure := krm.Sniff(file.Text, piece)
 	if sure && !header.IsResourceList() || !strings.Contains(text, krm.ResourceList) {

@@ -1,29 +1,30 @@
 package inventory
 
 import (
-	"cmp"
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // readManifests reads the volumes and runtime classes among files that are mostly about other things,
 // and with withNodes also the nodes and pools.
-func readManifests(files manifest.Files, withNodes bool) ([]nodes.File, []finding.Finding) {
-	resources := files.OfKind(nodes.Kinds(withNodes)...)
+func readManifests(inputs *workspace.Workspace, withNodes bool) ([]nodes.File, []finding.Finding) {
+	resources := inputs.OfKind(nodes.Kinds(withNodes)...)
 	var findings []finding.Finding
 	if withNodes {
-		findings = append(unparsedNodes(files), unappliedPatches(files, resources)...)
+		findings = append(unparsedNodes(inputs), unappliedPatches(inputs, resources)...)
 	}
 	var read []nodes.File
 	for _, resource := range resources {
-		name := fileOf(resource)
-		object, fault := readResource(resource, resource.IsPatch())
+		name := resource.FileName()
+		object, fault := readResource(resource, inputs.IsPatch(resource))
 		if fault != nil {
 			findings = append(findings, fault.In(name))
 			continue
@@ -33,17 +34,9 @@ func readManifests(files manifest.Files, withNodes bool) ([]nodes.File, []findin
 	return read, findings
 }
 
-// fileOf is what findings call the file of a resource.
-func fileOf(resource *manifest.Resource) string {
-	if resource.FromHost {
-		return cmp.Or(krm.HostPath(resource.Root), resource.File.Name)
-	}
-	return resource.File.Name
-}
-
 // readResource leaves out a patch, and a resource that a template shapes. That is worth a warning for a node or pool,
 // as every verdict depends on it. A volume or class that is left out is like one that is not among the inputs.
-func readResource(resource *manifest.Resource, isPatch bool) (nodes.Object, *finding.Finding) {
+func readResource(resource *workspace.Resource, isPatch bool) (nodes.Object, *finding.Finding) {
 	isNodes := nodes.DescribesNodes(resource.Header)
 	isTemplated := templateShapes(resource)
 	switch {
@@ -62,7 +55,7 @@ func readResource(resource *manifest.Resource, isPatch bool) (nodes.Object, *fin
 }
 
 // templateShapes reports whether a template decides more of what is read than single values, which may be anything.
-func templateShapes(resource *manifest.Resource) bool {
+func templateShapes(resource *workspace.Resource) bool {
 	if !resource.Template.HasExpressions() {
 		return false
 	}
@@ -86,4 +79,32 @@ func asWritten(n *yamltree.Node, template *mask.Template) *yamltree.Node {
 		restored.Content = append(restored.Content, asWritten(child, template))
 	}
 	return restored
+}
+
+var namesNodeKind = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`kind["']?:\s*["']?(Node|NodeList|NodePool|ClusterConfig)\b`)
+})
+
+// unparsedNodes reports the nodes and pools that OfKind leaves out because they do not parse.
+func unparsedNodes(inputs *workspace.Workspace) []finding.Finding {
+	var findings []finding.Finding
+	for _, file := range inputs.Files {
+		_, faults := file.Parse(func(header krm.Header, sure bool, text string) bool {
+			if sure && !header.IsList() {
+				return nodes.DescribesNodes(header)
+			}
+			return namesNodeKind().MatchString(text)
+		})
+		for _, fault := range faults {
+			if fault.Templated {
+				fault.Finding.Message = templated("this node or pool").Message
+			}
+			findings = append(findings, fault.Finding)
+		}
+	}
+	return findings
+}
+
+func templated(what string) finding.Finding {
+	return finding.New(finding.Templated, "%s is not counted, as a template decides what it holds; give --nodes the template's output", what)
 }

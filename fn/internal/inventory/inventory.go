@@ -7,19 +7,19 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
 
 // Argument is one --nodes, a file or a folder.
 type Argument struct {
 	Name     string
 	IsFolder bool
-	Files    []manifest.Input
+	Files    []workspace.Input
 }
 
 // Load returns the cluster, which is nil if no node or pool is known, or if a finding is an error.
-func Load(c *config.Config, arguments []Argument, inputs manifest.Files) (*nodes.Cluster, []finding.Finding) {
+func Load(c *config.Config, arguments []Argument, inputs *workspace.Workspace) (*nodes.Cluster, []finding.Finding) {
 	if len(c.Nodes) == 0 && len(arguments) == 0 && !c.NodesFromInput {
 		return nil, nil
 	}
@@ -46,15 +46,12 @@ func Load(c *config.Config, arguments []Argument, inputs manifest.Files) (*nodes
 
 // ForBuild returns the cluster as the pods of one kustomize build meet it. A build gives claims
 // a namespace and other names, so those that were read from its files would match none of its pods.
-func ForBuild(cluster *nodes.Cluster, built []*manifest.Resource) *nodes.Cluster {
+func ForBuild(cluster *nodes.Cluster, built *workspace.Workspace) *nodes.Cluster {
 	if cluster == nil {
 		return nil
 	}
 	var objects []nodes.Object
-	for _, resource := range built {
-		if !slices.Contains(nodes.Kinds(false), resource.Header.Kind) {
-			continue
-		}
+	for _, resource := range built.OfKind(nodes.Kinds(false)...) {
 		// Load has reported the faults of the files, and a faulty volume ties no pod to a node.
 		if object, fault := readResource(resource, false); fault == nil {
 			objects = append(objects, object)
@@ -81,7 +78,7 @@ func (a Argument) read() ([]nodes.File, []finding.Finding) {
 }
 
 // readFiles is for files that were named as nodes. All of each must parse, and no parsed node is kept.
-func readFiles(inputs []manifest.Input) ([]nodes.File, []finding.Finding) {
+func readFiles(inputs []workspace.Input) ([]nodes.File, []finding.Finding) {
 	var files []nodes.File
 	for _, input := range inputs {
 		objects, err := nodes.Read(input.Data)
@@ -94,13 +91,12 @@ func readFiles(inputs []manifest.Input) ([]nodes.File, []finding.Finding) {
 }
 
 // readFolder reads as the inputs are read, since a folder may hold templates, patches and much else.
-func readFolder(inputs []manifest.Input) ([]nodes.File, []finding.Finding) {
-	opened := manifest.Open(inputs)
-	kustomize.Load(opened, func(string) bool { return false }) // It marks the patches.
-	for _, file := range opened {
+func readFolder(inputs []workspace.Input) ([]nodes.File, []finding.Finding) {
+	opened := kustomize.Load(workspace.Open(inputs), func(string) bool { return false }).Inputs
+	for _, file := range opened.Files {
 		if file.Stream == nil {
 			// The file cannot be decoded, and reading it by itself says why.
-			return readFiles([]manifest.Input{file.Input})
+			return readFiles([]workspace.Input{file.Input})
 		}
 	}
 	return readManifests(opened, true)

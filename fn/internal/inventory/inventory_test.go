@@ -10,9 +10,9 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
 
 const (
@@ -57,12 +57,12 @@ func TestFilesAmongOthers(t *testing.T) {
 		{name: "another kind that does not parse", text: "apiVersion: v1\nkind: ConfigMap\ndata: [a\n", fits: "w"},
 		{name: "another group's NodePool", text: strings.Replace(poolWithTeam("a"), "karpenter.sh", "example.com", 1), fits: "w"},
 	} {
-		inputs := []manifest.Input{{Name: "node.yaml", Data: []byte(node)}, {Name: "case.yaml", Data: []byte(test.text)}}
+		inputs := []workspace.Input{{Name: "node.yaml", Data: []byte(node)}, {Name: "case.yaml", Data: []byte(test.text)}}
 		if test.isPatch {
 			const fromHost = "metadata:\n  annotations: {config.kubernetes.io/path: %s}\n"
 			inputs[1].Data = []byte(strings.Replace(test.text, "metadata:\n", fmt.Sprintf(fromHost, "case.yaml"), 1))
 			listing := "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches: [{path: case.yaml}]\n" + fromHost
-			inputs = append(inputs, manifest.Input{Name: "k.yaml", Data: fmt.Appendf(nil, listing, "kustomization.yaml")})
+			inputs = append(inputs, workspace.Input{Name: "k.yaml", Data: fmt.Appendf(nil, listing, "kustomization.yaml")})
 		}
 		check := func(cluster *nodes.Cluster, findings []finding.Finding) {
 			fits := ""
@@ -77,16 +77,15 @@ func TestFilesAmongOthers(t *testing.T) {
 				assert.Equal(t, "case.yaml", findings[0].File, test.name)
 			}
 		}
-		opened := manifest.Open(inputs)
-		kustomize.Load(opened, nil)
+		opened := kustomize.Load(workspace.Open(inputs), nil).Inputs
 		check(Load(&config.Config{NodesFromInput: true}, nil, opened))
-		check(Load(&config.Config{}, []Argument{{Name: "folder", IsFolder: true, Files: inputs}}, nil))
+		check(Load(&config.Config{}, []Argument{{Name: "folder", IsFolder: true, Files: inputs}}, workspace.Open(nil)))
 	}
 }
 
 func TestInputsAreNotReadWithoutNodes(t *testing.T) {
 	const badVolume = "apiVersion: v1\nkind: PersistentVolume\nmetadata: {name: v}\nspec: {nodeAffinity: 1}\n"
-	inputs := manifest.Open([]manifest.Input{{Data: []byte(node + "---\n" + badVolume)}})
+	inputs := workspace.Open([]workspace.Input{{Data: []byte(node + "---\n" + badVolume)}})
 
 	cluster, findings := Load(&config.Config{}, nil, inputs)
 	assert.Nil(t, cluster)
@@ -99,13 +98,13 @@ func TestInputsAreNotReadWithoutNodes(t *testing.T) {
 }
 
 func TestABuildsObjectsWin(t *testing.T) {
-	class := func(team string) manifest.Files {
+	class := func(team string) *workspace.Workspace {
 		text := "{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: r}, scheduling: {nodeSelector: {team: " + team + "}}}"
-		return manifest.Open([]manifest.Input{{Data: []byte(text)}})
+		return workspace.Open([]workspace.Input{{Data: []byte(text)}})
 	}
 	entries := []nodes.Node{{Name: "a", Labels: map[string]string{"team": "a"}}, {Name: "b", Labels: map[string]string{"team": "b"}}}
 	ofFiles, _ := Load(&config.Config{Nodes: entries}, nil, class("a"))
-	ofBuild := ForBuild(ofFiles, class("b")[0].Resources())
+	ofBuild := ForBuild(ofFiles, class("b"))
 
 	pod := &schedule.Placement{RuntimeClassName: "r"}
 	assert.Equal(t, []string{"b"}, ofFiles.Names(ofBuild.Judge(nodes.Edit{Before: pod, After: pod}).After))

@@ -12,7 +12,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
 
 func TestAPatchOfAPoolIsNotVerified(t *testing.T) {
@@ -46,15 +46,15 @@ func TestAPatchOfAPoolIsNotVerified(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			folder, err := filepath.EvalSymlinks(t.TempDir())
 			require.NoError(t, err)
-			write := func(name, text string) manifest.Input {
-				input := manifest.Input{Name: name, Path: filepath.Join(folder, name), Data: []byte(text)}
+			write := func(name, text string) workspace.Input {
+				input := workspace.Input{Name: name, Path: filepath.Join(folder, name), Data: []byte(text)}
 				require.NoError(t, os.WriteFile(input.Path, input.Data, 0o600))
 				return input
 			}
 			kustomization := write("kustomization.yaml", "resources: [pool.yaml]\n"+test.kustomization)
-			kustomization.Kustomizes = []manifest.Folder{{Name: ".", Path: folder}}
-			files := manifest.Open([]manifest.Input{kustomization, write("other.yaml", test.other), write("pool.yaml", poolWithTeam("a"))})
-			kustomize.Load(files, nil)
+			kustomization.Kustomizes = []workspace.Folder{{Name: ".", Path: folder}}
+			files := workspace.Open([]workspace.Input{kustomization, write("other.yaml", test.other), write("pool.yaml", poolWithTeam("a"))})
+			files = kustomize.Load(files, nil).Inputs
 
 			_, findings := Load(&config.Config{NodesFromInput: true}, nil, files)
 			if test.file == "" {

@@ -91,3 +91,8 @@ func PossibleKinds(header Header, sure bool, text string) []string {
 	}
 	return GuessKinds(text)
 }
+
+// HasLine reports whether a line of the text starts with the prefix.
+func HasLine(text, prefix string) bool {
+	return strings.HasPrefix(text, prefix) || strings.Contains(text, "\n"+prefix)
+}

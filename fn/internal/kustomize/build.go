@@ -9,16 +9,20 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
+	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // source is a resource in a file that holds a pod.
 type source struct {
 	*document
-	// alone is what the run would make of it without a build.
-	alone manifest.Outcome
+	// choices are the rules that match it without a build.
+	choices policy.Choices
+	// outcome is what the run makes of it in its file.
+	outcome workspace.Outcome
 	// pods are what the builds make of it, and deployed those of them that count as deployed.
 	pods, deployed []*builtPod
 	// first is its stage before any patch.
@@ -36,6 +40,8 @@ type build struct {
 	uses      []*patchUse
 	obstacles []obstacle
 	needed    kindFilter
+	// setting is that of its pods.
+	setting place.Setting
 
 	// isBuilt is set once the tree has built as it came, and err if that has failed.
 	isBuilt bool
@@ -49,9 +55,11 @@ type build struct {
 // builtPod is a resource of a build that holds a pod.
 type builtPod struct {
 	build *build
-	// resource is as it was built before the edit, and outcome what the run makes of that.
-	resource *manifest.Resource
-	outcome  manifest.Outcome
+	// resource is as it was built before the edit, and choices are the rules that match it.
+	resource *workspace.Resource
+	choices  policy.Choices
+	// outcome is what the run makes of it. It is worked out only for a pod that is checked.
+	outcome *workspace.Outcome
 	// source is nil if the resource has lost its mark. It then has no steps.
 	source *source
 	steps  []step
@@ -64,10 +72,15 @@ type builtPod struct {
 // wanted is what the pod is to build to.
 func (p *builtPod) wanted() *yamltree.Node { return cmp.Or(p.outcome.Root, p.resource.Root) }
 
+// isChecked is false in a base whose overlays get other rules, as it cannot serve both them and itself.
+func (p *builtPod) isChecked() bool {
+	return p.isDeployed || p.last != nil && p.choices.AgreeWith(p.last.choices)
+}
+
 func (p *builtPod) isAsWanted() bool { return patch.Same(p.resource.Root, p.wanted()) }
 
 func (p *builtPod) hasError() bool {
-	return slices.ContainsFunc(p.outcome.Findings, func(f manifest.At[finding.Finding]) bool {
+	return slices.ContainsFunc(p.outcome.Findings, func(f workspace.At[finding.Finding]) bool {
 		return f.Value.Severity == finding.Error && f.Value.Code != finding.PendingChange
 	})
 }
@@ -101,12 +114,12 @@ func (r *run) viewOf(b *build, changes *edits) *view {
 	return &view{FileSystem: filesys.MakeFsOnDisk(), tree: r.Tree, build: b, edits: changes}
 }
 
-// buildBefore builds the tree as it came, and has the editor say what each pod should become.
+// buildBefore builds the tree as it came, and finds its pods.
 func (r *run) buildBefore(b *build) error {
 	if b.err != nil {
 		return b.err
 	}
-	b.needed = b.neededKinds(r.AlsoKinds)
+	b.needed = b.neededKinds(nodes.Kinds(false))
 	marks, err := b.marked()
 	if err != nil {
 		return err
@@ -141,9 +154,9 @@ func repeatsSource(built []*yamltree.Node) bool {
 	return false
 }
 
-// readBuilt sorts the built resources into pods and others, and edits the pods.
+// readBuilt sorts the built resources into pods and others.
 func (r *run) readBuilt(b *build, built []*yamltree.Node, byKustomization bool) error {
-	resources := make([]*manifest.Resource, len(built))
+	resources := make([]*workspace.Resource, len(built))
 	marks := make([]map[string]string, len(built))
 	for i, marked := range built {
 		root, found := takeMarks(marked)
@@ -151,30 +164,30 @@ func (r *run) readBuilt(b *build, built []*yamltree.Node, byKustomization bool) 
 		if s := b.sourceOf(found); s != nil {
 			origin = s.document
 		}
-		resource, err := origin.resource.With(root)
+		resource, err := origin.resource.Built(root)
 		if err != nil {
 			return err
 		}
-		resource.Choices = policy.Choices{}
 		resources[i] = resource
 		marks[i] = found
 	}
 
-	editor := r.EditorFor(resources)
+	b.setting = place.Setting{Inputs: r.Setting.Inputs.OfBuild(resources)}
+	b.setting.Cluster = r.ClusterOf(b.setting.Inputs)
 	b.othersMarks = map[string]bool{}
 	for i, resource := range resources {
 		pod := &builtPod{build: b, resource: resource, source: b.sourceOf(marks[i])}
-		if editor.Concerns(resource.Header, resource.Template.Source) {
-			pod.outcome = editor.Edit(resource)
-		}
-		if pod.source == nil && !holdsPod(pod.outcome) {
+		if pod.source == nil && (!r.Concerns(resource.Header, resource.Template.Source) || !r.holdsPod(resource, b.setting)) {
 			b.others = append(b.others, resource.Root)
 			for mark := range marks[i] {
 				b.othersMarks[mark] = true
 			}
 			continue
 		}
-		if pod.source != nil {
+		pod.choices = r.Choose(resource, b.setting)
+		if pod.source == nil {
+			pod.outcome = new(r.placeBuilt(resource, b.setting, nil))
+		} else {
 			trace := tracer{source: pod.source, marks: marks[i], byKustomization: byKustomization}
 			trace.through(b.kustomization)
 			pod.steps = trace.steps
@@ -184,8 +197,22 @@ func (r *run) readBuilt(b *build, built []*yamltree.Node, byKustomization bool) 
 	return nil
 }
 
-// holdsPod reports whether a resource is a workload, or has the record of a tracked run to take back.
-func holdsPod(outcome manifest.Outcome) bool { return outcome.Workloads > 0 || outcome.Root != nil }
+// placeBuilt returns what the run makes of a built resource. Its source decides what other resources get,
+// such as a ConfigMap with values. If the build needs something else of them, the resource has to override that.
+func (r *run) placeBuilt(resource *workspace.Resource, setting place.Setting, source *workspace.Outcome) workspace.Outcome {
+	outcome := r.edit(resource, setting).Outcome
+	if len(outcome.Others) == 0 {
+		return outcome
+	}
+	if source != nil {
+		setting.Inputs = setting.Inputs.With(workspace.Outcome{Resource: source.Resource, Others: source.Others})
+	}
+	if setting.Inputs.Has(outcome.Others) {
+		return outcome
+	}
+	setting.KeepsOthers = true
+	return r.edit(resource, setting).Outcome
+}
 
 func (b *build) sourceOf(marks map[string]string) *source {
 	index, err := strconv.Atoi(marks[sourceMark])

@@ -1,10 +1,12 @@
 package kustomize
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
+	"github.com/setscheduling/set-scheduling/fn/internal/secret"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -54,9 +56,7 @@ func (r *run) checkBuild(b *build, changes *edits) []difference {
 		}
 	}
 	for _, pod := range b.pods {
-		// A base is checked only if its overlays get the same rules, as it cannot serve both them and itself otherwise.
-		agreesWithOverlays := pod.last != nil && pod.outcome.Choices.AgreeWith(pod.last.choices)
-		if pod.isDeployed || agreesWithOverlays {
+		if pod.isChecked() {
 			compare(pod, pod.wanted())
 		}
 	}
@@ -119,7 +119,7 @@ func (d *difference) finding() finding.Finding {
 	name := d.build.kustomization.label()
 	if d.err != nil {
 		return finding.New(finding.OverlayDiffers,
-			"%s would no longer build: %v; make it independent of the fields that change, %s", name, d.err, byHand)
+			"%s would no longer build: %s; make it independent of the fields that change, %s", name, d.build.quote(d.err.Error()), byHand)
 	}
 	if d.got == nil {
 		return finding.New(finding.OverlayDiffers,
@@ -135,11 +135,35 @@ func (d *difference) finding() finding.Finding {
 	if change.Appended {
 		want = yamltree.NewSequence(append(slices.Clone(got.Items()), want)...)
 	}
-	return finding.New(finding.OverlayDiffers,
-		"%s would build it with %s in %s, not %s; %s", name, spell(got), change.Path, spell(want), wayOut)
+	values := d.build.quote(fmt.Sprintf("%s in %s, not %s", shortened(got), change.Path, shortened(want)))
+	if d.resource.Kind == "Secret" {
+		values = notQuoted
+	}
+	return finding.New(finding.OverlayDiffers, "%s would build it with %s; %s", name, values, wayOut)
 }
 
-func spell(value *yamltree.Node) string {
+const notQuoted = "(not shown, as it may quote a Secret)"
+
+// quote returns a text that comes from a build, unless that may show something of its Secrets.
+func (b *build) quote(text string) string {
+	words := secret.Vocabulary{}
+	for f := range b.files {
+		words.Add(secret.Source{Text: f.Text})
+	}
+	for _, k := range b.parts {
+		for _, written := range secret.GeneratorFiles(k.document.file.Text) {
+			if data, err := readRegular(k.locate(written).path); err == nil { // What cannot be read cannot be quoted.
+				words.Add(secret.Source{Text: string(data), IsGenerated: true})
+			}
+		}
+	}
+	if words.MayBeQuotedBy(text) {
+		return notQuoted
+	}
+	return text
+}
+
+func shortened(value *yamltree.Node) string {
 	if value.IsNull() {
 		return "nothing"
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	yamldoc "github.com/setscheduling/set-scheduling/fn/internal/yaml/document"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
@@ -17,7 +17,7 @@ type document struct {
 	root *yamltree.Node
 	// file and resource are those of the outermost document, and at is where that holds this one.
 	file     *file
-	resource *manifest.Resource
+	resource *workspace.Resource
 	at       yamltree.Path
 	// nested are its strings that have been read as documents.
 	nested []*nested
@@ -27,11 +27,10 @@ type document struct {
 type nested struct {
 	at        yamltree.Path
 	text      string
-	pieces    []krm.Piece
 	documents []*document
 }
 
-func newDocument(f *file, resource *manifest.Resource) *document {
+func newDocument(f *file, resource *workspace.Resource) *document {
 	return &document{root: resource.Root, file: f, resource: resource}
 }
 
@@ -43,12 +42,12 @@ func (d *document) documentsIn(path yamltree.Path) []*document {
 		}
 	}
 	text := d.root.At(path).Text()
-	inner := &nested{at: path, text: text, pieces: krm.Split(text)}
+	inner := &nested{at: path, text: text}
 	at := d.at
 	if at == nil {
 		at = path
 	}
-	for _, piece := range inner.pieces {
+	for _, piece := range krm.Split(text) {
 		parsed, fault := mask.Parse(piece.In(text))
 		if fault != nil {
 			return nil
@@ -84,7 +83,7 @@ func (e *edits) rootOf(d *document) *yamltree.Node { return cmp.Or(e.roots[d], d
 func (e *edits) wanted(d *document) (*yamltree.Node, error) {
 	root := e.rootOf(d)
 	for _, inner := range d.nested {
-		text, err := editStream(inner.text, inner.pieces, func(i int, _ *yamltree.Node) (*yamltree.Node, error) {
+		text, err := editStream(inner.text, func(i int, _ *yamltree.Node) (*yamltree.Node, error) {
 			return e.wanted(inner.documents[i])
 		})
 		if err != nil {
@@ -114,9 +113,9 @@ func withoutItem(root *yamltree.Node, path yamltree.Path) *yamltree.Node {
 type documentEdit func(i int, root *yamltree.Node) (*yamltree.Node, error)
 
 // editStream edits each document of a text.
-func editStream(text string, pieces []krm.Piece, want documentEdit) (string, error) {
+func editStream(text string, want documentEdit) (string, error) {
 	var all []yamledit.Splice
-	for i, piece := range pieces {
+	for i, piece := range krm.Split(text) {
 		var wantErr error
 		splices, err := yamldoc.Edit(mask.Parser{}, piece.In(text), "\n", func(parsed *mask.Template) *yamltree.Node {
 			var root *yamltree.Node

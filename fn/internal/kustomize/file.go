@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
 
 // file is an input, or a file outside the given paths that a kustomization names.
 type file struct {
-	*manifest.File
+	*workspace.File
 	// writable is false outside the given paths.
 	writable bool
 	// documents are all that it holds. They are read only from a kustomization, a patch or a transformer.
@@ -21,12 +21,18 @@ type file struct {
 }
 
 func (f *file) parse() []*document {
-	if f.documents == nil && len(f.Documents) > 0 {
-		for _, resource := range f.Resources() {
+	if f.documents == nil && !f.IsBlank {
+		resources, _ := f.Resources()
+		for _, resource := range resources {
 			f.documents = append(f.documents, newDocument(f, resource))
 		}
 	}
 	return f.documents
+}
+
+func (f *file) parses() bool {
+	_, faults := f.Resources()
+	return len(faults) == 0
 }
 
 // reference is a path in a kustomization.
@@ -67,8 +73,8 @@ func (t *Tree) open(ref reference) *file {
 	if err != nil {
 		return nil // The kustomization then does not build, which is reported.
 	}
-	input := manifest.Input{Name: ref.name, Path: ref.path, Data: data}
-	opened := &file{File: manifest.Open([]manifest.Input{input})[0], writable: t.isGiven(ref.path)}
+	input := workspace.Input{Name: ref.name, Path: ref.path, Data: data}
+	opened := &file{File: workspace.OpenFile(input), writable: t.isGiven(ref.path)}
 	t.add(opened)
 	if opened.writable {
 		t.Found = append(t.Found, opened.File)

@@ -9,10 +9,11 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -24,53 +25,79 @@ type guessedBase struct {
 	namespace string
 	// isEdited is false if the run does not reach them.
 	isEdited bool
+	// isPlaced is set if each is known to get all that the config has for it.
+	isPlaced bool
+	// isInput is set if they can only be among the inputs, and so can be looked up.
+	isInput bool
 }
 
 // guess is a patch that was mended without a build.
 type guess struct {
 	root    *yamltree.Node
 	changed bool
-	// isForPod is set if the base is of a kind that holds a pod.
-	isForPod bool
+	// states is empty unless the base is of a kind that holds a pod.
+	states   place.States
 	findings []finding.Finding
 	pods     []explain.Pod
 }
 
 // guess mends a patch by a base that it makes up. The patch stands in the holder.
-func (e *Editor) guess(holder *manifest.Resource, root *yamltree.Node, base guessedBase) guess {
+// A base that cannot be seen may lack the tolerations, so its patch gains no node constraint.
+func (s *Solver) guess(holder *workspace.Resource, root *yamltree.Node, base guessedBase) guess {
+	whole := s.guessWith(holder, root, base, nil)
+	if !whole.changed || base.isPlaced || base.isInput && s.arePlaced(s.baseID(root, base)) {
+		return whole
+	}
+	result := s.guessWith(holder, root, base, &policy.Reason{})
+	if !yamltree.Equal(result.root, whole.root) {
+		result.findings = append(result.findings, finding.New(finding.NotVerified,
+			"the patch keeps the config's node constraints from the pod, and did not get them, as its base cannot be seen and may lack "+
+				"the tolerations; add them by hand, or move the patch into a kustomization"))
+	}
+	return result
+}
+
+// arePlaced reports whether the inputs have workloads of a kind and perhaps a name, and each gets all that the config has for it.
+func (s *Solver) arePlaced(id finding.Resource) bool {
+	var states place.States
+	for _, resource := range s.Setting.Inputs.Visible(id.Kind) {
+		isMeant := id.Name == "" || id.Name == resource.ID().Name
+		if isMeant && !s.Setting.Inputs.IsPatch(resource) && !s.isLoosePatch(resource) {
+			states |= s.Place(resource, s.Setting).States
+		}
+	}
+	return states == place.Placed
+}
+
+func (s *Solver) guessWith(holder *workspace.Resource, root *yamltree.Node, base guessedBase, noNodeConstraints *policy.Reason) guess {
 	result := guess{root: root}
-	id := e.baseID(root, base)
-	fragment := &manifest.Fragment{KindIsUnknown: id.Kind == ""}
-	if fragment.KindIsUnknown {
+	id := s.baseID(root, base)
+	setting := s.Setting
+	setting.Patch = &place.Patch{KindIsUnknown: id.Kind == ""}
+	setting.NoNodeConstraints = noNodeConstraints
+	if id.Kind == "" {
 		id.APIVersion, id.Kind = kindByShape(root)
 	}
 	if id.Kind == "" {
 		return result
 	}
+
 	var notes []finding.Finding
-	var pods []manifest.At[explain.Pod]
-	rulesAreKnown := true
+	var pods []workspace.At[explain.Pod]
 	edit := func(madeUp *yamltree.Node) *yamltree.Node {
-		resource, err := holder.With(madeUp)
+		resource, err := holder.Built(madeUp)
 		if err != nil {
 			return madeUp // It is a part of a patch that has parsed, so only a limit can stop it.
 		}
-		resource.Fragment = fragment
-		resource.Choices = policy.Choices{}
-		// The first edit only tells which rules may match. The second applies those that are sure to.
-		surest, certain := e.Edit(resource).Choices.Surest()
-		resource.Choices = surest
-		outcome := e.Edit(resource)
-
-		rulesAreKnown = rulesAreKnown && certain
-		result.isForPod = result.isForPod || len(surest) > 0
-		pods = outcome.Pods
-		for _, f := range outcome.Findings {
+		placed := s.edit(resource, setting)
+		result.states |= placed.States
+		pods = placed.Pods
+		for _, f := range placed.Findings {
 			notes = append(notes, f.Value)
 		}
-		return cmp.Or(outcome.Root, madeUp)
+		return cmp.Or(placed.Root, madeUp)
 	}
-	blind := patch.Blind{Header: resourceWith(id), Edit: edit, Renames: e.renames, BaseIsEdited: base.isEdited}
+	blind := patch.Blind{Header: resourceWith(id), Edit: edit, Renames: s.renames(), BaseIsEdited: base.isEdited}
 	mended := blind.Mend(root)
 	if !yamltree.Equal(mended, root) {
 		result.root = mended
@@ -81,7 +108,7 @@ func (e *Editor) guess(holder *manifest.Resource, root *yamltree.Node, base gues
 		result.pods = append(result.pods, result.explain(pod.Value))
 	}
 	result.findings = aboutThePatch(notes, result.changed)
-	if !rulesAreKnown && patch.Replaces(root) {
+	if result.states&place.Unsure != 0 && patch.Replaces(root) {
 		result.findings = append(result.findings, finding.New(finding.NotVerified,
 			"the patch replaces a scheduling field, and what a rule adds to that is lost, as the patch does not tell which rules match; "+
 				"name the workload in its target, or move the patch into a kustomization"))
@@ -129,14 +156,14 @@ func aboutThePatch(notes []finding.Finding, changed bool) []finding.Finding {
 }
 
 // baseID is what a patch or its target tells of the resource that it applies to. The rest is empty.
-func (e *Editor) baseID(root *yamltree.Node, base guessedBase) finding.Resource {
+func (s *Solver) baseID(root *yamltree.Node, base guessedBase) finding.Resource {
 	id := idOf(root)
 	if base.target != nil {
 		// Beside a target, a merge patch's own header is only there to make it well-formed.
 		id.Kind = plainText(base.target.Get("kind"))
 		id.Name = plainText(base.target.Get("name"))
 		id.Namespace = plainText(base.target.Get("namespace"))
-		id.APIVersion = e.apiVersionOf(id.Kind, base.target)
+		id.APIVersion = s.apiVersionOf(id.Kind, base.target)
 	}
 	id.Namespace = cmp.Or(base.namespace, id.Namespace)
 	return id
@@ -157,12 +184,12 @@ func plainText(field *yamltree.Node) string {
 }
 
 // apiVersionOf completes a target's group and version from the catalogue.
-func (e *Editor) apiVersionOf(kind string, target *yamltree.Node) string {
+func (s *Solver) apiVersionOf(kind string, target *yamltree.Node) string {
 	group := target.Get("group").Text()
 	version := target.Get("version").Text()
-	entries := e.catalogue.ByKind(kind)
+	entries := s.Config.Catalogue.ByKind(kind)
 	i := slices.IndexFunc(entries, func(entry *sites.Entry) bool { return group == "" || entry.Group == group })
-	if builtIn := e.catalogue.BuiltInKind(kind); builtIn != nil && group == "" {
+	if builtIn := s.Config.Catalogue.BuiltInKind(kind); builtIn != nil && group == "" {
 		group = builtIn.Group
 	} else if i >= 0 {
 		group = entries[i].Group

@@ -7,13 +7,14 @@ import (
 	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// markHostPatches finds the patch files of the kustomizations that a host passes in, by their path annotations.
-func markHostPatches(inputs manifest.Files) {
+// hostPatches finds the patch files of the kustomizations that a host passes in, by their path annotations.
+func hostPatches(inputs *workspace.Workspace) map[string]bool {
 	patches := map[string]bool{}
 	for _, listing := range inputs.OfKind("Kustomization", "Component") {
 		group, _ := listing.Header.GroupVersion()
@@ -21,42 +22,26 @@ func markHostPatches(inputs manifest.Files) {
 		if group != krm.KustomizeGroup || file == "" {
 			continue
 		}
-		for _, key := range patchFields {
-			for _, entry := range listing.Root.Get(key).Items() {
-				if entry.IsMapping() {
-					entry = entry.Get("path")
-				}
-				patches[path.Join(path.Dir(file), entry.Text())] = true
-			}
+		for _, entry := range patch.InKustomization(listing.Root, nil) {
+			patches[path.Join(path.Dir(file), entry.File)] = true
 		}
 	}
-	for _, input := range inputs {
-		input.HostPatches = patches
-	}
-}
-
-// loosePatches recognises a patch that a host passes in without its kustomization. kpt does so, as a kustomization
-// seldom has the name that would make it a resource.
-type loosePatches struct {
-	inputs    manifest.Files
-	catalogue *sites.Catalogue
-
-	// complete has each built-in workload that could be applied by itself.
-	complete     map[kindAndName]bool
-	completeOnce sync.Once
+	return patches
 }
 
 type kindAndName struct{ kind, name string }
 
 var patchInPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|[^a-z])patch`) })
 
-// isPatch errs towards no, since a workload that is taken for a patch goes without its constraints.
-func (l *loosePatches) isPatch(resource *manifest.Resource) bool {
+// isLoosePatch recognises a patch that a host passes in without its kustomization. kpt does so, as a kustomization
+// seldom has the name that would make it a resource. It errs towards no, since a workload that is taken for a patch
+// goes without its constraints.
+func (s *Solver) isLoosePatch(resource *workspace.Resource) bool {
 	file := krm.HostPath(resource.Root)
-	if file == "" || resource.Choices != nil {
+	if file == "" {
 		return false
 	}
-	pod := l.builtInPod(resource)
+	pod := s.builtInPod(resource)
 	switch {
 	case hasDirective(resource.Root.Get("spec")) || resource.Root.Get("$patch") != nil:
 		return true
@@ -64,14 +49,13 @@ func (l *loosePatches) isPatch(resource *manifest.Resource) bool {
 		return false
 	default:
 		lacksContainers := pod.Get("containers") == nil && resource.Header.Kind != "Pod"
-		return lacksContainers || patchInPath().MatchString(file) || l.hasCompleteNamesake(resource)
+		return lacksContainers || patchInPath().MatchString(file) || s.hasCompleteNamesake(resource)
 	}
 }
 
 // builtInPod is the pod spec of one of Kubernetes' own workloads. It is empty if that has none, and nil for other kinds.
-func (l *loosePatches) builtInPod(resource *manifest.Resource) *yamltree.Node {
-	group, version := resource.Header.GroupVersion()
-	entry := l.catalogue.Lookup(group, version, resource.Header.Kind)
+func (s *Solver) builtInPod(resource *workspace.Resource) *yamltree.Node {
+	entry := s.Config.Catalogue.For(resource.Header)
 	if entry == nil || !entry.IsBuiltIn() || len(entry.Pods) == 0 {
 		return nil
 	}
@@ -82,23 +66,26 @@ func (l *loosePatches) builtInPod(resource *manifest.Resource) *yamltree.Node {
 }
 
 // isComplete reports whether a workload has the images and the selector that the API server asks for.
-func isComplete(resource *manifest.Resource, pod *yamltree.Node) bool {
+func isComplete(resource *workspace.Resource, pod *yamltree.Node) bool {
 	containers := pod.Get("containers").Items()
 	lacksImage := slices.ContainsFunc(containers, func(container *yamltree.Node) bool { return container.Get("image") == nil })
 	lacksSelector := resource.Header.APIVersion == "apps/v1" && resource.Root.Get("spec", "selector") == nil
 	return len(containers) > 0 && !lacksImage && !lacksSelector
 }
 
-func (l *loosePatches) hasCompleteNamesake(resource *manifest.Resource) bool {
-	l.completeOnce.Do(func() {
-		l.complete = map[kindAndName]bool{}
-		for _, other := range l.inputs.OfKind("Pod", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob") {
-			if pod := l.builtInPod(other); pod != nil && isComplete(other, pod) {
-				l.complete[kindAndName{other.Header.Kind, other.ID().Name}] = true
+func (s *Solver) hasCompleteNamesake(resource *workspace.Resource) bool {
+	type completeWorkloads struct{}
+	inputs := s.Setting.Inputs
+	complete := workspace.Index(inputs, completeWorkloads{}, func() map[kindAndName]bool {
+		complete := map[kindAndName]bool{}
+		for _, other := range inputs.OfKind("Pod", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob") {
+			if pod := s.builtInPod(other); pod != nil && isComplete(other, pod) {
+				complete[kindAndName{other.Header.Kind, other.ID().Name}] = true
 			}
 		}
+		return complete
 	})
-	return l.complete[kindAndName{resource.Header.Kind, resource.ID().Name}]
+	return complete[kindAndName{resource.Header.Kind, resource.ID().Name}]
 }
 
 func hasDirective(n *yamltree.Node) bool {

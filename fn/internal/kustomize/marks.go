@@ -58,7 +58,7 @@ func (u *patchUse) addMarks(marks *edits) error {
 	if len(pieces) == 0 {
 		return nil
 	}
-	text, err := editStream(u.text, pieces, func(i int, root *yamltree.Node) (*yamltree.Node, error) {
+	text, err := editStream(u.text, func(i int, root *yamltree.Node) (*yamltree.Node, error) {
 		if len(pieces) != len(u.documents) || root.IsEmpty() || root.Kind == yamltree.Scalar {
 			return root, nil // It is a List, or no patch.
 		}
@@ -68,13 +68,13 @@ func (u *patchUse) addMarks(marks *edits) error {
 		return err
 	}
 	holder := marks.rootOf(u.holder)
-	if u.pathAt != nil {
+	if u.FileAt != nil {
 		text = untrimmable(text)
-		if !slices.Equal(u.pathAt, u.inlineAt) {
-			holder = holder.With(u.pathAt, nil)
+		if !slices.Equal(u.FileAt, u.InlineAt) {
+			holder = holder.With(u.FileAt, nil)
 		}
 	}
-	marks.roots[u.holder] = holder.With(u.inlineAt, yamltree.String(text))
+	marks.roots[u.holder] = holder.With(u.InlineAt, yamltree.String(text))
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -38,7 +39,7 @@ func missing(entry string) obstacle {
 
 func plugin(entry string) obstacle {
 	name := entry
-	if isInline(entry) {
+	if patch.IsInline(entry) {
 		name = "an inline config"
 	}
 	return obstacle{entry: entry, why: name + " is a plugin, or needs a program or the network"}
@@ -61,7 +62,7 @@ var remotePath = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(git::|[a-z][a-z0-9+.-]*://|[a-z][a-z0-9-]*@|github\.com[/:])|(^|=)https?:`)
 })
 
-func isRemote(entry string) bool { return !isInline(entry) && remotePath().MatchString(entry) }
+func isRemote(entry string) bool { return !patch.IsInline(entry) && remotePath().MatchString(entry) }
 
 // builtin is the API version of kustomize's own transformers and generators.
 const builtin = "builtin"
@@ -97,7 +98,7 @@ func (k *kustomization) noteOtherObstacles(spec *types.Kustomization) {
 
 // dropFiles takes each file that drop accepts out of the fields that can only name a file.
 func dropFiles(spec *types.Kustomization, drop func(entry string) bool) {
-	dropsPatch := func(patch types.Patch) bool { return patch.Path != "" && drop(patch.Path) }
+	dropsPatch := func(entry types.Patch) bool { return entry.Path != "" && drop(entry.Path) }
 	spec.Patches = slices.DeleteFunc(spec.Patches, dropsPatch)
 	spec.PatchesJson6902 = slices.DeleteFunc(spec.PatchesJson6902, dropsPatch)
 	spec.PatchesStrategicMerge = slices.DeleteFunc(spec.PatchesStrategicMerge, func(entry types.PatchStrategicMerge) bool {
@@ -142,7 +143,7 @@ func (k *kustomization) dropObstacles(spec *types.Kustomization) {
 func tolerateMissing(spec *types.Kustomization, read func(path string) ([]byte, error)) error {
 	var patches []types.Patch
 	for _, entry := range spec.PatchesStrategicMerge {
-		if isInline(string(entry)) {
+		if patch.IsInline(string(entry)) {
 			patches = append(patches, types.Patch{Patch: string(entry)})
 		} else {
 			patches = append(patches, types.Patch{Path: string(entry)})

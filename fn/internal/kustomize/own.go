@@ -17,7 +17,7 @@ import (
 const ownComment = "# Kept up to date by set-scheduling.\n"
 
 func (u *patchUse) isOwn() bool {
-	return u.pathAt == nil && u.holder == u.owner.document && strings.HasPrefix(u.text, ownComment)
+	return u.FileAt == nil && u.holder == u.owner.document && strings.HasPrefix(u.text, ownComment)
 }
 
 // rewriteOwn writes a patch of an earlier run anew, so that it holds nothing that is no longer needed.
@@ -53,7 +53,7 @@ func (r *run) withOwnPatches(planned *edits) *edits {
 		default:
 			// The pod could not be traced to its source, so it has no stage to correct.
 			operations := yamltree.NewSequence(patch.Operations(changes)...)
-			all.addOwnPatch(pod.build.kustomization, patchesField, targetOfBuilt(pod), operations)
+			all.addOwnPatch(pod.build.kustomization, patch.PatchesField, targetOfBuilt(pod), operations)
 		}
 	}
 	for _, s := range r.sources {
@@ -86,9 +86,9 @@ func (r *run) giveOwnPatch(all *edits, end *stage, changes []patch.Change) {
 	for last.isIn(k, transformersField) {
 		last = last.parent
 	}
-	field := patchesField
-	if last.isIn(k, jsonPatchesField) {
-		field = jsonPatchesField
+	field := patch.PatchesField
+	if last.isIn(k, patch.JSONPatchesField) {
+		field = patch.JSONPatchesField
 	}
 	want := patch.With(last.edited, changes)
 	if last.isIn(k, field) && last.use.isOwn() {
@@ -133,7 +133,7 @@ func (r *run) targetAt(end *stage, field string) *yamltree.Node {
 	var renamers []*kustomization
 	for at := end; at != nil; at = at.parent {
 		// "patches" are applied before the kustomization's own prefix and namespace.
-		if at.end != nil && (at != end || field != patchesField) {
+		if at.end != nil && (at != end || field != patch.PatchesField) {
 			renamers = append(renamers, at.end)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -23,7 +24,7 @@ func (t *Tree) addPlugins(k *kustomization, spec *types.Kustomization) {
 	// kustomize runs the inline transformers before those in files.
 	for _, inline := range []bool{true, false} {
 		for i, entry := range spec.Transformers {
-			if isInline(entry) == inline {
+			if patch.IsInline(entry) == inline {
 				t.addTransformer(k, entry, yamltree.Path{}.Child(transformersField).Item(i))
 			}
 		}
@@ -36,15 +37,15 @@ func (t *Tree) addTransformer(k *kustomization, entry string, at yamltree.Path) 
 		k.obstacles = append(k.obstacles, plugin(entry))
 	}
 	for _, config := range configs {
-		for _, use := range usesInTransformer(config) {
-			t.addUse(use, k, at)
+		for _, entry := range patch.InTransformer(config.root) {
+			t.addUse(k, config, entry, at)
 		}
 	}
 }
 
 // configsOf reads the plugin configs that an entry has, or names. It reports false if it cannot tell them all.
 func (t *Tree) configsOf(k *kustomization, entry string, at yamltree.Path) ([]*document, bool) {
-	if isInline(entry) {
+	if patch.IsInline(entry) {
 		holder := k.document
 		if at == nil || holder.root.At(at).Text() != entry { // Nothing in it will be edited.
 			holder = &document{root: yamltree.String(entry), file: holder.file}
@@ -68,7 +69,7 @@ func (t *Tree) configsOf(k *kustomization, entry string, at yamltree.Path) ([]*d
 	}
 	var configs []*document
 	for _, f := range files {
-		if f == nil || len(f.parse()) < len(f.Documents) {
+		if f == nil || !f.parses() {
 			return nil, false
 		}
 		k.configFiles = append(k.configFiles, f)
@@ -81,27 +82,4 @@ func (t *Tree) configsOf(k *kustomization, entry string, at yamltree.Path) ([]*d
 func (k *kustomization) onlyListsFiles() bool {
 	rest := k.document.root.Set("apiVersion", nil).Set("kind", nil).Set("metadata", nil).Set("resources", nil)
 	return k.fault == nil && rest.IsEmpty() && len(k.bases)+len(k.obstacles) == 0
-}
-
-func usesInTransformer(config *document) []*patchUse {
-	if config.root.Get("apiVersion").Text() != builtin {
-		return nil
-	}
-	switch config.root.Get("kind").Text() {
-	case "PatchTransformer":
-		return []*patchUse{useInMapping(config, nil, "patch")}
-	case "PatchJson6902Transformer":
-		return []*patchUse{useInMapping(config, nil, "jsonOp")}
-	case "PatchStrategicMergeTransformer":
-		var uses []*patchUse
-		for i := range config.root.Get("paths").Items() {
-			uses = append(uses, useInString(config, yamltree.Path{}.Child("paths").Item(i)))
-		}
-		if config.root.Get("patches").Text() != "" {
-			uses = append(uses, &patchUse{holder: config, inlineAt: yamltree.Path{}.Child("patches")})
-		}
-		return uses
-	default:
-		return nil
-	}
 }

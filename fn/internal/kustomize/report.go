@@ -4,31 +4,36 @@ import (
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// outcomes collects what is settled on each document that stands in a file.
+// outcomes collects what becomes of each document that stands in a file.
 type outcomes struct {
-	order      []*manifest.Resource
-	byResource map[*manifest.Resource]*manifest.Outcome
+	all        []*workspace.Outcome
+	byResource map[*workspace.Resource]*workspace.Outcome
 }
 
-func (o *outcomes) of(d *document) *manifest.Outcome {
+func (o *outcomes) of(d *document) *workspace.Outcome {
 	if o.byResource[d.resource] == nil {
-		o.byResource[d.resource] = &manifest.Outcome{}
-		o.order = append(o.order, d.resource)
+		o.byResource[d.resource] = &workspace.Outcome{Resource: d.resource}
+		o.all = append(o.all, o.byResource[d.resource])
 	}
 	return o.byResource[d.resource]
 }
 
-// report settles the edits and findings on the inputs. It returns the findings that have no resource to stand on.
-func (r *run) report(changes *edits, differences []difference) []finding.Finding {
-	all := &outcomes{byResource: map[*manifest.Resource]*manifest.Outcome{}}
+// report returns the outcomes of the tree's documents, and the findings that have no resource to stand on.
+func (r *run) report(changes *edits, differences []difference) ([]workspace.Outcome, []finding.Finding) {
+	all := &outcomes{byResource: map[*workspace.Resource]*workspace.Outcome{}}
 	for _, s := range r.sources {
-		if s.file.writable && !isUndeployed(s) {
+		switch {
+		case !s.file.writable:
+		case isUndeployed(s):
+			*all.of(s.document) = s.outcome
+		default:
 			reportPods(all.of(s.document), s.deployed)
+			all.of(s.document).Others = s.outcome.Others
 		}
 	}
 	for _, pod := range r.pods() {
@@ -44,12 +49,13 @@ func (r *run) report(changes *edits, differences []difference) []finding.Finding
 			f.Field = d.changes[0].Path.String()
 		}
 		outcome := all.of(d.build.kustomization.document)
-		outcome.Findings = append(outcome.Findings, manifest.At[finding.Finding]{Value: f})
+		outcome.Findings = append(outcome.Findings, workspace.At[finding.Finding]{Value: f})
 	}
-	for _, resource := range all.order {
-		resource.Settle(*all.byResource[resource])
+	var list []workspace.Outcome
+	for _, outcome := range all.all {
+		list = append(list, *outcome)
 	}
-	return r.notVerified(changes)
+	return list, r.notVerified(changes)
 }
 
 // withoutRepeats drops a difference that an overlay only has from a base which is reported itself.
@@ -63,7 +69,7 @@ func withoutRepeats(differences []difference) []difference {
 
 // reportPods adds what was found for one workload in each of its builds. The outcome is that of the workload's
 // own document if that is among the inputs. Else it is a kustomization's, where the workload's paths lead nowhere.
-func reportPods(outcome *manifest.Outcome, pods []*builtPod) {
+func reportPods(outcome *workspace.Outcome, pods []*builtPod) {
 	inSource := pods[0].hasWritableSource()
 	pathOf := func(path yamltree.Path) yamltree.Path {
 		if inSource {
@@ -101,12 +107,12 @@ func reportPods(outcome *manifest.Outcome, pods []*builtPod) {
 }
 
 // mergeFindings gives each finding once. One that does not hold in every build names those in which it does.
-func mergeFindings(pods []*builtPod) []manifest.At[finding.Finding] {
+func mergeFindings(pods []*builtPod) []workspace.At[finding.Finding] {
 	type identity struct {
 		severity                  finding.Severity
 		component, field, message string
 	}
-	var merged []manifest.At[finding.Finding]
+	var merged []workspace.At[finding.Finding]
 	builds := map[identity][]string{}
 	identify := func(f finding.Finding) identity { return identity{f.Severity, f.Component, f.Field, f.Message} }
 	for _, pod := range pods {
@@ -134,7 +140,7 @@ func mergeFindings(pods []*builtPod) []manifest.At[finding.Finding] {
 func (p *builtPod) hasWritableSource() bool { return p.source != nil && p.source.file.writable }
 
 func (p *builtPod) willChange() bool {
-	return !p.isAsWanted() || p.outcome.EditsOthers
+	return !p.isAsWanted() || len(p.outcome.Others) > 0
 }
 
 func (p *builtPod) wasPatched() bool {
@@ -149,14 +155,14 @@ func (r *run) reportEdits(all *outcomes, changes *edits) {
 		}
 		for _, s := range f.sources {
 			if root := changes.roots[s.document]; root != nil {
-				r.reportSource(all.of(s.document), s, root)
+				r.reportSource(all.of(s.document), root)
 			}
 		}
 		for _, d := range f.documents {
 			r.reportPatches(all, d, changes)
 			root, err := changes.wanted(d)
 			if err != nil {
-				all.of(d).Report(d.resource.ID(), nil, manifest.Unreadable(err))
+				all.of(d).Report(d.resource.ID(), nil, workspace.Unreadable(err))
 			} else if root != d.root {
 				all.of(d).Root = root
 			}
@@ -164,25 +170,25 @@ func (r *run) reportEdits(all *outcomes, changes *edits) {
 	}
 }
 
-func (r *run) reportSource(outcome *manifest.Outcome, s *source, root *yamltree.Node) {
+func (r *run) reportSource(outcome *workspace.Outcome, root *yamltree.Node) {
 	outcome.Root = root
 	if outcome.Edited == 0 {
 		// No build changes, as its overlays set the same fields.
 		outcome.Edited = 1
-		r.Editor.reportChange(outcome, s.resource.ID(), nil, "the base")
+		r.reportChange(outcome, nil, "the base")
 	}
 }
 
 // reportPatches says which patches in a document have changed, the document itself included.
 func (r *run) reportPatches(all *outcomes, d *document, changes *edits) {
 	if guess, isGuessed := changes.guesses[d]; isGuessed {
-		r.Editor.reportGuess(all.of(d), d.resource.ID(), d.at, guess)
+		r.reportGuess(all.of(d), d.at, guess)
 	} else if changes.roots[d] != nil || changes.dropped[d] != nil {
 		what := "the patch"
 		if r.patches[d] == nil {
 			what = "the kustomization's patches"
 		}
-		r.Editor.reportChange(all.of(d), d.resource.ID(), d.at, what)
+		r.reportChange(all.of(d), d.at, what)
 	}
 	for _, inner := range d.nested {
 		for _, child := range inner.documents {

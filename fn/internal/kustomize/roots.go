@@ -55,8 +55,8 @@ func (r *run) podsWithOtherRules() []*builtPod {
 		if pod.source == nil {
 			return true
 		}
-		alone := pod.source.alone.Choices
-		return alone.NeedNamespace() || alone.AgreeWith(pod.outcome.Choices)
+		alone := pod.source.choices
+		return alone.NeedNamespace() || alone.AgreeWith(pod.choices)
 	})
 }
 

@@ -5,29 +5,19 @@ import (
 	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
-	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/place"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
-
-// Options say how a tree is edited.
-type Options struct {
-	// Editor says what a resource should hold.
-	Editor *Editor
-	// EditorFor returns the editor for the pods of one build, which may depend on its resources of AlsoKinds.
-	EditorFor func(built []*manifest.Resource) manifest.Editor
-	AlsoKinds []string
-	// HasConstraints is false for a config that only migrates.
-	HasConstraints bool
-	// Progress, if set, is told how many builds are done. It is called by one goroutine at a time.
-	Progress func(done, total int)
-}
 
 // run is the work on one tree.
 type run struct {
 	*Tree
-	Options
+	*Solver
+	// ahead is the inputs with the outcomes of the linked resources that no build has.
+	ahead   *workspace.Workspace
 	sources []*source
 	// roots has a build for each kustomization that no other lists.
 	roots []*build
@@ -42,29 +32,13 @@ type run struct {
 	buildsDone, buildsTotal int
 }
 
-// Settle works out the edits to the tree's sources, patches and kustomizations, and settles them on the inputs.
-// It returns the findings that are about no single resource.
-func (t *Tree) Settle(options Options) []finding.Finding {
-	if len(t.kustomizations) == 0 {
-		return nil
-	}
-	r := &run{Tree: t, Options: options}
-	r.corrections = map[*builtPod][]patch.Change{}
-	r.tries = map[*builtPod]int{}
-	var findings []finding.Finding
-	if err := quietly(func() { findings = r.editTree() }); err != nil {
-		findings = append(findings, finding.New(finding.InvalidInput, "kustomize cannot be run: %v", err))
-	}
-	return findings
-}
-
-func (r *run) editTree() []finding.Finding {
+func (r *run) editTree(listed []*file) ([]workspace.Outcome, []finding.Finding) {
 	for _, k := range r.kustomizations {
 		if k.document.resource != nil {
-			k.document.root = k.document.resource.Wanted() // The values of its charts may have been edited.
+			k.document.root = r.ahead.DataOf(k.document.resource) // The values of its charts may have been edited.
 		}
 	}
-	r.findSources()
+	r.findSources(listed)
 	r.buildRoots()
 	r.buildBases(r.podsWithOtherRules())
 	planned := r.plan()
@@ -96,7 +70,7 @@ func (r *run) editTree() []finding.Finding {
 // plan returns the edits to the sources, and to the patches that the tree has already.
 func (r *run) plan() *edits {
 	r.findStages()
-	m := mender{edits: newEdits(), renames: r.Editor.renames}
+	m := mender{edits: newEdits(), renames: r.renames()}
 	for _, s := range r.sources {
 		for _, at := range s.first.withFollowing() {
 			m.resourceAt(at)
@@ -121,8 +95,8 @@ func unblockedPods(differences []difference) []*builtPod {
 	return pods
 }
 
-// findSources finds the workloads in the files that kustomizations list as resources.
-func (r *run) findSources() {
+// listedFiles are those that kustomizations list as resources.
+func (r *run) listedFiles() []*file {
 	var files []*file
 	seen := map[*file]bool{}
 	for _, k := range r.kustomizations {
@@ -133,22 +107,29 @@ func (r *run) findSources() {
 			seen[f] = true
 		}
 	}
+	return files
+}
+
+// findSources finds the workloads in the listed files.
+func (r *run) findSources(files []*file) {
 	parallel.For(len(files), func(i int) {
 		f := files[i]
-		for _, resource := range f.Concerning(r.Editor) {
-			if resource.Header.Kind == "" || !resource.Root.IsMapping() {
-				continue
-			}
-			resource.Choices = policy.Choices{}
-			alone := r.Editor.Edit(resource)
-			if holdsPod(alone) {
-				f.sources = append(f.sources, &source{document: newDocument(f, resource), alone: alone})
+		// What does not parse is reported with the files that no build has.
+		resources, _ := f.Parse(func(header krm.Header, sure bool, text string) bool { return !sure || r.Concerns(header, text) })
+		for _, resource := range resources {
+			if resource.Header.Kind != "" && resource.Root.IsMapping() && !r.ahead.IsSpared(f.File) && r.holdsPod(resource, r.Setting) {
+				f.sources = append(f.sources, &source{document: newDocument(f, resource), choices: r.Choose(resource, r.Setting)})
 			}
 		}
 	})
 	for _, f := range files {
 		r.sources = append(r.sources, f.sources...)
 	}
+}
+
+// holdsPod reports whether a resource is a workload, or stands for one by its patches.
+func (r *run) holdsPod(resource *workspace.Resource, setting place.Setting) bool {
+	return r.Holds(resource, setting) || len(patch.InResource(resource.Header, resource.Root)) > 0 && r.edit(resource, setting).Workloads > 0
 }
 
 // pods are those of all builds.

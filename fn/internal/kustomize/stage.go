@@ -55,6 +55,8 @@ func (r *run) findStages() {
 	parallel.For(len(r.sources), func(i int) {
 		if s := r.sources[i]; !isUndeployed(s) {
 			r.decideSource(s)
+		} else if s.file.writable {
+			s.outcome = r.Edit(s.resource)
 		}
 	})
 }
@@ -71,8 +73,8 @@ func (s *stage) add(pod *builtPod) *stage {
 
 func (s *stage) addChoicesOf(pod *builtPod) {
 	// A base without a namespace is not deployed as it is, so a selector for one says nothing about it.
-	if pod.isDeployed || !pod.outcome.Choices.NeedNamespace() {
-		s.choicesOfBuilds = append(s.choicesOfBuilds, pod.outcome.Choices)
+	if pod.isDeployed || !pod.choices.NeedNamespace() {
+		s.choicesOfBuilds = append(s.choicesOfBuilds, pod.choices)
 	}
 }
 
@@ -88,27 +90,32 @@ func (s *stage) after(step step) *stage {
 	return next
 }
 
-// decideSource works out what a source is to be in its file, and at each later stage.
+// decideSource works out what a source is to be in its file, at each later stage, and in each build.
 func (r *run) decideSource(s *source) {
 	first := s.first
 	first.choices = first.sharedChoices()
 	first.old = s.root
-
+	setting := r.Setting
+	setting.Choices = first.choices
+	setting.KeepsOthers = !s.file.writable
 	// The source itself is edited, and not a copy of its data, so that the edit knows how it is written.
-	resource := *s.resource
-	resource.Choices = first.choices
-	first.want = cmp.Or(r.Editor.Edit(&resource).Root, s.root)
-
-	// Patches that give every build what it should have are left as they are, whatever lies between them.
-	hasWrongBuild := slices.ContainsFunc(s.pods, func(pod *builtPod) bool {
-		return !pod.isAsWanted() && (pod.isDeployed || pod.outcome.Choices.AgreeWith(first.choices))
-	})
-	staysAsItIs := first.want == first.old && !hasWrongBuild
-	for _, at := range first.withFollowing()[1:] {
+	s.outcome = r.edit(s.resource, setting).Outcome
+	first.want = cmp.Or(s.outcome.Root, s.root)
+	later := first.withFollowing()[1:]
+	for _, at := range later {
 		at.retrace()
-		if staysAsItIs {
-			at.want = at.old
-		} else {
+	}
+	// Patches that give every build what it should have are left as they are, whatever lies between them.
+	staysAsItIs := first.want == first.old
+	for _, pod := range s.pods {
+		if pod.isChecked() && (pod.outcome == nil || len(pod.outcome.Others)+len(s.outcome.Others) > 0) {
+			pod.outcome = new(r.placeBuilt(pod.resource, pod.build.setting, &s.outcome))
+		}
+		staysAsItIs = staysAsItIs && (!pod.isChecked() || pod.isAsWanted())
+	}
+	for _, at := range later {
+		at.want = at.old
+		if !staysAsItIs {
 			at.want = r.wantedAt(at)
 		}
 	}
@@ -130,7 +137,7 @@ func (s *stage) sharedChoices() policy.Choices {
 	all := s.choicesOfBuilds
 	if !s.document().file.writable {
 		// A base outside the given paths may have other overlays, so it is held only to its own rules.
-		all = append(slices.Clip(all), s.source.alone.Choices)
+		all = append(slices.Clip(all), s.source.choices)
 	}
 	return policy.Shared(all)
 }
@@ -155,12 +162,13 @@ func (r *run) wantedAt(s *stage) *yamltree.Node {
 	if s.old == s.parent.old && s.choices.AgreeWith(s.parent.choices) {
 		return s.parent.want
 	}
-	resource, err := s.source.resource.With(s.old)
+	resource, err := s.source.resource.Built(s.old)
 	if err != nil {
 		return s.old // The build has the same fault, and reports it.
 	}
-	resource.Choices = s.choices
-	return cmp.Or(r.Editor.Edit(resource).Root, s.old)
+	setting := r.Setting
+	setting.Choices = s.choices
+	return cmp.Or(r.placeBuilt(resource, setting, &s.source.outcome).Root, s.old)
 }
 
 // withFollowing lists the stage and all after it, each before the ones that follow it.

@@ -18,15 +18,17 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Tree is the kustomizations among the inputs, and all that they refer to.
 type Tree struct {
+	// Inputs is the view of the inputs that knows the tree's patches, and has the Found files.
+	Inputs *workspace.Workspace
 	// Found are files in the given folders that only a kustomization has led to, such as a patch named patch.txt.
-	Found manifest.Files
+	Found []*workspace.File
 	// Faults name the kustomizations whose patches cannot be known.
 	Faults []finding.Finding
 
@@ -34,11 +36,12 @@ type Tree struct {
 	kustomizations []*kustomization
 	byFolder       map[string]*kustomization
 	// opened has the files in a fixed order, and files has them by their real path.
-	opened   []*file
-	files    map[string]*file
-	isGiven  func(path string) bool
-	patches  map[*document]*patchDocument
-	useCount int
+	opened     []*file
+	files      map[string]*file
+	isGiven    func(path string) bool
+	patches    map[*document]*patchDocument
+	patchFiles map[*workspace.File]bool
+	useCount   int
 }
 
 // kustomization is a folder with a kustomization file. It may be a component.
@@ -69,27 +72,25 @@ type kustomization struct {
 	loading bool
 }
 
-// Load reads the kustomizations among the inputs, and marks the files that are their patches.
+// Load reads the kustomizations among the inputs.
 // isGiven tells whether a file on disk lies in the paths that the run may write to.
-func Load(inputs manifest.Files, isGiven func(path string) bool) *Tree {
+func Load(inputs *workspace.Workspace, isGiven func(path string) bool) *Tree {
 	t := &Tree{
-		byFolder: map[string]*kustomization{},
-		files:    map[string]*file{},
-		isGiven:  isGiven,
-		patches:  map[*document]*patchDocument{},
+		byFolder:   map[string]*kustomization{},
+		files:      map[string]*file{},
+		isGiven:    isGiven,
+		patches:    map[*document]*patchDocument{},
+		patchFiles: map[*workspace.File]bool{},
 	}
-	markHostPatches(inputs)
-	if !slices.ContainsFunc(inputs, func(f *manifest.File) bool { return len(f.Kustomizes) > 0 }) {
-		return t
-	}
-	for _, input := range inputs {
+	for _, input := range inputs.Files {
 		t.add(&file{File: input, writable: true})
 	}
-	for _, input := range inputs {
+	for _, input := range inputs.Files {
 		for _, folder := range input.Kustomizes {
 			t.load(reference{name: folder.Name, path: folder.Path})
 		}
 	}
+	t.Inputs = inputs.WithTree(t.Found, workspace.Patches{Files: t.patchFiles, HostPaths: hostPatches(inputs)})
 	return t
 }
 
@@ -146,7 +147,9 @@ func (t *Tree) read(k *kustomization, f *file) {
 			k.components = append(k.components, component)
 		}
 	}
-	t.addPatches(k)
+	for _, entry := range patch.InKustomization(k.document.root, nil) {
+		t.addUse(k, k.document, entry, entry.At)
+	}
 	t.addPlugins(k, &spec)
 	k.noteOtherObstacles(&spec)
 }
@@ -171,14 +174,11 @@ func (t *Tree) checkParses(f *file) {
 	if !f.writable || !strings.Contains(f.Text, "patches") {
 		return
 	}
-	for _, d := range f.Documents {
-		if _, broken := mask.Parse(d.Piece.In(f.Text)); broken != nil {
-			lines := yamltree.Lines{Text: f.Text}
-			fault := finding.New(finding.InvalidInput,
-				"does not parse, so its patches are not known: line %d: %s; mend it, or name the manifests one by one",
-				lines.At(d.Piece.Start+broken.Offset), broken.Message)
-			t.Faults = append(t.Faults, fault.In(f.Name))
-		}
+	_, faults := f.Resources()
+	for _, broken := range faults {
+		fault := finding.New(finding.InvalidInput,
+			"does not parse, so its patches are not known: line %d: %s; mend it, or name the manifests one by one", broken.Finding.Line, broken.Message)
+		t.Faults = append(t.Faults, fault.In(f.Name))
 	}
 }
 

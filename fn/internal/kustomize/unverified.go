@@ -34,7 +34,7 @@ func (r *run) notVerified(changes *edits) []finding.Finding {
 		case k.isComponent && (root.err != nil || guessed):
 			warn(k, "no kustomization among the inputs uses this component")
 		case root.err != nil:
-			warn(k, "it did not build before the run: "+root.err.Error())
+			warn(k, "it did not build before the run: "+root.quote(root.err.Error()))
 		case guessed:
 			warn(k, "it has no workload for its patches")
 		}
@@ -64,7 +64,7 @@ func (r *run) hadWorkIn(b *build, changes *edits) bool {
 	}
 	// A source that no build has is edited by itself. A chart's values are edited before the tree is.
 	editedAlone := slices.ContainsFunc(b.sources, func(s *source) bool {
-		return isUndeployed(s) && (s.alone.Root != nil || s.alone.EditsOthers)
+		return isUndeployed(s) && s.outcome.Changes()
 	})
 	editedValues := slices.ContainsFunc(b.parts, func(k *kustomization) bool {
 		return k.document.resource != nil && k.document.root != k.document.resource.Root
@@ -73,9 +73,9 @@ func (r *run) hadWorkIn(b *build, changes *edits) bool {
 		return true
 	}
 	// The pods of a part that is out of reach go without their constraints.
-	patchesPod := changes.hasGuess(b, func(g guess) bool { return g.isForPod })
+	patchesPod := changes.hasGuess(b, func(g guess) bool { return g.states != 0 })
 	hidesPods := func(o obstacle) bool { return o.hasPods || o.bringsResources && patchesPod }
-	return r.HasConstraints && slices.ContainsFunc(b.obstacles, hidesPods)
+	return r.Decider.HasConstraints() && slices.ContainsFunc(b.obstacles, hidesPods)
 }
 
 // guessUnbuiltPatches mends each patch that no build has shown at work, as a part of its kustomization is missing.
@@ -88,15 +88,16 @@ func (r *run) guessUnbuiltPatches(planned *edits) {
 			namespace: root.kustomization.document.root.Get("namespace").Text(),
 			isEdited:  !slices.ContainsFunc(root.obstacles, func(o obstacle) bool { return o.bringsResources }),
 		}
+		base.isInput = base.isEdited
 		for _, use := range root.uses {
-			base.target = use.target
+			base.target = use.Target
 			for _, d := range use.documents {
 				_, isGuessed := planned.guesses[d.document]
 				isBuilt := len(d.stages) > 0 || d.hitsOthers
 				if isGuessed || isBuilt || !d.file.writable || use.isOwn() {
 					continue
 				}
-				guess := r.Editor.guess(d.resource, d.root, base)
+				guess := r.guess(d.resource, d.root, base)
 				planned.guesses[d.document] = guess
 				if guess.changed {
 					planned.roots[d.document] = guess.root

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -69,7 +69,7 @@ func (v *view) read(path string) ([]byte, error) {
 	if f == nil || !v.build.files[f] {
 		return readRegular(resolved)
 	}
-	wanted := map[*manifest.Resource]*yamltree.Node{}
+	wanted := map[*workspace.Resource]*yamltree.Node{}
 	for _, d := range f.editable() {
 		root, err := v.edits.wanted(d)
 		if err != nil {
@@ -127,7 +127,7 @@ func (b *build) neededKinds(alsoKinds []string) kindFilter {
 	for _, use := range b.uses {
 		text.WriteString(use.text)
 		// A target without a plain kind may select any resource, and the check must see what the patch does to each.
-		if use.target != nil && plainText(use.target.Get("kind")) == "" {
+		if use.Target != nil && plainText(use.Target.Get("kind")) == "" {
 			needed.all = true
 		}
 	}

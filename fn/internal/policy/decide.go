@@ -25,6 +25,9 @@ type Decision struct {
 	// Notes say what the place could not take, and then what the migration and the merge met.
 	Notes []schedule.Note
 
+	// IsPartial is set if the pod goes without a part of the plan, and LacksTolerations if that is a toleration.
+	IsPartial, LacksTolerations bool
+
 	// baseline is the migrated input, which tells what a migration changed from what the constraints did.
 	baseline schedule.Placement
 	// limits are those of that migration.
@@ -53,10 +56,7 @@ func Leave(pod *Pod, why string) Decision {
 
 // Decide selects, migrates and merges one pod. The error is schedule.ErrTooManyTerms, or one of the pod's Facts.
 func (d *Decider) Decide(pod *Pod) (Decision, error) {
-	subject := &Subject{}
-	if d.hasSelectors {
-		subject = d.SubjectOf(pod)
-	}
+	subject := d.subjectIfNeeded(pod)
 	choice := d.choose(subject)
 	decision, err := d.DecideAs(pod, choice)
 	if err != nil {
@@ -67,10 +67,26 @@ func (d *Decider) Decide(pod *Pod) (Decision, error) {
 			"set the namespace before this function runs", selector.Field)
 		decision.Notes = slices.Insert(decision.Notes, 0, note)
 	}
-	if !d.hasSelectors || decision.Skipped != "" || schedule.Differences(&pod.Current, &decision.Placement)&schedule.NodeConstraints == 0 {
+	if !d.selectsByNodes || decision.Skipped != "" || schedule.Differences(&pod.Current, &decision.Placement)&schedule.NodeConstraints == 0 {
 		return decision, nil
 	}
 	return d.follow(pod, subject, decision)
+}
+
+// Choose tells which rules match a pod. Only selectors by os or runsOn need a decision for that.
+func (d *Decider) Choose(pod *Pod) Choice {
+	if !d.selectsByNodes {
+		return d.choose(d.subjectIfNeeded(pod))
+	}
+	decision, _ := d.Decide(pod) // The error comes again when the pod is decided for good.
+	return decision.Choice
+}
+
+func (d *Decider) subjectIfNeeded(pod *Pod) *Subject {
+	if d.hasSelectors {
+		return d.SubjectOf(pod)
+	}
+	return &Subject{}
 }
 
 // DecideAs is Decide for a pod that the selectors have seen elsewhere, such as in the build that it is a part of.
@@ -98,6 +114,7 @@ func (d *Decider) decideFrom(start schedule.Placement, pod *Pod, choice Choice) 
 	err := cmp.Or(chosen.err, a.decide())
 	a.decision.Rules = chosen.ruleNames
 	a.decision.Plan = &chosen.plan
+	a.decision.IsPartial = a.decision.IsPartial || len(notes) > 0
 	a.decision.Notes = slices.Concat(notes, a.decision.Notes)
 	return a.decision, err
 }
@@ -122,17 +139,19 @@ func (d *Decider) apply(start schedule.Placement, pod *Pod, plan schedule.Plan) 
 	if err != nil {
 		return decision, err
 	}
-	placement, mergeNotes, err := d.settle(migrated.Placement, fitted, pod.Abilities.Levels, limits)
+	placement, mergeNotes, err := d.merge(migrated.Placement, fitted, pod.Abilities.Levels, limits)
 	decision.Migrated = migrated.Placement
 	decision.Placement = placement
-	decision.Notes = slices.Concat(fitted.notes, migrated.Notes, mergeNotes)
+	decision.Notes = slices.Concat(fitted.keepWhole(pod, &decision.Migrated, &decision.Placement), migrated.Notes, mergeNotes)
 	decision.frozen = fitted.frozen
+	decision.LacksTolerations = fitted.lacksTolerations
+	decision.IsPartial = len(fitted.notes) > 0
 	return decision, err
 }
 
 // leaveOut reports true for a pod that is not even migrated, as the config is not surely meant for it.
 func leaveOut(pod *Pod, choice Choice) (Decision, bool) {
-	var unknown string
+	var unknown *Reason
 	switch {
 	case choice.excluded:
 		left := Leave(pod, "an exclude matches it")
@@ -141,21 +160,22 @@ func leaveOut(pod *Pod, choice Choice) (Decision, bool) {
 	case choice.inScope == No:
 		return Leave(pod, "no include matches it"), true
 	case pod.Abilities.Hidden.OptOut:
-		unknown = "whether it opts out"
+		unknown = TemplateDecides("whether it opts out")
 	case choice.inScope == Maybe:
-		unknown = whetherSelected
+		unknown = pod.whyUnselectable()
 	default:
 		return Decision{}, false
 	}
-	left := Leave(pod, "a template expression decides "+unknown)
-	left.Notes = []schedule.Note{podNote(finding.Templated, "%s", TemplateDecides(unknown).Text)}
+	left := Leave(pod, "it is not known whether the config is meant for it")
+	left.Notes = []schedule.Note{podNote(unknown.Code, "%s", unknown.Text)}
+	left.IsPartial = true
 	return left, true
 }
 
-const whetherSelected = "whether a selector matches it"
-
-// SelectionUnknown is the reason for a pod of which it is open whether a selector matches it.
-func SelectionUnknown() *Reason { return TemplateDecides(whetherSelected) }
+// whyUnselectable is the reason for a pod of which it is open whether a selector matches it.
+func (p *Pod) whyUnselectable() *Reason {
+	return cmp.Or(p.Abilities.Hidden.Subject, TemplateDecides("whether a selector matches it"))
+}
 
 // TemplateDecides is the reason for a pod that gets no constraints, as a template leaves something open.
 func TemplateDecides(what string) *Reason {
@@ -167,7 +187,7 @@ func (d *Decider) planOrNothing(pod *Pod, choice Choice) (*rulePlan, []schedule.
 	refusal := pod.Abilities.MigrationOnly
 	switch {
 	case choice.ruleUnknown:
-		refusal = TemplateDecides(whetherSelected)
+		refusal = pod.whyUnselectable()
 	case refusal == nil:
 		return d.planFor(choice.layers), nil
 	case refusal.Code == "" || !d.hasConstraints:

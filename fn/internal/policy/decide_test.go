@@ -86,7 +86,7 @@ func TestDecide(t *testing.T) {
 		{name: "a migration that contradicts", own: labels{"az": "a", "zone": "b"}, want: labels{"az": "a", "zone": "b"}, codes: "conflict"},
 		{name: "an excluded pod is not migrated", facts: fixedFacts{subject: policy.Subject{Kind: "Job"}}, own: old, want: old, skipped: "an exclude matches it"},
 		{name: "an unknown scope", facts: fixedFacts{subject: policy.Subject{Kind: policy.Unknown}}, own: old, want: old,
-			codes: "templated", skipped: "a template expression decides whether a selector matches it"},
+			codes: "templated", skipped: "it is not known whether the config is meant for it"},
 		{name: "an unknown rule", facts: fixedFacts{subject: policy.Subject{Name: policy.Unknown}}, own: old, want: migrated, codes: "templated"},
 		{name: "a gap", abilities: policy.Abilities{Gaps: []policy.Gap{{Fields: selector, Reason: noRoom}}}, codes: "unsupported-field"},
 		{name: "a gap that nothing is asked of", abilities: policy.Abilities{Gaps: []policy.Gap{{Fields: schedule.Affinity, Reason: noRoom}}}, want: labels{"pool": "general"}},

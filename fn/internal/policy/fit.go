@@ -17,11 +17,26 @@ type fittedPlan struct {
 	editable, frozen schedule.Fields
 	// notes say what was cut.
 	notes []schedule.Note
+	// lacksNodes is set if a node constraint was cut, and lacksTolerations if a toleration was that the pod may need.
+	// tolerationsNote is then the index of the note that says so.
+	lacksNodes, lacksTolerations bool
+	tolerationsNote              int
+}
+
+// cut notes that the pod goes without some fields.
+func (f *fittedPlan) cut(fields schedule.Fields, note schedule.Note) {
+	f.lacksNodes = f.lacksNodes || fields&schedule.NodeConstraints != 0
+	if fields.Has(schedule.Tolerations) {
+		f.lacksTolerations = true
+		f.tolerationsNote = len(f.notes)
+	}
+	f.notes = append(f.notes, note)
 }
 
 func fit(plan schedule.Plan, pod *Pod, own *schedule.Placement) (fittedPlan, error) {
 	fitted := fittedPlan{plan: plan, traits: schedule.Traits{OS: pod.Facts.OSName(), Daemon: pod.Facts.IsDaemon()}}
 	fitted.avoidGaps(&pod.Abilities)
+	fitted.lacksTolerations = fitted.lacksTolerations && !schedule.TolerateAll(own.Tolerations, plan.TolerationsFor(own))
 
 	hidden := &pod.Abilities.Hidden
 	if fitted.plan.NeedsOwnPods() != 0 && !hidden.OwnPods {
@@ -58,7 +73,7 @@ func (f *fittedPlan) avoidGaps(abilities *Abilities) {
 		f.editable &^= closed
 		if lacking != 0 && gap.Reason.Code != "" {
 			message := strings.Replace(gap.Reason.Text, FieldNames, strings.Join(lacking.Parts(), ", "), 1)
-			f.notes = append(f.notes, schedule.Note{Code: gap.Reason.Code, Field: gap.At, Message: message})
+			f.cut(lacking, schedule.Note{Code: gap.Reason.Code, Field: gap.At, Message: message})
 		}
 	}
 	f.plan = f.plan.Only(f.editable)
@@ -103,7 +118,7 @@ func (f *fittedPlan) avoidHidden(hidden *Hidden, own *schedule.Placement) {
 	if hidden.OS && f.plan.ConcernsLabel(corev1.LabelOSStable) {
 		frozen |= schedule.NodeConstraints
 	}
-	// A conflict with a frozen nodeSelector cannot be settled, so node affinity must not gain the config's
+	// A conflict with a frozen nodeSelector cannot be resolved, so node affinity must not gain the config's
 	// side of it. The same holds the other way round.
 	if frozen&schedule.NodeConstraints != 0 && f.plan.ConflictsWith(own, f.traits) {
 		frozen |= schedule.NodeConstraints
@@ -114,7 +129,7 @@ func (f *fittedPlan) avoidHidden(hidden *Hidden, own *schedule.Placement) {
 
 	wouldChange := f.plan.Reach()&f.applicable() | hidden.OldKeys
 	for field := range (frozen & wouldChange).All() {
-		f.notes = append(f.notes, schedule.Note{Code: hidden.Reason.Code, Field: field, Message: field.String() + ": " + hidden.Reason.Text})
+		f.cut(field.Set()&f.plan.Adds(), schedule.Note{Code: hidden.Reason.Code, Field: field, Message: field.String() + ": " + hidden.Reason.Text})
 	}
 	f.plan = f.plan.Only(^frozen)
 	f.editable &^= frozen

@@ -20,9 +20,9 @@ func (d *Decider) follow(pod *Pod, subject *Subject, decision Decision) (Decisio
 		if choice.selectsAs(decision.Choice) {
 			break
 		}
-		// Rules that agree settle once each has had its turn.
+		// Rules that agree come to rest once each has had its turn.
 		if slices.ContainsFunc(tried, choice.selectsAs) || len(tried) > len(d.rules)+1 {
-			decision.Notes = append(decision.Notes, unsettled(earlierOS, subject.OS))
+			decision.Notes = append(decision.Notes, backAndForth(earlierOS, subject.OS))
 			break
 		}
 		tried = append(tried, choice)
@@ -48,7 +48,7 @@ func (c Choice) selectsAs(other Choice) bool {
 	return c.inScope == other.inScope && c.layers == other.layers && c.ruleUnknown == other.ruleUnknown
 }
 
-func unsettled(earlierOS, os string) schedule.Note {
+func backAndForth(earlierOS, os string) schedule.Note {
 	if earlierOS != os {
 		return podNote(finding.Conflict, "the rules move the pod from %s back to %s; make those that select by os agree", earlierOS, os)
 	}

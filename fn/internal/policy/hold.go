@@ -41,6 +41,7 @@ func (a *attempt) decide() error {
 		}
 	}
 	a.decision.Notes = append(a.decision.Notes, a.notes...)
+	a.decision.IsPartial = a.decision.IsPartial || len(a.notes) > 0
 	return nil
 }
 

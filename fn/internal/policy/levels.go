@@ -33,7 +33,7 @@ func (d *Decider) withOtherLevels(own schedule.Placement, levels *Levels, frozen
 		return own
 	}
 	// The other levels were edited first, so the contradiction may be one between the pod and the config.
-	// The merge settles such a conflict only if the config's side is not in the pod yet.
+	// The merge resolves such a conflict only if the config's side is not in the pod yet.
 	before := d.migrate(levels.Before, frozen).Placement
 	own.Take(&before, levels.Fields)
 	return own

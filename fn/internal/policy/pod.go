@@ -16,6 +16,8 @@ type Pod struct {
 	// or where the pod inherits from a level that has been edited.
 	Current   schedule.Placement
 	Abilities Abilities
+	// HasNode is nil unless nodes were given. It reports whether the pod would fit one with a placement.
+	HasNode func(*schedule.Placement) bool
 }
 
 // Facts tell what a pod is, beyond its placement. They are asked for one by one, as most decisions need few.
@@ -42,7 +44,9 @@ type Abilities struct {
 	KeepSelector bool
 	// MigrationOnly, if set, is why the place takes no constraint at all.
 	MigrationOnly *Reason
-	Hidden        Hidden
+	// NoNodeConstraints, if set, is why the pod cannot be sure of the tolerations that go with them.
+	NoNodeConstraints *Reason
+	Hidden            Hidden
 	// Levels is nil unless the pod is put together from this place and others.
 	Levels *Levels
 	// Fragment marks a place that is only a part of a pod, whose rest cannot be seen.
@@ -83,6 +87,8 @@ type Hidden struct {
 	OldKeys schedule.Fields
 	// These are set if spec.os, the pod's own labels, the workload's kind or its opting out is hidden.
 	OS, OwnPods, Kind, OptOut bool
+	// Subject, if set, says why a selector cannot be judged, where no template is the cause.
+	Subject *Reason
 	// Reason is given, after its name, for each field that would have to change.
 	Reason Reason
 }

@@ -1,4 +1,4 @@
-// Package policy decides one pod: it selects the rules that match, folds them, and settles the result.
+// Package policy decides one pod: it selects the rules that match, folds them, merges them in, and holds back what would harm.
 // It works on typed values, and knows nothing of YAML or files.
 package policy
 
@@ -36,8 +36,6 @@ type Scope struct {
 	Include, Exclude []Selector
 }
 
-func (s *Scope) hasSelectors() bool { return len(s.Include)+len(s.Exclude) > 0 }
-
 // Origin is where something stands in the config.
 type Origin struct {
 	Field, File string
@@ -48,6 +46,8 @@ type Origin struct {
 type Decider struct {
 	policy                       *Policy
 	hasConstraints, hasSelectors bool
+	// selectsByNodes is set if a selector asks for os or runsOn, which a decision may change.
+	selectsByNodes bool
 
 	top   watchedScope
 	rules []watchedScope
@@ -62,19 +62,21 @@ func NewDecider(policy *Policy) *Decider {
 	d := &Decider{
 		policy:         policy,
 		hasConstraints: !policy.Base.IsZero() || slices.ContainsFunc(policy.Rules, func(rule Rule) bool { return !rule.Layer.IsZero() }),
-		hasSelectors:   policy.Scope.hasSelectors() || slices.ContainsFunc(policy.Rules, func(rule Rule) bool { return rule.Scope.hasSelectors() }),
 		rules:          make([]watchedScope, len(policy.Rules)),
 		plans:          map[layerSet]*rulePlan{},
+	}
+	d.watch(&d.top, &policy.Scope)
+	for i := range policy.Rules {
+		d.watch(&d.rules[i], &policy.Rules[i].Scope)
 	}
 	for _, acceptance := range policy.Accept {
 		d.hasSelectors = d.hasSelectors || consentByCode[acceptance.Code] != 0 && len(acceptance.Include) > 0
 	}
-	d.top.watch(&policy.Scope)
-	for i := range policy.Rules {
-		d.rules[i].watch(&policy.Rules[i].Scope)
-	}
 	return d
 }
+
+// HasSelectors is false if every pod gets the same.
+func (d *Decider) HasSelectors() bool { return d.hasSelectors }
 
 // HasConstraints is false for a policy that only migrates, or only takes a tracked run back.
 func (d *Decider) HasConstraints() bool { return d.hasConstraints }

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
@@ -14,9 +15,13 @@ type watchedScope struct {
 	includesUsed []atomic.Bool
 }
 
-func (s *watchedScope) watch(scope *Scope) {
-	s.Scope = scope
-	s.includesUsed = make([]atomic.Bool, len(scope.Include))
+func (d *Decider) watch(watched *watchedScope, scope *Scope) {
+	watched.Scope = scope
+	watched.includesUsed = make([]atomic.Bool, len(scope.Include))
+	for _, selector := range slices.Concat(scope.Include, scope.Exclude) {
+		d.hasSelectors = true
+		d.selectsByNodes = d.selectsByNodes || selector.OS != nil || selector.RunsOn != nil
+	}
 }
 
 // scopeAnswer is what one scope says of one pod.

@@ -91,7 +91,7 @@ func (d demand) whyUnsatisfiable() string {
 }
 
 // Relevant drops the notes that do not hold between a run's migrated input and its output: a conflict that an
-// earlier tracked run settled the same way, and a label that was not migrated but is gone.
+// earlier tracked run resolved the same way, and a label that was not migrated but is gone.
 func Relevant(notes []Note, input, output *Placement) []Note {
 	return except(notes, func(n Note) bool {
 		switch {
@@ -100,8 +100,8 @@ func Relevant(notes []Note, input, output *Placement) []Note {
 			return len(before) == 0 || slices.Equal(before, output.demand("").on(n.keys))
 		case n.Code == finding.Overridden:
 			before := input.entries(n.Field)
-			wasSettled := slices.Contains(before, n.config) && !slices.Contains(before, n.own)
-			return len(before) == 0 || wasSettled || !Differences(input, output).Has(n.Field)
+			wasResolved := slices.Contains(before, n.config) && !slices.Contains(before, n.own)
+			return len(before) == 0 || wasResolved || !Differences(input, output).Has(n.Field)
 		case n.Code == finding.NotMigrated:
 			return !output.mentions(n.Field, n.keys[0])
 		default:

@@ -81,6 +81,15 @@ func Changes(before, after *Placement) []Change {
 	return changes
 }
 
+// Removes is the set of fields in which a change takes an entry away.
+func Removes(before, after *Placement) Fields {
+	var fields Fields
+	for _, change := range Changes(before, after) {
+		fields |= change.Field.If(len(change.Removed) > 0)
+	}
+	return fields
+}
+
 // minus is the entries without the others. Each of those takes away only one entry.
 func minus(entries, others []string) []string {
 	if len(others) == 0 {

@@ -74,10 +74,11 @@ func (h Host) access() []string {
 
 // Narrows reports whether a change keeps a pod off some nodes: by their labels, or by a taint that it tolerated.
 func Narrows(before, after *Placement) bool {
-	return allowsFewerNodes(before, after) || len(notTolerated(before.Tolerations, after.Tolerations)) > 0
+	return AllowsFewerNodes(before, after) || len(notTolerated(before.Tolerations, after.Tolerations)) > 0
 }
 
-func allowsFewerNodes(before, after *Placement) bool {
+// AllowsFewerNodes is Narrows by labels alone.
+func AllowsFewerNodes(before, after *Placement) bool {
 	return Differences(before, after)&NodeConstraints != 0 && after.demand("").narrowerThan(before.demand(""))
 }
 
@@ -85,7 +86,7 @@ const excludeDaemonSet = "if it must run on every node, exclude it"
 
 // narrowing warns a pod that cannot move to another node, a DaemonSet's or one with nodeName, if the output allows fewer nodes.
 func narrowing(before, output *Placement, pod Traits) []Note {
-	if !allowsFewerNodes(before, output) {
+	if !AllowsFewerNodes(before, output) {
 		return nil
 	}
 	field := NodeSelector

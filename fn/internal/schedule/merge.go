@@ -91,7 +91,7 @@ func (m *merger) mergeNodes(own, config demand) (demand, error) {
 	return m.migrations.withoutCrossedTerms(merged, own), err
 }
 
-// contested returns the keys of the next conflict to settle, and whether the pod's side of it is protected.
+// contested returns the keys of the next conflict to resolve, and whether the pod's side of it is protected.
 func (m *merger) contested(own, config demand) (keys []string, protected bool) {
 	if m.policy != Override || !m.protects {
 		return own.conflicts(config), false

@@ -31,6 +31,14 @@ func (p *Plan) Adds() Fields {
 	return fields
 }
 
+// TolerationsFor are those that the plan has for a pod.
+func (p *Plan) TolerationsFor(own *Placement) []corev1.Toleration {
+	if len(own.Tolerations)+len(p.constraints.Tolerations) == 0 {
+		return p.defaults.Tolerations
+	}
+	return p.constraints.Tolerations
+}
+
 // Reach is the set of fields that the plan could change in a pod, conflicts apart.
 func (p *Plan) Reach() Fields { return p.Adds() | p.remove.reach() }
 

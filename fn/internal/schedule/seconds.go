@@ -59,8 +59,31 @@ func withBroader(t corev1.Toleration) []corev1.Toleration {
 	return all
 }
 
-// Covers reports whether broad matches every taint that narrow does, and lets the pod stay at least as long.
-func Covers(broad, narrow corev1.Toleration) bool {
+// CoverAll reports whether a pod with some tolerations would gain nothing from others.
+func CoverAll(own, others []corev1.Toleration) bool { return eachHas(others, own, lastsAsLong) }
+
+// TolerateAll is CoverAll, however long the pod may stay.
+func TolerateAll(own, others []corev1.Toleration) bool { return eachHas(others, own, toleratesAllOf) }
+
+func eachHas(wanted, own []corev1.Toleration, serves func(broad, narrow corev1.Toleration) bool) bool {
+	return !slices.ContainsFunc(wanted, func(narrow corev1.Toleration) bool {
+		return !slices.ContainsFunc(own, func(broad corev1.Toleration) bool { return serves(broad, narrow) })
+	})
+}
+
+// WithTolerations returns some tolerations with all of another list. That list keeps its order if it has them all.
+func WithTolerations(own, others []corev1.Toleration) []corev1.Toleration {
+	isTaken := func(t corev1.Toleration) bool {
+		return !slices.ContainsFunc(others, func(other corev1.Toleration) bool { return TolerationIdentity(other) == TolerationIdentity(t) })
+	}
+	if !slices.ContainsFunc(own, isTaken) {
+		return others
+	}
+	return mergeList(&merger{policy: Override}, Tolerations, tolerationKind, own, others)
+}
+
+// lastsAsLong reports whether broad matches every taint that narrow does, and lets the pod stay at least as long.
+func lastsAsLong(broad, narrow corev1.Toleration) bool {
 	if !toleratesAllOf(broad, narrow) {
 		return false
 	}

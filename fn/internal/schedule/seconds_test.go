@@ -30,6 +30,6 @@ func TestCovers(t *testing.T) {
 		var broad, narrow corev1.Toleration
 		require.NoError(t, yaml.Unmarshal([]byte("{"+c.broad+"}"), &broad))
 		require.NoError(t, yaml.Unmarshal([]byte("{"+c.narrow+"}"), &narrow))
-		assert.Equal(t, c.want, Covers(broad, narrow), "%+v", c)
+		assert.Equal(t, c.want, lastsAsLong(broad, narrow), "%+v", c)
 	}
 }

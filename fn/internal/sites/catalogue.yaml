@@ -834,7 +834,11 @@
   pods:
   # A patch cannot take a key out of a map, so the values are edited where they stand. That also keeps the
   # toleration that the pilot's chart adds to them.
-  - {component: pilot, path: spec.values.pilot, fields: [nodeSelector, tolerations, nodeAffinity, podAffinity, podAntiAffinity], shadows: true}
+  - component: pilot
+    path: spec.values.pilot
+    fields: [nodeSelector, tolerations, nodeAffinity, podAffinity, podAntiAffinity]
+    shadows: true
+    adds: [tolerations]
   - component: cni
     path: spec.values.cni
     fields: [nodeAffinity, podAffinity, podAntiAffinity]
@@ -847,9 +851,27 @@
     shadows: true
     daemon: true
     implied: {priorityClassName: system-node-critical}
-  - {component: ingressGateway, path: spec.values.gateways.istio-ingressgateway, fields: [nodeSelector], shadows: true}
-  - {component: egressGateway, path: spec.values.gateways.istio-egressgateway, fields: [nodeSelector], shadows: true}
-  - {component: ingressGateway, path: spec.values.global, fields: [nodeSelector], moved: {nodeSelector: defaultNodeSelector}, shadows: true}
+  - component: ingressGateway
+    path: spec.values.global
+    whenSet: [spec.values.global.defaultNodeSelector]
+    fields: [nodeSelector, tolerations]
+    moved: {nodeSelector: defaultNodeSelector, tolerations: defaultTolerations}
+    shadows: true
+    adds: [tolerations]
+  - component: ingressGateway
+    path: spec.values.gateways.istio-ingressgateway
+    whenSet: [spec.values.gateways.istio-ingressgateway.nodeSelector]
+    fields: [nodeSelector, tolerations]
+    fallbacks: {tolerations: spec.values.global.defaultTolerations}
+    shadows: true
+    adds: [tolerations]
+  - component: egressGateway
+    path: spec.values.gateways.istio-egressgateway
+    whenSet: [spec.values.gateways.istio-egressgateway.nodeSelector]
+    fields: [nodeSelector, tolerations]
+    fallbacks: {tolerations: spec.values.global.defaultTolerations}
+    shadows: true
+    adds: [tolerations]
   - component: pilot
     path: spec.components.pilot
     create: k8s

@@ -145,9 +145,10 @@ func TestAnEditMakesWhatIsNeededAndNoMore(t *testing.T) {
 			spec: `replsets: [{name: a}]`,
 		},
 		{
-			name: "a mover takes only affinity", kind: volSync, config: pool + ", " + tolerate, warnings: unsupported,
+			name: "a mover takes only affinity", kind: volSync, config: pool,
 			spec: `restic: {repository: a}`, want: `restic: {repository: a, moverAffinity: {nodeAffinity: ON_POOL}}`,
 		},
+		{name: "and none without the toleration", kind: volSync, config: pool + ", " + tolerate, spec: `restic: {repository: a}`, warnings: unsupported},
 		{name: "the rsync mover takes nothing", kind: volSync, config: pool, spec: `rsync: {address: a}`, warnings: unsupported},
 		{name: "hosts without a template", kind: clickHouse, config: pool, spec: `configuration: {clusters: [{name: a}]}`, warnings: unsupported},
 		{

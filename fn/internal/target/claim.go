@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -17,9 +17,9 @@ type Claim struct {
 }
 
 // HostMounts finds the hostPath volumes among the inputs that the claim is bound to, or may be.
-func (c Claim) HostMounts(inputs manifest.Lookup) []schedule.HostMount {
+func (c Claim) HostMounts(inputs *workspace.Workspace) []schedule.HostMount {
 	var mounts []schedule.HostMount
-	for _, volume := range inputs("PersistentVolume") {
+	for _, volume := range inputs.Visible("PersistentVolume") {
 		spec := volume.Root.Get("spec")
 		// The scheduler keeps a pod with a volume that has node affinity.
 		if spec.Get("hostPath").IsNull() || !spec.Get("nodeAffinity").IsEmpty() || !c.mayBeBoundTo(volume.Root, inputs) {
@@ -33,11 +33,11 @@ func (c Claim) HostMounts(inputs manifest.Lookup) []schedule.HostMount {
 	return mounts
 }
 
-func (c Claim) mayBeBoundTo(volume *yamltree.Node, inputs manifest.Lookup) bool {
+func (c Claim) mayBeBoundTo(volume *yamltree.Node, inputs *workspace.Workspace) bool {
 	if reservedFor := volume.Get("spec", "claimRef"); reservedFor != nil {
 		return c.is(reservedFor)
 	}
-	return c.Template != nil && mayBind(c.Template, volume) || slices.ContainsFunc(inputs("PersistentVolumeClaim"), func(claim *manifest.Resource) bool {
+	return c.Template != nil && mayBind(c.Template, volume) || slices.ContainsFunc(inputs.Visible("PersistentVolumeClaim"), func(claim *workspace.Resource) bool {
 		return c.is(claim.Root.Get("metadata")) && mayBind(claim.Root, volume)
 	})
 }

@@ -135,6 +135,10 @@ func (l *level) Abilities(root *yamltree.Node) policy.Abilities {
 		if entry.Partial {
 			unset &= editable
 		}
+		if l.siblings.Main == nil && unset&schedule.NodeConstraints != schedule.NodeConstraints {
+			// No wider level brings the tolerations that go with the node constraints here.
+			unset &^= fieldsNamed(entry.Adds) & schedule.Tolerations.Set()
+		}
 		gap := l.siblings.leftToMain(unset, "set the field here first, or "+selectMain)
 		gap.Addable = unset & fieldsNamed(entry.Adds)
 		abilities.Gaps = append(abilities.Gaps, gap)

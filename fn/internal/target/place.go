@@ -7,10 +7,10 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/manifest"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -38,7 +38,7 @@ type Resource struct {
 	// Entry is nil for a kind that is known to hold no pod, or not known to hold one.
 	Entry *sites.Entry
 	// Others finds the resources that this one may refer to.
-	Others manifest.Lookup
+	Others *workspace.Workspace
 	// Bases is an index of the same resources, for a pod with cases.
 	Bases Bases
 	// RecordKey is the annotation in which this run keeps its record, or "" if it keeps none.

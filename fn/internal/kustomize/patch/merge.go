@@ -3,6 +3,7 @@ package patch
 import (
 	"slices"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -91,7 +92,7 @@ func hasDirective(item *yamltree.Node) bool { return item.Get(directive) != nil 
 // mendList returns the list that a patch needs. kustomize replaces every scheduling list but the spread constraints,
 // which it merges by their topology key. So dropping one of those takes a directive.
 func mendList(key string, written, before, want *yamltree.Node) *yamltree.Node {
-	dropsEntry := key == "topologySpreadConstraints" && slices.ContainsFunc(before.Items(), func(own *yamltree.Node) bool {
+	dropsEntry := key == schedule.Spread.Key() && slices.ContainsFunc(before.Items(), func(own *yamltree.Node) bool {
 		return indexOf(want.Content, own) < 0
 	})
 	if dropsEntry || slices.ContainsFunc(written.Items(), hasDirective) {

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/track"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -41,22 +42,24 @@ func (p position) same(a, b *yamltree.Node) bool {
 	}
 }
 
-const (
-	nodeSelector = "nodeSelector"
-	tolerations  = "tolerations"
+var (
+	nodeSelector = schedule.NodeSelector.Key()
+	tolerations  = schedule.Tolerations.Key()
 )
 
-var unorderedLists = []string{
-	tolerations, "topologySpreadConstraints", "nodeSelectorTerms", "matchExpressions",
-	"requiredDuringSchedulingIgnoredDuringExecution", "preferredDuringSchedulingIgnoredDuringExecution",
-}
-
-func isSchedulingField(key string) bool {
-	return key == nodeSelector || key == "affinity" || strings.HasSuffix(key, "Affinity") || slices.Contains(unorderedLists, key)
-}
+// schedulingKeys has each key on the way to a constraint that is a map or a list.
+var schedulingKeys = func() map[string]bool {
+	keys := map[string]bool{"matchExpressions": true}
+	for field := range schedule.Constrainable.All() {
+		for _, key := range field.Path() {
+			keys[key] = field.Shape() != schedule.TextShape
+		}
+	}
+	return keys
+}()
 
 func (p position) sameItems(a, b []*yamltree.Node) bool {
-	if !slices.Contains(unorderedLists, p.key) {
+	if !schedulingKeys[p.key] {
 		return slices.EqualFunc(a, b, p.child("").same)
 	}
 	if len(a) != len(b) || len(without(a, b)) > 0 {
@@ -86,7 +89,7 @@ func (p position) isAbsent(n *yamltree.Node) bool {
 		return false
 	case n.IsNull():
 		return true
-	case !isSchedulingField(p.key) && p.key != "annotations":
+	case !schedulingKeys[p.key] && p.key != "annotations":
 		return false
 	}
 	for key, value := range n.Entries() {

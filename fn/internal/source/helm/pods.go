@@ -1,0 +1,137 @@
+package helm
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/place"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/target"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// chartPods is the pods that a release's chart renders. Their values are solved together, as pods share some.
+type chartPods struct {
+	*workload
+	release   *release
+	entry     *chart.Entry
+	installed *chart.Installation
+	// all has a pod for each of installed.Pods.
+	all []*place.Pod
+}
+
+func (w *workload) podsOf(r *release, entry *chart.Entry) *chartPods {
+	pods := &chartPods{workload: w, release: r, entry: entry, installed: w.install(entry, r.layers.values())}
+	asItCame := w.install(entry, r.layers.input())
+	for i := range pods.installed.Pods {
+		pods.all = append(pods.all, pods.read(&pods.installed.Pods[i], asItCame))
+	}
+	return pods
+}
+
+// install adds to the chart's pods those of the manifests that the values hold, such as under extraObjects.
+// They are judged, but not edited.
+func (w *workload) install(entry *chart.Entry, values *yamltree.Node) *chart.Installation {
+	installed := entry.Install(values)
+	values.Walk(nil, func(n *yamltree.Node, path yamltree.Path) bool {
+		header := krm.HeaderOf(n)
+		if len(path) == 0 || header.APIVersion == "" || w.Config.Catalogue.For(header) == nil {
+			return true
+		}
+		for _, site := range w.Config.Catalogue.PodsIn(n) {
+			installed.Pods = append(installed.Pods, chart.Pod{
+				Component:  path.String(),
+				APIVersion: header.APIVersion,
+				Kind:       header.Kind,
+				Member:     path,
+				Shadows:    site.Pod.Shadows,
+				Spec:       chart.SpecAt(n.At(site.Object), site.Pod),
+				Locked:     "it is a whole manifest among the values",
+			})
+		}
+		return false
+	})
+	return installed
+}
+
+func (c *chartPods) read(described *chart.Pod, asItCame *chart.Installation) *place.Pod {
+	pod := c.newPod(c.release, described.Component, func(field schedule.Field) yamltree.Path { return valueFor(described, field) })
+	pod.Component = described.Component
+	pod.Facts = &facts{workload: c.workload, release: c.release, pod: described, allPods: c.installed.Pods}
+	var faults []target.Fault
+	pod.Current, faults = c.podSpec().Read(described.Spec)
+	pod.Input = pod.Current
+	isSame := func(other chart.Pod) bool {
+		return other.Component == described.Component && slices.Equal(other.Member, described.Member)
+	}
+	// Taking back a tracked run changes only a pod that values feed. The others may share a name.
+	if i := slices.IndexFunc(asItCame.Pods, isSame); i >= 0 && len(described.Fields) > 0 {
+		pod.Input = c.podSpec().Whole(asItCame.Pods[i].Spec)
+	}
+	pod.Abilities = policy.Abilities{
+		Hidden:             c.hiddenIn(c.release.layers, described, faults),
+		SelectorAsAffinity: c.takesSelectorAsAffinity(described),
+		Partial:            described.Shadows || described.Kind == "" || c.release.layers.hidesNodesOf(described),
+	}
+	if c.isValues && c.Config.Track {
+		const text = "gave it no constraints, as a file of values has no place for the record of a tracked run; run on it without track"
+		pod.Abilities.MigrationOnly = &policy.Reason{Code: finding.Unreached, Text: text}
+	}
+	if described.Shadows {
+		// A wider level supplies the fields that are not set here.
+		pod.Abilities.Gaps = []policy.Gap{{Fields: unsetParts(described.Spec)}}
+	}
+	return pod
+}
+
+// podSpec reads and writes a PodSpec that stands by itself.
+func (s *Source) podSpec() *target.Object { return target.NewObject(wholePodSpec, s.Spellings) }
+
+var wholePodSpec = sites.Site{Pod: &sites.Pod{}}
+
+// wantedSpec is a PodSpec that has gone from what a pod has to what it wants, with its entries spelled as they were.
+func (s *Source) wantedSpec(spec *yamltree.Node, pod *place.Pod) (*yamltree.Node, error) {
+	edit, err := s.podSpec().Write(spec, &pod.Has, &pod.Want)
+	return cmp.Or(edit.Value, spec), err
+}
+
+// takesSelectorAsAffinity reports whether the pod is an operator's that has node affinity but no nodeSelector.
+func (w *workload) takesSelectorAsAffinity(pod *chart.Pod) bool {
+	if _, hasSelector := pod.Field(chart.NodeSelector); hasSelector {
+		return false
+	}
+	entry := w.Config.Catalogue.For(krm.Header{APIVersion: pod.APIVersion, Kind: pod.Kind})
+	if entry == nil || len(entry.Pods) == 0 {
+		return false
+	}
+	_, hasSelector := entry.Pods[0].Place(chart.NodeSelector)
+	_, hasAffinity := entry.Pods[0].Place(chart.NodeAffinity)
+	return hasAffinity && !hasSelector
+}
+
+func unsetParts(spec *yamltree.Node) schedule.Fields {
+	unset := schedule.AllFields
+	for _, part := range schedule.Constrainable.Parts() {
+		if spec.At(chart.SpecPath(part)) != nil {
+			unset &^= schedule.FieldsNamed(part)
+		}
+	}
+	return unset
+}
+
+// valueFor is the path of the pod's own value for a field, or nil.
+func valueFor(pod *chart.Pod, field schedule.Field) yamltree.Path {
+	if field == schedule.WholePod {
+		own, _ := ownValuesOf(pod)
+		return own
+	}
+	if found, listed := pod.Field(field.Part()); listed && len(found.Paths) > 0 {
+		return found.Paths[0]
+	}
+	return nil
+}

@@ -1,0 +1,146 @@
+package helm
+
+import (
+	"encoding/base64"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/target"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// generatedSuffix is what kustomize appends to the name of a ConfigMap or a Secret that it generates.
+var generatedSuffix = regexp.MustCompile(`-[245-9bcdfghkmt]{10}$`)
+
+// configLayers are the values under a key of a ConfigMap or a Secret, which a kustomization may generate.
+func (x *index) configLayers(from *workspace.Resource, id objectID, key string) []*layer {
+	hidden := []*layer{hiddenLayer(id.String())}
+	written := objectID{id.kind, generatedSuffix.ReplaceAllString(id.name, "")}
+	if len(x.configs()[id]) == 0 {
+		if original := x.asWritten(from, written, x.hasConfig); original != written {
+			id = original
+			written = original
+		}
+	}
+	candidates := slices.Clone(x.configs()[id])
+	for _, kustomization := range x.generators() {
+		generator := generatorOf(kustomization, written)
+		switch {
+		case generator == nil:
+		case !slices.Contains([]string{"", "create"}, generator.Get("behavior").Text()):
+			// An overlay changes it, so it has no one content.
+			return hidden
+		default:
+			candidates = append(candidates, kustomization)
+		}
+	}
+	found := nearest(candidates, from, from.ID().Namespace)
+	if len(found) != 1 || found[0].Root.Get("sops") != nil {
+		return hidden
+	}
+	if generator := generatorOf(found[0], written); generator != nil {
+		return x.generatedLayers(found[0], generator, id, key)
+	}
+	if l := objectLayer(found[0], key); l != nil {
+		l.name = id.String()
+		object := target.Resource{Input: found[0].Root, Template: found[0].Template}
+		l.isReadOnly = l.isReadOnly || object.Skips() != policy.No
+		return []*layer{l}
+	}
+	return hidden
+}
+
+// generatorFields has, for a kind, the field of a kustomization that generates it.
+var generatorFields = map[string]string{"ConfigMap": "configMapGenerator", "Secret": "secretGenerator"}
+
+func generatorOf(kustomization *workspace.Resource, id objectID) *yamltree.Node {
+	for _, generator := range kustomization.Root.Get(generatorFields[id.kind]).Items() {
+		if generator.Get("name").Text() == id.name {
+			return generator
+		}
+	}
+	return nil
+}
+
+func (x *index) generatedLayers(kustomization *workspace.Resource, generator *yamltree.Node, id objectID, key string) []*layer {
+	for _, source := range generator.Get("files").Items() {
+		name, file, isRenamed := strings.Cut(source.Text(), "=")
+		if !isRenamed {
+			file = name
+			name = path.Base(file)
+		}
+		if name == key {
+			return x.fileLayers(x.fileBeside(kustomization.File, file), fmt.Sprintf("the file %s of %s", file, id))
+		}
+	}
+	return []*layer{hiddenLayer(id.String())}
+}
+
+// objectLayer is the values under a key of a ConfigMap or a Secret, or nil if they cannot be read.
+func objectLayer(object *workspace.Resource, key string) *layer {
+	root := object.Root
+	switch {
+	case root.Get("stringData", key) != nil:
+		return textLayer(object, keys("stringData", key))
+	case root.Get("data", key) == nil:
+		return nil
+	case object.Header.Kind == "ConfigMap":
+		return textLayer(object, keys("data", key))
+	}
+	text, err := base64.StdEncoding.DecodeString(root.Get("data", key).Text())
+	if err != nil {
+		return nil
+	}
+	l := &layer{isReadOnly: true}
+	l.parse(string(text))
+	return l
+}
+
+// affix is what one kustomization puts around the names of its resources.
+type affix struct{ prefix, suffix string }
+
+func (x *index) findAffixes() []affix {
+	var found []affix
+	for _, kustomization := range slices.Concat(x.kustomizationsWith("namePrefix"), x.kustomizationsWith("nameSuffix")) {
+		own := affix{kustomization.Root.Get("namePrefix").Text(), kustomization.Root.Get("nameSuffix").Text()}
+		if own != (affix{}) && !slices.Contains(found, own) {
+			found = append(found, own)
+		}
+	}
+	return found
+}
+
+// asWritten takes the prefixes and suffixes of a build off the name in a reference, until isInput knows it.
+// It returns the reference as it came if the resource's own file spells it so, or if nothing fits.
+func (x *index) asWritten(from *workspace.Resource, id objectID, isInput func(objectID) bool) objectID {
+	if !from.IsBuilt || strings.Contains(from.File.Text, id.name) {
+		return id
+	}
+	names := []string{id.name}
+	for i := 0; i < len(names); i++ {
+		if candidate := (objectID{id.kind, names[i]}); isInput(candidate) {
+			return candidate
+		}
+		for _, around := range x.affixes() {
+			inner, hasPrefix := strings.CutPrefix(names[i], around.prefix)
+			inner, hasSuffix := strings.CutSuffix(inner, around.suffix)
+			if hasPrefix && hasSuffix && !slices.Contains(names, inner) {
+				names = append(names, inner)
+			}
+		}
+	}
+	return id
+}
+
+func (x *index) hasSource(id objectID) bool { return len(x.sources()[id]) > 0 }
+
+// hasConfig reports whether the inputs have a ConfigMap or a Secret, or generate it.
+func (x *index) hasConfig(id objectID) bool {
+	generates := func(kustomization *workspace.Resource) bool { return generatorOf(kustomization, id) != nil }
+	return len(x.configs()[id]) > 0 || slices.ContainsFunc(x.generators(), generates)
+}

@@ -1,0 +1,131 @@
+package helm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/place"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// write finds and writes the values that take the pods to what they want, or else says what no values can do.
+func (c *chartPods) write(isMigration bool) ([]place.Refusal, error) {
+	var refusals []place.Refusal
+	wanted := make([]*yamltree.Node, len(c.all))
+	for i, pod := range c.all {
+		described := &c.installed.Pods[i]
+		for _, part := range schedule.Differences(&pod.Has, &pod.Want).Parts() {
+			if why := described.Obstacle(part); why != "" {
+				refusals = append(refusals, place.Refusal{Pod: pod, Fields: schedule.FieldsNamed(part), Why: why})
+			}
+		}
+		var err error
+		wanted[i], err = c.wantedSpec(described.Spec, pod)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(refusals) > 0 {
+		return refusals, nil
+	}
+	writes, misses := c.installed.Solve(wanted, func(write chart.Write) string { return c.veto(write, isMigration) })
+	for _, miss := range misses {
+		refusals = append(refusals, place.Refusal{Pod: c.all[miss.Pod], Fields: schedule.FieldsNamed(miss.Field), Why: miss.Reason})
+	}
+	if len(refusals) > 0 || len(writes) == 0 {
+		return refusals, nil
+	}
+	for _, write := range writes {
+		if err := c.writeValue(write, isMigration); err != nil {
+			return nil, err
+		}
+	}
+	c.installed.Update(chart.Coalesce(c.entry.Defaults, c.release.layers.values()))
+	for i, pod := range c.all {
+		pod.Has = c.podSpec().Whole(c.installed.Pods[i].Spec)
+	}
+	return nil, nil
+}
+
+func (c *chartPods) veto(write chart.Write, isMigration bool) string {
+	layers := c.release.layers
+	// What can be seen is migrated where it stands, whatever lies above or below it.
+	deciding := layers.deciding(write.Path)
+	staysInPlace := isMigration && deciding >= 0 && deciding == layers.destination(write.Path)
+	if why := layers.whyUnsure(write, c.installed.Pods); why != "" && !staysInPlace {
+		return why
+	}
+	_, why := layers.with(write, c.entry.Defaults)
+	return why
+}
+
+func (c *chartPods) writeValue(write chart.Write, isMigration bool) error {
+	layers := c.release.layers
+	edited, why := layers.with(write, c.entry.Defaults)
+	if why != "" {
+		return fmt.Errorf("%s cannot be written: %s", write.Path, why)
+	}
+	if !isMigration {
+		inherited := chart.Coalesce(c.entry.Defaults, layers.values()).At(write.Path)
+		if err := c.remember(c.release, layers, edited, write, inherited); err != nil {
+			return err
+		}
+	}
+	for i, l := range layers {
+		l.values = edited[i].values
+	}
+	return nil
+}
+
+// reportRefusals gives one finding for all pods that go without the same for the same reasons.
+func (c *chartPods) reportRefusals() {
+	r := c.release
+	advice := "place it by hand, or exclude it"
+	if slices.ContainsFunc(r.layers, func(l *layer) bool { return l.isHidden }) {
+		advice = "add all its values to the inputs, " + advice
+	}
+	var messages []string
+	affected := map[string][]string{}
+	for _, pod := range c.all {
+		if len(pod.Refused) == 0 || pod.Decision.InConflict() {
+			continue
+		}
+		message := describeRefusals(pod)
+		if affected[message] == nil {
+			messages = append(messages, message)
+		}
+		affected[message] = append(affected[message], pod.Component)
+	}
+	for _, message := range messages {
+		// The pods of one manifest among the values share a name.
+		components := slices.Compact(affected[message])
+		names := strings.Join(components, ", ")
+		f := finding.New(finding.Unreached, "the pods %s of the chart %s go without %s; %s", names, r.chart, message, advice)
+		if len(components) == 1 {
+			f = finding.New(finding.Unreached, "the pod %s of the chart %s goes without %s; %s", names, r.chart, message, advice)
+			f.Component = components[0]
+		}
+		c.job.Add(r.valuesPath(), f)
+	}
+}
+
+// describeRefusals lists the fields with their reasons, each reason once, and what was held back because of them.
+func describeRefusals(pod *place.Pod) string {
+	var reasons []string
+	fields := map[string]schedule.Fields{}
+	for _, refusal := range append(slices.Clip(pod.Refused), place.Refusal{Fields: pod.HeldBack, Why: "alone it could strand the pod"}) {
+		if fields[refusal.Why] == 0 && refusal.Fields != 0 {
+			reasons = append(reasons, refusal.Why)
+		}
+		fields[refusal.Why] |= refusal.Fields
+	}
+	var clauses []string
+	for _, why := range reasons {
+		clauses = append(clauses, "the change to "+strings.Join(fields[why].Parts(), " and ")+", as "+why)
+	}
+	return strings.Join(clauses, ", and ")
+}

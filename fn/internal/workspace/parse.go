@@ -1,0 +1,140 @@
+package workspace
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/document"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// OfKind is Workspace.OfKind for one file.
+func (f *File) OfKind(kinds ...string) []*Resource {
+	if !f.MayHave(kinds...) {
+		return nil
+	}
+	resources, _ := f.Parse(func(header krm.Header, sure bool, text string) bool {
+		return sniffed{header, sure}.mayHave(kinds, text)
+	})
+	return slices.DeleteFunc(resources, func(r *Resource) bool { return !slices.Contains(kinds, r.Header.Kind) })
+}
+
+// MayHave reports whether the file may hold a resource of one of the kinds. It parses nothing.
+func (f *File) MayHave(kinds ...string) bool {
+	for i := range f.Documents {
+		for p := range f.partsOf(&f.Documents[i]) {
+			if p.header.mayHave(kinds, p.text()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s sniffed) mayHave(kinds []string, text string) bool {
+	if s.sure && !s.IsList() {
+		return slices.Contains(kinds, s.Kind)
+	}
+	return slices.ContainsFunc(kinds, func(kind string) bool { return strings.Contains(text, kind) })
+}
+
+// ParseFault is a document that does not parse.
+type ParseFault struct {
+	*mask.Fault
+	// Finding is Unreadable of the fault, with its file and line.
+	Finding finding.Finding
+}
+
+// Resources is Parse of all documents, whatever they hold. All callers get the same resources.
+// A file with nothing but comments has one resource without a Root, so that it can be given one.
+func (f *File) Resources() ([]*Resource, []ParseFault) { return f.resources() }
+
+// Parse parses the documents and list items whose header and text are wanted, and opens lists.
+// Unless the header is sure, only a parser can tell.
+func (f *File) Parse(wanted func(header krm.Header, sure bool, text string) bool) ([]*Resource, []ParseFault) {
+	resources := make([][]*Resource, len(f.Documents))
+	faults := make([]*mask.Fault, len(f.Documents))
+	parallel.For(len(f.Documents), func(i int) {
+		document := &f.Documents[i]
+		for p := range f.partsOf(document) {
+			if wanted(p.header.Header, p.header.sure, p.text()) && faults[i] == nil {
+				faults[i] = p.parseInto(&resources[i])
+			}
+		}
+		if faults[i] != nil && document.List != nil {
+			// An item may use an anchor in another.
+			resources[i] = nil
+			faults[i] = f.whole(*document).parseInto(&resources[i])
+		}
+	})
+	var placed []ParseFault
+	lines := yamltree.Lines{Text: f.Text}
+	for i, fault := range faults {
+		if fault != nil {
+			unreadable := Unreadable(fault).In(f.Name)
+			unreadable.Line = lines.At(f.Documents[i].Piece.Start + fault.Offset)
+			placed = append(placed, ParseFault{fault, unreadable})
+		}
+	}
+	return slices.Concat(resources...), placed
+}
+
+func (p part) parseInto(resources *[]*Resource) *mask.Fault {
+	parsed, fault := p.parser().Parse(p.text())
+	if fault == nil {
+		p.mapResources(parsed, func(r *Resource) *yamltree.Node {
+			*resources = append(*resources, r)
+			return r.Root
+		})
+	}
+	return fault
+}
+
+// Preview returns the text that the file would have with other data in some of its resources.
+// It leaves out each document of a kind that keep refuses.
+func (f *File) Preview(wanted map[*Resource]*yamltree.Node, keep func(kind string) bool) (string, error) {
+	if f.fault != nil {
+		return "", f.fault
+	}
+	roots := make(map[resourceKey]*yamltree.Node, len(wanted))
+	for resource, root := range wanted {
+		roots[resource.key()] = root
+	}
+	var texts []string
+	for _, d := range f.Documents {
+		p := f.whole(d)
+		if header := p.header; header.sure && header.Kind != "" && !header.IsList() && !keep(header.Kind) {
+			continue
+		}
+		// Each document is parsed, even without an edit, so that the text is known to be within the limits.
+		splices, err := document.Edit(p.parser(), p.text(), f.newline, func(parsed *mask.Template) *yamltree.Node {
+			return p.mapResources(parsed, func(r *Resource) *yamltree.Node {
+				if root := roots[r.key()]; root != nil {
+					return root
+				}
+				return r.Root
+			})
+		})
+		if err != nil {
+			return "", err
+		}
+		texts = append(texts, yamledit.Apply(p.text(), splices))
+	}
+	return joinDocuments(texts), nil
+}
+
+func joinDocuments(texts []string) string {
+	var joined strings.Builder
+	for i, text := range texts {
+		if i > 0 && !strings.HasPrefix(text, "---") {
+			joined.WriteString("\n---\n")
+		}
+		joined.WriteString(text)
+	}
+	return joined.String()
+}
