@@ -23,7 +23,7 @@ import (
 func patchOf(t require.TestingT, color bool, path, text string, splices ...yamledit.Splice) string {
 	var out strings.Builder
 	printer := printer{out: bufio.NewWriter(&out), color: color}
-	hunks, isText := hunksOf(text, lineChanges(text, splices), screen{})
+	hunks, isText := hunksOf(text, lineChanges(text, splices), secretFilter{})
 	require.True(t, isText)
 	require.NoError(t, printer.text(path, text, hunks))
 	require.NoError(t, printer.out.Flush())

@@ -25,7 +25,7 @@ func Path(workDir, file string) string {
 	return strings.TrimPrefix(filepath.ToSlash(file[len(base):]), "/")
 }
 
-// quote spells a path as git does: in C's quotes if it has any byte but printable ASCII.
+// quote writes a path as git does: in C's quotes if it has any byte but printable ASCII.
 func quote(path string) string {
 	const special = "\a\b\t\n\v\f\r\"\\"
 	const letters = `abtnvfr"\`

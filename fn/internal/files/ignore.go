@@ -61,9 +61,9 @@ func (i Ignore) covers(name, given string) bool {
 		return true
 	}
 	// The folders above these are no part of the run, so "tests" does not match /home/tests/shop.
-	spellings := []string{fromWorkDir, relativeTo(given, name), relativeTo(filepath.Dir(given), name)}
-	return slices.ContainsFunc(spellings, func(spelling string) bool {
-		return filepath.IsLocal(spelling) && matchesAny(i.inward, spelling)
+	relatives := []string{fromWorkDir, relativeTo(given, name), relativeTo(filepath.Dir(given), name)}
+	return slices.ContainsFunc(relatives, func(relative string) bool {
+		return filepath.IsLocal(relative) && matchesAny(i.inward, relative)
 	})
 }
 

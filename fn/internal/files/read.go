@@ -5,8 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"strconv"
+
+	"github.com/pkg/xattr"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 )
@@ -52,17 +55,17 @@ func (r Reader) Read(found *Found) ([]*File, []finding.Finding) {
 	for _, file := range found.files {
 		room -= file.size
 		if room < 0 {
-			return nil, append(found.faults, r.explain(file.Name, errLimit))
+			return nil, append(found.faults, r.faultOf(file.Name, errLimit))
 		}
 	}
 	read := make([]*File, 0, len(found.files))
 	for i, file := range found.files {
 		err := r.fill(file, room+file.size)
 		if errors.Is(err, errLimit) {
-			return nil, append(found.faults, r.explain(file.Name, err))
+			return nil, append(found.faults, r.faultOf(file.Name, err))
 		}
 		if err != nil {
-			found.faults = append(found.faults, r.explain(file.Name, err))
+			found.faults = append(found.faults, r.faultOf(file.Name, err))
 			continue
 		}
 		room += file.size - int64(len(file.Data))
@@ -81,7 +84,7 @@ func (r Reader) One(path string) (*File, []finding.Finding) {
 		file = &File{Name: StdinName, stdin: true}
 	}
 	if err := r.fill(file, r.Limit); err != nil {
-		return nil, []finding.Finding{r.explain(file.Name, err)}
+		return nil, []finding.Finding{r.faultOf(file.Name, err)}
 	}
 	return file, nil
 }
@@ -95,7 +98,7 @@ func (r Reader) fill(file *File, limit int64) (err error) {
 	return err
 }
 
-func (r Reader) explain(name string, err error) finding.Finding {
+func (r Reader) faultOf(name string, err error) finding.Finding {
 	if !errors.Is(err, errLimit) {
 		return unreadable(name, err)
 	}
@@ -157,4 +160,29 @@ func sizeOf(source io.Reader) (size int64, known bool) {
 		}
 	}
 	return 0, false
+}
+
+func fault(name, format string, args ...any) finding.Finding {
+	return finding.New(finding.InvalidInput, format, args...).In(name)
+}
+
+func unreadable(name string, err error) finding.Finding {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fault(name, "does not exist; check the path")
+	}
+	return fault(name, "cannot be read: %v; check the path and its permissions", Cause(err))
+}
+
+// Cause strips the operation and path from an error of package os or xattr, for a message that has its own place.
+func Cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkErr.Err
+	}
+	if attributeErr, ok := errors.AsType[*xattr.Error](err); ok {
+		return attributeErr.Err
+	}
+	return err
 }

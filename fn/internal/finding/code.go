@@ -94,7 +94,7 @@ func Warnings() []string { return slices.Clone(warnings) }
 // Severity is the severity that findings of this code have, unless they are accepted. An unknown code is a Warning.
 func (c Code) Severity() Severity { return cmp.Or(definitions[c].severity, Warning) }
 
-// ExitCode is the exit code that these findings earn. Under strict, a warning fails the run.
+// ExitCode is the exit code of a run with these findings. Under strict, a warning fails the run.
 func ExitCode(findings []Finding, strict bool) int {
 	code := ExitDone
 	for i := range findings {

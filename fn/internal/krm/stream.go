@@ -89,7 +89,7 @@ func (s *Stream) Mark() string {
 	return ""
 }
 
-// Encode returns a part of the text as the input would spell it.
+// Encode returns a part of the text in the input's encoding.
 func (s *Stream) Encode(text string) []byte {
 	if s.utf16 == nil {
 		return []byte(text)

@@ -27,18 +27,18 @@ func NewEdit(source Source, splices []yamledit.Splice) *Edit {
 		return nil
 	}
 	e := &Edit{Changes: changesOf(source.Text, splices), text: source.Text, spans: spans, public: map[string]bool{}}
-	e.publish("apiVersion: v1, kind: Secret")
+	e.allowWords("apiVersion: v1, kind: Secret")
 	for _, change := range e.Changes {
-		e.publish(change.Before)
-		e.publish(change.After)
+		e.allowWords(change.Before)
+		e.allowWords(change.After)
 		for _, step := range change.Path {
-			e.publish(step.Key)
+			e.allowWords(step.Key)
 		}
 	}
 	return e
 }
 
-func (e *Edit) publish(text string) {
+func (e *Edit) allowWords(text string) {
 	for word := range words(text) {
 		e.public[text[word.Start:word.End]] = true
 	}

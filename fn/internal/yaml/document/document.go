@@ -32,9 +32,9 @@ func Edit(parser mask.Parser, text, newline string, change Change) ([]yamledit.S
 		return nil, nil
 	}
 
-	arranged, safe := parsed.Arrange(want)
-	splices := splicesFor(parsed, arranged, newline)
-	if safe && holds(parser, parsed, splices, arranged) {
+	ordered, safe := parsed.OrderNewKeys(want)
+	splices := splicesFor(parsed, ordered, newline)
+	if safe && holds(parser, parsed, splices, ordered) {
 		return splices, nil
 	}
 	if parsed.HasExpressions() {

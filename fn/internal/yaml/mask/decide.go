@@ -133,7 +133,7 @@ func (t *Template) Decides(root *yamltree.Node, path yamltree.Path, own int) boo
 		}
 		key, n = childKey, child
 	}
-	return t.shapes(key, n)
+	return t.decidesEntries(key, n)
 }
 
 func (t *Template) isConditionalDuplicate(mapping, key *yamltree.Node) bool {

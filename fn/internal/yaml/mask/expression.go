@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 	"unicode"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // role is what an expression does to the text around it.
@@ -30,8 +32,8 @@ type expression struct {
 	alone bool
 	// apart is set for a helper at the end of a line of text that is meant to print further lines.
 	apart bool
-	// injects is set if it prints whole lines and no part of a value, so that it is masked with blanks.
-	injects bool
+	// printsLines is set if it prints whole lines and no part of a value, so that it is masked with blanks.
+	printsLines bool
 	// branch identifies the innermost conditional branch or loop that the text after it is in. It is one more
 	// than the index of the expression that starts the branch, or 0 outside any.
 	branch int
@@ -123,4 +125,89 @@ func numberBranches(expressions []expression) {
 		}
 		x.branch = current
 	}
+}
+
+// locateInLines works out how each expression stands in its line.
+func locateInLines(text string, expressions []expression) {
+	for len(expressions) > 0 {
+		length := 1
+		for length < len(expressions) && yamltree.SkipSpaces(text, expressions[length-1].end) == expressions[length].start {
+			length++
+		}
+		locateAdjacent(text, expressions[:length])
+		expressions = expressions[length:]
+	}
+}
+
+// locateAdjacent does that for expressions that have only spaces between them.
+func locateAdjacent(text string, run []expression) {
+	if !endsLine(text, run[len(run)-1].end) {
+		return
+	}
+	before := lastVisible(text[:run[0].start])
+	startsLine := before == "\n"
+	followsText := !startsLine && before != ":" && before != "-"
+
+	// A helper is part of the value in `name: a-{{ template "b" . }}`, and apart from it in `name: a {{ template "b" . }}`.
+	hasValue := followsText
+	isApart := strings.ContainsAny(before, `"']}`)
+	for i := range run {
+		x := &run[i]
+		x.alone = startsLine
+		trims := trimsBefore(text[x.start:x.end])
+		if hasValue && (trims || yamltree.BlankAt(text, x.start-1)) {
+			isApart = true
+		}
+		switch x.role {
+		case branches:
+			hasValue = followsText
+			isApart = false
+		case prints:
+			// After `key: {{-` the blank is gone, so the helper has to start with a line break.
+			needsLineBreak := i == 0 && trims
+			x.apart = x.output.form == helper && (isApart || needsLineBreak)
+			followsValue := x.apart && hasValue
+			x.printsLines = x.alone || followsValue || x.output.newLine || x.output.hasExactIndent()
+			hasValue = true
+			isApart = false
+		}
+	}
+}
+
+// endsLine reports whether only spaces and a comment follow an offset on its line.
+func endsLine(text string, offset int) bool {
+	next := yamltree.SkipSpaces(text, offset)
+	return yamltree.BlankAt(text, next) || next > offset && text[next] == '#'
+}
+
+// hide masks each expression. One that is part of a value becomes letters, and the others become blank.
+// Control expressions inside a line could be either, so the caller tries both.
+func hide(text string, expressions []expression, blankControls bool) string {
+	masked := []byte(text)
+	for _, x := range expressions {
+		start, end := x.start, x.end
+		filler := byte('x')
+		switch {
+		case x.alone:
+			// Only empty lines are harmless in a block scalar as well as outside one.
+			start = len(strings.TrimRight(text[:start], " \t"))
+			end = yamltree.SkipSpaces(text, end)
+			filler = '\n'
+		case x.printsLines, x.role != prints && (blankControls || endsLine(text, end)):
+			filler = ' '
+		}
+		for i := start; i < end; i++ {
+			masked[i] = filler
+		}
+	}
+	return string(masked)
+}
+
+// lastVisible is the last byte of a text that is no space, and a line break if there is none.
+func lastVisible(text string) string {
+	text = strings.TrimRight(text, " \t")
+	if text == "" {
+		return "\n"
+	}
+	return text[len(text)-1:]
 }

@@ -86,7 +86,7 @@ func TestAFaultIsTheTemplatesOnlyIfAnExpressionIsStructure(t *testing.T) {
 // withField adds an item to spec.field, as the engine would.
 func withField(template *Template) (want *yamltree.Node, result string) {
 	items := append(template.Root.At(fieldPath).Items(), yamltree.String("added"))
-	want, _ = template.Arrange(template.Root.With(fieldPath, yamltree.NewSequence(items...)))
+	want, _ = template.OrderNewKeys(template.Root.With(fieldPath, yamltree.NewSequence(items...)))
 	return want, yamledit.Apply(template.Source, yamledit.Rewrite(template.Document, want, "\n"))
 }
 

@@ -9,10 +9,10 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// shapes reports whether the template adds to, or takes from, the value of a key. The key is nil for a list's item.
-func (t *Template) shapes(key, value *yamltree.Node) bool {
+// decidesEntries reports whether the template adds to, or takes from, the value of a key. The key is nil for a list's item.
+func (t *Template) decidesEntries(key, value *yamltree.Node) bool {
 	if value.Alias() != nil {
-		return t.shapes(nil, value.Alias())
+		return t.decidesEntries(nil, value.Alias())
 	}
 	start := int(value.Start)
 	column := t.columnOf(value) - 1
@@ -22,7 +22,7 @@ func (t *Template) shapes(key, value *yamltree.Node) bool {
 	}
 	end := yamltree.LineEnd(t.Text, int(value.End))
 	for _, x := range t.between(start, end) {
-		if x.controls() || x.injects {
+		if x.controls() || x.printsLines {
 			return true
 		}
 		// A new item would be joined to this line. A mapping can take its new keys first instead.
@@ -55,7 +55,7 @@ func (t *Template) mayHaveMore(key, mapping *yamltree.Node, name string) bool {
 		return true
 	}
 	if !isBlockMapping(mapping) {
-		return t.shapes(key, mapping)
+		return t.decidesEntries(key, mapping)
 	}
 	start := int(mapping.Start)
 	if key != nil {
@@ -63,7 +63,7 @@ func (t *Template) mayHaveMore(key, mapping *yamltree.Node, name string) bool {
 	} else if mapping == t.Root {
 		start = 0 // A helper above the first key prints into the document too.
 	}
-	return t.printsKey(mapping, start, name) || t.mayShift(mapping, start)
+	return t.printsKey(mapping, start, name) || t.mayLoseAllKeys(mapping, start)
 }
 
 func isBlockMapping(n *yamltree.Node) bool {
@@ -138,10 +138,10 @@ func fillsList(mapping *yamltree.Node, l line) bool {
 	return mayBeEmptyList && strings.Contains(strings.ToLower(l.printer.output.name), lastWord)
 }
 
-// mayShift reports whether a block mapping may be printed without any of its keys, and with lines in their place
+// mayLoseAllKeys reports whether a block mapping may be printed without any of its keys, and with lines in their place
 // that a new key would take for its own value. One key that is always printed rules that out, as those lines are
 // then no YAML.
-func (t *Template) mayShift(mapping *yamltree.Node, start int) bool {
+func (t *Template) mayLoseAllKeys(mapping *yamltree.Node, start int) bool {
 	written := mapping.Written()
 	for i := 0; i < len(written); i += 2 {
 		if t.branchAt(int(written[i].Start)) == t.branchAt(start) {

@@ -65,7 +65,7 @@ func (e *editor) spliceBlock(collection *yamltree.Node, members []member, append
 			following = members[i+1].before
 		}
 		if survivor != nil && len(following) == 0 {
-			e.shieldBlockScalar(survivor, end, column)
+			e.keepOutOfBlockScalar(survivor, end, column)
 		}
 	}
 	insertLines(e.lineAfter(last, column), appended)

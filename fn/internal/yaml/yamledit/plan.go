@@ -17,8 +17,8 @@ type member struct {
 
 type addition struct{ key, value *yamltree.Node }
 
-func (m member) stays() bool     { return m.want != nil }
-func (m member) disturbed() bool { return !m.stays() || len(m.before) > 0 }
+func (m member) stays() bool       { return m.want != nil }
+func (m member) needsSplice() bool { return !m.stays() || len(m.before) > 0 }
 
 func additionsBefore(members []member) []addition {
 	var additions []addition
@@ -62,7 +62,7 @@ func (e *editor) colonEnd(key, value *yamltree.Node) int {
 	return 0
 }
 
-// planMapping decides each member's fate, and returns the entries to add at the end.
+// planMapping decides which members stay, and returns the entries to add at the end.
 func planMapping(old, want *yamltree.Node, members []member) []addition {
 	wanted, had := want.Lookup(), old.Lookup()
 	// last has the member that counts for each key.
@@ -138,7 +138,7 @@ func keepMerges(members []member, wanted yamltree.Lookup) bool {
 	return keep
 }
 
-// planSequence decides each member's fate, and returns the items to add at the end.
+// planSequence decides which members stay, and returns the items to add at the end.
 func planSequence(old, want *yamltree.Node, members []member) []addition {
 	if want.Start == old.Start && want.End == old.End && len(want.Content) == len(members) { // Made by WithItems.
 		for i := range members {

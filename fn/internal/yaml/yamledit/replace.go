@@ -8,7 +8,7 @@ import (
 
 // replace writes want in the place of old.
 func (e *editor) replace(old, want *yamltree.Node, at slot) {
-	e.forget(old)
+	e.dropAnchors(old)
 	start, end := int(old.Start), int(old.End)
 	space := ""
 	if start == at.indicatorEnd && start > 0 && (start == end || !e.document.JSON) {

@@ -102,8 +102,8 @@ func (e *editor) editCollection(old, want *yamltree.Node, at slot) bool {
 	}
 	for _, m := range members {
 		if !m.stays() {
-			e.forget(m.key)
-			e.forget(m.value)
+			e.dropAnchors(m.key)
+			e.dropAnchors(m.value)
 			continue
 		}
 		if m.key != nil {
@@ -111,7 +111,7 @@ func (e *editor) editCollection(old, want *yamltree.Node, at slot) bool {
 		}
 		e.edit(m.value, m.want, slot{parent: old, indicatorEnd: m.indicatorEnd})
 	}
-	if len(appended) == 0 && !slices.ContainsFunc(members, member.disturbed) {
+	if len(appended) == 0 && !slices.ContainsFunc(members, member.needsSplice) {
 		return true
 	}
 	if old.Style == yamltree.Flow {
@@ -153,8 +153,8 @@ func (e *editor) setAnchor(anchored, value *yamltree.Node) {
 	e.anchors[anchored] = value
 }
 
-// forget notes that the anchors in n are gone, so that their aliases get written out.
-func (e *editor) forget(n *yamltree.Node) {
+// dropAnchors notes that the anchors in n are gone, so that their aliases get written out.
+func (e *editor) dropAnchors(n *yamltree.Node) {
 	if n == nil || !e.document.Anchors {
 		return
 	}
@@ -162,7 +162,7 @@ func (e *editor) forget(n *yamltree.Node) {
 		e.setAnchor(n, nil)
 	}
 	for _, child := range n.Written() {
-		e.forget(child)
+		e.dropAnchors(child)
 	}
 }
 
@@ -192,3 +192,35 @@ func (e *editor) dropFinalNewline() {
 }
 
 func trimNewline(text string) string { return strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r") }
+
+// dropStrayTabs takes the indentation off the blank and comment lines after each splice, if it has tabs and
+// the result does not parse otherwise. Kubernetes' parser allows those tabs only after a plain scalar.
+func (e *editor) dropStrayTabs() {
+	if e.document.JSON || !strings.Contains(e.text, "\t") {
+		return
+	}
+	var drops []Splice
+	for i, splice := range e.splices {
+		limit := len(e.text)
+		if i+1 < len(e.splices) {
+			limit = e.splices[i+1].Start
+		}
+		rest := e.text[:limit]
+		for line := yamltree.NextLine(rest, max(splice.End-1, 0)); line < limit; line = yamltree.NextLine(rest, line) {
+			token := yamltree.SkipSpaces(rest, line)
+			if !e.endsLine(token) {
+				break
+			}
+			if line >= splice.End && strings.Contains(rest[line:token], "\t") {
+				drops = append(drops, Splice{Start: line, End: token})
+			}
+		}
+	}
+	if len(drops) == 0 {
+		return
+	}
+	if _, err := yamltree.Parse(Apply(e.text, e.splices)); err != nil {
+		e.splices = append(e.splices, drops...)
+		slices.SortStableFunc(e.splices, Compare)
+	}
+}

@@ -84,13 +84,13 @@ const sampleSize = 24
 
 // quotingOf takes a quote style only if every sampled scalar of the collection has it.
 func quotingOf(collection *yamltree.Node) quoting {
-	var keys, values unanimous
+	var keys, values sharedStyle
 	budget := sampleSize
 	var sample func(n *yamltree.Node)
 	sample = func(n *yamltree.Node) {
 		for i, child := range n.Written() {
 			budget--
-			if budget < 0 || keys.isPlainForGood() && values.isPlainForGood() {
+			if budget < 0 || keys.staysPlain() && values.staysPlain() {
 				return
 			}
 			switch {
@@ -116,13 +116,13 @@ func showsQuoting(n *yamltree.Node) bool {
 	return n.Style == yamltree.Plain || isPlainSafe(n.Value)
 }
 
-// unanimous is the style that all added ones share, or else Plain.
-type unanimous struct {
+// sharedStyle is the style that all added ones share, or else Plain.
+type sharedStyle struct {
 	style yamltree.Style
 	seen  bool
 }
 
-func (u *unanimous) add(style yamltree.Style) {
+func (u *sharedStyle) add(style yamltree.Style) {
 	if u.seen && u.style != style {
 		style = yamltree.Plain
 	}
@@ -130,8 +130,8 @@ func (u *unanimous) add(style yamltree.Style) {
 	u.seen = true
 }
 
-// isPlainForGood reports whether no further scalar can change the style.
-func (u *unanimous) isPlainForGood() bool { return u.seen && u.style == yamltree.Plain }
+// staysPlain reports whether no further scalar can change the style.
+func (u *sharedStyle) staysPlain() bool { return u.seen && u.style == yamltree.Plain }
 
 // newlineAt is the line end of the line that holds offset.
 func (e *editor) newlineAt(offset int) string {

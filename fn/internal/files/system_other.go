@@ -5,7 +5,15 @@ package files
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
 )
+
+// lockSteps has one lock for all of a user's runs, outside any tree, as Windows cannot lock a folder.
+func lockSteps(string) []lockStep {
+	return []lockStep{{file: flock.New(filepath.Join(os.TempDir(), "set-scheduling.lock"))}}
+}
 
 // mayWrite passes every folder: on Windows, their read-only attribute does not stop a write.
 func mayWrite(_ string, info fs.FileInfo) bool { return info.IsDir() || info.Mode()&0o222 != 0 }

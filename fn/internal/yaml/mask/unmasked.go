@@ -7,9 +7,9 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// confine returns the expressions of a document that parses unmasked, less those that only look like one.
+// realExpressions returns the expressions of a document that parses unmasked, less those that only look like one.
 // It reports false if YAML has taken a line of the template for the rest of a scalar.
-func confine(document *yamltree.Document, expressions []expression) ([]expression, bool) {
+func realExpressions(document *yamltree.Document, expressions []expression) ([]expression, bool) {
 	kept := make([]expression, 0, len(expressions))
 	for _, x := range expressions {
 		scalar := nextScalar(document.Root, x.start)
@@ -24,16 +24,16 @@ func confine(document *yamltree.Document, expressions []expression) ([]expressio
 		case !inScalar && !x.controls() && !x.output.mayHaveLines():
 			continue // What it prints stays inside its comment.
 		}
-		x.injects = false
+		x.printsLines = false
 		kept = append(kept, x)
 	}
-	disarmBlocks(document.Root, kept)
+	markBlocksAsText(document.Root, kept)
 	return kept, true
 }
 
-// disarmBlocks gives the role "prints" to the control expressions that cannot decide on keys. A block within
+// markBlocksAsText gives the role "prints" to the control expressions that cannot decide on keys. A block within
 // one string is only text. So is an unbalanced one, which is most likely a template for another program.
-func disarmBlocks(root *yamltree.Node, expressions []expression) {
+func markBlocksAsText(root *yamltree.Node, expressions []expression) {
 	var open []*expression
 	for i := range expressions {
 		x := &expressions[i]
@@ -70,10 +70,10 @@ func inOneScalar(root *yamltree.Node, first, last *expression) bool {
 func breaksOut(text string, scalar *yamltree.Node, x expression) bool {
 	switch scalar.Style {
 	case yamltree.Block:
-		return x.injects && x.output.hasExactIndent() && x.output.rest < textColumn(text, scalar)
+		return x.printsLines && x.output.hasExactIndent() && x.output.rest < textColumn(text, scalar)
 	case yamltree.Plain:
 		followsValue := x.role == silent && x.end == int(scalar.End)
-		return x.alone || x.injects || followsValue
+		return x.alone || x.printsLines || followsValue
 	default:
 		return false
 	}
