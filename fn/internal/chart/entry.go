@@ -5,6 +5,11 @@
 package chart
 
 import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -88,4 +93,51 @@ type Source struct {
 	Computed bool `json:"computed,omitempty"`
 	// Opaque means that what the chart makes of the values is not known, so none of them is written.
 	Opaque bool `json:"opaque,omitempty"`
+}
+
+// Condition tests one value. "path" holds where a template's "if" would, and "!path" where it would not.
+// "path=a|b" holds if the value is one of those texts, and "path!=a|b" if it is none of them.
+type Condition string
+
+// parse takes a condition apart. There are no texts if it is about the value's truth.
+func (c Condition) parse() (path string, negated bool, texts []string) {
+	left, right, compares := strings.Cut(string(c), "=")
+	if !compares {
+		path, negated = strings.CutPrefix(left, "!")
+		return path, negated, nil
+	}
+	path, negated = strings.CutSuffix(left, "!")
+	return path, negated, strings.Split(right, "|")
+}
+
+func (c Condition) holds(values *yamltree.Node, member yamltree.Path) bool {
+	path, negated, texts := c.parse()
+	value := values.At(catalog.Path(path, member))
+	if texts == nil {
+		return IsTrue(value) != negated
+	}
+	text := value.Text()
+	if value.Type() == yamltree.Boolean {
+		text = strconv.FormatBool(value.Bool())
+	}
+	return slices.Contains(texts, text) != negated
+}
+
+// AllHold reports whether values, which include the chart's defaults, meet every condition.
+// A "*" in a path stands for the last step of member.
+func AllHold(conditions []Condition, values *yamltree.Node, member yamltree.Path) bool {
+	return !slices.ContainsFunc(conditions, func(c Condition) bool { return !c.holds(values, member) })
+}
+
+// IsTrue reports whether a Go template's "if" takes a value as true.
+func IsTrue(value *yamltree.Node) bool {
+	switch value.Type() {
+	case yamltree.Boolean:
+		return value.Bool()
+	case yamltree.Integer, yamltree.Float:
+		number, err := strconv.ParseFloat(value.Value, 64)
+		return err != nil || number != 0
+	default:
+		return !IsBlank(value)
+	}
 }

@@ -33,7 +33,10 @@ func (in *Installation) Solve(wanted []*yamltree.Node, veto Veto) ([]Write, []Mi
 	for _, name := range FieldNames {
 		solver := fieldSolver{values: in.Values, veto: veto}
 		for i := range in.Pods {
-			solver.add(i, &in.Pods[i], name, wanted[i])
+			pod := &in.Pods[i]
+			if field, listed := pod.Field(name); listed && field.Name == name {
+				solver.readers = append(solver.readers, &reader{index: i, pod: pod, field: field, want: wanted[i].At(SpecPath(name))})
+			}
 		}
 		writes = append(writes, solver.solve()...)
 		misses = append(misses, solver.misses()...)
@@ -61,8 +64,8 @@ type reader struct {
 	pod   *Pod
 	field Field
 	want  *yamltree.Node
-	// obstacle is why the last value that could have served was not written.
-	obstacle string
+	// whyNot is why the last value that could have served was not written.
+	whyNot string
 }
 
 // fieldSolver finds the writes for one field of all pods.
@@ -70,12 +73,6 @@ type fieldSolver struct {
 	values  *yamltree.Node
 	veto    Veto
 	readers []*reader
-}
-
-func (s *fieldSolver) add(index int, pod *Pod, name string, wanted *yamltree.Node) {
-	if field, listed := pod.Field(name); listed && field.Name == name {
-		s.readers = append(s.readers, &reader{index: index, pod: pod, field: field, want: wanted.At(SpecPath(name))})
-	}
 }
 
 func (s *fieldSolver) isSatisfied(r *reader) bool {
@@ -159,33 +156,32 @@ func (s *fieldSolver) choose(level *level) (Write, bool) {
 			propose(Subtract(old, unwanted))
 		}
 	}
-	obstacle := ""
+	whyNot := ""
 	for _, value := range proposals {
 		write := Write{Path: level.path, Value: value}
 		helps, reason := s.judge(level, write)
 		if helps && reason == "" {
 			return write, true
 		}
-		obstacle = cmp.Or(obstacle, reason)
+		whyNot = cmp.Or(whyNot, reason)
 	}
 	for _, r := range unsatisfied {
-		r.obstacle = cmp.Or(obstacle, r.obstacle)
+		r.whyNot = cmp.Or(whyNot, r.whyNot)
 	}
 	return Write{}, false
 }
 
 // judge reports whether a write helps any reader, and what speaks against it.
-func (s *fieldSolver) judge(level *level, write Write) (helps bool, obstacle string) {
+func (s *fieldSolver) judge(level *level, write Write) (helps bool, whyNot string) {
 	next := s.values.With(write.Path, write.Value)
 	var harmed []string
 	for _, r := range level.readers {
 		before, unknownBefore := r.field.Render(s.values)
 		after, unknownAfter := r.field.Render(next)
+		isKnown := unknownBefore == "" && unknownAfter == ""
 		switch {
-		case unknownBefore != "" || unknownAfter != "":
-			harmed = append(harmed, r.pod.Component)
-		case Same(before, after):
-		case Same(after, r.want), r.field.Merge && isTowards(before, after, r.want):
+		case isKnown && Same(before, after):
+		case isKnown && (Same(after, r.want) || r.field.Merge && isTowards(before, after, r.want)):
 			helps = true
 		default:
 			harmed = append(harmed, r.pod.Component)
@@ -213,7 +209,7 @@ func (s *fieldSolver) misses() []Miss {
 	for _, r := range s.readers {
 		if !s.isSatisfied(r) {
 			const fixedEntries = "the chart sets entries of its own there, which no value takes away"
-			reason := cmp.Or(r.pod.Obstacle(r.field.Name), r.obstacle, fixedEntries)
+			reason := cmp.Or(r.pod.Obstacle(r.field.Name), r.whyNot, fixedEntries)
 			misses = append(misses, Miss{Pod: r.index, Field: r.field.Name, Reason: reason})
 		}
 	}

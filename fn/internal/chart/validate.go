@@ -56,7 +56,8 @@ func (t *Template) validate(at validate.Cursor) {
 
 func (t *Template) validateCase(at validate.Cursor, variant Case) {
 	for i, condition := range variant.When {
-		validatePath(at.Child("when").Item(i), condition.parse().path, t.Each)
+		path, _, _ := condition.parse()
+		validatePath(at.Child("when").Item(i), path, t.Each)
 	}
 	_, hasAffinity := variant.Fields[Affinity]
 	for _, name := range slices.Sorted(maps.Keys(variant.Fields)) {

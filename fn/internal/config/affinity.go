@@ -159,9 +159,9 @@ func checkLabelSelector(at cursor, selector *metav1.LabelSelector) {
 	}
 }
 
-// checkLabelKeys judges for a pod that carries the keys. The API server adds each of them to the
-// selector, and then refuses a key of matchLabelKeys that the selector has twice. Its rule that the
-// keys need a selector is waived, as the workload's own is filled in.
+// checkLabelKeys checks matchLabelKeys and mismatchLabelKeys as for a pod that has all these labels. The API server adds
+// each key to the selector, and then refuses a key of matchLabelKeys that the selector has twice. It also wants a
+// selector beside the keys. That is not checked, as the workload's own selector is filled in.
 func checkLabelKeys(at cursor, match, mismatch []string, selector *metav1.LabelSelector) {
 	for i, key := range match {
 		at := at.Child("matchLabelKeys").Item(i)

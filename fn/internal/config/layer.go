@@ -51,13 +51,9 @@ func migrate(at cursor, constraints schedule.Constraints, migrations schedule.Mi
 		return constraints
 	}
 	for _, note := range notes {
-		at := at
-		if schedule.Affinity.Has(note.Field) {
-			at = at.Child("affinity")
-		}
 		// The finding starts with the field's path in the config, so the field's short name would be said twice.
 		message := strings.TrimPrefix(note.Message, note.Field.String()+": ")
-		at.Child(note.Field.Part()).Child(note.Field.Below()...).Note(note.Code, message)
+		at.Child(note.Field.Path()...).Note(note.Code, message)
 	}
 	return migrated
 }

@@ -130,3 +130,13 @@ func TestAConfigMapsWarningNamesItsKey(t *testing.T) {
 	assert.Equal(t, "data.nodeSelector", findings[0].Field)
 	assert.Empty(t, config.Spelled)
 }
+
+func TestEveryNameHasAFlag(t *testing.T) {
+	var flagged schedule.Fields
+	for _, name := range NameFlags {
+		flagged |= name.Field.Set()
+	}
+	for field := range schedule.Constrainable.All() {
+		assert.Equal(t, field.Shape() == schedule.TextShape, flagged.Has(field), field.String())
+	}
+}

@@ -1,7 +1,7 @@
 // Package nodes says which of a cluster's nodes and pools a pod fits, and why it fits no others.
 //
-// A verdict on a node comes from the scheduler's own matchers. They are asked once for each class of
-// nodes that a requirement cannot tell apart, and the answers are kept as sets of nodes.
+// A verdict on node affinity or a taint comes from the scheduler's own matchers. They are asked once for each
+// class of nodes that a requirement cannot tell apart, and the answers are kept as sets of nodes.
 // A pool has no labels yet, so it is searched for a node that it could make.
 package nodes
 
@@ -38,12 +38,12 @@ type Cluster struct {
 	runtimeClasses map[string]*runtimeClass
 
 	// These are computed when they are first needed.
-	names  func() *column
+	names  func() *labelIndex
 	taints func() []taint
 	groups func() *groups
 
 	// These keep the answers, as most pods ask what another has asked before.
-	columns               memo[string, *column]
+	labelIndexes          memo[string, *labelIndex]
 	selectorConditions    memo[selectorEntry, condition]
 	affinityConditions    memo[string, condition]
 	topologyKeyConditions memo[string, condition]
@@ -67,8 +67,8 @@ func NewCluster(nodes []Node) *Cluster {
 		c.pools.put(i, node.isPool())
 		c.contradictory.put(i, node.isPool() && node.pool.contradictory)
 	}
-	c.names = sync.OnceValue(func() *column {
-		return newColumn(nodes, func(node *Node) (string, bool) { return node.Name, node.Name != "" })
+	c.names = sync.OnceValue(func() *labelIndex {
+		return newLabelIndex(nodes, func(node *Node) (string, bool) { return node.Name, node.Name != "" })
 	})
 	c.taints = sync.OnceValue(func() []taint { return distinctTaints(nodes) })
 	c.groups = sync.OnceValue(func() *groups { return newGroups(nodes) })
@@ -84,9 +84,9 @@ func (c *Cluster) Names(set Set) []string {
 	return names
 }
 
-func (c *Cluster) label(key string) *column {
-	return c.columns.get(key, func() *column {
-		return newColumn(c.nodes, func(node *Node) (string, bool) {
+func (c *Cluster) label(key string) *labelIndex {
+	return c.labelIndexes.get(key, func() *labelIndex {
+		return newLabelIndex(c.nodes, func(node *Node) (string, bool) {
 			value, found := node.Labels[key]
 			return value, found
 		})

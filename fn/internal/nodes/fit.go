@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -32,7 +33,7 @@ func (c *Cluster) conditions(pod Pod) []condition {
 	if pod.NodeName != "" {
 		// The condition has no terms, so no pool meets it: nobody knows the name of a node that is yet to be made.
 		reason := func() string { return "didn't match nodeName " + pod.NodeName }
-		conditions = append(conditions, c.newCondition(c.named(pod.NodeName), nil, reason))
+		conditions = append(conditions, c.newCondition(c.names().holding(pod.NodeName), nil, reason))
 	}
 	conditions = c.appendAffinity(conditions, pod)
 	conditions = append(conditions, c.topologyConditions(pod)...)
@@ -67,7 +68,8 @@ func (c *Cluster) appendAffinity(conditions []condition, pod Pod) []condition {
 const failedAffinity = "didn't match node affinity "
 
 func (c *Cluster) requiring(r requirement) condition {
-	return c.affinityConditions.get(r.identity(), func() condition {
+	identity := fmt.Sprintf("%t %q %q %q", r.onField, r.Key, r.Operator, r.Values)
+	return c.affinityConditions.get(identity, func() condition {
 		reason := func() string { return failedAffinity + r.String() }
 		return c.newCondition(c.askMatcher(r), []corev1.NodeSelectorTerm{r.term()}, reason)
 	})
@@ -98,7 +100,7 @@ func (c *Cluster) selecting(wanted label, class string) condition {
 			reason += " of RuntimeClass " + class
 		}
 		terms := []corev1.NodeSelectorTerm{term(expression(wanted.key, corev1.NodeSelectorOpIn, wanted.value))}
-		return c.newCondition(c.selectedBy(wanted), terms, func() string { return reason })
+		return c.newCondition(c.label(wanted.key).holding(wanted.value), terms, func() string { return reason })
 	})
 }
 

@@ -80,11 +80,11 @@ func (c *Cluster) podOf(p *schedule.Placement) Pod {
 }
 
 func (c *Cluster) stranded(pod Pod, migrations []schedule.Migration) finding.Finding {
-	return finding.New(finding.Stranded, "the pod would lose its last node: %s; %s", c.whyNot(pod), c.wayOut(pod, migrations))
+	return finding.New(finding.Stranded, "the pod would lose its last node: %s; %s", c.whyNot(pod), c.adviceFor(pod, migrations))
 }
 
-// wayOut is the advice for a pod that fits no node.
-func (c *Cluster) wayOut(pod Pod, migrations []schedule.Migration) string {
+// adviceFor is the advice for a pod that fits no node.
+func (c *Cluster) adviceFor(pod Pod, migrations []schedule.Migration) string {
 	if commands := c.relabelCommands(pod, migrations); commands != "" {
 		return "label the nodes first: " + commands
 	}

@@ -1,22 +1,14 @@
 package nodes
 
 import (
+	"cmp"
+	"slices"
+	"sort"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 )
-
-func (c *Cluster) named(name string) Set {
-	set := newSet(len(c.nodes))
-	set.putAll(c.names().holders[name], true)
-	return set
-}
-
-func (c *Cluster) selectedBy(wanted label) Set {
-	selector := nodeaffinity.NewRequiredNodeAffinity(map[string]string{wanted.key: wanted.value}, nil)
-	return c.label(wanted.key).byEquality([]string{wanted.value}, labelTest(wanted.key, selector))
-}
 
 // matchingAny gives the nodes that meet all the requirements of some term.
 func (c *Cluster) matchingAny(terms []corev1.NodeSelectorTerm, meeting func(requirement) Set) Set {
@@ -66,60 +58,123 @@ func expression(key string, operator corev1.NodeSelectorOperator, values ...stri
 	return corev1.NodeSelectorRequirement{Key: key, Operator: operator, Values: values}
 }
 
-// identity is equal only for equal requirements. Each string follows its length, so it may hold any character.
-func (r requirement) identity() string {
-	text := strconv.AppendBool(make([]byte, 0, 128), r.onField)
-	for _, part := range append([]string{r.Key, string(r.Operator)}, r.Values...) {
-		text = append(text, ' ')
-		text = strconv.AppendInt(text, int64(len(part)), 10)
-		text = append(text, ':')
-		text = append(text, part...)
-	}
-	return string(text)
-}
-
 // askMatcher gives the nodes that the scheduler's matcher accepts for one requirement.
 func (c *Cluster) askMatcher(r requirement) Set {
-	match := termMatcher(r.term())
+	matches := termMatcher(r.term())
+	var probe corev1.Node
+	test := func(value string, present bool) bool {
+		probe.Name = value
+		probe.Labels = nil
+		if present && !r.onField {
+			probe.Labels = map[string]string{r.Key: value}
+		}
+		return matches(&probe)
+	}
 	switch {
 	case r.onField:
-		return c.names().byEquality(r.Values, nameTest(match))
+		return c.names().byEquality(r.Values, test)
 	case r.Operator == corev1.NodeSelectorOpGt || r.Operator == corev1.NodeSelectorOpLt:
-		return c.label(r.Key).byOrder(labelTest(r.Key, match))
+		return c.label(r.Key).byOrder(test)
 	default:
-		return c.label(r.Key).byEquality(r.Values, labelTest(r.Key, match))
+		return c.label(r.Key).byEquality(r.Values, test)
 	}
 }
 
-// matcher is one of the scheduler's. Its error means an invalid term, which for the scheduler matches no node.
-type matcher interface {
-	Match(*corev1.Node) (bool, error)
+// termMatcher returns the scheduler's test of a term. An invalid term matches no node.
+func termMatcher(term corev1.NodeSelectorTerm) func(*corev1.Node) bool {
+	selector := nodeaffinity.NewLazyErrorNodeSelector(&corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}})
+	return func(node *corev1.Node) bool {
+		matched, err := selector.Match(node)
+		return matched && err == nil
+	}
 }
 
-func accepts(m matcher, node *corev1.Node) bool {
-	matched, err := m.Match(node)
-	return matched && err == nil
+// labelIndex finds the nodes by the value of one label, or by their name.
+type labelIndex struct {
+	// holders has the indexes of the nodes with each value.
+	holders map[string][]int
+	// values are the keys of holders, in the order of the nodes.
+	values []string
+	// numbers are the values that are whole numbers, one for each node, in ascending order.
+	numbers         []number
+	present, absent Set
+	size            int
 }
 
-func termMatcher(term corev1.NodeSelectorTerm) matcher {
-	return nodeaffinity.NewLazyErrorNodeSelector(&corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}})
+type number struct {
+	text  string
+	value int64
+	node  int
 }
 
-func labelTest(key string, match matcher) valueTest {
-	var probe corev1.Node
-	return func(value string, present bool) bool {
-		probe.Labels = nil
-		if present {
-			probe.Labels = map[string]string{key: value}
+func newLabelIndex(nodes []Node, read func(*Node) (string, bool)) *labelIndex {
+	c := &labelIndex{holders: map[string][]int{}, present: newSet(len(nodes)), absent: newSet(len(nodes)), size: len(nodes)}
+	for i := range nodes {
+		value, found := read(&nodes[i])
+		if !found {
+			c.absent.put(i, true)
+			continue
 		}
-		return accepts(match, &probe)
+		if c.holders[value] == nil {
+			c.values = append(c.values, value)
+		}
+		c.present.put(i, true)
+		c.holders[value] = append(c.holders[value], i)
 	}
+	for _, text := range c.values {
+		if value, err := strconv.ParseInt(text, 10, 64); err == nil {
+			for _, node := range c.holders[text] {
+				c.numbers = append(c.numbers, number{text, value, node})
+			}
+		}
+	}
+	slices.SortFunc(c.numbers, func(a, b number) int { return cmp.Compare(a.value, b.value) })
+	return c
 }
 
-func nameTest(match matcher) valueTest {
-	var probe corev1.Node
-	return func(name string, _ bool) bool {
-		probe.Name = name
-		return accepts(match, &probe)
+// holding gives the nodes that have a value.
+func (c *labelIndex) holding(value string) Set {
+	set := newSet(c.size)
+	set.putAll(c.holders[value], true)
+	return set
+}
+
+// valueTest reports whether a node with this value, or with none, matches.
+type valueTest func(value string, present bool) bool
+
+// byEquality gives the nodes that match a requirement such as In or Exists. That treats all values
+// which it does not name alike, so one of them is tested for all.
+func (c *labelIndex) byEquality(named []string, matches valueTest) Set {
+	set := newSet(c.size)
+	if matches("", false) {
+		set.unite(c.absent)
 	}
+	other := slices.IndexFunc(c.values, func(value string) bool { return !slices.Contains(named, value) })
+	if other >= 0 && matches(c.values[other], true) {
+		set.unite(c.present)
+	}
+	for _, value := range named {
+		if holders := c.holders[value]; holders != nil {
+			set.putAll(holders, matches(value, true))
+		}
+	}
+	return set
+}
+
+// byOrder gives the nodes that match a Gt or Lt requirement: those on one side of a bound.
+func (c *labelIndex) byOrder(matches valueTest) Set {
+	set := newSet(c.size)
+	if len(c.numbers) == 0 {
+		return set
+	}
+	lowMatch := matches(c.numbers[0].text, true)
+	bound := sort.Search(len(c.numbers), func(i int) bool { return matches(c.numbers[i].text, true) != lowMatch })
+	side := c.numbers[bound:]
+	if lowMatch {
+		side = c.numbers[:bound]
+	}
+	for i := range side {
+		set.put(side[i].node, true)
+	}
+	return set
 }

@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -17,18 +18,26 @@ const (
 // whyNot says what rules out the nodes that the pod does not fit, in the manner of the scheduler's
 // events. Each node counts once, for the first of the pod's conditions that it fails, or else for a taint.
 func (c *Cluster) whyNot(pod Pod) string {
-	t := tally{left: c.all.clone()}
-	t.keep(c.all.without(c.contradictory), func() string { return "had requirements that contradict each other" })
+	left := c.all.without(c.contradictory)
+	var t tally
+	t.count(c.contradictory.Len(), func() string { return "had requirements that contradict each other" })
 	conditions := c.conditions(pod)
 	for i, last := range conditions {
 		// A pool may be able to meet each of two conditions, and not both.
-		t.keep(c.meeting(conditions[:i+1], t.left), last.reason)
+		meeting := c.meeting(conditions[:i+1], left)
+		t.count(left.Len()-meeting.Len(), last.reason)
+		left = meeting
 	}
-	for untolerated := range c.taintsExcept(c.taintsTolerated(pod)) {
-		t.drop(untolerated)
+	tolerated := c.taintsTolerated(pod)
+	for i, taint := range c.taints() {
+		if !tolerated.has(i) && slices.ContainsFunc(taint.holders, left.has) {
+			before := left.Len()
+			left.putAll(taint.holders, false)
+			t.count(before-left.Len(), func() string { return "had untolerated taint " + taint.ToString() })
+		}
 	}
 
-	summary := fmt.Sprintf("%d/%d nodes are available", t.left.Len(), len(c.nodes))
+	summary := fmt.Sprintf("%d/%d nodes are available", left.Len(), len(c.nodes))
 	if t.others > 0 {
 		t.reasons = append(t.reasons, fmt.Sprintf("%d had other reasons", t.others))
 	}
@@ -38,28 +47,10 @@ func (c *Cluster) whyNot(pod Pod) string {
 	return summary + ": " + strings.Join(t.reasons, ", ")
 }
 
-// tally counts the nodes that each reason takes from those that are left.
+// tally counts the nodes that each reason rules out.
 type tally struct {
-	left    Set
 	reasons []string
 	others  int
-}
-
-func (t *tally) keep(matching Set, reason func() string) {
-	before := t.left.Len()
-	t.left.intersect(matching)
-	t.count(before-t.left.Len(), reason)
-}
-
-func (t *tally) drop(untolerated *taint) {
-	dropped := 0
-	for _, i := range untolerated.holders {
-		if t.left.has(i) {
-			t.left.put(i, false)
-			dropped++
-		}
-	}
-	t.count(dropped, func() string { return "had untolerated taint " + untolerated.ToString() })
 }
 
 func (t *tally) count(nodes int, reason func() string) {

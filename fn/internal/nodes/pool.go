@@ -105,32 +105,20 @@ const maxTermsTried = 100_000
 
 // couldMeet reports whether the pool could make one node that meets all the conditions.
 func (p *pool) couldMeet(conditions []condition) bool {
-	s := search{pool: p}
-	return !p.contradictory && s.completes(nil, conditions)
-}
-
-// search looks for a term of each condition, such that one node could meet them all.
-type search struct {
-	pool       *pool
-	termsTried int
-}
-
-// completes reports whether each condition that is left has a term which goes with the chosen requirements.
-func (s *search) completes(chosen []corev1.NodeSelectorRequirement, left []condition) bool {
-	if len(left) == 0 {
-		return true
-	}
-	for _, term := range left[0].terms {
-		s.termsTried++
-		if s.termsTried > maxTermsTried {
-			return false
-		}
-		withTerm := slices.Concat(chosen, term.MatchExpressions)
-		if s.pool.allowsTerm(term, withTerm) && s.completes(withTerm, left[1:]) {
+	termsTried := 0
+	// completes reports whether each condition that is left has a term which goes with the chosen requirements.
+	var completes func(chosen []corev1.NodeSelectorRequirement, left []condition) bool
+	completes = func(chosen []corev1.NodeSelectorRequirement, left []condition) bool {
+		if len(left) == 0 {
 			return true
 		}
+		return slices.ContainsFunc(left[0].terms, func(term corev1.NodeSelectorTerm) bool {
+			termsTried++
+			withTerm := slices.Concat(chosen, term.MatchExpressions)
+			return termsTried <= maxTermsTried && p.allowsTerm(term, withTerm) && completes(withTerm, left[1:])
+		})
 	}
-	return false
+	return !p.contradictory && completes(nil, conditions)
 }
 
 // allowsTerm reports whether each label that the term names can meet all that is asked of it.

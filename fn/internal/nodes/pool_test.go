@@ -200,7 +200,7 @@ func nodesMadeBy(requirements []corev1.NodeSelectorRequirement) []Node {
 	}
 	var nodes []Node
 	for _, set := range made {
-		if len(requirements) == 0 || accepts(termMatcher(term(requirements...)), &corev1.Node{ObjectMeta: metav1.ObjectMeta{Labels: set}}) {
+		if len(requirements) == 0 || termMatcher(term(requirements...))(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Labels: set}}) {
 			nodes = append(nodes, Node{Name: "made", Labels: set})
 		}
 	}

@@ -112,7 +112,7 @@ func FuzzRead(f *testing.F) {
 		verdict := cluster.Judge(Edit{
 			Before:     placementOf(t, ""),
 			After:      placementOf(t, "runtimeClassName: r, "+spreadYAML("new", "")),
-			Claims:     Claims{stems: []string{"data"}, replicas: 2},
+			Claims:     Claims{prefixes: []string{"data"}, replicas: 2},
 			Migrations: migrations,
 		})
 		assert.True(t, verdict.After.Len() > 0 || len(verdict.Findings) == 1, "a pod without a node gets one finding")

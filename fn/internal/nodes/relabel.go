@@ -75,26 +75,14 @@ func (c *Cluster) relabellingFor(pod Pod, migrations []schedule.Migration) *rela
 
 // dependsOn reports whether the pod's own fields make its fit depend on the label.
 func (p Pod) dependsOn(key string) bool {
-	if _, found := p.NodeSelector[key]; found {
-		return true
+	_, selects := p.NodeSelector[key]
+	isNamedBy := func(term corev1.NodeSelectorTerm) bool {
+		return slices.ContainsFunc(term.MatchExpressions, func(r corev1.NodeSelectorRequirement) bool { return r.Key == key })
 	}
-	if slices.ContainsFunc(p.hardSpreads, func(s corev1.TopologySpreadConstraint) bool { return s.TopologyKey == key }) {
-		return true
-	}
-	if slices.ContainsFunc(p.podAffinity, func(t corev1.PodAffinityTerm) bool { return t.TopologyKey == key }) {
-		return true
-	}
-	if p.Required == nil {
-		return false
-	}
-	for _, term := range p.Required.NodeSelectorTerms {
-		for _, expression := range term.MatchExpressions {
-			if expression.Key == key {
-				return true
-			}
-		}
-	}
-	return false
+	return selects ||
+		p.Required != nil && slices.ContainsFunc(p.Required.NodeSelectorTerms, isNamedBy) ||
+		slices.ContainsFunc(p.hardSpreads, func(s corev1.TopologySpreadConstraint) bool { return s.TopologyKey == key }) ||
+		slices.ContainsFunc(p.podAffinity, func(t corev1.PodAffinityTerm) bool { return t.TopologyKey == key })
 }
 
 // migrationsIdentity is the key of a list of migrations. It takes values and patterns by their address,

@@ -1,7 +1,6 @@
 package nodes
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -84,22 +83,13 @@ func (c *Cluster) admitting(pod Pod) Set {
 	tolerated := c.taintsTolerated(pod)
 	return c.admittingNodes.get(tolerated.identity(), func() Set {
 		set := c.all.clone()
-		for untolerated := range c.taintsExcept(tolerated) {
-			set.putAll(untolerated.holders, false)
+		for i, t := range c.taints() {
+			if !tolerated.has(i) {
+				set.putAll(t.holders, false)
+			}
 		}
 		return set
 	})
-}
-
-func (c *Cluster) taintsExcept(tolerated Set) iter.Seq[*taint] {
-	return func(yield func(*taint) bool) {
-		taints := c.taints()
-		for i := range taints {
-			if !tolerated.has(i) && !yield(&taints[i]) {
-				return
-			}
-		}
-	}
 }
 
 // taintsTolerated gives the taints that do not stop the pod, as indexes into c.taints().

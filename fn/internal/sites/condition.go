@@ -12,13 +12,9 @@ const always = "always"
 
 // isOff reports whether the resource's settings mean that there is no such pod.
 func (p *Pod) isOff(root *yamltree.Node) bool {
-	for _, pattern := range p.WhenSet {
-		if !IsOn(root, pattern) {
-			return true
-		}
-	}
-	turnsOff := func(pattern string) bool { return IsOn(root, pattern) }
-	return anyMatches(root, p.Unless) || slices.ContainsFunc(p.UnlessSet, turnsOff)
+	isOn := func(condition string) bool { return IsOn(root, condition) }
+	isOff := func(condition string) bool { return !IsOn(root, condition) }
+	return slices.ContainsFunc(p.WhenSet, isOff) || slices.ContainsFunc(p.UnlessSet, isOn) || anyMatches(root, p.Unless)
 }
 
 // IsDaemon reports whether one such pod of the resource runs on each node.

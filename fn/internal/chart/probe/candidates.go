@@ -36,7 +36,7 @@ type collector struct {
 func findCandidates(l *layout, files []*podFile, values *yamltree.Node, kinds *sites.Catalogue) []*candidate {
 	c := collector{values: values, seen: map[string]bool{}}
 	c.walk(values, nil)
-	for _, m := range l.mounts {
+	for _, m := range l.charts {
 		c.guess(m.values)
 		for _, overlay := range m.overlays {
 			if overlay.rooted {
@@ -52,7 +52,7 @@ func findCandidates(l *layout, files []*podFile, values *yamltree.Node, kinds *s
 	for _, file := range files {
 		for _, used := range file.references {
 			if used.rooted && len(used.keys) > 0 {
-				c.addByName(file.mount.pathOf(used.keys))
+				c.addByName(file.chart.pathOf(used.keys))
 			}
 		}
 		for _, shape := range file.operatorPods(kinds) {
@@ -198,7 +198,7 @@ func (f *podFile) passedOn(values *yamltree.Node, inResource []string) []yamltre
 		if !used.rooted || len(used.keys) == 0 {
 			continue
 		}
-		path := f.mount.pathOf(used.keys)
+		path := f.chart.pathOf(used.keys)
 		name := used.keys[len(used.keys)-1]
 		switch i := slices.Index(inResource, name); {
 		case i >= 0:

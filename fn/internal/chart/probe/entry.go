@@ -1,9 +1,12 @@
 package probe
 
 import (
+	"cmp"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
@@ -13,7 +16,7 @@ import (
 
 // entry puts the descriptions together.
 func (p *prober) entry(start situation) *chart.Entry {
-	root := p.layout.mounts[0]
+	root := p.layout.charts[0]
 	entry := &chart.Entry{Chart: root.Name, Version: root.Version}
 	for i, d := range p.found {
 		d.Component = p.componentOf(d, p.found[:i])
@@ -47,7 +50,7 @@ func (p *prober) entry(start situation) *chart.Entry {
 // Nothing is known of those pods, but a run can name them.
 func (p *prober) addEmptyCollections(entry *chart.Entry, file *podFile, start situation) {
 	for _, used := range file.collections {
-		collection := file.mount.pathOf(used.keys)
+		collection := file.chart.pathOf(used.keys)
 		each := catalog.Dotted(collection)
 		isKnown := slices.ContainsFunc(entry.Pods, func(template chart.Template) bool { return template.Each == each })
 		if !isKnown && isSettable(p.layout.defaults, collection) && p.valuesIn(start).At(collection).IsEmpty() {
@@ -95,7 +98,7 @@ func (p *prober) memberOf(d *description) yamltree.Path {
 func (p *prober) isNamedByTemplate(value yamltree.Path) bool {
 	return slices.ContainsFunc(p.podFiles, func(file *podFile) bool {
 		return slices.ContainsFunc(file.references, func(used reference) bool {
-			return used.rooted && chart.HasPrefix(file.mount.pathOf(used.keys), value)
+			return used.rooted && chart.HasPrefix(file.chart.pathOf(used.keys), value)
 		})
 	})
 }
@@ -146,4 +149,52 @@ func (p *prober) unrendered(file *podFile, start situation) (chart.Template, boo
 		template.When = append(template.When, chart.Condition(catalog.Dotted(t.path)))
 	}
 	return template, len(template.When) > 0 && len(file.collections) == 0
+}
+
+// componentOf names a pod after its component label or its resource, less the names of the release and the chart.
+func (p *prober) componentOf(d *description, earlier []*description) string {
+	if i := slices.IndexFunc(earlier, func(other *description) bool { return other.isAbout(d.pod) }); i >= 0 {
+		return earlier[i].Component
+	}
+	name := cmp.Or(d.pod.site.Component, p.shortName(d.pod))
+	isTaken := func(name string) bool {
+		return slices.ContainsFunc(earlier, func(other *description) bool {
+			isTwin := other.pod.name == d.pod.name && other.pod.Kind == d.pod.Kind && other.pod.site.Component == d.pod.site.Component
+			return other.Component == name && !isTwin
+		})
+	}
+	if isTaken(name) {
+		name += "-" + strings.ToLower(d.Kind)
+	}
+	unique := name
+	for number := 2; isTaken(unique); number++ {
+		unique = name + "-" + strconv.Itoa(number)
+	}
+	return unique
+}
+
+// nameNoise matches what is no part of a component's name: the release's, and a hash or a number at the end.
+var nameNoise = regexp.MustCompile(releaseName + `|-[0-9a-f]{10}$|-\d+$`)
+
+func (p *prober) shortName(pod *renderedPod) string {
+	chartName := p.layout.charts[0].Name
+	name := strings.Trim(nameNoise.ReplaceAllString(pod.name, ""), "-")
+	name = strings.Trim(strings.TrimPrefix(name+"-", chartName+"-"), "-")
+	isAlone := !slices.ContainsFunc(p.found, func(other *description) bool { return !other.isAbout(pod) })
+	switch {
+	case name == "" && (isAlone || pod.componentLabel == ""):
+		return chartName
+	case name == "" || !strings.Contains(pod.source, "/charts/") && p.hasOwnComponentLabel(pod):
+		return pod.componentLabel
+	default:
+		return name
+	}
+}
+
+// hasOwnComponentLabel reports whether a pod's component label ends its name, and is no other pod's.
+func (p *prober) hasOwnComponentLabel(pod *renderedPod) bool {
+	isShared := slices.ContainsFunc(p.found, func(other *description) bool {
+		return other.pod.componentLabel == pod.componentLabel && !other.isAbout(pod)
+	})
+	return strings.HasSuffix(pod.name, "-"+pod.componentLabel) && !isShared
 }

@@ -110,7 +110,7 @@ func (p *prober) tryAllSwitches(file *podFile, at situation) {
 
 func (p *prober) switchesThatAreOff(file *podFile, values *yamltree.Node) toggles {
 	return slices.DeleteFunc(p.togglesOf(file, nil, values), func(t *toggle) bool {
-		turnsSubchartOn := chart.IndexOfPath(file.mount.switches, t.path) >= 0
+		turnsSubchartOn := chart.IndexOfPath(file.chart.switches, t.path) >= 0
 		isSwitch := t.decidesResource && (t.direct || turnsSubchartOn)
 		return !isSwitch || chart.IsTrue(values.At(t.path))
 	})

@@ -36,7 +36,7 @@ func smallHelm(_ context.Context, location string, input []byte) ([]byte, error)
 		return nil, errors.New("the schema refuses api.schedulerName")
 	}
 	var output strings.Builder
-	for _, m := range l.mounts {
+	for _, m := range l.charts {
 		if !slices.ContainsFunc(m.switches, func(condition yamltree.Path) bool { return !values.At(condition).Bool() }) {
 			err = errors.Join(err, renderMount(&output, files, m, values.At(m.values)))
 		}
@@ -44,7 +44,7 @@ func smallHelm(_ context.Context, location string, input []byte) ([]byte, error)
 	return []byte(output.String()), err
 }
 
-func renderMount(output *strings.Builder, files *chartFiles, m *mount, values *yamltree.Node) error {
+func renderMount(output *strings.Builder, files *chartFiles, m *chartUse, values *yamltree.Node) error {
 	var data struct {
 		Values  map[string]any
 		Release struct{ Name string }

@@ -29,8 +29,8 @@ type dependency struct {
 	Tags      []string `json:"tags"`
 }
 
-// mount is the chart itself or one use of a subchart.
-type mount struct {
+// chartUse is the chart itself, or one use of a subchart under its name or an alias.
+type chartUse struct {
 	metadata
 	// folder is where its files are, with a final slash unless it is "".
 	folder string
@@ -47,7 +47,7 @@ type mount struct {
 // layout is a chart with its subcharts.
 type layout struct {
 	files  *chartFiles
-	mounts []*mount
+	charts []*chartUse
 	// defaults are the values of all of them, as a release without values of its own has them.
 	defaults *yamltree.Node
 }
@@ -58,7 +58,7 @@ func readLayout(files *chartFiles) (*layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.defaults, err = l.add(&mount{metadata: root, source: root.Name + "/"})
+	l.defaults, err = l.add(&chartUse{metadata: root, source: root.Name + "/"})
 	return l, err
 }
 
@@ -75,8 +75,8 @@ func (l *layout) readMetadata(folder string) (metadata, error) {
 }
 
 // add takes in a chart and its subcharts, and returns their default values.
-func (l *layout) add(parent *mount) (*yamltree.Node, error) {
-	l.mounts = append(l.mounts, parent)
+func (l *layout) add(parent *chartUse) (*yamltree.Node, error) {
+	l.charts = append(l.charts, parent)
 	defaults, err := ParseValues(l.files.contents[parent.folder+"values.yaml"])
 	if err != nil {
 		return nil, fmt.Errorf("%svalues.yaml: %w", parent.folder, err)
@@ -112,7 +112,7 @@ func (l *layout) subchartFolders(parent string) []string {
 }
 
 // usesOf lists the dependencies on a subchart. Helm also renders a subchart that no dependency names.
-func (m *mount) usesOf(name string) []dependency {
+func (m *chartUse) usesOf(name string) []dependency {
 	uses := slices.DeleteFunc(slices.Clone(m.Dependencies), func(use dependency) bool { return use.Name != name })
 	if len(uses) == 0 {
 		return []dependency{{Name: name}}
@@ -120,9 +120,9 @@ func (m *mount) usesOf(name string) []dependency {
 	return uses
 }
 
-func (m *mount) child(use dependency, subchart metadata, folder string) *mount {
+func (m *chartUse) child(use dependency, subchart metadata, folder string) *chartUse {
 	key := cmp.Or(use.Alias, use.Name)
-	child := &mount{metadata: subchart, folder: folder, source: m.source + "charts/" + key + "/"}
+	child := &chartUse{metadata: subchart, folder: folder, source: m.source + "charts/" + key + "/"}
 	child.values = m.values.Child(key)
 	child.switches = slices.Clone(m.switches)
 	for condition := range strings.SplitSeq(use.Condition, ",") {
@@ -137,7 +137,7 @@ func (m *mount) child(use dependency, subchart metadata, folder string) *mount {
 }
 
 // pathOf is the place among the release's values of what this chart's templates find under .Values.
-func (m *mount) pathOf(keys []string) yamltree.Path {
+func (m *chartUse) pathOf(keys []string) yamltree.Path {
 	if len(keys) > 0 && keys[0] == "global" {
 		return yamltree.Path{}.Child(keys...)
 	}

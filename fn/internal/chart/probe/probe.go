@@ -91,8 +91,8 @@ func Derive(ctx context.Context, request Request) (entry *chart.Entry, err error
 // copyChart copies the chart without its schemas and, if its pods stay the same, without the templates that
 // have none. That renders faster, and an optional pod then renders without the values that it requires.
 func (p *prober) copyChart(folder string, start situation) error {
-	var idle map[string]bool
-	p.podFiles, idle = readTemplates(p.layout, p.original.kinds)
+	var irrelevant map[string]bool
+	p.podFiles, irrelevant = readTemplates(p.layout, p.original.kinds)
 	p.candidates = findCandidates(p.layout, p.podFiles, p.valuesIn(start), p.original.kinds)
 	for _, isSlim := range []bool{true, false} {
 		p.lab = p.original.at(filepath.Join(folder, fmt.Sprint("slim-", isSlim)))
@@ -100,7 +100,7 @@ func (p *prober) copyChart(folder string, start situation) error {
 			switch {
 			case path.Base(name) == "values.schema.json", isSlim && strings.HasPrefix(name, "crds/"):
 				return nil
-			case isSlim && idle[name]:
+			case isSlim && irrelevant[name]:
 				return []byte{}
 			default:
 				return data

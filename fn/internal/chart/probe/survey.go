@@ -138,32 +138,25 @@ func (s *survey) fit(field string, bare *renderedPod) chart.Source {
 	}
 	reversed := slices.Clone(levels)
 	slices.Reverse(reversed)
-	theories := []theory{
-		{levels: levels},
-		{levels: levels, emptyWins: true},
-		{levels: levels, merge: true},
-		{levels: reversed, merge: true},
-	}
-	for _, theory := range theories {
-		if bound := theory.bind(field, source); s.isExplainedBy(bound) {
-			return s.finish(bound)
+	// These are the ways in which charts combine several values.
+	for _, way := range []struct {
+		levels           []*candidate
+		merge, emptyWins bool
+	}{{levels: levels}, {levels: levels, emptyWins: true}, {levels: levels, merge: true}, {levels: reversed, merge: true}} {
+		source.Merge = way.merge
+		source.EmptyWins = way.emptyWins
+		if fed := fedBy(way.levels, field, source); s.isExplainedBy(fed) {
+			return s.finish(fed)
 		}
 	}
 	s.suspect(field)
-	return chart.Source{From: theory{levels: levels}.bind(field, source).From, Opaque: true}
+	return chart.Source{From: fedBy(levels, field, source).From, Opaque: true}
 }
 
-// theory is one way in which levels may combine.
-type theory struct {
-	levels           []*candidate
-	merge, emptyWins bool
-}
-
-func (t theory) bind(name string, source chart.Source) chart.Field {
+// fedBy returns the field that takes its value from the levels, in their order.
+func fedBy(levels []*candidate, name string, source chart.Source) chart.Field {
 	field := chart.Field{Source: source, Name: name}
-	field.Merge = t.merge
-	field.EmptyWins = t.emptyWins
-	for _, c := range t.levels {
+	for _, c := range levels {
 		field.From = append(field.From, catalog.Dotted(c.path))
 		field.Paths = append(field.Paths, c.path)
 	}
@@ -204,7 +197,7 @@ func (s *survey) finish(field chart.Field) chart.Source {
 	return source
 }
 
-// suspect picks a value for the next attempt to do without, if several feed a field that no theory explains.
+// suspect picks a value for the next attempt to do without, if several feed a field that no source explains.
 // That is a part of affinity beside the whole, or else the widest value.
 func (s *survey) suspect(field string) {
 	levels := slices.DeleteFunc(slices.Clone(s.levels), func(c *candidate) bool {

@@ -41,7 +41,7 @@ func (t *toggles) at(path yamltree.Path) *toggle {
 // mapping on the way to the candidates.
 func (p *prober) togglesOf(file *podFile, near []*candidate, values *yamltree.Node) toggles {
 	var found toggles
-	for _, path := range file.mount.switches {
+	for _, path := range file.chart.switches {
 		found.at(path).decidesResource = true
 	}
 	mappings := mappingsAbove(near)
@@ -51,7 +51,7 @@ func (p *prober) togglesOf(file *podFile, near []*candidate, values *yamltree.No
 		}
 	}
 	for _, used := range file.influences {
-		for _, path := range used.paths(file.mount, mappings, values) {
+		for _, path := range used.paths(file.chart, mappings, values) {
 			t := found.at(path)
 			t.texts = union(t.texts, used.texts)
 			t.fields = union(t.fields, used.fields)
@@ -73,7 +73,7 @@ func (p *prober) togglesOf(file *podFile, near []*candidate, values *yamltree.No
 	})
 }
 
-func (r reference) paths(m *mount, mappings []yamltree.Path, values *yamltree.Node) []yamltree.Path {
+func (r reference) paths(m *chartUse, mappings []yamltree.Path, values *yamltree.Node) []yamltree.Path {
 	if r.rooted {
 		return []yamltree.Path{m.pathOf(r.keys)}
 	}

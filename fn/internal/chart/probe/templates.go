@@ -14,7 +14,7 @@ import (
 
 // podFile is a template file that may render a pod.
 type podFile struct {
-	mount *mount
+	chart *chartUse
 	// source is what Helm calls it in the comments of a rendering.
 	source string
 	// kinds are those that it spells out.
@@ -51,7 +51,7 @@ var (
 )
 
 // readTemplates lists the files that may render a pod, and the names of those that have no bearing on any.
-func readTemplates(l *layout, kinds *sites.Catalogue) (podFiles []*podFile, idle map[string]bool) {
+func readTemplates(l *layout, kinds *sites.Catalogue) (podFiles []*podFile, irrelevant map[string]bool) {
 	lib := library{named: map[string]*excerpt{}, stored: map[string]*excerpt{}, kinds: kinds}
 	names := slices.Sorted(maps.Keys(l.files.contents))
 	bodies := map[string]*excerpt{}
@@ -60,8 +60,8 @@ func readTemplates(l *layout, kinds *sites.Catalogue) (podFiles []*podFile, idle
 			bodies[name] = lib.read(name, string(l.files.contents[name]))
 		}
 	}
-	idle = map[string]bool{}
-	for _, m := range l.mounts {
+	irrelevant = map[string]bool{}
+	for _, m := range l.charts {
 		for _, name := range names {
 			inner, isTemplate := strings.CutPrefix(name, m.folder+"templates/")
 			if !isTemplate || bodies[name] == nil || strings.HasPrefix(path.Base(name), "_") {
@@ -69,19 +69,19 @@ func readTemplates(l *layout, kinds *sites.Catalogue) (podFiles []*podFile, idle
 			}
 			whole := lib.expand(bodies[name])
 			m.overlays = append(m.overlays, whole.overlays...)
-			file := &podFile{mount: m, source: m.source + "templates/" + inner, kinds: kindsIn(whole)}
+			file := &podFile{chart: m, source: m.source + "templates/" + inner, kinds: kindsIn(whole)}
 			if lib.mayHoldPod(file.kinds, whole) && !strings.HasPrefix(inner, "tests/") {
 				file.references = distinctReferences(whole.references)
 				file.influences = lib.influences(whole)
 				file.collections = lib.collections(whole)
 				podFiles = append(podFiles, file)
 			} else {
-				idle[name] = isIdle(name, l.files.contents[name], file.kinds)
+				irrelevant[name] = isIrrelevant(name, l.files.contents[name], file.kinds)
 			}
 		}
 	}
 	shareTexts(podFiles)
-	return podFiles, idle
+	return podFiles, irrelevant
 }
 
 // shareTexts lets each file know all texts that a value is compared with. A chart often has a file for each.
@@ -91,7 +91,7 @@ func shareTexts(files []*podFile) {
 		for _, file := range files {
 			for i := range file.influences {
 				if used := &file.influences[i]; used.rooted {
-					visit(file.mount.pathOf(used.keys).String(), used)
+					visit(file.chart.pathOf(used.keys).String(), used)
 				}
 			}
 		}
@@ -100,8 +100,8 @@ func shareTexts(files []*podFile) {
 	each(func(path string, used *influence) { used.texts = texts[path] })
 }
 
-// isIdle reports whether a template without a pod makes other resources or checks the values, and does no more.
-func isIdle(name string, content []byte, kinds []string) bool {
+// isIrrelevant reports whether a template without a pod makes other resources or checks the values, and does no more.
+func isIrrelevant(name string, content []byte, kinds []string) bool {
 	text := string(content)
 	switch {
 	case definition.MatchString(text):
