@@ -32,9 +32,10 @@ func Assemble(sources Sources) (*Cluster, []finding.Finding) {
 	for i := range entries {
 		entries[i].isEntry = true
 	}
-	var nodes []Node
-	indexes := map[string]int{}
-	for _, source := range [][]Node{nodesIn(sources.Given), nodesIn(sources.Inputs), entries} {
+	given := nodesIn(sources.Given)
+	nodes := make([]Node, 0, len(given))
+	indexes := make(map[string]int, len(given))
+	for _, source := range [][]Node{given, nodesIn(sources.Inputs), entries} {
 		first := len(nodes)
 		for _, node := range source {
 			if i, known := indexes[node.Name]; !known {

@@ -62,11 +62,13 @@ func expression(key string, operator corev1.NodeSelectorOperator, values ...stri
 func (c *Cluster) askMatcher(r requirement) Set {
 	matches := termMatcher(r.term())
 	var probe corev1.Node
+	probe.Labels = map[string]string{}
 	test := func(value string, present bool) bool {
-		probe.Name = value
-		probe.Labels = nil
-		if present && !r.onField {
-			probe.Labels = map[string]string{r.Key: value}
+		clear(probe.Labels)
+		if r.onField {
+			probe.Name = value
+		} else if present {
+			probe.Labels[r.Key] = value
 		}
 		return matches(&probe)
 	}

@@ -43,9 +43,7 @@ type Cursor struct {
 }
 
 // Start returns the cursor at the top of a document, with an empty report.
-func Start(source Source) Cursor {
-	return Cursor{Report: &Report{Source: source, undecoded: map[string]bool{}, faulty: map[string]bool{}}}
-}
+func Start(source Source) Cursor { return Cursor{Report: &Report{Source: source}} }
 
 // Child descends through mappings.
 func (c Cursor) Child(keys ...string) Cursor {
@@ -138,6 +136,11 @@ func (c Cursor) add(code finding.Code, node *yamltree.Node, message string) {
 	f.Field, f.File, f.Line = field, file, line
 	if c.flag == "" {
 		f.Resource = c.Report.Resource
+	}
+	if c.Report.Findings == nil {
+		// Most documents have no finding, and a cluster has thousands of nodes.
+		c.Report.undecoded = map[string]bool{}
+		c.Report.faulty = map[string]bool{}
 	}
 	c.Report.Findings = append(c.Report.Findings, f)
 
