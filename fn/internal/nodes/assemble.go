@@ -52,7 +52,7 @@ func Assemble(sources Sources) (*Cluster, []finding.Finding) {
 	}
 	cluster := NewCluster(nodes)
 	cluster.addObjects(slices.Concat(sources.Given, sources.Inputs)...)
-	return cluster, slices.Concat(definedTwice(sources.Given), definedTwice(sources.Inputs))
+	return cluster, slices.Concat(definedTwice(sources.Given, len(given)), definedTwice(sources.Inputs, 0))
 }
 
 func nodesIn(files []File) []Node {
@@ -98,13 +98,13 @@ func (c *Cluster) addObjects(files ...File) {
 }
 
 // definedTwice warns of each object that differs from the last one of its name.
-func definedTwice(files []File) []finding.Finding {
+func definedTwice(files []File, sizeHint int) []finding.Finding {
 	type identity struct{ kind, namespace, name string }
 	type definition struct {
 		file  string
 		value any
 	}
-	last := map[identity]definition{}
+	last := make(map[identity]definition, sizeHint)
 	var findings []finding.Finding
 	for _, file := range files {
 		define := func(id identity, noun string, value any) {

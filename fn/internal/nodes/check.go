@@ -11,7 +11,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/validate"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 )
 
 // placeholder matches what a later step fills in: $ZONE, ${ZONE}, {{ zone }} or <ZONE>. No label value has these signs.
@@ -74,14 +73,14 @@ func isBound(text string) bool {
 	return err == nil && number >= 0 && number < math.MaxInt64
 }
 
-// readTaints reads a list of taints, without the times at which they were added.
-func readTaints(at validate.Cursor) []corev1.Taint {
-	var written []struct {
-		Key    string `json:"key"`
-		Value  string `json:"value"`
-		Effect string `json:"effect"`
-	}
-	at.Decode(&written, decode.Lenient)
+// writtenTaint is a taint without the time at which it was added.
+type writtenTaint struct {
+	Key    string `json:"key"`
+	Value  string `json:"value"`
+	Effect string `json:"effect"`
+}
+
+func readTaints(at validate.Cursor, written []writtenTaint) []corev1.Taint {
 	var taints []corev1.Taint
 	for i, t := range written {
 		taints = append(taints, newTaint(at.Item(i), t.Key, t.Value, t.Effect))

@@ -108,7 +108,9 @@ func (c *clusterConfig) readGroup(at validate.Cursor, addLabels func(*pool, *nod
 // readGroupTaints takes a list, or a map from each key to "value:effect".
 func readGroupTaints(at validate.Cursor) []corev1.Taint {
 	if !at.Node().IsMapping() {
-		return readTaints(at)
+		var written []writtenTaint
+		at.Decode(&written, decode.Lenient)
+		return readTaints(at, written)
 	}
 	var taints []corev1.Taint
 	for key, text := range at.Node().Entries() {

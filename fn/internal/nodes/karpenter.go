@@ -26,6 +26,7 @@ type nodePool struct {
 			Spec     struct {
 				NodeClassRef nodeClassRef                     `json:"nodeClassRef"`
 				Requirements []corev1.NodeSelectorRequirement `json:"requirements"`
+				Taints       []writtenTaint                   `json:"taints"`
 			} `json:"spec"`
 		} `json:"template"`
 	} `json:"spec"`
@@ -49,7 +50,7 @@ func readNodePool(at validate.Cursor) Object {
 		return Object{}
 	}
 	checkLabels(at.Child("metadata", "labels"), template.Metadata.Labels)
-	taints := readTaints(at.Child("spec", "taints"))
+	taints := readTaints(at.Child("spec", "taints"), template.Spec.Taints)
 
 	p := newKarpenterPool(at, written.Metadata.Name, template.Spec.NodeClassRef)
 	for _, key := range slices.Sorted(maps.Keys(template.Metadata.Labels)) {

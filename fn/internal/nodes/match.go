@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
@@ -96,11 +97,11 @@ type labelIndex struct {
 	// holders has the indexes of the nodes with each value.
 	holders map[string][]int
 	// values are the keys of holders, in the order of the nodes.
-	values []string
-	// numbers are the values that are whole numbers, one for each node, in ascending order.
-	numbers         []number
+	values          []string
 	present, absent Set
 	size            int
+	// numbers are the values that are whole numbers, one for each node, in ascending order. Only Gt and Lt need them.
+	numbers func() []number
 }
 
 type number struct {
@@ -123,14 +124,17 @@ func newLabelIndex(nodes []Node, read func(*Node) (string, bool)) *labelIndex {
 		c.present.put(i, true)
 		c.holders[value] = append(c.holders[value], i)
 	}
-	for _, text := range c.values {
-		if value, err := strconv.ParseInt(text, 10, 64); err == nil {
-			for _, node := range c.holders[text] {
-				c.numbers = append(c.numbers, number{text, value, node})
+	c.numbers = sync.OnceValue(func() (numbers []number) {
+		for _, text := range c.values {
+			if value, err := strconv.ParseInt(text, 10, 64); err == nil {
+				for _, node := range c.holders[text] {
+					numbers = append(numbers, number{text, value, node})
+				}
 			}
 		}
-	}
-	slices.SortFunc(c.numbers, func(a, b number) int { return cmp.Compare(a.value, b.value) })
+		slices.SortFunc(numbers, func(a, b number) int { return cmp.Compare(a.value, b.value) })
+		return numbers
+	})
 	return c
 }
 
@@ -166,14 +170,15 @@ func (c *labelIndex) byEquality(named []string, matches valueTest) Set {
 // byOrder gives the nodes that match a Gt or Lt requirement: those on one side of a bound.
 func (c *labelIndex) byOrder(matches valueTest) Set {
 	set := newSet(c.size)
-	if len(c.numbers) == 0 {
+	numbers := c.numbers()
+	if len(numbers) == 0 {
 		return set
 	}
-	lowMatch := matches(c.numbers[0].text, true)
-	bound := sort.Search(len(c.numbers), func(i int) bool { return matches(c.numbers[i].text, true) != lowMatch })
-	side := c.numbers[bound:]
+	lowMatch := matches(numbers[0].text, true)
+	bound := sort.Search(len(numbers), func(i int) bool { return matches(numbers[i].text, true) != lowMatch })
+	side := numbers[bound:]
 	if lowMatch {
-		side = c.numbers[:bound]
+		side = numbers[:bound]
 	}
 	for i := range side {
 		set.put(side[i].node, true)

@@ -167,12 +167,13 @@ func nameOf(root *yamltree.Node) string { return root.Get("metadata", "name").Te
 func readNode(at validate.Cursor) Object {
 	var written struct {
 		Metadata metadata `json:"metadata"`
-		// The spec is named so that one which is no mapping is a fault.
-		Spec struct{} `json:"spec"`
+		Spec     struct {
+			Taints []writtenTaint `json:"taints"`
+		} `json:"spec"`
 	}
 	at.Decode(&written, decode.Lenient)
-	node := Node{Name: written.Metadata.Name, Labels: written.Metadata.Labels, Taints: readTaints(at.Child("spec", "taints"))}
-	return Object{nodes: []Node{node}}
+	taints := readTaints(at.Child("spec", "taints"), written.Spec.Taints)
+	return Object{nodes: []Node{{Name: written.Metadata.Name, Labels: written.Metadata.Labels, Taints: taints}}}
 }
 
 // runtimeClass is what admission adds to each pod that names the RuntimeClass.
