@@ -44,7 +44,7 @@ func TestEqualIgnoresTheOrderOfKeys(t *testing.T) {
 }
 
 func TestBuiltInParsesOnlyWhatIsAskedFor(t *testing.T) {
-	texts := map[string]string{"good": "[{name: a}]", "bad": "[{nmae: a}]"}
+	texts := map[string]string{"good": "[{name: a}]", "bad": "[{title: a}]"}
 	var asked []string
 	builtIn := BuiltIn[entry]{Text: func(name string) string {
 		asked = append(asked, name)
@@ -57,7 +57,7 @@ func TestBuiltInParsesOnlyWhatIsAskedFor(t *testing.T) {
 	}
 	assert.Equal(t, []string{"good"}, asked)
 	_, err := builtIn.Entries("bad")
-	assert.ErrorContains(t, err, "[0].nmae: unknown field")
+	assert.ErrorContains(t, err, "[0].title: unknown field")
 }
 
 func TestPath(t *testing.T) {

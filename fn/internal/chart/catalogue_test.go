@@ -37,7 +37,7 @@ func TestTheBuiltInEntriesAreAsTheCommandPrintsThem(t *testing.T) {
 			for i := range entries {
 				entry := &entries[i]
 				printed += Format(entry)
-				assert.NoError(t, faultOf(t, Format(entry)))
+				require.NoError(t, faultOf(t, Format(entry)))
 				found, err := catalogue.Lookup(name, entry.Version)
 				require.NoError(t, err)
 				assert.Equal(t, entry, found, "an entry is for the version that it was made from")
