@@ -50,7 +50,7 @@ func (e *Entry) keepCase(all *yamltree.Node, variant Case, member yamltree.Path)
 			e.Defaults = e.Defaults.With(path, value)
 		}
 	}
-	for _, name := range FieldNames {
+	for _, name := range catalog.FieldNames {
 		source := variant.Fields[name]
 		for _, path := range source.bind(name, member).Paths {
 			if value := WithoutNulls(all.At(path)); !IsBlank(value) || source.EmptyWins && value != nil {

@@ -15,27 +15,21 @@ const (
 	Spread       = "topologySpreadConstraints"
 )
 
-// FieldNames are the keys of Template.Fields.
-var FieldNames = catalog.FieldNames
-
-// IsAffinityPart reports whether a field is a key of affinity.
-func IsAffinityPart(field string) bool { return catalog.IsAffinityPart(field) }
-
 // SpecKey is the key of a PodSpec that a field is in, or below.
 func SpecKey(field string) string { return SpecPath(field)[0].Key }
 
 // SpecPath is the place of a field in a PodSpec.
 func SpecPath(field string) yamltree.Path {
-	if IsAffinityPart(field) {
+	if catalog.IsAffinityPart(field) {
 		return yamltree.Path{}.Child(Affinity, field)
 	}
 	return yamltree.Path{}.Child(field)
 }
 
 // SpecAt collects the scheduling fields of a pod in a resource, and spells them as in a PodSpec.
-func SpecAt(object *yamltree.Node, shape *sites.Pod) *yamltree.Node {
+func SpecAt(object *yamltree.Node, shape *sites.PodEntry) *yamltree.Node {
 	spec := yamltree.NewMapping()
-	for _, field := range FieldNames {
+	for _, field := range catalog.FieldNames {
 		place, taken := shape.Place(field)
 		value := WithoutNulls(object.Get(place.Keys...))
 		if taken && field != Affinity && !IsBlank(value) {
@@ -44,9 +38,6 @@ func SpecAt(object *yamltree.Node, shape *sites.Pod) *yamltree.Node {
 	}
 	return spec
 }
-
-// TypeOf is the type that a field has in a PodSpec.
-func TypeOf(field string) yamltree.Type { return catalog.TypeOf(field) }
 
 // BuiltInAPIVersion is the apiVersion of a workload kind of Kubernetes itself, and "" for any other kind.
 func BuiltInAPIVersion(kind string) string {

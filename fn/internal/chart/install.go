@@ -16,11 +16,11 @@ type Installation struct {
 	// Values are the release's, laid over the chart's defaults.
 	Values *yamltree.Node
 	// Pods are those that are on.
-	Pods []Pod
+	Pods []RenderedPod
 }
 
-// Pod is one pod of an Installation.
-type Pod struct {
+// RenderedPod is one pod of an Installation.
+type RenderedPod struct {
 	Component, APIVersion, Kind string
 	// Member is the path of the map value or list item that it is made from, or nil.
 	Member yamltree.Path
@@ -28,7 +28,7 @@ type Pod struct {
 	Shadows bool
 	// HostPaths are folders of the node that it mounts.
 	HostPaths []string
-	// Fields are those that the chart can set, in the order of FieldNames.
+	// Fields are those that the chart can set, in the order of catalog.FieldNames.
 	Fields []Field
 	// Spec has the pod's scheduling fields as they render, but for those in Unknown.
 	Spec *yamltree.Node
@@ -90,8 +90,8 @@ func (t *Template) members(values *yamltree.Node) []yamltree.Path {
 	return members
 }
 
-func (t *Template) pod(values *yamltree.Node, member yamltree.Path) Pod {
-	pod := Pod{Component: t.Component, Kind: t.Kind, Member: member, Shadows: t.Shadows, HostPaths: t.HostPaths, Unknown: map[string]string{}}
+func (t *Template) pod(values *yamltree.Node, member yamltree.Path) RenderedPod {
+	pod := RenderedPod{Component: t.Component, Kind: t.Kind, Member: member, Shadows: t.Shadows, HostPaths: t.HostPaths, Unknown: map[string]string{}}
 	if pod.Component == "" && len(member) > 0 {
 		pod.Component = memberName(values, member)
 	}
@@ -104,7 +104,7 @@ func (t *Template) pod(values *yamltree.Node, member yamltree.Path) Pod {
 		}
 	}
 	pod.APIVersion = cmp.Or(t.APIVersion, BuiltInAPIVersion(pod.Kind))
-	for _, name := range FieldNames {
+	for _, name := range catalog.FieldNames {
 		if source, listed := sources[name]; listed {
 			pod.Fields = append(pod.Fields, source.bind(name, member))
 		}
@@ -139,7 +139,7 @@ func (in *Installation) Update(values *yamltree.Node) {
 	}
 }
 
-func (p *Pod) render(values *yamltree.Node) *yamltree.Node {
+func (p *RenderedPod) render(values *yamltree.Node) *yamltree.Node {
 	spec := yamltree.NewMapping()
 	for _, field := range p.Fields {
 		if value, _ := field.Render(values); !IsBlank(value) {
@@ -150,9 +150,9 @@ func (p *Pod) render(values *yamltree.Node) *yamltree.Node {
 }
 
 // Field returns the field that holds a part of a PodSpec. For a part of affinity, that may be the whole affinity.
-func (p *Pod) Field(part string) (Field, bool) {
+func (p *RenderedPod) Field(part string) (Field, bool) {
 	for _, field := range p.Fields {
-		if field.Name == part || field.Name == Affinity && IsAffinityPart(part) {
+		if field.Name == part || field.Name == Affinity && catalog.IsAffinityPart(part) {
 			return field, true
 		}
 	}
@@ -160,12 +160,12 @@ func (p *Pod) Field(part string) (Field, bool) {
 }
 
 // Reads reports whether the value at a path feeds any field of the pod.
-func (p *Pod) Reads(path yamltree.Path) bool {
+func (p *RenderedPod) Reads(path yamltree.Path) bool {
 	return slices.ContainsFunc(p.Fields, func(field Field) bool { return IndexOfPath(field.Paths, path) >= 0 })
 }
 
-// Obstacle says why no value can change a part of the pod's spec, or is "" if one can.
-func (p *Pod) Obstacle(part string) string {
+// WhyUnwritable says why no value can change a part of the pod's spec, or is "" if one can.
+func (p *RenderedPod) WhyUnwritable(part string) string {
 	field, listed := p.Field(part)
 	switch {
 	case p.Unknown[field.Name] != "":
@@ -203,8 +203,8 @@ func (f Field) Render(values *yamltree.Node) (rendered *yamltree.Node, unknown s
 	var taken *yamltree.Node
 	for _, path := range f.Paths {
 		value := WithoutNulls(values.At(path))
-		if !IsBlank(value) && value.Type() != TypeOf(f.Name) {
-			return nil, fmt.Sprintf("%s is %s, not %s", path, value.Type(), TypeOf(f.Name))
+		if !IsBlank(value) && value.Type() != catalog.TypeOf(f.Name) {
+			return nil, fmt.Sprintf("%s is %s, not %s", path, value.Type(), catalog.TypeOf(f.Name))
 		}
 		taken = join(taken, value)
 		wins := !IsBlank(value) || f.EmptyWins && value != nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -30,7 +31,7 @@ type Veto func(Write) string
 func (in *Installation) Solve(wanted []*yamltree.Node, veto Veto) ([]Write, []Miss) {
 	var writes []Write
 	var misses []Miss
-	for _, name := range FieldNames {
+	for _, name := range catalog.FieldNames {
 		solver := fieldSolver{values: in.Values, veto: veto}
 		for i := range in.Pods {
 			pod := &in.Pods[i]
@@ -61,7 +62,7 @@ func (in *Installation) seedsFor(writes []Write) []Write {
 // reader is one pod's use of the field that is being solved.
 type reader struct {
 	index int
-	pod   *Pod
+	pod   *RenderedPod
 	field Field
 	want  *yamltree.Node
 	// whyNot is why the last value that could have served was not written.
@@ -209,7 +210,7 @@ func (s *fieldSolver) misses() []Miss {
 	for _, r := range s.readers {
 		if !s.isSatisfied(r) {
 			const fixedEntries = "the chart sets entries of its own there, which no value takes away"
-			reason := cmp.Or(r.pod.Obstacle(r.field.Name), r.whyNot, fixedEntries)
+			reason := cmp.Or(r.pod.WhyUnwritable(r.field.Name), r.whyNot, fixedEntries)
 			misses = append(misses, Miss{Pod: r.index, Field: r.field.Name, Reason: reason})
 		}
 	}

@@ -62,8 +62,8 @@ func (t *Template) validateCase(at validate.Cursor, variant Case) {
 	_, hasAffinity := variant.Fields[Affinity]
 	for _, name := range slices.Sorted(maps.Keys(variant.Fields)) {
 		switch at := at.Child("fields", name); {
-		case !at.CheckSupported(name, FieldNames):
-		case hasAffinity && IsAffinityPart(name):
+		case !at.CheckSupported(name, catalog.FieldNames):
+		case hasAffinity && catalog.IsAffinityPart(name):
 			at.Forbidden("list either affinity or its parts")
 		default:
 			variant.Fields[name].validate(at, name, t.Each)
@@ -76,13 +76,13 @@ func (s Source) validate(at validate.Cursor, name, each string) {
 		validatePath(at.Child("from").Item(i), path, each)
 	}
 	for i, part := range s.Ignores {
-		if name != Affinity || !IsAffinityPart(part) {
+		if name != Affinity || !catalog.IsAffinityPart(part) {
 			at.Child("ignores").Item(i).Invalid(part, "must be a part of the field affinity: "+strings.Join(catalog.AffinityParts, ", "))
 		}
 	}
 	for _, key := range []string{"fixed", "implied"} {
-		if value := at.Child(key).Node(); !value.IsNull() && value.Type() != TypeOf(name) {
-			at.Child(key).Misshapen("must be " + string(TypeOf(name)) + ", as in a PodSpec")
+		if value := at.Child(key).Node(); !value.IsNull() && value.Type() != catalog.TypeOf(name) {
+			at.Child(key).Misshapen("must be " + string(catalog.TypeOf(name)) + ", as in a PodSpec")
 		}
 	}
 }

@@ -67,7 +67,7 @@ func TestFilesAmongOthers(t *testing.T) {
 		check := func(cluster *nodes.Cluster, findings []finding.Finding) {
 			fits := ""
 			if cluster != nil {
-				fits = strings.Join(cluster.Names(cluster.Fit(nodes.Pod{NodeSelector: map[string]string{"team": "a"}})), " ")
+				fits = strings.Join(cluster.Names(cluster.Fit(nodes.PodRequirements{NodeSelector: map[string]string{"team": "a"}})), " ")
 			}
 			assert.Equal(t, test.fits, fits, test.name)
 			if test.code == "" {

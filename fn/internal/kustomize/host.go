@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
-	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -59,7 +59,7 @@ func (s *Solver) builtInPod(resource *workspace.Resource) *yamltree.Node {
 	if entry == nil || !entry.IsBuiltIn() || len(entry.Pods) == 0 {
 		return nil
 	}
-	if pod := resource.Root.Get(sites.Keys(entry.Pods[0].Path)...); pod != nil {
+	if pod := resource.Root.Get(catalog.Keys(entry.Pods[0].Path)...); pod != nil {
 		return pod
 	}
 	return yamltree.NewMapping()

@@ -10,8 +10,8 @@ import (
 
 func TestDescribe(t *testing.T) {
 	cluster := NewCluster(small)
-	assert.Equal(t, "3 of 5: nodetype=master (2), w1", cluster.Describe(cluster.Fit(Pod{})))
-	assert.Equal(t, "1 of 5: m2", cluster.Describe(cluster.Fit(Pod{NodeName: "m2"})))
+	assert.Equal(t, "3 of 5: nodetype=master (2), w1", cluster.Describe(cluster.Fit(PodRequirements{})))
+	assert.Equal(t, "1 of 5: m2", cluster.Describe(cluster.Fit(PodRequirements{NodeName: "m2"})))
 	assert.Equal(t, "0 of 5", cluster.Describe(Set{}))
 
 	cluster = NewCluster(large(500))

@@ -8,8 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// Pod is the part of a pod that decides which nodes it fits.
-type Pod struct {
+// PodRequirements is the part of a pod that decides which nodes it fits.
+type PodRequirements struct {
 	NodeName     string
 	NodeSelector map[string]string
 	// Required is the required node affinity.
@@ -25,10 +25,10 @@ type Pod struct {
 }
 
 // Fit gives the nodes that meet all the pod's conditions, and whose taints it tolerates.
-func (c *Cluster) Fit(pod Pod) Set { return c.meeting(c.conditions(pod), c.admitting(pod)) }
+func (c *Cluster) Fit(pod PodRequirements) Set { return c.meeting(c.conditions(pod), c.admitting(pod)) }
 
 // conditions lists what the pod asks of a node, in the order in which whyNot reports it.
-func (c *Cluster) conditions(pod Pod) []condition {
+func (c *Cluster) conditions(pod PodRequirements) []condition {
 	conditions := make([]condition, 0, len(pod.NodeSelector)+1)
 	if pod.NodeName != "" {
 		// The condition has no terms, so no pool meets it: nobody knows the name of a node that is yet to be made.
@@ -44,7 +44,7 @@ func (c *Cluster) conditions(pod Pod) []condition {
 }
 
 // appendAffinity adds the conditions of nodeSelector, to which admission adds the RuntimeClass's, and of required node affinity.
-func (c *Cluster) appendAffinity(conditions []condition, pod Pod) []condition {
+func (c *Cluster) appendAffinity(conditions []condition, pod PodRequirements) []condition {
 	conditions = c.appendSelector(conditions, pod.NodeSelector, "")
 	if class := pod.runtimeClass; class != nil {
 		conditions = c.appendSelector(conditions, class.NodeSelector, class.name)

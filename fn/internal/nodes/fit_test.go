@@ -32,23 +32,23 @@ var (
 	}
 )
 
-func requiring(terms ...corev1.NodeSelectorTerm) Pod {
-	return Pod{Required: &corev1.NodeSelector{NodeSelectorTerms: terms}}
+func requiring(terms ...corev1.NodeSelectorTerm) PodRequirements {
+	return PodRequirements{Required: &corev1.NodeSelector{NodeSelectorTerms: terms}}
 }
 
 func TestFit(t *testing.T) {
 	cluster := NewCluster(small)
 	for name, test := range map[string]struct {
-		pod  Pod
+		pod  PodRequirements
 		want string
 	}{
-		"state and soft taints keep no pod off": {Pod{}, "m1 m2 w1"},
-		"selector":                              {Pod{NodeSelector: labels{"nodetype": "master"}}, "m1 m2"},
-		"selector without toleration":           {Pod{NodeSelector: labels{"nodetype": "gpu"}}, ""},
-		"every taint tolerated":                 {Pod{Tolerations: []corev1.Toleration{{Operator: "Exists"}}}, "m1 m2 w1 g1 s1"},
-		"nodeName bypasses NoSchedule":          {Pod{NodeName: "g1"}, "g1"},
-		"nodeName does not bypass NoExecute":    {Pod{NodeName: "s1"}, ""},
-		"nodeName does not bypass the selector": {Pod{NodeName: "g1", NodeSelector: labels{"nodetype": "master"}}, ""},
+		"state and soft taints keep no pod off": {PodRequirements{}, "m1 m2 w1"},
+		"selector":                              {PodRequirements{NodeSelector: labels{"nodetype": "master"}}, "m1 m2"},
+		"selector without toleration":           {PodRequirements{NodeSelector: labels{"nodetype": "gpu"}}, ""},
+		"every taint tolerated":                 {PodRequirements{Tolerations: []corev1.Toleration{{Operator: "Exists"}}}, "m1 m2 w1 g1 s1"},
+		"nodeName bypasses NoSchedule":          {PodRequirements{NodeName: "g1"}, "g1"},
+		"nodeName does not bypass NoExecute":    {PodRequirements{NodeName: "s1"}, ""},
+		"nodeName does not bypass the selector": {PodRequirements{NodeName: "g1", NodeSelector: labels{"nodetype": "master"}}, ""},
 		"terms are alternatives":                {requiring(term(expression("cores", "Gt", "8")), term(expression("cores", "DoesNotExist"))), "m2 w1"},
 		"an empty term matches nothing":         {requiring(term()), ""},
 		"an invalid term matches nothing":       {requiring(term(expression("cores", "NotIn"))), ""},
@@ -74,7 +74,7 @@ func TestTransientTaints(t *testing.T) {
 		"node-role.kubernetes.io/control-plane":                false,
 	} {
 		cluster := NewCluster([]Node{{Name: "n", Taints: []corev1.Taint{{Key: key, Effect: corev1.TaintEffectNoSchedule}}}})
-		assert.Equal(t, passes, cluster.Fit(Pod{}).Len() == 1, key)
+		assert.Equal(t, passes, cluster.Fit(PodRequirements{}).Len() == 1, key)
 	}
 }
 
@@ -85,7 +85,7 @@ func TestNoNodes(t *testing.T) {
 }
 
 // schedulerFit asks the scheduler's matchers about one node at a time.
-func schedulerFit(nodes []Node, pod Pod) []string {
+func schedulerFit(nodes []Node, pod PodRequirements) []string {
 	affinity := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{Spec: corev1.PodSpec{
 		NodeSelector: pod.NodeSelector,
 		Affinity:     &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: pod.Required}},
@@ -133,8 +133,8 @@ var (
 			MatchFields:      rapid.SliceOfN(anyRequirement(fieldKey, anyName), 0, rapid.IntRange(0, 1).Draw(t, "most")).Draw(t, "fields"),
 		}
 	})
-	anyPod = rapid.Custom(func(t *rapid.T) Pod {
-		pod := Pod{Tolerations: rapid.SliceOfN(anyToleration, 0, 3).Draw(t, "tolerations")}
+	anyPod = rapid.Custom(func(t *rapid.T) PodRequirements {
+		pod := PodRequirements{Tolerations: rapid.SliceOfN(anyToleration, 0, 3).Draw(t, "tolerations")}
 		if rapid.IntRange(0, 3).Draw(t, "selector") == 3 {
 			pod.NodeSelector = rapid.MapOfN(anyKey, anyValue, 0, 2).Draw(t, "nodeSelector")
 		}
@@ -204,7 +204,7 @@ func large(size int) []Node {
 }
 
 // distinctPod shares neither of its expressions with another.
-func distinctPod(i int) Pod {
+func distinctPod(i int) PodRequirements {
 	pod := requiring(term(expression(corev1.LabelHostname, "NotIn", fmt.Sprint("node-", i)), expression("rank", "Gt", fmt.Sprint(i/2))))
 	pod.NodeSelector = labels{corev1.LabelOSStable: "linux"}
 	pod.Tolerations = []corev1.Toleration{{Key: "dedicated", Value: fmt.Sprint("pool-", i%50)}}
@@ -225,7 +225,7 @@ func TestFitFromManyGoroutines(t *testing.T) {
 }
 
 func BenchmarkFit2000PodsOn5000Nodes(b *testing.B) {
-	nodes, pods := large(5000), make([]Pod, 2000)
+	nodes, pods := large(5000), make([]PodRequirements, 2000)
 	for i := range pods {
 		pods[i] = distinctPod(i)
 	}

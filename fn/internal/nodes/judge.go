@@ -58,8 +58,8 @@ func (c *Cluster) Judge(edit Edit) Verdict {
 }
 
 // podOf is the pod as admission hands it to the scheduler. The caller adds its volumes.
-func (c *Cluster) podOf(p *schedule.Placement) Pod {
-	pod := Pod{
+func (c *Cluster) podOf(p *schedule.Placement) PodRequirements {
+	pod := PodRequirements{
 		NodeName:     p.NodeName,
 		NodeSelector: p.NodeSelector,
 		Required:     p.RequiredSelector(),
@@ -79,12 +79,12 @@ func (c *Cluster) podOf(p *schedule.Placement) Pod {
 	return pod
 }
 
-func (c *Cluster) stranded(pod Pod, migrations []schedule.Migration) finding.Finding {
+func (c *Cluster) stranded(pod PodRequirements, migrations []schedule.Migration) finding.Finding {
 	return finding.New(finding.Stranded, "the pod would lose its last node: %s; %s", c.whyNot(pod), c.adviceFor(pod, migrations))
 }
 
 // adviceFor is the advice for a pod that fits no node.
-func (c *Cluster) adviceFor(pod Pod, migrations []schedule.Migration) string {
+func (c *Cluster) adviceFor(pod PodRequirements, migrations []schedule.Migration) string {
 	if commands := c.relabelCommands(pod, migrations); commands != "" {
 		return "label the nodes first: " + commands
 	}

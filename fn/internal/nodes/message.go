@@ -17,7 +17,7 @@ const (
 
 // whyNot says what rules out the nodes that the pod does not fit, in the manner of the scheduler's
 // events. Each node counts once, for the first of the pod's conditions that it fails, or else for a taint.
-func (c *Cluster) whyNot(pod Pod) string {
+func (c *Cluster) whyNot(pod PodRequirements) string {
 	left := c.all.without(c.contradictory)
 	var t tally
 	t.count(c.contradictory.Len(), func() string { return "had requirements that contradict each other" })

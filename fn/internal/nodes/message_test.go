@@ -9,7 +9,7 @@ import (
 
 func TestWhyNot(t *testing.T) {
 	cluster := NewCluster(small)
-	for want, pod := range map[string]Pod{
+	for want, pod := range map[string]PodRequirements{
 		"4 didn't match nodeSelector nodetype=gpu, 1 had untolerated taint gpu=a100:NoSchedule": {
 			NodeSelector: labels{"nodetype": "gpu"},
 		},
@@ -26,9 +26,9 @@ func TestWhyNot(t *testing.T) {
 
 func TestWhyNotIsBounded(t *testing.T) {
 	cluster := NewCluster(large(500))
-	message := cluster.whyNot(Pod{})
+	message := cluster.whyNot(PodRequirements{})
 	assert.Equal(t, maxReasons, strings.Count(message, "10 had untolerated taint dedicated=pool-"))
 	assert.True(t, strings.HasSuffix(message, ", 440 had other reasons"), message)
 
-	assert.Less(t, len(cluster.whyNot(Pod{NodeSelector: labels{"a": strings.Repeat("é", 5000)}})), 250)
+	assert.Less(t, len(cluster.whyNot(PodRequirements{NodeSelector: labels{"a": strings.Repeat("é", 5000)}})), 250)
 }

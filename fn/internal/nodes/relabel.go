@@ -15,7 +15,7 @@ import (
 // relabelCommands gives the kubectl label commands, as one line for a shell, that let a migrated pod fit
 // nodes which have only the old labels. It is "" if relabelling gives the pod no more nodes.
 // A label that a node already has is overwritten only if nothing else helps.
-func (c *Cluster) relabelCommands(pod Pod, migrations []schedule.Migration) string {
+func (c *Cluster) relabelCommands(pod PodRequirements, migrations []schedule.Migration) string {
 	r := c.relabellingFor(pod, migrations)
 	if r == nil {
 		return ""
@@ -28,7 +28,7 @@ func (c *Cluster) relabelCommands(pod Pod, migrations []schedule.Migration) stri
 }
 
 // notRelabelled warns of the nodes that a pod loses or gains only because they have a migration's old label without the new.
-func (c *Cluster) notRelabelled(pod Pod, fit Verdict, migrations []schedule.Migration) []finding.Finding {
+func (c *Cluster) notRelabelled(pod PodRequirements, fit Verdict, migrations []schedule.Migration) []finding.Finding {
 	r := c.relabellingFor(pod, migrations)
 	if r == nil {
 		return nil
@@ -60,7 +60,7 @@ func (c *Cluster) notRelabelled(pod Pod, fit Verdict, migrations []schedule.Migr
 }
 
 // relabellingFor is nil if no migration leads to a label that the pod's fit depends on.
-func (c *Cluster) relabellingFor(pod Pod, migrations []schedule.Migration) *relabelling {
+func (c *Cluster) relabellingFor(pod PodRequirements, migrations []schedule.Migration) *relabelling {
 	var relevant []schedule.Migration
 	for _, m := range migrations {
 		if pod.dependsOn(m.To) {
@@ -74,7 +74,7 @@ func (c *Cluster) relabellingFor(pod Pod, migrations []schedule.Migration) *rela
 }
 
 // dependsOn reports whether the pod's own fields make its fit depend on the label.
-func (p Pod) dependsOn(key string) bool {
+func (p PodRequirements) dependsOn(key string) bool {
 	_, selects := p.NodeSelector[key]
 	isNamedBy := func(term corev1.NodeSelectorTerm) bool {
 		return slices.ContainsFunc(term.MatchExpressions, func(r corev1.NodeSelectorRequirement) bool { return r.Key == key })

@@ -28,11 +28,11 @@ func numbered(count int, labelsOf func(i int) labels) []Node {
 }
 
 func TestRelabel(t *testing.T) {
-	master := Pod{NodeSelector: labels{"nodetype": "master"}}
+	master := PodRequirements{NodeSelector: labels{"nodetype": "master"}}
 	byName := func(i int) labels { return labels{"nodename": fmt.Sprint("master", i), "old": "x"} }
 	for name, test := range map[string]struct {
 		nodes []Node
-		pod   Pod
+		pod   PodRequirements
 		want  string
 	}{
 		"only labels that the pod names": {numbered(2, byName), master, "kubectl label nodes m0 m1 nodetype=master"},
@@ -45,7 +45,7 @@ func TestRelabel(t *testing.T) {
 			"kubectl label nodes m0 new=0 && kubectl label nodes m1 new=1 && kubectl label nodes m2 new=2 # and likewise for 2 more",
 		},
 		"two labels": {
-			numbered(4, byName), Pod{NodeSelector: labels{"nodetype": "master", "new": "x"}},
+			numbered(4, byName), PodRequirements{NodeSelector: labels{"nodetype": "master", "new": "x"}},
 			"kubectl label nodes m0 m1 m2 m3 nodetype=master && kubectl label nodes -l old=x new=x",
 		},
 		"overwrites as a last resort": {
@@ -53,13 +53,13 @@ func TestRelabel(t *testing.T) {
 			"kubectl label nodes m0 nodetype=master --overwrite",
 		},
 		"spares a node with another value": {
-			append(numbered(4, byName), Node{Name: "other", Labels: labels{"old": "x", "new": "y"}}), Pod{NodeSelector: labels{"new": "x"}},
+			append(numbered(4, byName), Node{Name: "other", Labels: labels{"old": "x", "new": "y"}}), PodRequirements{NodeSelector: labels{"new": "x"}},
 			"kubectl label nodes m0 m1 m2 m3 new=x",
 		},
 		"a name that reads as a flag": {[]Node{{Name: "--all", Labels: byName(0)}}, master, "kubectl label nodes -l nodename=master0 nodetype=master"},
 		"a taint is in the way":       {[]Node{{Name: "m0", Labels: byName(0), Taints: []corev1.Taint{gpuTaint}}}, master, ""},
-		"no node would get the value": {numbered(2, byName), Pod{NodeSelector: labels{"nodetype": "worker"}}, ""},
-		"no migration is involved":    {numbered(2, byName), Pod{NodeSelector: labels{"disk": "ssd"}}, ""},
+		"no node would get the value": {numbered(2, byName), PodRequirements{NodeSelector: labels{"nodetype": "worker"}}, ""},
+		"no migration is involved":    {numbered(2, byName), PodRequirements{NodeSelector: labels{"disk": "ssd"}}, ""},
 	} {
 		assert.Equal(t, test.want, NewCluster(test.nodes).relabelCommands(test.pod, migrations), name)
 	}
@@ -69,7 +69,7 @@ func TestRelabelKeepsMigrationsApart(t *testing.T) {
 	cluster := NewCluster([]Node{{Name: "a", Labels: labels{"old": "1"}}, {Name: "b", Labels: labels{"old": "2"}}})
 	for old, node := range map[string]string{"1": "a", "2": "b"} {
 		table := []schedule.Migration{{From: "old", To: "new", Values: labels{old: "x"}}}
-		assert.Equal(t, "kubectl label nodes "+node+" new=x", cluster.relabelCommands(Pod{NodeSelector: labels{"new": "x"}}, table))
+		assert.Equal(t, "kubectl label nodes "+node+" new=x", cluster.relabelCommands(PodRequirements{NodeSelector: labels{"new": "x"}}, table))
 	}
 }
 
@@ -79,7 +79,7 @@ func TestAShellReadsTheCommandAsMeant(t *testing.T) {
 		t.Skip("there is no POSIX shell")
 	}
 	const name = `it's "$(echo a)" * ; pool`
-	command := NewCluster([]Node{{Name: name, Labels: labels{"old": "x"}}}).relabelCommands(Pod{NodeSelector: labels{"new": "x"}}, migrations)
+	command := NewCluster([]Node{{Name: name, Labels: labels{"old": "x"}}}).relabelCommands(PodRequirements{NodeSelector: labels{"new": "x"}}, migrations)
 
 	words, err := exec.Command(shell, "-c", `kubectl() { printf '%s\n' "$@"; }; `+command).Output()
 	require.NoError(t, err)

@@ -79,7 +79,7 @@ func distinctTaints(nodes []Node) []taint {
 }
 
 // admitting gives the nodes whose taints let the pod on.
-func (c *Cluster) admitting(pod Pod) Set {
+func (c *Cluster) admitting(pod PodRequirements) Set {
 	tolerated := c.taintsTolerated(pod)
 	return c.admittingNodes.get(tolerated.identity(), func() Set {
 		set := c.all.clone()
@@ -93,7 +93,7 @@ func (c *Cluster) admitting(pod Pod) Set {
 }
 
 // taintsTolerated gives the taints that do not stop the pod, as indexes into c.taints().
-func (c *Cluster) taintsTolerated(pod Pod) Set {
+func (c *Cluster) taintsTolerated(pod PodRequirements) Set {
 	tolerated := newSet(len(c.taints()))
 	for _, toleration := range pod.Tolerations {
 		tolerated.unite(c.toleratedBy(toleration))

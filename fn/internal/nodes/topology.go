@@ -15,7 +15,7 @@ const maxDomains = 3
 
 // blockedSpreads warns of each hard spread constraint that counts a domain where the pod fits no node,
 // unless it did so before. Such a domain stays at zero pods, so each of the others takes maxSkew pods and no more.
-func (c *Cluster) blockedSpreads(before, after Pod, migrations []schedule.Migration) []finding.Finding {
+func (c *Cluster) blockedSpreads(before, after PodRequirements, migrations []schedule.Migration) []finding.Finding {
 	var findings []finding.Finding
 	for _, spread := range after.hardSpreads {
 		domains := c.blockedDomains(after, spread)
@@ -42,7 +42,7 @@ func isSameSpread(old, spread corev1.TopologySpreadConstraint, migrations []sche
 }
 
 // spreadAdvice names the smallest change of policy after which the constraint counts only domains that the pod can use.
-func (c *Cluster) spreadAdvice(pod Pod, spread corev1.TopologySpreadConstraint) string {
+func (c *Cluster) spreadAdvice(pod PodRequirements, spread corev1.TopologySpreadConstraint) string {
 	const advice = "give the constraint %s, or whenUnsatisfiable: ScheduleAnyway"
 	honoringTaints := spread
 	honoringTaints.NodeTaintsPolicy = new(corev1.NodeInclusionPolicyHonor)
@@ -59,7 +59,7 @@ func (c *Cluster) spreadAdvice(pod Pod, spread corev1.TopologySpreadConstraint) 
 
 // blockedDomains lists the values of the topologyKey that the scheduler counts, and that no node which suits the pod has.
 // It stops once it has more than a message names.
-func (c *Cluster) blockedDomains(pod Pod, spread corev1.TopologySpreadConstraint) []string {
+func (c *Cluster) blockedDomains(pod PodRequirements, spread corev1.TopologySpreadConstraint) []string {
 	// Volumes are left aside: they differ from replica to replica, and the scheduler does not count by them.
 	pod.volumes = nil
 	usable := c.nodesMeeting(c.conditions(pod), c.admitting(pod))
@@ -115,8 +115,8 @@ func (c *Cluster) nodesMeeting(conditions []condition, candidates Set) selection
 
 // countedBy gives the nodes whose domains a constraint counts. They have the keys of all the pod's
 // hard constraints. By default they meet its node affinity, and may have any taint.
-func (c *Cluster) countedBy(pod Pod, spread corev1.TopologySpreadConstraint) selection {
-	conditions := c.topologyConditions(Pod{hardSpreads: pod.hardSpreads})
+func (c *Cluster) countedBy(pod PodRequirements, spread corev1.TopologySpreadConstraint) selection {
+	conditions := c.topologyConditions(PodRequirements{hardSpreads: pod.hardSpreads})
 	if policy := spread.NodeAffinityPolicy; policy == nil || *policy == corev1.NodeInclusionPolicyHonor {
 		conditions = c.appendAffinity(conditions, pod)
 	}
@@ -186,7 +186,7 @@ func isStandard(key string) bool {
 
 // topologyConditions ask for the topologyKey of each hard spread constraint and required pod affinity term.
 // Anti-affinity asks for none: a node without the label is in no domain, so nothing there is in the pod's way.
-func (c *Cluster) topologyConditions(pod Pod) []condition {
+func (c *Cluster) topologyConditions(pod PodRequirements) []condition {
 	var conditions []condition
 	for _, spread := range pod.hardSpreads {
 		conditions = append(conditions, c.hasTopologyKey(spread.TopologyKey, "a hard spread constraint"))

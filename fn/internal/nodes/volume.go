@@ -84,7 +84,7 @@ func readClaim(at validate.Cursor) Object {
 	return Object{claim: &claim{name, volumeName}}
 }
 
-func (c *Cluster) volumeConditions(pod Pod, v *volume) []condition {
+func (c *Cluster) volumeConditions(pod PodRequirements, v *volume) []condition {
 	var conditions []condition
 	add := func(terms []corev1.NodeSelectorTerm, asked func() string) {
 		reason := func() string { return "couldn't reach PersistentVolume " + v.name + ", which needs " + asked() }

@@ -21,8 +21,8 @@ func TestExplanationWithMoreSetsThanAreRemembered(t *testing.T) {
 	result := Result{Cluster: nodes.NewCluster(all)}
 	for i := range 1000 {
 		result.Pods = append(result.Pods, explain.Pod{
-			Before: result.Cluster.Fit(nodes.Pod{NodeName: all[i%len(all)].Name}),
-			After:  result.Cluster.Fit(nodes.Pod{NodeName: all[i%3].Name}),
+			Before: result.Cluster.Fit(nodes.PodRequirements{NodeName: all[i%len(all)].Name}),
+			After:  result.Cluster.Fit(nodes.PodRequirements{NodeName: all[i%3].Name}),
 		})
 	}
 	var out strings.Builder

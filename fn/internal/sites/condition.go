@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -11,17 +12,19 @@ import (
 const always = "always"
 
 // isOff reports whether the resource's settings mean that there is no such pod.
-func (p *Pod) isOff(root *yamltree.Node) bool {
+func (p *PodEntry) isOff(root *yamltree.Node) bool {
 	isOn := func(condition string) bool { return IsOn(root, condition) }
 	isOff := func(condition string) bool { return !IsOn(root, condition) }
 	return slices.ContainsFunc(p.WhenSet, isOff) || slices.ContainsFunc(p.UnlessSet, isOn) || anyMatches(root, p.Unless)
 }
 
 // IsDaemon reports whether one such pod of the resource runs on each node.
-func (p *Pod) IsDaemon(root *yamltree.Node) bool { return p.Daemon || anyMatches(root, p.DaemonWhen) }
+func (p *PodEntry) IsDaemon(root *yamltree.Node) bool {
+	return p.Daemon || anyMatches(root, p.DaemonWhen)
+}
 
 // Computes reports whether the operator makes a default for a field of the resource that cannot be written out.
-func (p *Pod) Computes(root *yamltree.Node, name string) bool {
+func (p *PodEntry) Computes(root *yamltree.Node, name string) bool {
 	condition := ForField(p.Computed, name)
 	return condition == always || condition != "" && IsOn(root, condition)
 }
@@ -73,7 +76,7 @@ func anyAt(root *yamltree.Node, pattern string, holds func(*yamltree.Node) bool)
 // anyMatches reports whether one of the paths leads to its value.
 func anyMatches(root *yamltree.Node, values map[string]string) bool {
 	for path, value := range values {
-		n := root.Get(Keys(path)...)
+		n := root.Get(catalog.Keys(path)...)
 		if n != nil && n.Text() == value {
 			return true
 		}

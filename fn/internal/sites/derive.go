@@ -85,11 +85,11 @@ func versionSchemas(spec *yamltree.Node) []versionSchema {
 }
 
 // podsBelow returns the pods at and below the schema, which stands at path.
-func podsBelow(schema *yamltree.Node, path string) []Pod {
+func podsBelow(schema *yamltree.Node, path string) []PodEntry {
 	if !schema.IsMapping() {
 		return nil
 	}
-	var pods []Pod
+	var pods []PodEntry
 	pod, isPod := podOfSchema(schema)
 	if isPod && path != "" {
 		pod.Path = path
@@ -110,7 +110,7 @@ func podsBelow(schema *yamltree.Node, path string) []Pod {
 }
 
 // nameComponents calls each of several pods after the last key of its path that says more than "a pod is here".
-func nameComponents(pods []Pod) {
+func nameComponents(pods []PodEntry) {
 	if len(pods) < 2 {
 		return
 	}
@@ -161,8 +161,8 @@ func hasTypeOf(name string, schema *yamltree.Node) bool {
 
 // podOfSchema describes an object's scheduling fields, and reports whether there are two or more.
 // One alone is too often something else, such as a selector of nodes to configure.
-func podOfSchema(schema *yamltree.Node) (Pod, bool) {
-	var pod Pod
+func podOfSchema(schema *yamltree.Node) (PodEntry, bool) {
+	var pod PodEntry
 	// underAffinity are the parts of affinity that stand where a PodSpec has them.
 	var underAffinity []string
 	names := schedule.Constrainable.Parts()

@@ -102,7 +102,7 @@ func componentsOf(entry Entry) []string {
 // fieldsLacking names the constraints that no pod of the kind takes, not even as node affinity.
 func fieldsLacking(entry Entry) []string {
 	taken := func(name string) bool {
-		return slices.ContainsFunc(entry.Pods, func(pod Pod) bool { return pod.OutOfReach == "" && pod.lists(name) })
+		return slices.ContainsFunc(entry.Pods, func(pod PodEntry) bool { return pod.OutOfReach == "" && pod.lists(name) })
 	}
 	var names []string
 	for _, name := range catalog.FieldNames {

@@ -19,13 +19,13 @@ type Entry struct {
 	// Versions are the API versions that the entry is for. The default is all.
 	Versions []string `json:"versions,omitempty"`
 	// Pods are the places with scheduling fields. None means that the kind holds no pod.
-	Pods []Pod `json:"pods"`
+	Pods []PodEntry `json:"pods"`
 	// Optional means that a resource of this kind may rightly have none of them, so their lack is no finding.
 	Optional bool `json:"optional,omitempty"`
 }
 
-// Pod is one place with scheduling fields. Where two of one component lead to the same object, the first counts.
-type Pod struct {
+// PodEntry is one place with scheduling fields. Where two of one component lead to the same object, the first counts.
+type PodEntry struct {
 	// Component is what selectors and findings call this pod. Under "*" the default is the map key.
 	Component string `json:"component,omitempty"`
 	// Path is dotted; "[]" is each list item and "*" each map value. It is never created.
@@ -94,7 +94,7 @@ type Pod struct {
 }
 
 // IsLevel reports whether what the pod can take, or what it runs with, depends on other parts of its resource.
-func (p *Pod) IsLevel() bool {
+func (p *PodEntry) IsLevel() bool {
 	keyedByField := len(p.Fallbacks) + len(p.Computed) + len(p.Elsewhere) + len(p.Exclusive) + len(p.Blocked)
 	return p.Shadows || p.Partial || p.Inherits != "" || keyedByField > 0
 }
@@ -160,7 +160,7 @@ type Reference struct {
 }
 
 // EmptyObjectCounts reports whether the pod's object may replace that of a base whole, and so matters even as {}.
-func (p *Pod) EmptyObjectCounts() bool {
+func (p *PodEntry) EmptyObjectCounts() bool {
 	return slices.ContainsFunc(p.Cases, func(c Case) bool { return c.Over != nil && c.Over.Uncertain && !c.Over.Merged })
 }
 
@@ -173,17 +173,17 @@ type Place struct {
 }
 
 // Place reports false if the pod does not take the field. Only a whole PodSpec has fields beyond the seven.
-func (p *Pod) Place(name string) (Place, bool) {
+func (p *PodEntry) Place(name string) (Place, bool) {
 	if !p.lists(name) {
 		return Place{}, false
 	}
-	if moved := Keys(p.Moved[name]); moved != nil {
+	if moved := catalog.Keys(p.Moved[name]); moved != nil {
 		return Place{moved, len(moved)}, true
 	}
 	if !catalog.IsAffinityPart(name) {
 		return Place{[]string{name}, 1}, true
 	}
-	keys := append(Keys(cmp.Or(p.Moved["affinity"], "affinity")), name)
+	keys := append(catalog.Keys(cmp.Or(p.Moved["affinity"], "affinity")), name)
 	if slices.Contains(p.Fields, name) {
 		// The operator treats each part of the affinity on its own.
 		return Place{keys, len(keys)}, true
@@ -205,10 +205,10 @@ func Names(list []string, name string) bool {
 }
 
 // NeedsSeed reports whether SeedFor names a field.
-func (p *Pod) NeedsSeed(name string) bool { return Names(p.SeedFor, name) }
+func (p *PodEntry) NeedsSeed(name string) bool { return Names(p.SeedFor, name) }
 
 // lists reports whether Fields covers the name, or for affinity any part of it.
-func (p *Pod) lists(name string) bool {
+func (p *PodEntry) lists(name string) bool {
 	if len(p.Fields) == 0 || Names(p.Fields, name) {
 		return true
 	}

@@ -9,11 +9,11 @@ import (
 )
 
 // UsualTemplate is the entry for a kind that has none, but has containers where a Deployment does.
-var UsualTemplate = &Entry{Pods: []Pod{{Path: "spec.template.spec"}}}
+var UsualTemplate = &Entry{Pods: []PodEntry{{Path: "spec.template.spec"}}}
 
 // Site is one pod of one resource.
 type Site struct {
-	Pod       *Pod
+	Pod       *PodEntry
 	Component string
 	// Base leads to an object that exists, and Object to the one with the fields, which may not yet.
 	Base, Object yamltree.Path
@@ -50,7 +50,7 @@ func (e *Entry) Find(root *yamltree.Node) Search {
 			if !search.fits(object, base, yamltree.Map) {
 				return
 			}
-			site := Site{Pod: pod, Component: cmp.Or(pod.Component, wildcard), Base: base, Object: base.Child(Keys(pod.Create)...)}
+			site := Site{Pod: pod, Component: cmp.Or(pod.Component, wildcard), Base: base, Object: base.Child(catalog.Keys(pod.Create)...)}
 			if len(e.Pods) > 1 {
 				// Where two pods of one component lead to the same object, the first counts.
 				id := identity{site.Object.String(), site.Component}
@@ -78,11 +78,8 @@ func IsPathKey(key string) bool {
 	return key != "" && !strings.ContainsAny(key, ".[]*$ \t\r\n")
 }
 
-// Keys splits a dotted path that has no "[]" or "*".
-func Keys(path string) []string { return catalog.Keys(path) }
-
 // stepsOf splits a dotted path into keys, "[]" and "*".
-func stepsOf(pattern string) []string { return Keys(strings.ReplaceAll(pattern, "[]", ".[]")) }
+func stepsOf(pattern string) []string { return catalog.Keys(strings.ReplaceAll(pattern, "[]", ".[]")) }
 
 // Paths lists the places in a resource that a dotted path leads to.
 func Paths(root *yamltree.Node, pattern string) []yamltree.Path {

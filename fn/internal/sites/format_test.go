@@ -14,7 +14,7 @@ func TestFormatKeepsEveryKey(t *testing.T) {
 func TestFormatKeepsTextAsText(t *testing.T) {
 	entries := []Entry{{
 		Group: "", Kind: "No", Versions: []string{"1.10"},
-		Pods: []Pod{{Component: "a: b # c\n- d", Path: "*.pods[]", Unless: map[string]string{"on": "true"}}},
+		Pods: []PodEntry{{Component: "a: b # c\n- d", Path: "*.pods[]", Unless: map[string]string{"on": "true"}}},
 	}}
 	assert.Equal(t, entries, entriesFrom(t, Format(entries)))
 }

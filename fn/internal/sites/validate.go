@@ -60,14 +60,14 @@ func ifGiven(at validate.Cursor, checkText check, keys ...string) {
 }
 
 // byField checks a map from the names of fields that the pod takes to texts.
-func (p *Pod) byField(at validate.Cursor, values map[string]string, checkValue check) {
+func (p *PodEntry) byField(at validate.Cursor, values map[string]string, checkValue check) {
 	eachKey(at, values, func(at validate.Cursor, name string) {
 		p.checkListed(at, name)
 		checkValue(at, values[name])
 	})
 }
 
-func (p *Pod) validate(at validate.Cursor) {
+func (p *PodEntry) validate(at validate.Cursor) {
 	checkPattern(at.Child("path"), p.Path)
 	ifGiven(at, checkKeys, "create", "inherits", "labels", "selector", "hostPaths")
 	p.validateSeed(at.Child("seed"))
@@ -105,7 +105,7 @@ func keysOfMapping(at validate.Cursor) []string {
 	return slices.Sorted(maps.Keys(value.Index()))
 }
 
-func (p *Pod) validateSeed(at validate.Cursor) {
+func (p *PodEntry) validateSeed(at validate.Cursor) {
 	keys := keysOfMapping(at)
 	if len(keys) > 0 && p.Create == "" && len(p.SeedFor) == 0 {
 		at.Forbidden("a seed is written when create is made; add create or seedFor, or remove the seed")
@@ -118,7 +118,7 @@ func (p *Pod) validateSeed(at validate.Cursor) {
 	}
 }
 
-func (p *Pod) validateImplied(at validate.Cursor) {
+func (p *PodEntry) validateImplied(at validate.Cursor) {
 	at.Decode(&schedule.Constraints{}, decode.Strict)
 	for key := range at.Node().Entries() {
 		// A class that cannot be changed still tells how critical the pod is.
@@ -128,7 +128,7 @@ func (p *Pod) validateImplied(at validate.Cursor) {
 	}
 }
 
-func (p *Pod) validateFields(at validate.Cursor) {
+func (p *PodEntry) validateFields(at validate.Cursor) {
 	for i, name := range p.Fields {
 		switch {
 		case !checkFieldName(at.Item(i), name):
@@ -141,7 +141,7 @@ func (p *Pod) validateFields(at validate.Cursor) {
 }
 
 // checkOwnPlace refuses a field that is moved onto another, since the two would overwrite each other.
-func (p *Pod) checkOwnPlace(at validate.Cursor, name string) {
+func (p *PodEntry) checkOwnPlace(at validate.Cursor, name string) {
 	for _, other := range catalog.FieldNames {
 		place, moved := p.Moved[other]
 		if !moved && !catalog.IsAffinityPart(other) {
@@ -154,7 +154,7 @@ func (p *Pod) checkOwnPlace(at validate.Cursor, name string) {
 }
 
 // validateLevels checks the keys that say what a pod gets from a wider level.
-func (p *Pod) validateLevels(at validate.Cursor) {
+func (p *PodEntry) validateLevels(at validate.Cursor) {
 	eachKey(at.Child("fallbacks"), p.Fallbacks, func(at validate.Cursor, name string) {
 		isAffinity := name == "affinity" || catalog.IsAffinityPart(name)
 		asListed := slices.Contains(p.Fields, name) || name == "affinity" && len(p.Fields) == 0
@@ -185,7 +185,7 @@ func (p *Pod) validateLevels(at validate.Cursor) {
 	}
 }
 
-func (p *Pod) checkPatches(at validate.Cursor, kind string) {
+func (p *PodEntry) checkPatches(at validate.Cursor, kind string) {
 	// These keep their pod at spec.template.spec.
 	patchable := []string{"Deployment", "StatefulSet", "DaemonSet"}
 	switch {
@@ -197,7 +197,7 @@ func (p *Pod) checkPatches(at validate.Cursor, kind string) {
 	}
 }
 
-func (p *Pod) validateCase(at validate.Cursor, c *Case) {
+func (p *PodEntry) validateCase(at validate.Cursor, c *Case) {
 	for i, text := range c.When {
 		checkCondition(at.Child("when").Item(i), ParseWhen(text).Condition)
 	}
@@ -214,7 +214,7 @@ func (p *Pod) validateCase(at validate.Cursor, c *Case) {
 	}
 }
 
-func (p *Pod) validateBase(at validate.Cursor, base *Base) {
+func (p *PodEntry) validateBase(at validate.Cursor, base *Base) {
 	if base.What == "" {
 		at.Child("what").Required("say what findings are to call it")
 	}
@@ -244,7 +244,7 @@ func checkFieldName(at validate.Cursor, name string) bool {
 }
 
 // checkListed checks that a name is that of a field which the pod takes.
-func (p *Pod) checkListed(at validate.Cursor, name string) {
+func (p *PodEntry) checkListed(at validate.Cursor, name string) {
 	if checkFieldName(at, name) && !p.lists(name) {
 		at.Forbidden("the pod does not take this field; add it to fields, or remove it here")
 	}

@@ -6,6 +6,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
@@ -116,7 +117,7 @@ func (o *Object) fieldOf(other *Other, at string, field schedule.Field) (baseVal
 	objectBefore, _ := other.objectAt(before, at)
 	object, readable := other.objectAt(after, at)
 	value := object.Get(slot.group...)
-	path := yamltree.Path{}.Child(sites.Keys(at)...).Child(slot.group...)
+	path := yamltree.Path{}.Child(catalog.Keys(at)...).Child(slot.group...)
 	hidden := other.Template.Opaque(other.Input.At(path)) || other.Template.Decides(other.Input, path, 0)
 	if !readable || hidden || other.IsPatch {
 		return baseValue{}, false
@@ -129,7 +130,7 @@ func (o *Object) fieldOf(other *Other, at string, field schedule.Field) (baseVal
 
 // objectAt follows a dotted path, also into YAML in a string. It reports false for a string that cannot be read so.
 func (other *Other) objectAt(root *yamltree.Node, at string) (*yamltree.Node, bool) {
-	for _, key := range sites.Keys(at) {
+	for _, key := range catalog.Keys(at) {
 		root = root.Get(key)
 		if root.IsEmpty() || root.IsMapping() {
 			continue

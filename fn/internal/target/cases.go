@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -43,7 +44,7 @@ func (s settings) valueOf(value *yamltree.Node) *yamltree.Node {
 	}
 	pattern, otherwise, _ := strings.Cut(reference, "|")
 	from, rest := s.site.Narrow(s.root, pattern)
-	if found := from.Get(sites.Keys(rest)...); !found.IsEmpty() {
+	if found := from.Get(catalog.Keys(rest)...); !found.IsEmpty() {
 		return found
 	}
 	return yamltree.String(otherwise)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -50,13 +51,13 @@ func (o *Object) fallback(root, object *yamltree.Node, field schedule.Field) *ya
 func (o *Object) inherited(root *yamltree.Node, field schedule.Field) *yamltree.Node {
 	entry, group := o.site.Pod, o.layout.slots[field].groupInPodSpec
 	if entry.Inherits != "" {
-		value := root.Get(sites.Keys(entry.Inherits)...).Get(group...)
+		value := root.Get(catalog.Keys(entry.Inherits)...).Get(group...)
 		if !value.IsEmpty() {
 			return value
 		}
 	}
 	if path, given := entry.Fallbacks[group[len(group)-1]]; given {
-		return root.Get(sites.Keys(path)...)
+		return root.Get(catalog.Keys(path)...)
 	}
 	return o.cases.base.Get(o.layout.slots[field].group...)
 }

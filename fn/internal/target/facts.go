@@ -3,6 +3,7 @@ package target
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -38,7 +39,7 @@ func (f *Facts) IsDaemon() bool {
 // labelsPath leads to the pod's labels. It is nil if only the operator knows them.
 func (f *Facts) labelsPath() yamltree.Path {
 	if f.site.Pod.Labels != "" {
-		return f.site.Object.Child(sites.Keys(f.site.Pod.Labels)...)
+		return f.site.Object.Child(catalog.Keys(f.site.Pod.Labels)...)
 	}
 	if metadata := f.site.Metadata(); metadata != nil {
 		return metadata.Child("labels")
@@ -54,7 +55,7 @@ func (f *Facts) ownPodsPath() yamltree.Path {
 	if f.site.Pod.Selector == "" {
 		return f.labelsPath()
 	}
-	path := yamltree.Path{}.Child(sites.Keys(f.site.Pod.Selector)...)
+	path := yamltree.Path{}.Child(catalog.Keys(f.site.Pod.Selector)...)
 	input := f.resource.Input
 	if selectsAll(input.At(path)) && !f.resource.Template.Decides(input, path, 0) {
 		return f.labelsPath()

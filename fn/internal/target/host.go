@@ -6,8 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
-	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -91,7 +91,7 @@ func (f *Facts) hostPaths() []schedule.HostMount {
 	if f.site.Pod.HostPaths == "" {
 		return mounts
 	}
-	for folder := range f.object().Get(sites.Keys(f.site.Pod.HostPaths)...).Entries() {
+	for folder := range f.object().Get(catalog.Keys(f.site.Pod.HostPaths)...).Entries() {
 		mounts = append(mounts, HostMount("the host path", folder, f.resource.Template))
 	}
 	return mounts

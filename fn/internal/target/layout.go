@@ -25,16 +25,16 @@ type slot struct {
 	groupInPodSpec []string
 }
 
-var podSpecLayout = newLayout(&sites.Pod{})
+var podSpecLayout = newLayout(&sites.PodEntry{})
 
-func layoutOf(pod *sites.Pod) *layout {
+func layoutOf(pod *sites.PodEntry) *layout {
 	if len(pod.Fields)+len(pod.Moved) == 0 {
 		return podSpecLayout
 	}
 	return newLayout(pod)
 }
 
-func newLayout(pod *sites.Pod) *layout {
+func newLayout(pod *sites.PodEntry) *layout {
 	l := &layout{slots: map[schedule.Field]slot{}}
 	for field := range schedule.AllFields.All() {
 		place, hasRoom := pod.Place(field.Part())
@@ -75,7 +75,7 @@ func fieldsNamed(names []string) schedule.Fields {
 
 // PodSpecKeys lead from a PodSpec to a field.
 func PodSpecKeys(field schedule.Field) []string {
-	place, _ := (&sites.Pod{}).Place(field.Part())
+	place, _ := (&sites.PodEntry{}).Place(field.Part())
 	return slices.Concat(place.Keys, field.Below())
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -177,7 +178,7 @@ func (l *level) barredBy(root *yamltree.Node, field schedule.Field) string {
 		}
 	}
 	exclusive := sites.ForField(l.site.Pod.Exclusive, field.Part())
-	if exclusive != "" && l.emptyCounts(field) && !root.Get(sites.Keys(exclusive)...).IsNull() {
+	if exclusive != "" && l.emptyCounts(field) && !root.Get(catalog.Keys(exclusive)...).IsNull() {
 		return exclusive
 	}
 	return ""
@@ -223,7 +224,7 @@ func (l *level) widerSelector(root *yamltree.Node) map[string]string {
 	if path == "" {
 		return nil
 	}
-	written := root.Get(sites.Keys(path)...)
+	written := root.Get(catalog.Keys(path)...)
 	if !written.IsMapping() || written.IsEmpty() {
 		return nil
 	}

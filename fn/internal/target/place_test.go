@@ -15,12 +15,12 @@ import (
 )
 
 // placeIn returns the place at "spec" in a document, and the document's data.
-func placeIn(t *testing.T, text string, pod sites.Pod) (target.Place, *yamltree.Node) {
+func placeIn(t *testing.T, text string, pod sites.PodEntry) (target.Place, *yamltree.Node) {
 	t.Helper()
 	template, fault := mask.Parse(text)
 	require.Nil(t, fault)
 	pod.Path = "spec"
-	resource := &target.Resource{Input: template.Root, Template: template, Entry: &sites.Entry{Pods: []sites.Pod{pod}}}
+	resource := &target.Resource{Input: template.Root, Template: template, Entry: &sites.Entry{Pods: []sites.PodEntry{pod}}}
 	site := resource.Entry.Find(resource.Input).Sites[0]
 	place := target.AmongLevels(target.NewObject(site, target.NewSpellings(nil, nil)), target.Siblings{Unedited: resource.Input})
 	return target.InTemplate(place, resource.Facts(site), schedule.Migrations{}), resource.Input
@@ -29,13 +29,13 @@ func placeIn(t *testing.T, text string, pod sites.Pod) (target.Place, *yamltree.
 func TestAPlaceWritesWhereItReads(t *testing.T) {
 	linux := yamltree.NewMapping().Set("nodeSelector", yamltree.Strings("os", "linux"))
 	for name, c := range map[string]struct {
-		pod        sites.Pod
+		pod        sites.PodEntry
 		text, want string
 	}{
-		"a PodSpec":         {sites.Pod{}, "spec: {nodeSelector: {os: linux}}", "{nodeSelector: {os: linux, pool: a}}"},
-		"a moved field":     {sites.Pod{Moved: map[string]string{"nodeSelector": "at.labels"}}, "spec: {a: b}", "{a: b, at: {labels: {pool: a}}}"},
-		"a default is kept": {sites.Pod{Implied: linux}, "spec: {a: b}", "{a: b, nodeSelector: {os: linux, pool: a}}"},
-		"a seed":            {sites.Pod{Create: "pod", Seed: yamltree.Strings("name", "x")}, "spec: {a: b}", "{a: b, pod: {name: x, nodeSelector: {pool: a}}}"},
+		"a PodSpec":         {sites.PodEntry{}, "spec: {nodeSelector: {os: linux}}", "{nodeSelector: {os: linux, pool: a}}"},
+		"a moved field":     {sites.PodEntry{Moved: map[string]string{"nodeSelector": "at.labels"}}, "spec: {a: b}", "{a: b, at: {labels: {pool: a}}}"},
+		"a default is kept": {sites.PodEntry{Implied: linux}, "spec: {a: b}", "{a: b, nodeSelector: {os: linux, pool: a}}"},
+		"a seed":            {sites.PodEntry{Create: "pod", Seed: yamltree.Strings("name", "x")}, "spec: {a: b}", "{a: b, pod: {name: x, nodeSelector: {pool: a}}}"},
 	} {
 		place, root := placeIn(t, c.text, c.pod)
 		before, faults := place.Read(root)
@@ -52,12 +52,12 @@ func TestAPlaceWritesWhereItReads(t *testing.T) {
 }
 
 func TestWhatAPlaceCannotTakeIsData(t *testing.T) {
-	place, root := placeIn(t, "spec: {a: b}", sites.Pod{Fields: []string{"nodeAffinity"}})
+	place, root := placeIn(t, "spec: {a: b}", sites.PodEntry{Fields: []string{"nodeAffinity"}})
 	abilities := place.Abilities(root)
 	assert.True(t, abilities.SelectorAsAffinity)
 	assert.Equal(t, schedule.AllFields&^schedule.NodeAffinity, abilities.Gaps[0].Fields)
 
-	place, root = placeIn(t, "spec:\n  tolerations: {{ .t }}\n  nodeSelector:\n    zone: {{ .z }}\n", sites.Pod{})
+	place, root = placeIn(t, "spec:\n  tolerations: {{ .t }}\n  nodeSelector:\n    zone: {{ .z }}\n", sites.PodEntry{})
 	hidden := place.Abilities(root).Hidden
 	assert.Equal(t, schedule.Tolerations.Set(), hidden.Fields)
 	assert.Equal(t, []string{"zone"}, hidden.Labels)

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
-	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/track"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -120,7 +120,7 @@ func (o *Object) writeSeedsAndDefaults(edit *Edit, root *yamltree.Node, changed 
 		write(object, entry.Seed)
 	}
 	for key, value := range entry.Alongside.Entries() {
-		path := yamltree.Path{}.Child(sites.Keys(key.Value)...)
+		path := yamltree.Path{}.Child(catalog.Keys(key.Value)...)
 		if edit.Value.At(path).IsNull() {
 			write(path, value)
 		}

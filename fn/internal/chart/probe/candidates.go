@@ -158,8 +158,8 @@ func isSettable(values *yamltree.Node, path yamltree.Path) bool {
 }
 
 // operatorPods lists the pods of the operators' kinds that a file renders.
-func (f *podFile) operatorPods(kinds *sites.Catalogue) []*sites.Pod {
-	var shapes []*sites.Pod
+func (f *podFile) operatorPods(kinds *sites.Catalogue) []*sites.PodEntry {
+	var shapes []*sites.PodEntry
 	for _, kind := range f.kinds {
 		if chart.BuiltInAPIVersion(kind) != "" {
 			continue
@@ -174,7 +174,7 @@ func (f *podFile) operatorPods(kinds *sites.Catalogue) []*sites.Pod {
 }
 
 // addPassedOn adds the fields of an operator's pod below each value that may be copied into the resource whole.
-func (c *collector) addPassedOn(file *podFile, shape *sites.Pod) {
+func (c *collector) addPassedOn(file *podFile, shape *sites.PodEntry) {
 	for _, field := range catalog.FieldNames {
 		place, taken := shape.Place(field)
 		isWithinAffinity := place.GroupDepth < len(place.Keys)

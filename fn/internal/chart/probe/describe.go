@@ -13,16 +13,16 @@ import (
 type description struct {
 	chart.Template
 	seen observation
-	pod  *renderedPod
+	pod  *observedPod
 	// forms are the pod under each kind and name that a switch gives it, and sources the files of those.
-	forms   []*renderedPod
+	forms   []*observedPod
 	sources []string
 	levels  []*candidate
 }
 
-func (d *description) isAbout(pod *renderedPod) bool { return slices.ContainsFunc(d.forms, pod.is) }
+func (d *description) isAbout(pod *observedPod) bool { return slices.ContainsFunc(d.forms, pod.is) }
 
-func (d *description) addForm(pod *renderedPod) {
+func (d *description) addForm(pod *observedPod) {
 	if !d.isAbout(pod) {
 		d.forms = append(d.forms, pod)
 		d.sources = union(d.sources, []string{pod.source})
@@ -39,7 +39,7 @@ func (d *description) item() yamltree.Path {
 	return nil
 }
 
-func (p *prober) describe(seen observation, pod *renderedPod) *description {
+func (p *prober) describe(seen observation, pod *observedPod) *description {
 	d := &description{seen: seen, pod: pod}
 	d.addForm(pod)
 	d.Kind = pod.Kind
@@ -191,7 +191,7 @@ func addChange(changes []change, variant chart.Case, setting *yamltree.Node) []c
 }
 
 // caseFor is how the pod differs in another situation. It is surveyed again only if it looks different there.
-func (p *prober) caseFor(d *description, t *toggle, next observation, pod *renderedPod) chart.Case {
+func (p *prober) caseFor(d *description, t *toggle, next observation, pod *observedPod) chart.Case {
 	variant := chart.Case{Fields: map[string]chart.Source{}}
 	if pod.Kind != d.Kind {
 		variant.Kind = pod.Kind
@@ -213,7 +213,7 @@ func (p *prober) caseFor(d *description, t *toggle, next observation, pod *rende
 	return variant
 }
 
-func specOf(pod *renderedPod) *yamltree.Node {
+func specOf(pod *observedPod) *yamltree.Node {
 	if pod == nil {
 		return nil
 	}

@@ -176,7 +176,7 @@ func (p *prober) componentOf(d *description, earlier []*description) string {
 // nameNoise matches what is no part of a component's name: the release's, and a hash or a number at the end.
 var nameNoise = regexp.MustCompile(releaseName + `|-[0-9a-f]{10}$|-\d+$`)
 
-func (p *prober) shortName(pod *renderedPod) string {
+func (p *prober) shortName(pod *observedPod) string {
 	chartName := p.layout.charts[0].Name
 	name := strings.Trim(nameNoise.ReplaceAllString(pod.name, ""), "-")
 	name = strings.Trim(strings.TrimPrefix(name+"-", chartName+"-"), "-")
@@ -192,7 +192,7 @@ func (p *prober) shortName(pod *renderedPod) string {
 }
 
 // hasOwnComponentLabel reports whether a pod's component label ends its name, and is no other pod's.
-func (p *prober) hasOwnComponentLabel(pod *renderedPod) bool {
+func (p *prober) hasOwnComponentLabel(pod *observedPod) bool {
 	isShared := slices.ContainsFunc(p.found, func(other *description) bool {
 		return other.pod.componentLabel == pod.componentLabel && !other.isAbout(pod)
 	})

@@ -122,7 +122,7 @@ func (p *prober) describeQueued() {
 		at := p.queue[0]
 		p.queue = p.queue[1:]
 		values := p.valuesIn(at)
-		isUndescribed := func(pod *renderedPod) bool { return p.isUndescribed(pod, values) }
+		isUndescribed := func(pod *observedPod) bool { return p.isUndescribed(pod, values) }
 		if len(p.found) > 0 && !slices.ContainsFunc(p.observeQuickly(at).pods, isUndescribed) {
 			continue
 		}
@@ -136,7 +136,7 @@ func (p *prober) describeQueued() {
 }
 
 // isUndescribed reports whether a pod is on although no description says so, and may get another.
-func (p *prober) isUndescribed(pod *renderedPod, values *yamltree.Node) bool {
+func (p *prober) isUndescribed(pod *observedPod, values *yamltree.Node) bool {
 	ways := 0
 	for _, known := range p.found {
 		if !known.isAbout(pod) {

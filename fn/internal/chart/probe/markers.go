@@ -48,7 +48,7 @@ func newCandidate(path yamltree.Path, field string, number int) *candidate {
 }
 
 // showsIn reports whether the candidate's marker is in the field of a pod that it is meant for.
-func (c *candidate) showsIn(pod *renderedPod) bool {
+func (c *candidate) showsIn(pod *observedPod) bool {
 	return pod != nil && mentions(pod.spec.At(chart.SpecPath(c.field)), c.tag)
 }
 
@@ -131,7 +131,7 @@ func (p *prober) onlyMarked(seen observation, on ...*candidate) *yamltree.Node {
 }
 
 // withoutMarkers finds a pod of an observation again while every candidate is empty. It returns nil if the pod is gone.
-func (p *prober) withoutMarkers(seen observation, pod *renderedPod) *renderedPod {
+func (p *prober) withoutMarkers(seen observation, pod *observedPod) *observedPod {
 	return seen.follow(pod, p.lab.render(p.onlyMarked(seen)))
 }
 

@@ -114,7 +114,7 @@ func (p *prober) copyChart(folder string, start situation) error {
 }
 
 func hasSamePods(a, b *rendering) bool {
-	return a.err == nil && slices.EqualFunc(a.pods, b.pods, func(x, y *renderedPod) bool {
+	return a.err == nil && slices.EqualFunc(a.pods, b.pods, func(x, y *observedPod) bool {
 		return x.source == y.source && yamltree.Equal(x.spec, y.spec)
 	})
 }

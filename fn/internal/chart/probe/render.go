@@ -54,8 +54,8 @@ func helmMessage(stderr string) string {
 	return strings.Join(strings.Fields(stderr), " ")
 }
 
-// renderedPod is a pod in a rendering.
-type renderedPod struct {
+// observedPod is a pod in a rendering.
+type observedPod struct {
 	krm.Header
 	name, source string
 	// componentLabel is the resource's app.kubernetes.io/component.
@@ -70,7 +70,7 @@ type renderedPod struct {
 
 // rendering is the outcome of one experiment.
 type rendering struct {
-	pods []*renderedPod
+	pods []*observedPod
 	// resources counts those that can hold a pod.
 	resources int
 	err       error
@@ -149,11 +149,11 @@ func (r *rendering) add(root *yamltree.Node, source string, kinds *sites.Catalog
 		return
 	}
 	r.resources++
-	byComponent := map[string]*renderedPod{}
+	byComponent := map[string]*observedPod{}
 	for _, site := range entry.Find(root).Sites {
 		pod := byComponent[site.Component]
 		if pod == nil {
-			pod = &renderedPod{Header: header, source: source, site: site}
+			pod = &observedPod{Header: header, source: source, site: site}
 			pod.name = cmp.Or(root.Get("metadata", "name").Text(), root.Get("metadata", "generateName").Text())
 			pod.componentLabel = root.Get("metadata", "labels", "app.kubernetes.io/component").Text()
 			byComponent[site.Component] = pod
@@ -168,20 +168,20 @@ func (r *rendering) add(root *yamltree.Node, source string, kinds *sites.Catalog
 	}
 }
 
-func (p *renderedPod) hasSiteOf(other *renderedPod) bool {
+func (p *observedPod) hasSiteOf(other *observedPod) bool {
 	return p.site.Component == other.site.Component && p.site.Pod.Shadows == other.site.Pod.Shadows
 }
 
-func (p *renderedPod) is(other *renderedPod) bool {
+func (p *observedPod) is(other *observedPod) bool {
 	return p.name == other.name && p.Kind == other.Kind && p.hasSiteOf(other)
 }
 
 // follow finds a pod of one rendering in another, or returns nil. A switch may have changed its kind or its name.
-func (r *rendering) follow(pod *renderedPod, next *rendering) *renderedPod {
+func (r *rendering) follow(pod *observedPod, next *rendering) *observedPod {
 	if i := slices.IndexFunc(next.pods, pod.is); i >= 0 {
 		return next.pods[i]
 	}
-	var sameFile *renderedPod
+	var sameFile *observedPod
 	for _, other := range next.pods {
 		switch {
 		case !pod.hasSiteOf(other) || slices.ContainsFunc(r.pods, other.is): // It is another pod.

@@ -21,14 +21,14 @@ type survey struct {
 	*prober
 	seen observation
 	// pod is the pod in that observation.
-	pod     *renderedPod
+	pod     *observedPod
 	results []experiment
 	// levels are the candidates that reach the pod, those that win first.
 	levels []*candidate
 }
 
 // survey returns the sources of a pod's fields, and the candidates that reach it.
-func (p *prober) survey(seen observation, pod *renderedPod) (map[string]chart.Source, []*candidate) {
+func (p *prober) survey(seen observation, pod *observedPod) (map[string]chart.Source, []*candidate) {
 	s := &survey{prober: p, seen: seen, pod: pod}
 	s.findLevels()
 	bare := s.try(s.onlyMarked(seen))
@@ -46,9 +46,9 @@ func (p *prober) survey(seen observation, pod *renderedPod) (map[string]chart.So
 }
 
 // try renders values and notes the outcome. An operator's pod that goes with its last value counts as empty.
-func (s *survey) try(own *yamltree.Node) *renderedPod {
+func (s *survey) try(own *yamltree.Node) *observedPod {
 	next := s.lab.render(own)
-	pod := cmp.Or(s.seen.follow(s.pod, next), &renderedPod{})
+	pod := cmp.Or(s.seen.follow(s.pod, next), &observedPod{})
 	if next.err == nil {
 		s.results = append(s.results, experiment{values: chart.Coalesce(s.layout.defaults, own), spec: pod.spec})
 	}
@@ -124,7 +124,7 @@ func (s *survey) fields() []string {
 }
 
 // fit returns the simplest source that explains every experiment, or else an opaque one.
-func (s *survey) fit(field string, bare *renderedPod) chart.Source {
+func (s *survey) fit(field string, bare *observedPod) chart.Source {
 	levels := s.levelsOf(field)
 	source := chart.Source{Fixed: s.pod.spec.At(chart.SpecPath(field))}
 	for _, c := range levels {

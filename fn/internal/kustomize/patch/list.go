@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -71,7 +72,7 @@ func InResource(header krm.Header, root *yamltree.Node) []Entry {
 	}
 	for _, path := range h.namespaces {
 		for i := range entries {
-			entries[i].Namespace = cmp.Or(entries[i].Namespace, root.Get(sites.Keys(path)...))
+			entries[i].Namespace = cmp.Or(entries[i].Namespace, root.Get(catalog.Keys(path)...))
 		}
 	}
 	return entries

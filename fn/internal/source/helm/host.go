@@ -55,7 +55,7 @@ func (f *facts) mayMount(volume yamltree.Path) bool {
 	if f.owns(volume) != policy.No {
 		return true
 	}
-	isOwner := func(pod chart.Pod) bool { return depthAbove(&pod, volume) > 0 }
+	isOwner := func(pod chart.RenderedPod) bool { return depthAbove(&pod, volume) > 0 }
 	return !slices.ContainsFunc(f.allPods, isOwner)
 }
 

@@ -44,7 +44,7 @@ func (w *workload) install(entry *chart.Entry, values *yamltree.Node) *chart.Ins
 			return true
 		}
 		for _, site := range w.Config.Catalogue.PodsIn(n) {
-			installed.Pods = append(installed.Pods, chart.Pod{
+			installed.Pods = append(installed.Pods, chart.RenderedPod{
 				Component:  path.String(),
 				APIVersion: header.APIVersion,
 				Kind:       header.Kind,
@@ -59,14 +59,14 @@ func (w *workload) install(entry *chart.Entry, values *yamltree.Node) *chart.Ins
 	return installed
 }
 
-func (c *chartPods) read(described *chart.Pod, asItCame *chart.Installation) *place.Pod {
+func (c *chartPods) read(described *chart.RenderedPod, asItCame *chart.Installation) *place.Pod {
 	pod := c.newPod(c.release, described.Component, func(field schedule.Field) yamltree.Path { return valueFor(described, field) })
 	pod.Component = described.Component
 	pod.Facts = &facts{workload: c.workload, release: c.release, pod: described, allPods: c.installed.Pods}
 	var faults []target.Fault
 	pod.Current, faults = c.podSpec().Read(described.Spec)
 	pod.Input = pod.Current
-	isSame := func(other chart.Pod) bool {
+	isSame := func(other chart.RenderedPod) bool {
 		return other.Component == described.Component && slices.Equal(other.Member, described.Member)
 	}
 	// Taking back a tracked run changes only a pod that values feed. The others may share a name.
@@ -92,7 +92,7 @@ func (c *chartPods) read(described *chart.Pod, asItCame *chart.Installation) *pl
 // podSpec reads and writes a PodSpec that stands by itself.
 func (s *Source) podSpec() *target.Object { return target.NewObject(wholePodSpec, s.Spellings) }
 
-var wholePodSpec = sites.Site{Pod: &sites.Pod{}}
+var wholePodSpec = sites.Site{Pod: &sites.PodEntry{}}
 
 // wantedSpec is a PodSpec that has gone from what a pod has to what it wants, with its entries spelled as they were.
 func (s *Source) wantedSpec(spec *yamltree.Node, pod *place.Pod) (*yamltree.Node, error) {
@@ -101,7 +101,7 @@ func (s *Source) wantedSpec(spec *yamltree.Node, pod *place.Pod) (*yamltree.Node
 }
 
 // takesSelectorAsAffinity reports whether the pod is an operator's that has node affinity but no nodeSelector.
-func (w *workload) takesSelectorAsAffinity(pod *chart.Pod) bool {
+func (w *workload) takesSelectorAsAffinity(pod *chart.RenderedPod) bool {
 	if _, hasSelector := pod.Field(chart.NodeSelector); hasSelector {
 		return false
 	}
@@ -125,7 +125,7 @@ func unsetParts(spec *yamltree.Node) schedule.Fields {
 }
 
 // valueFor is the path of the pod's own value for a field, or nil.
-func valueFor(pod *chart.Pod, field schedule.Field) yamltree.Path {
+func valueFor(pod *chart.RenderedPod, field schedule.Field) yamltree.Path {
 	if field == schedule.WholePod {
 		own, _ := ownValuesOf(pod)
 		return own

@@ -3,6 +3,7 @@ package helm
 import (
 	"slices"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
@@ -12,7 +13,7 @@ import (
 
 // strayFields yields the values that have the name and the shape of a scheduling field, and that no placed pod reads.
 // They are only migrated. That needs no entry for the chart, as nothing is added.
-func (w *workload) strayFields(r *release, placed []chart.Pod, yield func(place.Group, error) bool) bool {
+func (w *workload) strayFields(r *release, placed []chart.RenderedPod, yield func(place.Group, error) bool) bool {
 	goesOn := true
 	for _, l := range r.layers {
 		if !l.isEditable() {
@@ -23,7 +24,7 @@ func (w *workload) strayFields(r *release, placed []chart.Pod, yield func(place.
 				return false
 			}
 			// The fields stand for a pod of which nothing else is known.
-			described := &chart.Pod{}
+			described := &chart.RenderedPod{}
 			for key, value := range n.Entries() {
 				if w.isStrayField(n, key.Value, path, placed) && n.Get(key.Value) == value {
 					described.Spec = described.Spec.With(chart.SpecPath(key.Value), value)
@@ -39,16 +40,16 @@ func (w *workload) strayFields(r *release, placed []chart.Pod, yield func(place.
 	return goesOn
 }
 
-func (w *workload) isStrayField(parent *yamltree.Node, name string, at yamltree.Path, placed []chart.Pod) bool {
-	if !slices.Contains(chart.FieldNames, name) {
+func (w *workload) isStrayField(parent *yamltree.Node, name string, at yamltree.Path, placed []chart.RenderedPod) bool {
+	if !slices.Contains(catalog.FieldNames, name) {
 		return false
 	}
 	// A field that is a string, such as priorityClassName, has no node label in it.
 	value := parent.Get(name)
-	if value.IsEmpty() || value.Kind == yamltree.Scalar || value.Type() != chart.TypeOf(name) {
+	if value.IsEmpty() || value.Kind == yamltree.Scalar || value.Type() != catalog.TypeOf(name) {
 		return false
 	}
-	if chart.IsAffinityPart(name) && parent.Get(chart.Affinity).IsMapping() {
+	if catalog.IsAffinityPart(name) && parent.Get(chart.Affinity).IsMapping() {
 		return false
 	}
 	path := at.Child(name)
@@ -63,7 +64,7 @@ func (w *workload) isStrayField(parent *yamltree.Node, name string, at yamltree.
 }
 
 // strayGroup reports false if the fields have no old key.
-func (w *workload) strayGroup(r *release, l *layer, described *chart.Pod, at yamltree.Path) (place.Group, bool) {
+func (w *workload) strayGroup(r *release, l *layer, described *chart.RenderedPod, at yamltree.Path) (place.Group, bool) {
 	if described.Spec == nil {
 		return place.Group{}, false
 	}

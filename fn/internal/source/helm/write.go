@@ -19,7 +19,7 @@ func (c *chartPods) write(isMigration bool) ([]place.Refusal, error) {
 	for i, pod := range c.all {
 		described := &c.installed.Pods[i]
 		for _, part := range schedule.Differences(&pod.Has, &pod.Want).Parts() {
-			if why := described.Obstacle(part); why != "" {
+			if why := described.WhyUnwritable(part); why != "" {
 				refusals = append(refusals, place.Refusal{Pod: pod, Fields: schedule.FieldsNamed(part), Why: why})
 			}
 		}

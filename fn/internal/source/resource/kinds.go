@@ -97,7 +97,7 @@ func (s *Source) kindsDiffer(r *target.Resource) bool {
 
 // hasLevelsOrDefaults reports whether a kind's pods can get a nodeSelector or node affinity from elsewhere.
 func hasLevelsOrDefaults(entry *sites.Entry) bool {
-	return slices.ContainsFunc(entry.Pods, func(pod sites.Pod) bool {
+	return slices.ContainsFunc(entry.Pods, func(pod sites.PodEntry) bool {
 		return pod.IsLevel() || pod.Implied != nil || len(pod.Cases) > 0 || pod.Patches != ""
 	})
 }
