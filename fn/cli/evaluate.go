@@ -49,7 +49,7 @@ func (r *run) evaluate(explain bool) {
 		return
 	}
 	r.addInputs(&request, read)
-	request.IsGiven = found.Holds
+	request.Repository = found.Repository()
 	request.Values = r.valuesFiles(reader, r.files)
 	r.collector.budgetFor(sizeOf(&request), slices.ContainsFunc(request.Inputs, isKustomization))
 
@@ -140,7 +140,7 @@ func (r *run) addInputs(request *engine.Request, read []*files.File) {
 }
 
 func inputOf(file *files.File) engine.Input {
-	return engine.Input{Name: file.Name, Path: file.Real, Data: file.Data, Kustomizes: file.Kustomizes}
+	return engine.Input{Name: file.Name, Path: file.Real, Data: file.Data, Kustomizes: file.Kustomizes, IsInFolder: file.InFolder}
 }
 
 func isKustomization(input engine.Input) bool { return len(input.Kustomizes) > 0 }

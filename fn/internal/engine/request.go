@@ -39,9 +39,8 @@ type Request struct {
 	Progress func(done int)
 	// Building is the same for the builds of kustomizations.
 	Building func(done, total int)
-	// IsGiven tells whether a file that a kustomization names may be edited, although it is no input.
-	// It is needed only if an input is a kustomization on disk.
-	IsGiven func(path string) bool
+	// Repository is needed only if the inputs are files on disk.
+	Repository workspace.Repository
 }
 
 // Result is what a run found and would write. It has no Outputs if the config is bad.

@@ -24,7 +24,7 @@ func Run(request Request) Result {
 	if fault := checkSize(request.Inputs); fault != nil {
 		return Result{Result: workspace.Result{Findings: []finding.Finding{*fault}}, ExitCode: finding.ExitBadInput, Check: request.Flags.Check}
 	}
-	inputs := workspace.Open(request.Inputs)
+	inputs := workspace.Open(request.Inputs).InRepository(request.Repository)
 	list := function.Detect(inputs.Files)
 	request.Details = request.Details || list != nil
 
@@ -51,7 +51,7 @@ func Run(request Request) Result {
 // edit starts with the findings about the config.
 func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, findings []finding.Finding) Result {
 	result := Result{Check: loaded.Check}
-	tree := kustomize.Load(inputs, request.IsGiven)
+	tree := kustomize.Load(inputs)
 	inputs = tree.Inputs
 	for _, found := range tree.Found {
 		result.Found = append(result.Found, found.Input)

@@ -32,7 +32,9 @@ type File struct {
 	Incidental bool
 	// Partial marks a .tpl file in a folder, which is searched but not edited.
 	Partial bool
-	Data    []byte
+	// InFolder marks a file that was not named by itself.
+	InFolder bool
+	Data     []byte
 
 	stdin bool
 	// size is 0 where it is not known before reading.
@@ -139,9 +141,12 @@ func (f *finder) addEntry(name, folder string, entry fs.DirEntry) {
 // addFile returns the one entry for a file, however often it is reached.
 func (f *finder) addFile(name, resolved string, info fs.FileInfo) *File {
 	if f.byPath[resolved] == nil {
-		file := &File{Name: name, Real: resolved, Incidental: !isManifest(filepath.Base(name)), size: info.Size()}
+		file := &File{Name: name, Real: resolved, InFolder: true, Incidental: !isManifest(filepath.Base(name)), size: info.Size()}
 		f.byPath[resolved] = file
 		f.files = append(f.files, file)
+	}
+	if name == f.given {
+		f.byPath[resolved].InFolder = false
 	}
 	return f.byPath[resolved]
 }

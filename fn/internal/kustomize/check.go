@@ -7,6 +7,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/secret"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -152,7 +153,7 @@ func (b *build) quote(text string) string {
 	}
 	for _, k := range b.parts {
 		for _, written := range secret.GeneratorFiles(k.document.file.Text) {
-			if data, err := readRegular(k.locate(written).path); err == nil { // What cannot be read cannot be quoted.
+			if data, err := workspace.ReadRegular(k.locate(written).path); err == nil { // What cannot be read cannot be quoted.
 				words.Add(secret.Source{Text: string(data), IsGenerated: true})
 			}
 		}

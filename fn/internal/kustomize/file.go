@@ -1,11 +1,9 @@
 package kustomize
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
 
@@ -69,12 +67,12 @@ func (t *Tree) open(ref reference) *file {
 	if known := t.files[ref.path]; known != nil {
 		return known
 	}
-	data, err := readRegular(ref.path)
+	data, err := workspace.ReadRegular(ref.path)
 	if err != nil {
 		return nil // The kustomization then does not build, which is reported.
 	}
 	input := workspace.Input{Name: ref.name, Path: ref.path, Data: data}
-	opened := &file{File: workspace.OpenFile(input), writable: t.isGiven(ref.path)}
+	opened := &file{File: workspace.OpenFile(input), writable: t.isGiven != nil && t.isGiven(ref.path)}
 	t.add(opened)
 	if opened.writable {
 		t.Found = append(t.Found, opened.File)
@@ -85,16 +83,4 @@ func (t *Tree) open(ref reference) *file {
 func (t *Tree) add(f *file) {
 	t.files[f.Path] = f
 	t.opened = append(t.opened, f)
-}
-
-// readRegular refuses pipes and devices, which may never end.
-func readRegular(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > krm.MaxInput {
-		return nil, fmt.Errorf("%s is no regular file of up to 1 GiB", path)
-	}
-	return os.ReadFile(path)
 }

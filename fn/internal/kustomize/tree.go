@@ -73,12 +73,11 @@ type kustomization struct {
 }
 
 // Load reads the kustomizations among the inputs.
-// isGiven tells whether a file on disk lies in the paths that the run may write to.
-func Load(inputs *workspace.Workspace, isGiven func(path string) bool) *Tree {
+func Load(inputs *workspace.Workspace) *Tree {
 	t := &Tree{
 		byFolder:   map[string]*kustomization{},
 		files:      map[string]*file{},
-		isGiven:    isGiven,
+		isGiven:    inputs.Repository.IsGiven,
 		patches:    map[*document]*patchDocument{},
 		patchFiles: map[*workspace.File]bool{},
 	}

@@ -75,9 +75,9 @@ func write(t *testing.T, spec string, paths ...string) written {
 	t.Helper()
 	found, faults := files.Reader{Limit: krm.MaxInput}.Paths(paths)
 	require.Empty(t, faults)
-	request := engine.Request{Config: configOf(spec), IsGiven: files.Reader{}.Find(paths).Holds, Explain: true}
+	request := engine.Request{Config: configOf(spec), Repository: files.Reader{}.Find(paths).Repository(), Explain: true}
 	for _, file := range found {
-		request.Inputs = append(request.Inputs, engine.Input{Name: file.Name, Path: file.Real, Data: file.Data, Kustomizes: file.Kustomizes})
+		request.Inputs = append(request.Inputs, engine.Input{Name: file.Name, Path: file.Real, Data: file.Data, Kustomizes: file.Kustomizes, IsInFolder: file.InFolder})
 	}
 	result := written{Result: engine.Run(request), changed: tree{}}
 	if result.ExitCode != finding.ExitDone {

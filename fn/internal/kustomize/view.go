@@ -67,7 +67,7 @@ func (v *view) read(path string) ([]byte, error) {
 	}
 	f := v.tree.files[resolved]
 	if f == nil || !v.build.files[f] {
-		return readRegular(resolved)
+		return workspace.ReadRegular(resolved)
 	}
 	wanted := map[*workspace.Resource]*yamltree.Node{}
 	for _, d := range f.editable() {

@@ -110,6 +110,8 @@ type Setting struct {
 	Inputs *workspace.Workspace
 	// Cluster is nil unless nodes were given.
 	Cluster *nodes.Cluster
+	// Through names the files and folders through which the resource is deployed, beside its own file.
+	Through []string
 	// Choices has the rules for the pods that selectors have seen elsewhere, such as in the builds of a base.
 	Choices policy.Choices
 	// Patch is set for a resource that was made up from a patch. What it lacks is unknown, and it gets no record.

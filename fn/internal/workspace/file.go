@@ -20,6 +20,10 @@ type Input struct {
 	Data []byte
 	// IsPrinted is set if Data is no file's text, but has been printed from parsed YAML.
 	IsPrinted bool
+	// IsOutside is set for a file that is no input of the run. It is only read.
+	IsOutside bool
+	// IsInFolder is set if it was only found in a given folder, and not named by itself.
+	IsInFolder bool
 	// Kustomizes are the folders whose kustomization this file is. A symlink makes that more than one.
 	Kustomizes []Folder
 }
@@ -42,6 +46,26 @@ type File struct {
 	// IsBlank is set if it has nothing but comments.
 	IsBlank   bool
 	resources func() ([]*Resource, []ParseFault)
+}
+
+// IsGenerated reports whether a file in a folder says in its first comment that it is not to be edited.
+func (f *File) IsGenerated() bool {
+	if !f.IsInFolder {
+		return false
+	}
+	inComment := false
+	for line := range strings.Lines(f.Text) {
+		line = strings.TrimSpace(line)
+		switch {
+		case strings.HasPrefix(line, "#") && strings.Contains(line, "DO NOT EDIT"):
+			return true
+		case strings.HasPrefix(line, "#"):
+			inComment = true
+		case inComment || line != "" && line != "---":
+			return false
+		}
+	}
+	return false
 }
 
 // Document is one document of a file. It is not parsed yet.

@@ -64,3 +64,16 @@ func (o Outcome) and(later Outcome) Outcome {
 		IsRelease: o.IsRelease || later.IsRelease,
 	}
 }
+
+// left is the outcome for a resource whose file must not change.
+func (r *Resource) left(outcome Outcome, why, advice string) Outcome {
+	left := Outcome{Resource: r, Workloads: outcome.Workloads, IsRelease: outcome.IsRelease}
+	left.Report(r.ID(), nil, finding.New(finding.Unreached, "left alone, as %s; %s", why, advice))
+	for _, pod := range outcome.Pods {
+		pod.Value.Skipped = why
+		pod.Value.Changes = nil
+		pod.Value.After = pod.Value.Before
+		left.Pods = append(left.Pods, pod)
+	}
+	return left
+}

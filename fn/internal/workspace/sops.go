@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -112,14 +111,5 @@ func (s *seal) encrypts(keys []string) bool {
 
 // LeftEncrypted turns an outcome into that for a resource which stays as it is, as it may not become the wanted data.
 func (r *Resource) LeftEncrypted(outcome Outcome) Outcome {
-	left := Outcome{Resource: r, Workloads: outcome.Workloads, IsRelease: outcome.IsRelease}
-	left.Report(r.ID(), nil, finding.New(finding.Unreached,
-		"left alone, as SOPS could not decrypt the file after an edit; decrypt it, run again, and encrypt it, or keep its secrets in a file of their own"))
-	for _, pod := range outcome.Pods {
-		pod.Value.Skipped = "SOPS has encrypted its file"
-		pod.Value.Changes = nil
-		pod.Value.After = pod.Value.Before
-		left.Pods = append(left.Pods, pod)
-	}
-	return left
+	return r.left(outcome, "SOPS could not decrypt the file after an edit", "decrypt it, run again, and encrypt it, or keep its secrets in a file of their own")
 }

@@ -15,7 +15,8 @@ import (
 
 // Workspace is one view of the inputs. It is safe for concurrent use.
 type Workspace struct {
-	Files []*File
+	Files      []*File
+	Repository Repository
 	// Outer is set in the view of a kustomize build, which has built resources in place of files.
 	Outer *Workspace
 	built []*Resource
@@ -69,7 +70,7 @@ func (w *Workspace) IsSpared(file *File) bool { return w.spared[file] }
 
 // OfBuild returns the view of a kustomize build.
 func (w *Workspace) OfBuild(built []*Resource) *Workspace {
-	return &Workspace{Outer: w, built: built, patches: w.patches, outcomes: w.outcomes, indexes: &sync.Map{}}
+	return &Workspace{Repository: w.Repository, Outer: w, built: built, patches: w.patches, outcomes: w.outcomes, indexes: &sync.Map{}}
 }
 
 // With returns a view in which some resources have their outcomes, so that Edit does not ask about them.
