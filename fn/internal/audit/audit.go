@@ -39,8 +39,8 @@ func (a *Auditor) MayHidePods(header krm.Header, text string) bool {
 }
 
 // Excludes reports whether the config's top level leaves out a pod of which only the path is known.
-func (a *Auditor) Excludes(resource *target.Resource, path yamltree.Path) bool {
+func (a *Auditor) Excludes(around target.Surroundings, resource *target.Resource, path yamltree.Path) bool {
 	subject := resource.Facts(sites.Site{Pod: &sites.PodEntry{}, Object: path}).Subject()
 	subject.OS = new(schedule.Placement).OS("")
-	return a.Decider.Excludes(subject)
+	return a.Decider.Excludes(around.AddTo(subject))
 }

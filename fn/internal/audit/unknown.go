@@ -36,7 +36,7 @@ func (a *Auditor) UnknownPods(job *place.Job, resource *target.Resource) {
 		}
 	}
 
-	if len(search.wrapped) > 0 && !a.Excludes(resource, nil) {
+	if len(search.wrapped) > 0 && !a.Excludes(job.Surroundings(), resource, nil) {
 		job.Add(search.wrapped[0].path, finding.New(finding.UnknownWorkload,
 			"left alone what it holds: %s; edit that by hand, or keep it as a resource of its own", search.describeWrapped()))
 	}
@@ -48,7 +48,7 @@ func (a *Auditor) UnknownPods(job *place.Job, resource *target.Resource) {
 	}
 	// One that an entry can edit comes first, as its message has the entry for all.
 	pod := missed[max(0, slices.IndexFunc(missed, func(pod possiblePod) bool { return !pod.byHand }))]
-	if !a.Excludes(resource, pod.path) {
+	if !a.Excludes(job.Surroundings(), resource, pod.path) {
 		job.Add(pod.path, finding.New(finding.UnknownWorkload, "%s", pod.describe(suggestEntry(resource.Header, search.pods))))
 	}
 }

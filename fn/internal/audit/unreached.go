@@ -35,7 +35,7 @@ func (a *Auditor) pointOutWorkloadsInFiles(job *place.Job, resource *target.Reso
 				continue
 			}
 			path := yamltree.Path{}.Child(field, name.Value)
-			if found := a.workloadsInText(text); len(found) > 0 && !a.Excludes(resource, path) {
+			if found := a.workloadsInText(text); len(found) > 0 && !a.Excludes(job.Surroundings(), resource, path) {
 				job.Add(path, finding.New(finding.Unreached,
 					"the text of %s has a %s, which was left alone; edit it by hand, or run on the file that it is made from", name.Value, found[0].kind))
 			}
@@ -82,7 +82,7 @@ func (a *Auditor) Unreached(inputs *workspace.Workspace, partials []*workspace.F
 	found := make([][]finding.Finding, len(files))
 	parallel.For(len(files), func(i int) {
 		if !inputs.IsPatchFile(files[i]) && !inputs.IsSpared(files[i]) {
-			found[i] = a.unreachedInData(files[i])
+			found[i] = a.unreachedInData(inputs, files[i])
 		}
 	})
 	findings := slices.Concat(found...)
@@ -102,7 +102,7 @@ func (a *Auditor) Unreached(inputs *workspace.Workspace, partials []*workspace.F
 	return findings
 }
 
-func (a *Auditor) unreachedInData(file *workspace.File) []finding.Finding {
+func (a *Auditor) unreachedInData(inputs *workspace.Workspace, file *workspace.File) []finding.Finding {
 	// Nearly all documents end at the first test. Data that is no resource need not be YAML, so its faults do not count.
 	documents, _ := file.Parse(func(header krm.Header, _ bool, text string) bool {
 		return header.Kind == "" && !krm.HasLine(text, "kind:") && a.mayNameWorkload(text) && a.HasWorkIn(text)
@@ -114,7 +114,8 @@ func (a *Auditor) unreachedInData(file *workspace.File) []finding.Finding {
 				return data.Header.Kind == ""
 			}
 			resource := &target.Resource{Header: krm.HeaderOf(n), Input: n, Template: data.Template}
-			if len(path) > 0 && resource.OptOut() == "" && !a.Excludes(resource, nil) {
+			around := target.Surroundings{Lookups: a.Decider.Lookups(), Inputs: inputs, Resource: data}
+			if len(path) > 0 && resource.OptOut() == "" && !a.Excludes(around, resource, nil) {
 				f := finding.New(finding.Unreached, "%s", whyUnreached(path)).In(file.Name)
 				f.Resource = (&workspace.Resource{Root: n, Template: data.Template}).ID()
 				f.Line = data.Line(n)

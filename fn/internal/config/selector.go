@@ -9,6 +9,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config/api"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/glob"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 )
 
@@ -38,9 +39,38 @@ func compileSelector(at cursor, s *api.Selector) policy.Selector {
 		Annotations: compileLabelSelector(at.Child("annotationSelector"), s.AnnotationSelector),
 		PodLabels:   compileLabelSelector(at.Child("podLabelSelector"), s.PodLabelSelector),
 		RunsOn:      compileLabelSelector(at.Child("runsOn"), s.RunsOn).NodeTerm(),
+
+		NamespaceLabels: compileLabelSelector(at.Child("namespaceLabelSelector"), s.NamespaceLabelSelector),
+		Path:            compilePath(at.Child("path"), s.Path),
+		Replicas:        compileReplicas(at.Child("replicas"), s.Replicas),
 	}
 	if s.OS != nil && at.Child("os").CheckOneOf("operating system", *s.OS, operatingSystems) {
 		selector.OS = &policy.Pattern{Text: *s.OS}
+	}
+	return selector
+}
+
+func compilePath(at cursor, written *string) *glob.Glob {
+	if written == nil {
+		return nil
+	}
+	parsed, err := glob.Parse(*written)
+	switch {
+	case err != nil:
+		at.Fault("%v", err)
+	case parsed.IsOutward || *written == "" || *written == "..":
+		at.Fault(`%q is no path inside the repository; start at its top, as in "clusters/prod" or "./apps"`, *written)
+	}
+	return parsed
+}
+
+func compileReplicas(at cursor, written *string) policy.CountSelector {
+	if written == nil {
+		return nil
+	}
+	selector, err := policy.ParseCountSelector(*written)
+	if err != nil {
+		at.Fault("%v", err)
 	}
 	return selector
 }

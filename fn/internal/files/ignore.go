@@ -1,45 +1,35 @@
 package files
 
 import (
-	"fmt"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/setscheduling/set-scheduling/fn/internal/glob"
 )
 
 // Ignore leaves paths out of a run. Its zero value leaves out none.
 type Ignore struct {
 	// inward are the globs that start at the working folder or at a given folder. outward start with "/" or "..".
-	inward, outward []string
+	inward, outward []*glob.Glob
 	workDir         string
 }
 
-// NewIgnore checks the globs. As in a .gitignore, one without a slash matches at any depth,
-// and one that matches a folder matches all that is in it.
+// NewIgnore checks the globs.
 func NewIgnore(globs []string) (Ignore, error) {
 	var ignore Ignore
 	if len(globs) == 0 {
 		return ignore, nil
 	}
 	for _, written := range globs {
-		glob := filepath.ToSlash(written)
-		if !doublestar.ValidatePattern(glob) {
-			return ignore, fmt.Errorf("%q is no glob: close each [ and {, or put a backslash before it", written)
+		parsed, err := glob.Parse(written)
+		if err != nil {
+			return ignore, err
 		}
-		if strings.HasPrefix(glob, "!") {
-			return ignore, fmt.Errorf("%q: a glob cannot take a path back in; name only what to leave out", written)
-		}
-		if !strings.Contains(strings.TrimSuffix(glob, "/"), "/") {
-			glob = "**/" + glob
-		}
-		glob = path.Join(glob, "**")
-		if filepath.IsAbs(written) || strings.HasPrefix(glob, "../") {
-			ignore.outward = append(ignore.outward, glob)
+		if parsed.IsOutward {
+			ignore.outward = append(ignore.outward, parsed)
 		} else {
-			ignore.inward = append(ignore.inward, glob)
+			ignore.inward = append(ignore.inward, parsed)
 		}
 	}
 	var err error
@@ -67,13 +57,8 @@ func (i Ignore) covers(name, given string) bool {
 	})
 }
 
-func matchesAny(globs []string, name string) bool {
-	// "*" and ".*" must not take the folder that a path starts from for a match.
-	if name == "" || name == "." {
-		return false
-	}
-	name = filepath.ToSlash(filepath.Clean(name))
-	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
+func matchesAny(globs []*glob.Glob, name string) bool {
+	return slices.ContainsFunc(globs, func(g *glob.Glob) bool { return g.Match(name) })
 }
 
 // isClutter reports whether a file is one that macOS or Emacs keeps beside a manifest, under nearly its name.

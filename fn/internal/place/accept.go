@@ -2,12 +2,14 @@ package place
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/target"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
 
@@ -16,7 +18,7 @@ import (
 func (p *Placer) Accept(findings []finding.Finding, setting Setting) {
 	for i := range findings {
 		f := &findings[i]
-		verdict := p.accepts(f, func() []*policy.Subject { return []*policy.Subject{namedBy(f)} })
+		verdict := p.accepts(f, func() []*policy.Subject { return []*policy.Subject{p.namedBy(f, setting.Inputs)} })
 		if verdict == policy.Maybe {
 			verdict = p.accepts(f, func() []*policy.Subject { return p.subjectsOf(resourceOf(f, setting.Inputs), setting, f) })
 		}
@@ -64,10 +66,22 @@ func (p *Placer) accepts(f *finding.Finding, subjects func() []*policy.Subject) 
 		case len(acceptance.Include) == 0:
 			return policy.Yes
 		case f.Resource.Kind != "" || isAboutKustomization(f):
-			for _, subject := range subjects() {
-				verdict = verdict.Or(acceptance.Covers(subject))
+			verdict = verdict.Or(coversAny(acceptance, subjects()))
+		case p.Decider.SelectsByPath():
+			// A finding without a resource can only be meant by its file.
+			acceptance.Include = slices.DeleteFunc(slices.Clone(acceptance.Include), func(s policy.Selector) bool { return s.Path == nil })
+			if len(acceptance.Include) > 0 {
+				verdict = verdict.Or(coversAny(acceptance, subjects()))
 			}
 		}
+	}
+	return verdict
+}
+
+func coversAny(acceptance policy.Acceptance, subjects []*policy.Subject) policy.Verdict {
+	verdict := policy.No
+	for _, subject := range subjects {
+		verdict = verdict.Or(acceptance.Covers(subject))
 	}
 	return verdict
 }
@@ -77,8 +91,16 @@ func isAboutKustomization(f *finding.Finding) bool {
 	return f.Resource.Name == "" && strings.HasPrefix(strings.ToLower(filepath.Base(f.File)), "kustomization")
 }
 
-// namedBy is what a finding itself tells of its resource.
-func namedBy(f *finding.Finding) *policy.Subject {
+// namedBy is what a finding itself tells of its file and its resource.
+func (p *Placer) namedBy(f *finding.Finding, inputs *workspace.Workspace) *policy.Subject {
+	subject := resourceNamedBy(f)
+	if p.Decider.SelectsByPath() {
+		subject.Paths = target.PathsOf(&inputs.Repository, f.File)
+	}
+	return subject
+}
+
+func resourceNamedBy(f *finding.Finding) *policy.Subject {
 	if isAboutKustomization(f) {
 		return &policy.Subject{Group: krm.KustomizeGroup, Kind: "Kustomization", Name: filepath.ToSlash(filepath.Dir(f.File))}
 	}
@@ -119,7 +141,7 @@ func (job *Job) subjectsFor(f *finding.Finding) []*policy.Subject {
 	if len(ofComponent) > 0 && !job.IsRelease {
 		return ofComponent
 	}
-	own := job.workload.Subject()
+	own := job.Surroundings().AddTo(job.workload.Subject())
 	own.Component = f.Component
 	return append(ofComponent, own)
 }

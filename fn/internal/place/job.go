@@ -120,6 +120,16 @@ func (job *Job) prepare(pod *Pod) {
 	} else if job.Cluster != nil {
 		pod.HasNode = func(placement *schedule.Placement) bool { return job.judge(pod, placement, placement).After.Len() > 0 }
 	}
+	if job.Decider.Lookups() != (policy.Lookups{}) {
+		pod.Facts = job.Surroundings().Around(pod.Facts)
+	}
+}
+
+// Surroundings looks up what the selectors ask about the job's resource.
+func (job *Job) Surroundings() target.Surroundings {
+	return target.Surroundings{
+		Lookups: job.Decider.Lookups(), Inputs: job.Inputs, Resource: job.Resource, Through: job.Through, IsPatch: job.Patch != nil,
+	}
 }
 
 func (job *Job) decide(pod *Pod) (err error) {

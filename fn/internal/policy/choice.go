@@ -1,8 +1,10 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
@@ -16,6 +18,8 @@ type Choice struct {
 	ruleUnknown bool
 	// needsNamespace is a selector whose answer depends on the namespace that the workload lacks.
 	needsNamespace *Selector
+	// failedLookup is why a selector cannot be judged, if that is for lack of something around the pod.
+	failedLookup *Reason
 }
 
 // layerSet has one byte for the top level, and one for each rule. It is a string so that it can be a map's key.
@@ -39,7 +43,7 @@ func (s layerSet) allHave(needed consent) bool { return s.with(needed) == s }
 
 func (d *Decider) choose(subject *Subject) Choice {
 	top := d.top.match(subject)
-	choice := Choice{inScope: top.verdict, excluded: top.excluded, needsNamespace: top.needsNamespace}
+	choice := Choice{inScope: top.verdict, excluded: top.excluded, needsNamespace: top.needsNamespace, failedLookup: top.failedLookup}
 	// What the top level consents to holds for the rules too, as they apply only within its scope.
 	everyLayer := applies | byte(top.consent|d.policy.acceptedConsent(subject))
 	layers := make([]byte, 1+len(d.rules))
@@ -51,6 +55,7 @@ func (d *Decider) choose(subject *Subject) Choice {
 		}
 		if rule.verdict == Maybe {
 			choice.ruleUnknown = true
+			choice.failedLookup = cmp.Or(choice.failedLookup, rule.failedLookup)
 		}
 		if choice.needsNamespace == nil {
 			choice.needsNamespace = rule.needsNamespace
@@ -127,24 +132,27 @@ func (c Choice) sharedWith(other Choice) Choice {
 	for i := range both {
 		both[i] &= other.layers[i]
 	}
-	return Choice{inScope: Yes, layers: layerSet(both), ruleUnknown: c.ruleUnknown || other.ruleUnknown}
+	return Choice{
+		inScope: Yes, layers: layerSet(both),
+		ruleUnknown: c.ruleUnknown || other.ruleUnknown, failedLookup: cmp.Or(c.failedLookup, other.failedLookup),
+	}
 }
 
 // AgreeWith reports whether each pod that both have gets the same rules.
 func (c Choices) AgreeWith(others Choices) bool {
 	for name, choice := range c {
 		other, found := others[name]
-		if found && (choice.inScope != other.inScope || choice.layers != other.layers) {
+		if found && !choice.selectsAs(other) {
 			return false
 		}
 	}
 	return true
 }
 
-// NeedNamespace reports whether a selector's answer for some pod depends on a namespace that it lacks.
+// NeedNamespace reports whether a selector's answer for some pod depends on a namespace that it lacks, or cannot see.
 func (c Choices) NeedNamespace() bool {
 	for _, choice := range c {
-		if choice.needsNamespace != nil {
+		if choice.needsNamespace != nil || choice.failedLookup != nil && choice.failedLookup.Code == finding.NoNamespace {
 			return true
 		}
 	}

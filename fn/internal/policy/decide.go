@@ -162,7 +162,7 @@ func leaveOut(pod *Pod, choice Choice) (Decision, bool) {
 	case pod.Abilities.Hidden.OptOut:
 		unknown = TemplateDecides("whether it opts out")
 	case choice.inScope == Maybe:
-		unknown = pod.whyUnselectable()
+		unknown = pod.whyUnselectable(choice)
 	default:
 		return Decision{}, false
 	}
@@ -173,8 +173,8 @@ func leaveOut(pod *Pod, choice Choice) (Decision, bool) {
 }
 
 // whyUnselectable is the reason for a pod of which it is open whether a selector matches it.
-func (p *Pod) whyUnselectable() *Reason {
-	return cmp.Or(p.Abilities.Hidden.Subject, TemplateDecides("whether a selector matches it"))
+func (p *Pod) whyUnselectable(choice Choice) *Reason {
+	return cmp.Or(choice.failedLookup, p.Abilities.Hidden.Subject, TemplateDecides("whether a selector matches it"))
 }
 
 // TemplateDecides is the reason for a pod that gets no constraints, as a template leaves something open.
@@ -187,7 +187,7 @@ func (d *Decider) planOrNothing(pod *Pod, choice Choice) (*rulePlan, []schedule.
 	refusal := pod.Abilities.MigrationOnly
 	switch {
 	case choice.ruleUnknown:
-		refusal = pod.whyUnselectable()
+		refusal = pod.whyUnselectable(choice)
 	case refusal == nil:
 		return d.planFor(choice.layers), nil
 	case refusal.Code == "" || !d.hasConstraints:

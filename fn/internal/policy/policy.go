@@ -48,6 +48,7 @@ type Decider struct {
 	hasConstraints, hasSelectors bool
 	// selectsByNodes is set if a selector asks for os or runsOn, which a decision may change.
 	selectsByNodes bool
+	lookups        Lookups
 
 	top   watchedScope
 	rules []watchedScope
@@ -62,6 +63,7 @@ func NewDecider(policy *Policy) *Decider {
 	d := &Decider{
 		policy:         policy,
 		hasConstraints: !policy.Base.IsZero() || slices.ContainsFunc(policy.Rules, func(rule Rule) bool { return !rule.Layer.IsZero() }),
+		lookups:        policy.lookups(),
 		rules:          make([]watchedScope, len(policy.Rules)),
 		plans:          map[layerSet]*rulePlan{},
 	}

@@ -30,6 +30,8 @@ type scopeAnswer struct {
 	// excluded is set if an exclude gave the verdict.
 	excluded       bool
 	needsNamespace *Selector
+	// failedLookup is why the verdict is Maybe, if it is for lack of something around the pod.
+	failedLookup *Reason
 	// consent is what its includes give by singling the pod out.
 	consent consent
 }
@@ -56,6 +58,9 @@ func (s *watchedScope) match(subject *Subject) scopeAnswer {
 		case No:
 		}
 	}
+	if answer.verdict != Maybe {
+		answer.failedLookup = nil
+	}
 	if answer.verdict != No {
 		markUsed(&s.used)
 	}
@@ -68,7 +73,11 @@ func (a *scopeAnswer) ask(selector *Selector, subject *Subject) Verdict {
 	if a.needsNamespace == nil && lacksNamespace && selector.MatchButNamespace(subject) == Yes {
 		a.needsNamespace = selector
 	}
-	return selector.Match(subject)
+	verdict := selector.Match(subject)
+	if verdict == Maybe && a.failedLookup == nil {
+		a.failedLookup = selector.failedLookup(subject)
+	}
+	return verdict
 }
 
 // markUsed reads first, as a write from every core would make them wait for each other.

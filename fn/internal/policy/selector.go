@@ -5,6 +5,8 @@ import (
 	"regexp"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/glob"
 )
 
 // Subject is what selectors see of one pod. Any of its strings may be Unknown.
@@ -17,6 +19,12 @@ type Subject struct {
 	// Chart and Rendered are set for a pod of a Helm release. Rendered is the type of the resource that the chart makes for it.
 	Chart    string
 	Rendered *Type
+	// Paths are the files and folders through which the pod is deployed, from the top of the repository.
+	// They and the next two are filled only if a selector asks, and are not known while they are empty.
+	Paths []string
+	// NamespaceLabels and Replicas have several alternatives where the inputs leave open which holds.
+	NamespaceLabels []map[string]string
+	Replicas        []Count
 	// nodes is nil where the pod's node constraints are not known.
 	nodes *podNodes
 }
@@ -29,7 +37,9 @@ type Selector struct {
 	Origin
 	Group, Version, Kind, Name, Namespace, Component, OS *Pattern
 	Chart, Image, Requests                               *Pattern
-	Labels, Annotations, PodLabels                       LabelSelector
+	Labels, Annotations, PodLabels, NamespaceLabels      LabelSelector
+	Path                                                 *glob.Glob
+	Replicas                                             CountSelector
 	RunsOn                                               *corev1.NodeSelectorTerm
 }
 
@@ -39,13 +49,13 @@ func (s *Selector) Match(subject *Subject) Verdict {
 	if verdict == No {
 		return No
 	}
-	return verdict.And(s.MatchButNamespace(subject))
+	return verdict.And(s.matchNamespaceLabels(subject)).And(s.MatchButNamespace(subject))
 }
 
-// NamesNamespace reports whether the selector has a namespace field.
-func (s *Selector) NamesNamespace() bool { return s.Namespace != nil }
+// NamesNamespace reports whether the selector asks about the namespace.
+func (s *Selector) NamesNamespace() bool { return s.Namespace != nil || s.NamespaceLabels != nil }
 
-// MatchButNamespace says whether all given fields other than namespace match.
+// MatchButNamespace says whether all given fields match that are not about the namespace.
 func (s *Selector) MatchButNamespace(subject *Subject) Verdict {
 	verdict := s.matchType(Type{subject.Group, subject.Version, subject.Kind})
 	if subject.Rendered != nil {
@@ -65,6 +75,8 @@ func (s *Selector) MatchButNamespace(subject *Subject) Verdict {
 		And(s.PodLabels.match(subject.PodLabels)).
 		And(s.Image.matchAny(subject.Images)).
 		And(s.Requests.matchAny(subject.Requests)).
+		And(s.matchPath(subject)).
+		And(s.matchReplicas(subject)).
 		And(subject.nodes.within(s.RunsOn))
 }
 

@@ -94,6 +94,12 @@ type Selector struct {
 	Name *string `json:"name,omitempty"`
 	// Namespace is a regular expression for the namespace. None counts as "default".
 	Namespace *string `json:"namespace,omitempty"`
+	// NamespaceLabelSelector matches the labels of the pod's Namespace among the inputs, in the syntax of kubectl -l.
+	NamespaceLabelSelector string `json:"namespaceLabelSelector,omitempty"`
+	// Path is a glob for any file or folder through which the pod is deployed, from the top of the repository.
+	Path *string `json:"path,omitempty"`
+	// Replicas compares the pod's count, or its autoscaler's maximum, with a number: "1", ">1" or ">=2,<10".
+	Replicas *string `json:"replicas,omitempty"`
 	// LabelSelector matches the resource's own labels, in the syntax of kubectl -l.
 	LabelSelector string `json:"labelSelector,omitempty"`
 	// AnnotationSelector matches the resource's own annotations, in the syntax of kubectl -l.

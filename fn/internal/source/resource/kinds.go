@@ -121,7 +121,7 @@ func hasPodOfUnknownKind(r *target.Resource) bool {
 func (w *workload) reportPrintedKind() {
 	resource := w.resource
 	hasWork := w.audit.HasWorkIn(resource.Template.SourceOf(resource.Input, nil))
-	if hasWork && resource.OptOut() == "" && !w.audit.Excludes(resource, nil) {
+	if hasWork && resource.OptOut() == "" && !w.audit.Excludes(w.job.Surroundings(), resource, nil) {
 		w.job.Add(nil, finding.New(finding.Templated,
 			"left alone, as the template prints the kind, which decides where the pod is; edit it by hand, or run on its output"))
 	}

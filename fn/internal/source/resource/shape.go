@@ -10,7 +10,7 @@ import (
 // the entry is surely right, so another shape is an error.
 func (w *workload) checkShape() error {
 	resource, search := w.resource, &w.search
-	if len(search.Absent)+len(search.Misfits) == 0 || w.audit.Excludes(resource, nil) {
+	if len(search.Absent)+len(search.Misfits) == 0 || w.audit.Excludes(w.job.Surroundings(), resource, nil) {
 		return nil
 	}
 	entry, input, template := resource.Entry, resource.Input, resource.Template
