@@ -29,9 +29,8 @@ func TestHelmGivesTheEntryOfAChart(t *testing.T) {
 	want := read(t, dir, "shop.yaml")
 	assert.Equal(t, want, s.run(t, dir, "set-scheduling sites shop"))
 
-	const withHelm3 = `mkdir old && ln -s "$(command -v helm3)" old/helm && PATH=$PWD/old:$PATH `
 	s.run(t, dir, "helm package shop")
-	assert.Equal(t, want, s.run(t, dir, withHelm3+"set-scheduling sites shop-1.2.0.tgz"))
+	assert.Equal(t, want, s.run(t, dir, "set-scheduling sites shop-1.2.0.tgz"))
 }
 
 func TestHelmRendersAReleaseToWhatTheFunctionMakesOfItsRendering(t *testing.T) {

@@ -4,6 +4,7 @@ package cli
 import (
 	"bufio"
 	"io"
+	"log"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -18,10 +19,12 @@ import (
 )
 
 // Main runs the command on the process's arguments and standard streams, and returns its exit code.
-// It tunes the garbage collector and handles signals, so it is for a main function alone.
+// It tunes the garbage collector, handles signals and silences the log, so it is for a main function alone.
 func Main() int {
 	// A closed pipe is then an error with a message, and not a silent death.
 	signal.Ignore(syscall.SIGPIPE)
+	// Helm logs remarks on values, which may quote a secret.
+	log.SetOutput(io.Discard)
 	return execute(os.Args[1:], console{
 		in: os.Stdin, out: os.Stdout, err: os.Stderr,
 		isTerminal: isTerminal,

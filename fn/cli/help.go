@@ -78,7 +78,7 @@ const sitesHelp = `sites finds the scheduling fields in CustomResourceDefinition
 entries for the config's customResources. With no file it prints the built-in
 catalogue, which has the same format.
 
-Given a Helm chart, as a folder or an archive, it runs helm template to find the
+Given a Helm chart, as a folder or an archive, it renders the chart to find the
 values that place each pod, and prints an entry for the config's charts.`
 
 const sitesExamples = `  set-scheduling sites

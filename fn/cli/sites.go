@@ -1,17 +1,15 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/probe"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
 	"github.com/setscheduling/set-scheduling/fn/internal/files"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
@@ -27,7 +25,7 @@ func (r *run) sitesCommand() *cobra.Command {
 		Long:    sitesHelp,
 		Example: sitesExamples,
 		RunE: func(_ *cobra.Command, paths []string) error {
-			hasChart := slices.ContainsFunc(paths, probe.IsChart)
+			hasChart := slices.ContainsFunc(paths, render.IsChart)
 			switch {
 			case hasChart && len(paths) > 1:
 				return errors.New("give one chart, and nothing beside it")
@@ -54,7 +52,7 @@ func (r *run) printEntries(text string) {
 }
 
 func (r *run) deriveChart(location, valuesFile string) string {
-	request := probe.Request{Chart: location, Kinds: sites.NewCatalogue(nil)}
+	request := probe.Request{Kinds: sites.NewCatalogue(nil)}
 	var err error
 	if valuesFile != "" {
 		request.Values, err = readValues(valuesFile)
@@ -63,15 +61,12 @@ func (r *run) deriveChart(location, valuesFile string) string {
 		r.failOn(valuesFile, err)
 		return ""
 	}
-	request.Renderer, err = probe.Helm()
+	request.Chart, err = render.Load(location, nil)
 	if err != nil {
 		r.failOn(location, err)
 		return ""
 	}
-	// An interrupt ends the experiments, so that the copy of the chart is still removed.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	entry, err := probe.Derive(ctx, request)
+	entry, err := probe.Derive(request)
 	if err != nil {
 		r.failOn(location, err)
 		return ""

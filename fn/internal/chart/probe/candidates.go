@@ -45,7 +45,7 @@ func findCandidates(l *layout, files []*podFile, values *yamltree.Node, kinds *s
 		}
 		if m.Type == "library" {
 			// The templates of a library read the values of the chart that uses it. Its own file documents them.
-			documented, _ := ParseValues(l.files.contents[m.folder+"values.yaml"]) // readLayout has reported any error.
+			documented, _ := ParseValues(l.files[m.folder+"values.yaml"]) // readLayout has reported any error.
 			c.walk(documented, m.values[:len(m.values)-1])
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// maxWaysOn limits the settings under which one pod is described, as each costs many runs of Helm.
+// maxWaysOn limits the settings under which one pod is described, as each costs many renderings.
 const maxWaysOn = 3
 
 // situation is values under which the chart is explored.
@@ -118,7 +118,7 @@ func (p *prober) switchesThatAreOff(file *podFile, values *yamltree.Node) toggle
 
 // describeQueued describes each pod in the waiting situations that no description foresees.
 func (p *prober) describeQueued() {
-	for len(p.queue) > 0 && p.suspected == nil && p.lab.ctx.Err() == nil {
+	for len(p.queue) > 0 && p.suspected == nil {
 		at := p.queue[0]
 		p.queue = p.queue[1:]
 		values := p.valuesIn(at)

@@ -46,13 +46,13 @@ type chartUse struct {
 
 // layout is a chart with its subcharts.
 type layout struct {
-	files  *chartFiles
+	files  map[string][]byte
 	charts []*chartUse
 	// defaults are the values of all of them, as a release without values of its own has them.
 	defaults *yamltree.Node
 }
 
-func readLayout(files *chartFiles) (*layout, error) {
+func readLayout(files map[string][]byte) (*layout, error) {
 	l := &layout{files: files}
 	root, err := l.readMetadata("")
 	if err != nil {
@@ -65,7 +65,7 @@ func readLayout(files *chartFiles) (*layout, error) {
 func (l *layout) readMetadata(folder string) (metadata, error) {
 	var read metadata
 	name := folder + "Chart.yaml"
-	if err := yaml.Unmarshal(l.files.contents[name], &read); err != nil {
+	if err := yaml.Unmarshal(l.files[name], &read); err != nil {
 		return read, fmt.Errorf("%s: %w", name, err)
 	}
 	if read.Name == "" {
@@ -77,7 +77,7 @@ func (l *layout) readMetadata(folder string) (metadata, error) {
 // add takes in a chart and its subcharts, and returns their default values.
 func (l *layout) add(parent *chartUse) (*yamltree.Node, error) {
 	l.charts = append(l.charts, parent)
-	defaults, err := ParseValues(l.files.contents[parent.folder+"values.yaml"])
+	defaults, err := ParseValues(l.files[parent.folder+"values.yaml"])
 	if err != nil {
 		return nil, fmt.Errorf("%svalues.yaml: %w", parent.folder, err)
 	}
@@ -102,7 +102,7 @@ func (l *layout) add(parent *chartUse) (*yamltree.Node, error) {
 
 func (l *layout) subchartFolders(parent string) []string {
 	var folders []string
-	for _, name := range slices.Sorted(maps.Keys(l.files.contents)) {
+	for _, name := range slices.Sorted(maps.Keys(l.files)) {
 		folder, base := path.Split(name)
 		if base == "Chart.yaml" && path.Dir(path.Clean(folder)) == parent+"charts" {
 			folders = append(folders, folder)

@@ -107,7 +107,7 @@ func (p *prober) observe(at situation) observation {
 	return observation{rendering: marked, situation: at, candidates: usable}
 }
 
-// observeQuickly is observe with one run of Helm, unless a marker breaks the rendering.
+// observeQuickly is observe with one rendering, unless a marker breaks the rendering.
 func (p *prober) observeQuickly(at situation) observation {
 	marked := p.lab.render(p.marked(at.own, p.candidates, p.candidates))
 	if marked.err != nil {

@@ -7,27 +7,20 @@
 package probe
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // Request names a chart to make an entry for.
 type Request struct {
-	// Chart is the path of a folder or an archive.
-	Chart string
+	Chart *render.Chart
 	// Values are those without which the chart does not render. They may be nil.
-	Values   *yamltree.Node
-	Renderer Renderer
+	Values *yamltree.Node
 	// Kinds says where the resources that the chart renders keep their pods.
 	Kinds *sites.Catalogue
 }
@@ -38,8 +31,7 @@ type prober struct {
 	podFiles []*podFile
 	// given are the user's values.
 	given *yamltree.Node
-	// lab renders a copy of the chart that is quicker and checks no values, and original the chart itself.
-	lab, original *lab
+	lab   *lab
 
 	// candidates are the values that get markers.
 	candidates []*candidate
@@ -54,63 +46,34 @@ type prober struct {
 }
 
 // Derive makes the entry for a chart.
-func Derive(ctx context.Context, request Request) (entry *chart.Entry, err error) {
-	files, err := readChart(request.Chart)
+func Derive(request Request) (*chart.Entry, error) {
+	layout, err := readLayout(request.Chart.Files)
 	if err != nil {
 		return nil, err
 	}
-	p := &prober{given: request.Values}
-	p.layout, err = readLayout(files)
-	if err != nil {
-		return nil, err
-	}
-	// An absolute path can be taken neither for a flag nor for a chart in a repository.
-	location, err := filepath.Abs(request.Chart)
-	if err != nil {
-		return nil, err
-	}
-	p.original = lab{ctx: ctx, renderer: request.Renderer, kinds: request.Kinds}.at(location)
+	p := &prober{layout: layout, given: request.Values}
+	p.lab = newLab(request.Chart, render.Release{Name: releaseName, Namespace: releaseName}, request.Kinds)
 	start := situation{own: chart.Coalesce(yamltree.NewMapping(), request.Values)}
-	if err := p.original.render(start.own).err; err != nil {
-		return nil, fmt.Errorf("helm cannot render the chart: %w; give any values that it needs with --values", err)
+	if err := p.lab.render(start.own).err; err != nil {
+		return nil, fmt.Errorf("the chart does not render: %w; give any values that it needs with --values", err)
 	}
-
-	folder, err := os.MkdirTemp("", "set-scheduling-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	if err := p.copyChart(folder, start); err != nil {
-		return nil, err
-	}
+	var irrelevant map[string]bool
+	p.podFiles, irrelevant = readTemplates(p.layout, request.Kinds)
+	p.candidates = findCandidates(p.layout, p.podFiles, p.valuesIn(start), request.Kinds)
+	p.lab = p.lab.without(irrelevant, start.own)
 	p.exploreSafely(start)
-	entry = p.entry(start)
-	return entry, ctx.Err()
+	return p.entry(start), nil
 }
 
-// copyChart copies the chart without its schemas and, if its pods stay the same, without the templates that
-// have none. That renders faster, and an optional pod then renders without the values that it requires.
-func (p *prober) copyChart(folder string, start situation) error {
-	var irrelevant map[string]bool
-	p.podFiles, irrelevant = readTemplates(p.layout, p.original.kinds)
-	p.candidates = findCandidates(p.layout, p.podFiles, p.valuesIn(start), p.original.kinds)
-	for _, isSlim := range []bool{true, false} {
-		p.lab = p.original.at(filepath.Join(folder, fmt.Sprint("slim-", isSlim)))
-		err := p.layout.files.writeTo(p.lab.location, func(name string, data []byte) []byte {
-			switch {
-			case path.Base(name) == "values.schema.json", isSlim && strings.HasPrefix(name, "crds/"):
-				return nil
-			case isSlim && irrelevant[name]:
-				return []byte{}
-			default:
-				return data
-			}
-		})
-		if err != nil || hasSamePods(p.lab.render(start.own), p.original.render(start.own)) {
-			return err
-		}
+// without returns a lab that leaves some templates out, if the pods then stay the same.
+// That renders faster, and an optional pod then renders without the values that it requires.
+func (l *lab) without(sources map[string]bool, values *yamltree.Node) *lab {
+	release := l.release
+	release.Blank = func(source string) bool { return sources[source] }
+	if slim := newLab(l.chart, release, l.kinds); hasSamePods(slim.render(values), l.render(values)) {
+		return slim
 	}
-	return p.lab.render(start.own).err
+	return l
 }
 
 func hasSamePods(a, b *rendering) bool {
@@ -137,18 +100,22 @@ func (p *prober) exploreSafely(start situation) {
 	}
 }
 
-// refusedByChart lists the values that reach a pod of the copy, but that the chart itself does not take.
+// refusedByChart lists the values that reach a pod, but that the chart's schema or its own checks refuse.
 func (p *prober) refusedByChart(start situation) []*candidate {
 	var reaching []*candidate
 	for _, known := range p.found {
 		reaching = union(reaching, known.levels)
 	}
+	whole := newLab(p.lab.chart, render.Release{Name: releaseName, Namespace: releaseName}, p.lab.kinds)
+	// A schema that cannot be read takes no value, which the test below finds.
+	known, _ := whole.chart.Violations(start.own)
 	taken := passingTogether(reaching, func(group []*candidate) bool {
 		own := start.own
 		for _, c := range group {
 			own = p.set(own, c.path, c.marker)
 		}
-		return p.original.render(own).err == nil
+		violations, err := whole.chart.Violations(own)
+		return err == nil && len(without(violations, known)) == 0 && whole.render(own).err == nil
 	})
 	return without(reaching, taken)
 }

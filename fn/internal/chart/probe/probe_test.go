@@ -4,7 +4,6 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
-	"context"
 	"flag"
 	"os"
 	"path/filepath"
@@ -14,13 +13,18 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/shop.yaml")
 
-func derive(ctx context.Context, location string) (*chart.Entry, error) {
-	return Derive(ctx, Request{Chart: location, Renderer: smallHelm, Kinds: sites.NewCatalogue(nil)})
+func derive(location string) (*chart.Entry, error) {
+	loaded, err := render.Load(location, nil)
+	if err != nil {
+		return nil, err
+	}
+	return Derive(Request{Chart: loaded, Kinds: sites.NewCatalogue(nil)})
 }
 
 // archive packs files, given as names and contents in turn.
@@ -47,7 +51,7 @@ func save(t *testing.T, content string) string {
 }
 
 func TestTheEntryOfAChart(t *testing.T) {
-	entry, err := derive(t.Context(), "testdata/shop")
+	entry, err := derive("testdata/shop")
 	require.NoError(t, err)
 	if *update {
 		require.NoError(t, os.WriteFile("testdata/shop.yaml", []byte(chart.Format(entry)), 0o600))
@@ -67,8 +71,8 @@ func TestAValueThatLeaksIsNeverWritten(t *testing.T) {
 		return "{{ if .Values.global.nodeSelector }}" + pod(name, "merge .Values.global.nodeSelector .Values."+name+".nodeSelector") +
 			"{{ else }}" + pod(name, ".Values."+name+".nodeSelector") + "{{ end }}"
 	}
-	entry, err := derive(t.Context(), save(t, archive(t,
-		"c/Chart.yaml", "{name: c}",
+	entry, err := derive(save(t, archive(t,
+		"c/Chart.yaml", "{name: c, version: 1.0.0}",
 		"c/values.yaml", "{global: {nodeSelector: {}}, a: {nodeSelector: {}}, b: {nodeSelector: {}}}",
 		"c/templates/a.yaml", leaky("a"),
 		"c/templates/b.yaml", leaky("b"),
@@ -84,8 +88,8 @@ func TestAValueThatLeaksIsNeverWritten(t *testing.T) {
 }
 
 func TestAPodThatNoExperimentRendersIsStillNamed(t *testing.T) {
-	entry, err := derive(t.Context(), save(t, archive(t,
-		"c/Chart.yaml", "{name: c}",
+	entry, err := derive(save(t, archive(t,
+		"c/Chart.yaml", "{name: c, version: 1.0.0}",
 		"c/values.yaml", "{backup: {enabled: false}, jobs: []}",
 		"c/templates/backup.yaml", `{{ if .Values.backup.enabled }}{{ fail "needs a bucket" }}`+"\n"+pod("backup", "dict")+"{{ end }}",
 		"c/templates/jobs.yaml", "{{ range .Values.jobs }}\n"+pod("job", "dict")+"{{ end }}",
@@ -96,8 +100,8 @@ func TestAPodThatNoExperimentRendersIsStillNamed(t *testing.T) {
 }
 
 func TestASubchartInAnArchive(t *testing.T) {
-	subchart := archive(t, "s/Chart.yaml", "{name: s}", "s/values.yaml", "{nodeSelector: {}}", "s/templates/p.yaml", pod("p", ".Values.nodeSelector"))
-	entry, err := derive(t.Context(), save(t, archive(t, "c/Chart.yaml", "{name: c}", "c/charts/s-1.0.0.tgz", subchart)))
+	subchart := archive(t, "s/Chart.yaml", "{name: s, version: 1.0.0}", "s/values.yaml", "{nodeSelector: {}}", "s/templates/p.yaml", pod("p", ".Values.nodeSelector"))
+	entry, err := derive(save(t, archive(t, "c/Chart.yaml", "{name: c, version: 1.0.0}", "c/charts/s-1.0.0.tgz", subchart)))
 	require.NoError(t, err)
 	require.Len(t, entry.Pods, 1)
 	assert.Equal(t, []string{"s.nodeSelector"}, entry.Pods[0].Fields[chart.NodeSelector].From)
@@ -105,31 +109,13 @@ func TestASubchartInAnArchive(t *testing.T) {
 
 func TestBadCharts(t *testing.T) {
 	for want, content := range map[string]string{
-		"not a chart's archive":    "plain text",
-		"outside the chart":        archive(t, "c/../../escape.yaml", "a: b"),
-		"Chart.yaml is missing":    archive(t, "c/values.yaml", "a: b"),
-		"values must be a mapping": archive(t, "c/Chart.yaml", "{name: c}", "c/values.yaml", "[a]"),
-		"--values":                 archive(t, "c/Chart.yaml", "{name: c}", "c/templates/a.yaml", `{{ fail "no" }}`),
+		"not a chart's archive":      "plain text",
+		"outside the chart":          archive(t, "c/../../escape.yaml", "a: b"),
+		"Chart.yaml file is missing": archive(t, "c/values.yaml", "a: b"),
+		"cannot load values.yaml":    archive(t, "c/Chart.yaml", "{name: c, version: 1.0.0}", "c/values.yaml", "[a]"),
+		"--values":                   archive(t, "c/Chart.yaml", "{name: c, version: 1.0.0}", "c/templates/a.yaml", `{{ fail "no" }}`),
 	} {
-		_, err := derive(t.Context(), save(t, content))
+		_, err := derive(save(t, content))
 		assert.ErrorContains(t, err, want)
 	}
-}
-
-func TestAnInterruptLeavesNoCopy(t *testing.T) {
-	folder := t.TempDir()
-	t.Setenv("TMPDIR", folder)
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	_, err := derive(ctx, "testdata/shop")
-	require.ErrorIs(t, err, context.Canceled)
-	left, err := os.ReadDir(folder)
-	require.NoError(t, err)
-	assert.Empty(t, left)
-}
-
-func TestWithoutHelm(t *testing.T) {
-	t.Setenv("PATH", t.TempDir())
-	_, err := Helm()
-	assert.ErrorContains(t, err, "helm is not on the PATH")
 }

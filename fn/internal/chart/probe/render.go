@@ -1,17 +1,13 @@
 package probe
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
@@ -24,39 +20,10 @@ import (
 // What a chart renders with this text in it differs from release to release.
 const releaseName = "release-name"
 
-// Renderer renders the chart in a folder or an archive with values in JSON.
-type Renderer func(ctx context.Context, chart string, values []byte) ([]byte, error)
-
-// Helm returns the Renderer that runs the helm on the PATH.
-func Helm() (Renderer, error) {
-	program, err := exec.LookPath("helm")
-	if err != nil {
-		return nil, errors.New("helm is not on the PATH, and a chart's values are found by running it; install Helm 3 or 4")
-	}
-	return func(ctx context.Context, chart string, values []byte) ([]byte, error) {
-		arguments := []string{"template", releaseName, chart, "--namespace", releaseName, "--skip-tests", "--values", "-"}
-		command := exec.CommandContext(ctx, program, arguments...)
-		command.Stdin = bytes.NewReader(values)
-		output, err := command.Output()
-		if exit, exited := errors.AsType[*exec.ExitError](err); exited {
-			return nil, errors.New(cmp.Or(helmMessage(string(exit.Stderr)), exit.String()))
-		}
-		return output, err
-	}, nil
-}
-
-// helmMessage is Helm's error on one line, without the warnings before it and the advice after it.
-func helmMessage(stderr string) string {
-	if _, message, found := strings.Cut(stderr, "Error: "); found {
-		stderr = message
-	}
-	stderr, _, _ = strings.Cut(stderr, "Use --debug flag")
-	return strings.Join(strings.Fields(stderr), " ")
-}
-
 // observedPod is a pod in a rendering.
 type observedPod struct {
 	krm.Header
+	root         *yamltree.Node
 	name, source string
 	// componentLabel is the resource's app.kubernetes.io/component.
 	componentLabel string
@@ -78,18 +45,15 @@ type rendering struct {
 
 // lab runs experiments on one chart, each only once.
 type lab struct {
-	ctx      context.Context
-	renderer Renderer
-	kinds    *sites.Catalogue
-	location string
-	done     map[string]*rendering
+	chart *render.Chart
+	// release has all but the values.
+	release render.Release
+	kinds   *sites.Catalogue
+	done    map[string]*rendering
 }
 
-// at returns a lab like this one for the chart at a location.
-func (l lab) at(location string) *lab {
-	l.location = location
-	l.done = map[string]*rendering{}
-	return &l
+func newLab(c *render.Chart, release render.Release, kinds *sites.Catalogue) *lab {
+	return &lab{chart: c, release: release, kinds: kinds, done: map[string]*rendering{}}
 }
 
 func (l *lab) render(values *yamltree.Node) *rendering {
@@ -99,43 +63,61 @@ func (l *lab) render(values *yamltree.Node) *rendering {
 
 // renderAll runs the experiments that have not been run, side by side.
 func (l *lab) renderAll(experiments ...*yamltree.Node) {
-	var inputs []string
+	var releases []render.Release
+	var results []*rendering
 	for _, values := range experiments {
 		if input := yamledit.JSON(values); l.done[input] == nil {
 			l.done[input] = &rendering{}
-			inputs = append(inputs, input)
+			release := l.release
+			release.Values = values
+			releases = append(releases, release)
+			results = append(results, l.done[input])
 		}
 	}
-	parallel.For(len(inputs), func(i int) {
-		result := l.done[inputs[i]]
-		output, err := l.renderer(l.ctx, l.location, []byte(inputs[i]))
+	parallel.For(len(releases), func(i int) {
+		outputs, err := l.chart.Render(releases[i])
 		if err == nil {
-			err = result.read(string(output), l.kinds)
+			err = results[i].read(outputs, l.kinds)
 		}
-		result.err = err
+		results[i].err = err
 	})
 }
 
-var sourceComment = regexp.MustCompile(`(?m)^# Source: (\S+)`)
-
-func (r *rendering) read(output string, kinds *sites.Catalogue) error {
-	source := ""
-	position := 0
-	for _, piece := range krm.Split(output) {
-		// The comment may be in an empty document before this one.
-		for _, match := range sourceComment.FindAllStringSubmatch(output[position:piece.End], -1) {
-			source = match[1]
-		}
-		position = piece.End
-		documents, err := krm.Documents([]byte(piece.In(output)))
+func (r *rendering) read(outputs []render.Output, kinds *sites.Catalogue) error {
+	for _, output := range outputs {
+		documents, err := krm.Documents([]byte(output.Text))
 		if err != nil {
-			return fmt.Errorf("what %s renders cannot be read: %w", source, err)
+			return fmt.Errorf("what %s renders cannot be read: %w", output.Source, err)
 		}
 		for _, root := range documents {
-			r.add(root, source, kinds)
+			if !strings.Contains(hooksOf(root), "test") {
+				r.add(root, output.Source, kinds)
+			}
 		}
 	}
+	slices.SortStableFunc(r.pods, inInstallOrder)
 	return nil
+}
+
+func hooksOf(root *yamltree.Node) string {
+	return root.Get("metadata", "annotations", "helm.sh/hook").Text()
+}
+
+// installOrder is that of Helm, which puts other kinds after these, and hooks last.
+var installOrder = []string{"DaemonSet", "Pod", "ReplicationController", "ReplicaSet", "Deployment", "StatefulSet", "Job", "CronJob"}
+
+func inInstallOrder(a, b *observedPod) int {
+	rank := func(pod *observedPod) int {
+		position := slices.Index(installOrder, pod.Kind)
+		if position < 0 {
+			position = len(installOrder)
+		}
+		if hooksOf(pod.root) != "" {
+			position += len(installOrder) + 1
+		}
+		return position
+	}
+	return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Kind, b.Kind))
 }
 
 func (r *rendering) add(root *yamltree.Node, source string, kinds *sites.Catalogue) {
@@ -153,7 +135,7 @@ func (r *rendering) add(root *yamltree.Node, source string, kinds *sites.Catalog
 	for _, site := range entry.Find(root).Sites {
 		pod := byComponent[site.Component]
 		if pod == nil {
-			pod = &observedPod{Header: header, source: source, site: site}
+			pod = &observedPod{Header: header, root: root, source: source, site: site}
 			pod.name = cmp.Or(root.Get("metadata", "name").Text(), root.Get("metadata", "generateName").Text())
 			pod.componentLabel = root.Get("metadata", "labels", "app.kubernetes.io/component").Text()
 			byComponent[site.Component] = pod

@@ -8,7 +8,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 )
 
-// Reading the templates only narrows down which experiments are worth a run of Helm. It decides nothing.
+// Reading the templates only narrows down which experiments are worth a rendering. It decides nothing.
 
 // reference is a template's use of a value.
 type reference struct {

@@ -50,14 +50,14 @@ var (
 	changesValues = regexp.MustCompile(`\b(set|unset|merge|mergeOverwrite|mustMergeOverwrite) +[$.(]`)
 )
 
-// readTemplates lists the files that may render a pod, and the names of those that have no bearing on any.
+// readTemplates lists the files that may render a pod, and the sources of those that have no bearing on any.
 func readTemplates(l *layout, kinds *sites.Catalogue) (podFiles []*podFile, irrelevant map[string]bool) {
 	lib := library{named: map[string]*excerpt{}, stored: map[string]*excerpt{}, kinds: kinds}
-	names := slices.Sorted(maps.Keys(l.files.contents))
+	names := slices.Sorted(maps.Keys(l.files))
 	bodies := map[string]*excerpt{}
 	for _, name := range names {
 		if strings.Contains("/"+name, "/templates/") {
-			bodies[name] = lib.read(name, string(l.files.contents[name]))
+			bodies[name] = lib.read(name, string(l.files[name]))
 		}
 	}
 	irrelevant = map[string]bool{}
@@ -76,7 +76,7 @@ func readTemplates(l *layout, kinds *sites.Catalogue) (podFiles []*podFile, irre
 				file.collections = lib.collections(whole)
 				podFiles = append(podFiles, file)
 			} else {
-				irrelevant[name] = isIrrelevant(name, l.files.contents[name], file.kinds)
+				irrelevant[file.source] = isIrrelevant(name, l.files[name], file.kinds)
 			}
 		}
 	}
