@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/engine"
@@ -50,7 +47,7 @@ func (r *run) evaluate(explain bool) {
 	}
 	r.addInputs(&request, read)
 	request.Repository = found.Repository()
-	request.Values = r.valuesFiles(reader, r.files)
+	request.Values = helm.ValuesFiles{Chart: r.chart}
 	r.collector.budgetFor(sizeOf(&request), slices.ContainsFunc(request.Inputs, isKustomization))
 
 	r.result = engine.Run(request)
@@ -103,25 +100,6 @@ func (r *run) readNodes(reader files.Reader) []inventory.Argument {
 		arguments = append(arguments, argument)
 	}
 	return arguments
-}
-
-// valuesFiles says which inputs are a chart's values. It reads the Chart.yaml beside each values.yaml,
-// since that need not be among the inputs.
-func (r *run) valuesFiles(reader files.Reader, found []*files.File) helm.ValuesFiles {
-	values := helm.ValuesFiles{Chart: r.chart, Beside: map[string][]byte{}}
-	for _, file := range found {
-		if filepath.Base(file.Real) != "values.yaml" {
-			continue
-		}
-		path := filepath.Join(filepath.Dir(file.Real), "Chart.yaml")
-		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if metadata := r.readOption(reader, path); metadata != nil {
-			values.Beside[file.Real] = metadata.Data
-		}
-	}
-	return values
 }
 
 func (r *run) addInputs(request *engine.Request, read []*files.File) {

@@ -66,9 +66,9 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 	placer := place.New(loaded)
 	placer.Details = request.Details
 	placer.Explain = request.Explain
-	releases := helm.NewSource(placer, inputs, request.Values)
+	releases := helm.NewSource(placer, place.Setting{Inputs: inputs, Cluster: cluster}, request.Values)
 	placer.Sources = []place.Source{releases, resource.NewSource(placer)}
-	inputs = inputs.Sparing(releases.Spared)
+	inputs = inputs.Sparing(releases.Spared).With(releases.Outcomes...)
 	solver := &kustomize.Solver{
 		Placer:    placer,
 		Setting:   place.Setting{Inputs: inputs, Cluster: cluster},

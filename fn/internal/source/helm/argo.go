@@ -6,96 +6,134 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // argoReleases reads each source of an Application or an ApplicationSet that installs a chart.
 func argoReleases(x *index, resource *workspace.Resource) []*release {
-	spec := keys("spec")
-	if resource.Header.Kind == "ApplicationSet" {
-		spec = keys("spec", "template", "spec")
-	}
-	var sources []yamltree.Path
-	for i := range resource.Root.At(spec).Get("sources").Items() {
-		sources = append(sources, spec.Child("sources").Item(i))
-	}
-	// Argo CD ignores source beside sources.
-	if len(sources) == 0 {
-		sources = append(sources, spec.Child("source"))
-	}
 	var releases []*release
-	for _, at := range sources {
-		source := resource.Root.At(at)
-		if source.Get("chart").IsNull() && source.Get("helm") == nil {
+	for _, source := range argoSources(resource) {
+		r := x.argoChart(source)
+		if r == nil {
 			continue
 		}
-		namespace := cmp.Or(source.Get("helm", "namespace"), resource.Root.At(spec).Get("destination", "namespace"))
-		r := &release{chartID: argoChart(resource, source), at: at, namespace: textOf(resource, namespace)}
-		r.layers = x.argoLayers(resource, at)
-		templatePatch := resource.Root.Get("spec", "templatePatch").Text()
-		if resource.Header.Kind == "ApplicationSet" && strings.Contains(templatePatch, "helm") {
+		r.at = source.ownerOfValues()
+		r.variant = source.variant
+		r.namespace = textOf(resource, cmp.Or(source.get("helm", "namespace"), source.namespace))
+		for _, file := range source.get("helm", "valueFiles").Items() {
+			r.layers = append(r.layers, x.argoFileLayers(source, r, resource.Template.TextOf(file))...)
+		}
+		r.layers = append(r.layers, source.ownLayers()...)
+		if strings.Contains(resource.Root.Get("spec", "templatePatch").Text(), "helm") {
 			r.layers = append(r.layers, hiddenLayer("spec.templatePatch"))
+		}
+		for _, tool := range []string{"plugin", "directory"} {
+			if !source.get(tool).IsNull() {
+				r.leaveAlone("Argo CD refuses helm values beside " + tool + "; set them where the source's " + tool + " takes them, or accept it")
+			}
 		}
 		releases = append(releases, r)
 	}
 	return releases
 }
 
-func argoChart(resource *workspace.Resource, source *yamltree.Node) chartID {
-	repository := source.Get("repoURL")
-	location := source.Get("chart")
+// argoChart starts a release with the chart of a source. It is nil if the source is not known to have one.
+func (x *index) argoChart(source argoSource) *release {
+	resource := source.resource
+	repository := source.get("repoURL")
+	folder := resource.Template.TextOf(source.get("path"))
+	hasHelm := source.get("helm") != nil
+	location := source.get("chart")
 	if location.IsNull() && strings.HasPrefix(repository.Text(), "oci://") {
+		// A chart is the whole artifact. Any other artifact is a folder of manifests.
+		isManifests := source.get("kustomize") != nil || source.get("directory") != nil || path.Clean(folder) != "."
+		if !hasHelm && (isManifests || source.get("ref") != nil && folder == "") {
+			return nil
+		}
 		location = repository
 	}
-	if location.IsNull() {
-		// A folder named after a chart often holds another that only wraps it.
-		return chartID{whyUnnamed: "its chart is a folder in Git"}
+	r := &release{}
+	switch url := resource.Template.TextOf(repository); {
+	case !location.IsNull():
+		r.chartID = chartAt(resource, location, source.get("targetRevision"))
+		r.origin = repository.Text()
+		return r
+	case folder == "" || url == "":
+		r.chartID = chartID{whyUnnamed: "it names no chart"}
+		r.isFragment = lacks(resource, source.paths[0].Child("chart"))
+	case strings.ContainsAny(url, "{$"):
+		r.chartID = chartID{whyUnnamed: "a template expression decides its repository"}
+	case !x.hasURL(url):
+		r.chartID = chartInOtherRepository(url)
+	default:
+		r.chartID, r.folder = x.chartInGit(folder)
 	}
-	id := chartAt(resource, location, source.Get("targetRevision"))
-	id.origin = repository.Text()
-	return id
-}
-
-func (x *index) argoLayers(resource *workspace.Resource, at yamltree.Path) stack {
-	source := resource.Root.At(at)
-	helm := source.Get("helm")
-	var layers stack
-	for _, file := range helm.Get("valueFiles").Items() {
-		layers = append(layers, x.argoFileLayers(source, resource.Template.TextOf(file))...)
+	// Left to itself, Argo CD prefers a kustomization to a Chart.yaml beside it.
+	isChart := r.folder != nil && source.get("kustomize") == nil && !x.hasKustomization(r.folder.path)
+	if !hasHelm && !isChart {
+		return nil
 	}
-	// Argo CD ignores the text beside an object.
-	if helm.Get("valuesObject").IsNull() && !helm.Get("values").IsNull() {
-		layers = append(layers, textLayer(resource, at.Child("helm", "values")).asMain())
-	} else {
-		object := dataLayer(resource, at.Child("helm", "valuesObject")).asMain()
-		// kubectl apply takes a null for the deletion of the key from the Application.
-		object.dropsNulls = true
-		layers = append(layers, object)
-	}
-	var settings []setting
-	for _, parameter := range slices.Concat(helm.Get("parameters").Items(), helm.Get("fileParameters").Items()) {
-		settings = append(settings, setting{name: parameter.Get("name").Text(), value: parameter.Get("value")})
-	}
-	return append(layers, settingsLayers("helm.parameters", settings)...)
+	return r
 }
 
 // argoFileLayers finds an entry of valueFiles. It starts at another source's repository, or at the chart.
-func (x *index) argoFileLayers(source *yamltree.Node, file string) []*layer {
-	name := "the file " + file
+func (x *index) argoFileLayers(source argoSource, r *release, file string) []*layer {
+	mayBeMissing := source.get("helm", "ignoreMissingValueFiles").Bool()
 	reference, inRepository, _ := strings.Cut(file, "/")
-	isInGit := source.Get("chart").IsNull()
 	switch {
-	case strings.ContainsAny(file, "{*") || strings.Contains(file, "://"):
-		return []*layer{hiddenLayer(name)}
-	case strings.HasPrefix(reference, "$") || isInGit && reference == "":
-		return x.fileLayers(x.fileInRepository(inRepository), name)
+	case isPattern(file):
+	case strings.HasPrefix(reference, "$"):
+		if x.hasURL(source.repositoryOf(reference[1:])) {
+			return x.layersAt(x.fromTop(inRepository), file, mayBeMissing)
+		}
+		return []*layer{hiddenLayer("the file " + file + " of another repository")}
+	case r.folder != nil && reference == "":
+		return x.layersAt(x.fromTop(inRepository), file, mayBeMissing)
+	case r.folder != nil:
+		return x.layersAt(path.Join(r.folder.path, file), file, mayBeMissing)
 	case path.Clean(file) == "values.yaml":
-		// These are the chart's defaults.
-		return nil
-	case isInGit:
-		return x.fileLayers(x.fileInRepository(path.Join(source.Get("path").Text(), file)), name)
-	default:
-		return []*layer{hiddenLayer(name)}
+		return defaultsOver(r.layers)
 	}
+	return []*layer{hiddenLayer("the file " + file)}
+}
+
+// defaultsOver is the values.yaml of a chart that is not at hand, listed after other layers. The chart's entry has
+// the switches that it turns back. Whether it empties a list that those layers set is not known.
+func defaultsOver(below stack) []*layer {
+	if len(below) == 0 {
+		return nil
+	}
+	const name = "the chart's values.yaml, which is listed after other files,"
+	layers := []*layer{{name: name, isReadOnly: true, isFromEntry: true}}
+	below.input().Walk(nil, func(n *yamltree.Node, at yamltree.Path) bool {
+		if !n.IsMapping() && !n.IsEmpty() && slices.ContainsFunc(at, isReplacedField) {
+			layers = append(layers, &layer{name: name, isHidden: true, hides: slices.Clone(at)})
+		}
+		return n.IsMapping()
+	})
+	return layers
+}
+
+// isReplacedField reports whether a key is a scheduling field of which a later layer may replace a part.
+func isReplacedField(step yamltree.Step) bool {
+	return step.Key != "nodeSelector" && slices.Contains(catalog.FieldNames, step.Key)
+}
+
+// ownLayers are the values in the source itself.
+func (s argoSource) ownLayers() stack {
+	helm := s.ownerOfValues().Child("helm")
+	own := dataLayer(s.resource, helm.Child("valuesObject"))
+	// kubectl apply takes a null for the deletion of the key from the Application.
+	own.dropsNulls = true
+	// Argo CD ignores the text beside an object.
+	if s.get("helm", "valuesObject").IsNull() && (s.needsText || !s.get("helm", "values").IsNull()) {
+		own = textLayer(s.resource, helm.Child("values"))
+	}
+	var settings []setting
+	for _, parameter := range slices.Concat(s.get("helm", "parameters").Items(), s.get("helm", "fileParameters").Items()) {
+		settings = append(settings, setting{name: parameter.Get("name").Text(), value: parameter.Get("value")})
+	}
+	return append(stack{own.asMain()}, settingsLayers("helm.parameters", settings)...)
 }

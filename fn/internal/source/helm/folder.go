@@ -2,105 +2,174 @@ package helm
 
 import (
 	"cmp"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// chartFolder is a chart whose values.yaml is among the inputs.
+// chartFolder is a chart that lies unpacked among the inputs, or in their repository. Each has only one.
 type chartFolder struct {
-	// subcharts are the keys under which the values are a subchart's, and lie over its defaults.
-	subcharts []string
+	// path is its place, as pathOf gives it, and name is what the user would call that.
+	path, name string
+	// id is what its Chart.yaml says.
+	id           chartID
+	isLibrary    bool
+	dependencies []dependency
+	// values is its values.yaml, or nil.
+	values *workspace.File
 	// templates are the chart's templates among the inputs, by their paths in the chart.
-	templates map[string]*workspace.File
+	templates    map[string]*workspace.File
+	hasTemplates bool
 }
 
-// folderReleases reads a chart's own values.yaml. Unless the chart has an entry, which covers its subcharts,
-// each dependency is a release of its own.
-func (s *Source) folderReleases(values *workspace.Resource, whole *release, metadata *yamltree.Node) []*release {
-	if metadata.Get("type").Text() == "library" {
+// dependency is an entry of a Chart.yaml's dependencies.
+type dependency struct {
+	chartID
+	// key is where its values stand in those of the chart.
+	key       string
+	condition string
+	// place is where it would lie unpacked, or "" if an archive is used.
+	place string
+}
+
+// folderAt is nil if there is no Chart.yaml at a place.
+func (x *index) folderAt(place string) *chartFolder {
+	type folderAt string
+	return workspace.Index(x.inputs, folderAt(place), func() *chartFolder {
+		metadata := x.fileAt(path.Join(place, "Chart.yaml"))
+		if place == "" || metadata == nil {
+			return nil
+		}
+		if resolved, err := filepath.EvalSymlinks(place); err == nil && x.isOnDisk(place) && filepath.ToSlash(resolved) != place {
+			return x.folderAt(filepath.ToSlash(resolved))
+		}
+		return x.readFolder(place, metadata)
+	})
+}
+
+func (x *index) readFolder(place string, metadata *workspace.File) *chartFolder {
+	f := &chartFolder{path: place, name: filepath.Dir(metadata.Name), values: x.fileAt(path.Join(place, "values.yaml")), templates: x.templates()[place]}
+	f.hasTemplates = len(f.templates) > 0 || len(x.namesIn(path.Join(place, "templates"))) > 0
+	documents, faults := metadata.Resources()
+	if len(faults) > 0 || len(documents) == 0 || documents[0].Root.Get("name").Text() == "" {
+		f.id = chartID{whyUnnamed: metadata.Name + " does not parse, or has no name"}
+		return f
+	}
+	declares := documents[0]
+	f.id = chartID{chart: declares.Root.Get("name").Text(), version: declares.Root.Get("version").Text()}
+	f.isLibrary = declares.Root.Get("type").Text() == "library"
+	if requirements := x.fileAt(path.Join(place, "requirements.yaml")); requirements != nil {
+		if documents, _ := requirements.Resources(); len(documents) > 0 { // Helm refuses a chart with a faulty one.
+			declares = documents[0]
+		}
+	}
+	vendored := x.namesIn(path.Join(place, "charts"))
+	for _, item := range declares.Root.Get("dependencies").Items() {
+		d := dependency{chartID: chartAt(declares, item.Get("name"), item.Get("version")), condition: item.Get("condition").Text()}
+		d.key = cmp.Or(item.Get("alias"), item.Get("name")).Text()
+		d.origin = item.Get("repository").Text()
+		d.place = path.Join(place, "charts", d.chart)
+		if relative, isLocal := strings.CutPrefix(d.origin, "file://"); isLocal && x.fileAt(path.Join(d.place, "Chart.yaml")) == nil {
+			d.place = path.Join(place, relative)
+		}
+		isArchive := func(name string) bool {
+			match := archiveName.FindStringSubmatch(name)
+			return match != nil && match[1] == d.chart
+		}
+		if d.chart == "" || slices.ContainsFunc(vendored, isArchive) {
+			d.place = ""
+		}
+		f.dependencies = append(f.dependencies, d)
+	}
+	return f
+}
+
+// namesIn lists a folder of the repository. One that cannot be read has nothing to deploy.
+func (x *index) namesIn(place string) []string {
+	if !x.isOnDisk(place) {
 		return nil
 	}
-	whole.chartID = cmp.Or(whole.chartID, chartID{chart: metadata.Get("name").Text(), version: metadata.Get("version").Text()})
-	whole.folder = &chartFolder{templates: s.templatesBeside(values.File)}
-	var dependencies []*release
-	wrapsNamesake := false
-	for _, dependency := range metadata.Get("dependencies").Items() {
-		key := cmp.Or(dependency.Get("alias"), dependency.Get("name")).Text()
-		whole.folder.subcharts = append(whole.folder.subcharts, key)
-		r := &release{chartID: chartAt(values, dependency.Get("name"), dependency.Get("version")), name: key}
-		r.origin = dependency.Get("repository").Text()
-		// The globals of the wrapping chart win over a dependency's, and are not one dependency's to change.
-		globals := &layer{name: "global", isReadOnly: true, input: yamltree.NewMapping().Set("global", values.Root.Get("global"))}
-		globals.values = globals.input
-		r.layers = stack{dataLayer(values, keys(key)).asMain(), globals}
-		wrapsNamesake = wrapsNamesake || r.chart == whole.chart
-		isEditedByItself := s.hasOwnValuesFile(values.File, r.chart) && values.Root.Get(key).IsEmpty()
-		if isOn(dependency, values.Root) && !isEditedByItself {
-			dependencies = append(dependencies, r)
+	entries, _ := os.ReadDir(filepath.FromSlash(place))
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
+func (x *index) hasKustomization(place string) bool {
+	return slices.ContainsFunc(x.namesIn(place), krm.IsKustomizationName)
+}
+
+// chartInGit finds the chart at a path from the top of this repository. A folder's name does not tell the chart,
+// as it often holds another that only wraps it.
+func (x *index) chartInGit(location string) (chartID, *chartFolder) {
+	if isPattern(location) {
+		return chartID{whyUnnamed: "a template expression decides its chart"}, nil
+	}
+	return x.chartIn(x.fromTop(location), location)
+}
+
+func (x *index) chartIn(place, name string) (chartID, *chartFolder) {
+	folder := x.folderAt(place)
+	if folder == nil {
+		return chartID{whyUnnamed: "no Chart.yaml was found in " + name}, nil
+	}
+	return folder.id, folder
+}
+
+func (x *index) findTemplates() map[string]map[string]*workspace.File {
+	byFolder := map[string]map[string]*workspace.File{}
+	for _, file := range x.inputs.Files {
+		place := pathOf(file)
+		last := strings.LastIndex("/"+place, "/templates/")
+		if last < 0 {
+			continue
+		}
+		// The templates of a subchart are also those of the charts around it.
+		for folder := path.Clean(place[:last]); ; folder = path.Dir(folder) {
+			if byFolder[folder] == nil {
+				byFolder[folder] = map[string]*workspace.File{}
+			}
+			byFolder[folder][strings.TrimPrefix(place, folder+"/")] = file
+			if path.Dir(folder) == folder {
+				break
+			}
 		}
 	}
-	switch {
-	case s.Config.Charts.IsCustom(whole.chart), s.isKnown(whole) && !wrapsNamesake, len(whole.folder.subcharts) == 0:
-		return []*release{whole}
-	case len(whole.folder.templates) == 0 || wrapsNamesake:
-		return dependencies
-	default:
-		// The advice to make an entry for the whole chart covers the dependencies that have none.
-		return append([]*release{whole}, slices.DeleteFunc(dependencies, func(r *release) bool { return !s.isKnown(r) })...)
-	}
-}
-
-// isKnown reports whether a release's chart has an entry. One that cannot be read is reported when it is used.
-func (s *Source) isKnown(r *release) bool {
-	entry, err := s.lookUp(r.chartID)
-	return entry != nil || err != nil
-}
-
-// isOn reports whether no condition in the values turns a dependency off.
-func isOn(dependency, values *yamltree.Node) bool {
-	for condition := range strings.SplitSeq(dependency.Get("condition").Text(), ",") {
-		value := values.Get(strings.Split(strings.TrimSpace(condition), ".")...)
-		if value.Type() == yamltree.Boolean {
-			return value.Bool()
-		}
-	}
-	return true
-}
-
-// hasOwnValuesFile reports whether a subchart is unpacked among the inputs, and so is edited by itself.
-func (s *Source) hasOwnValuesFile(parent *workspace.File, subchart string) bool {
-	return s.index.fileBeside(parent, path.Join("charts", subchart, "values.yaml")) != nil
-}
-
-func (s *Source) templatesBeside(values *workspace.File) map[string]*workspace.File {
-	folder := path.Dir(pathOf(values)) + "/"
-	templates := map[string]*workspace.File{}
-	for _, file := range s.index.files {
-		inner, isBelow := strings.CutPrefix(pathOf(file), folder)
-		if isBelow && strings.Contains("/"+inner, "/templates/") {
-			templates[inner] = file
-		}
-	}
-	return templates
+	return byFolder
 }
 
 // ownEntry is an entry as the chart's own values.yaml sees it: what that file lacks has no default.
 func (f *chartFolder) ownEntry(entry *chart.Entry) *chart.Entry {
 	own := *entry
 	own.Defaults = nil
-	for _, key := range f.subcharts {
-		own.Defaults = own.Defaults.Set(key, entry.Defaults.Get(key))
+	for _, d := range f.dependencies {
+		own.Defaults = own.Defaults.Set(d.key, entry.Defaults.Get(d.key))
 	}
 	// A pod that no value reaches is edited in its template, if that is among the inputs.
 	own.Pods = slices.DeleteFunc(slices.Clone(entry.Pods), func(pod chart.Template) bool {
 		return !pod.IsReached() && slices.ContainsFunc(pod.Files, func(name string) bool { return f.templates[name] != nil })
 	})
 	return &own
+}
+
+// isOn reports whether no condition in the values turns a dependency off.
+func (d *dependency) isOn(values *yamltree.Node) bool {
+	for condition := range strings.SplitSeq(d.condition, ",") {
+		value := values.Get(strings.Split(strings.TrimSpace(condition), ".")...)
+		if value.Type() == yamltree.Boolean {
+			return value.Bool()
+		}
+	}
+	return true
 }
 
 // spareTemplates takes out of the run the templates whose pods the values reach.

@@ -2,6 +2,7 @@ package helm
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
@@ -12,18 +13,18 @@ import (
 // holderKind is a kind of resource that describes releases.
 type holderKind struct {
 	group, kind string
-	// refersBy is a word in the text of each that takes values from elsewhere.
-	refersBy string
+	// refersBy has a word in the text of each that takes values from elsewhere.
+	refersBy []string
 	releases func(*index, *workspace.Resource) []*release
 }
 
 // holderKinds does not list the kustomization, which need not say its kind.
 var holderKinds = []holderKind{
-	{"helm.toolkit.fluxcd.io", "HelmRelease", "valuesFrom", fluxReleases},
-	{"argoproj.io", "Application", "valueFiles", argoReleases},
-	{"argoproj.io", "ApplicationSet", "valueFiles", argoReleases},
-	{"helm.cattle.io", "HelmChart", "helm.cattle.io", k3sReleases},
-	{"helm.cattle.io", "HelmChartConfig", "helm.cattle.io", k3sConfigReleases},
+	{"helm.toolkit.fluxcd.io", "HelmRelease", []string{"valuesFrom", "GitRepository", "HelmChart"}, fluxReleases},
+	{"argoproj.io", "Application", []string{"valueFiles", "path"}, argoReleases},
+	{"argoproj.io", "ApplicationSet", []string{"generators", "valueFiles", "path"}, argoReleases},
+	{"helm.cattle.io", "HelmChart", []string{"helm.cattle.io"}, k3sReleases},
+	{"helm.cattle.io", "HelmChartConfig", []string{"helm.cattle.io"}, k3sConfigReleases},
 }
 
 // textOf is a scalar's text for selectors.
@@ -34,14 +35,30 @@ func textOf(resource *workspace.Resource, n *yamltree.Node) string {
 	return n.Text()
 }
 
+// forSelectors is textOf for a text as its author wrote it.
+func forSelectors(text string) string {
+	if strings.Contains(text, "{{") {
+		return policy.Unknown
+	}
+	return text
+}
+
 // holder is a resource with the releases that it describes.
 type holder struct {
 	resource *workspace.Resource
 	releases []*release
-	// isValues is set if the resource is a file of values, which has no metadata.
-	isValues bool
+	// isValues is set if the resource is a file of values, and isHelmfile if it is a document of a helmfile.
+	isValues, isHelmfile bool
 	// isKustomization is set if the releases are a kustomization's helmCharts.
 	isKustomization bool
+}
+
+// isResource is false for a holder that has no metadata.
+func (h *holder) isResource() bool { return !h.isValues && !h.isHelmfile }
+
+// owns reports whether a layer is in the holder itself. A file of values may have several documents.
+func (h *holder) owns(l *layer) bool {
+	return l.resource == h.resource || h.isValues && l.resource != nil && l.resource.File == h.resource.File
 }
 
 // ownLayers lists the layers that the holder holds itself.
@@ -54,12 +71,22 @@ func (h *holder) layersElsewhere() []*layer {
 	return slices.DeleteFunc(h.layers(), func(l *layer) bool { return l.resource == nil || l.resource == h.resource })
 }
 
+// layers leaves out those that are parts of others.
 func (h *holder) layers() []*layer {
 	var layers []*layer
-	for _, r := range h.releases {
+	for _, r := range h.allReleases() {
 		layers = append(layers, r.layers...)
 	}
-	return layers
+	return slices.DeleteFunc(layers, func(l *layer) bool { return l.whole != nil })
+}
+
+// allReleases includes the dependencies.
+func (h *holder) allReleases() []*release {
+	var all []*release
+	for _, r := range h.releases {
+		all = append(all, r.withDependencies()...)
+	}
+	return all
 }
 
 // kindOf is nil for a kind that is no holder, or that the config has an entry of its own for.
@@ -78,18 +105,49 @@ func (s *Source) kindOf(header krm.Header) *holderKind {
 
 // holderOf is nil for a resource that describes no release.
 func (s *Source) holderOf(resource *workspace.Resource) *holder {
+	x := s.index
+	if s.isOutside[resource] {
+		x = s.outsideIndex()
+	}
 	h := &holder{resource: resource}
 	switch kind := s.kindOf(resource.Header); {
-	case s.valuesFiles[resource]:
-		return &holder{resource: resource, releases: s.valuesFileReleases(resource), isValues: true}
+	case s.valuesFiles[resource] != nil:
+		h.releases = []*release{s.valuesFileRelease(resource)}
+		h.isValues = true
+	case s.helmfiles[resource]:
+		h.releases = helmfileReleases(x, resource)
+		h.isHelmfile = true
 	case kind != nil:
-		h.releases = kind.releases(s.index, resource)
+		h.releases = kind.releases(x, resource)
 	case s.hasCharts(resource):
-		h.releases = kustomizationReleases(s.index, resource)
+		h.releases = kustomizationReleases(x, resource)
 		h.isKustomization = true
 	default:
 		return nil
 	}
-	applyAnnotation(resource, h.releases)
+	if h.isResource() {
+		applyAnnotation(resource, h.releases)
+	}
+	for _, r := range h.releases {
+		s.openFolder(r, nil)
+	}
+	s.lockFiles(h)
 	return h
+}
+
+// lockFiles makes the layers read-only whose files must not change.
+func (s *Source) lockFiles(h *holder) {
+	// A kustomization may patch the holder itself. But if none does, other layers must not have got the rest.
+	mayBePatched := h.isResource() && !s.isOutside[h.resource] && (!h.resource.File.IsGenerated() || len(h.layersElsewhere()) == 0)
+	for _, l := range h.layers() {
+		isElsewhere := l.resource != h.resource
+		switch {
+		case l.resource == nil:
+		case l.resource.IsSealed() || isElsewhere && l.resource.IsEncrypted():
+			l.isReadOnly = true
+			l.name = "an encrypted file"
+		case isElsewhere || !mayBePatched:
+			l.isReadOnly = l.isReadOnly || l.resource.File.IsOutside || l.resource.File.IsGenerated()
+		}
+	}
 }

@@ -70,7 +70,7 @@ func TestWhichChart(t *testing.T) {
 			input: files{"config.yaml": k3sConfig(annotation, "")},
 			codes: "unreached", message: "the HelmChart solo cannot be seen",
 		},
-		{name: "a folder in Git", input: argo("source: {path: charts/solo, helm: {}}"), codes: "unknown-chart"},
+		{name: "a folder in Git", input: argo("source: {repoURL: '" + thisURL + "', path: charts/solo, helm: {}}"), codes: "unknown-chart", message: "no Chart.yaml"},
 		{name: "an Application without a chart", input: argo("source: {path: apps/solo}"), codes: "no-match"},
 		{name: "a release that opts out", input: files{"r.yaml": byReference("annotations: {set-scheduling.fn/skip: 'true'}", "")}},
 		{

@@ -4,43 +4,49 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/gitops"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// index finds what a holder refers to among the inputs. It parses a sort of resource when the first is asked for.
+// index finds what a holder refers to. It parses a sort of resource when the first is asked for.
 // It is safe for concurrent use.
 type index struct {
-	files []*workspace.File
+	inputs *workspace.Workspace
+	// views are where references by name are looked up: the inputs and, for a holder outside them, the work tree.
+	views []*workspace.Workspace
 
-	// sources are the resources that say where a chart comes from, and configs the ConfigMaps and Secrets.
-	sources, configs func() map[objectID][]*workspace.Resource
-	// generators are the kustomizations that generate a ConfigMap or a Secret.
-	generators func() []*workspace.Resource
-	affixes    func() []affix
-	byPath     func() map[string]*workspace.File
+	// sources are the resources that say where a chart comes from.
+	sources func() map[objectID]*namesakes
+	configs func() *configs
+	affixes func() []affix
+	// includers has the helmfiles that list a file under bases.
+	includers func() map[*workspace.File][]*workspace.File
+	byPath    func() map[string]*workspace.File
+	// templates has the inputs below each chart's templates, by the chart's folder and their paths in it.
+	templates func() map[string]map[string]*workspace.File
 }
 
 // objectID is what a reference to a resource has, but for the namespace.
 type objectID struct{ kind, name string }
 
-func newIndex(inputs *workspace.Workspace) *index {
-	files := inputs.Files
-	x := &index{files: files}
-	x.sources = sync.OnceValue(func() map[objectID][]*workspace.Resource {
-		return byName(inputs.OfKind("OCIRepository", "HelmChart", "HelmRepository", "HelmChartConfig"))
-	})
-	x.configs = sync.OnceValue(func() map[objectID][]*workspace.Resource {
-		return byName(inputs.OfKind("ConfigMap", "Secret"))
-	})
-	x.generators = sync.OnceValue(func() []*workspace.Resource { return x.kustomizationsWith("Generator") })
+func (id objectID) String() string { return "the " + id.kind + " " + id.name }
+
+func newIndex(inputs *workspace.Workspace, around ...*workspace.Workspace) *index {
+	x := &index{inputs: inputs, views: append([]*workspace.Workspace{inputs}, around...)}
+	x.sources = sync.OnceValue(x.findSources)
+	x.configs = sync.OnceValue(x.findConfigs)
 	x.affixes = sync.OnceValue(x.findAffixes)
+	x.includers = sync.OnceValue(x.findIncluders)
+	x.templates = sync.OnceValue(x.findTemplates)
 	x.byPath = sync.OnceValue(func() map[string]*workspace.File {
 		byPath := map[string]*workspace.File{}
-		for _, file := range files {
+		for _, file := range inputs.Files {
 			byPath[pathOf(file)] = file
 		}
 		return byPath
@@ -48,22 +54,26 @@ func newIndex(inputs *workspace.Workspace) *index {
 	return x
 }
 
-func byName(resources []*workspace.Resource) map[objectID][]*workspace.Resource {
-	found := map[objectID][]*workspace.Resource{}
-	for _, resource := range resources {
-		id := objectID{resource.Header.Kind, resource.ID().Name}
-		found[id] = append(found[id], resource)
+func (x *index) findSources() map[objectID]*namesakes {
+	found := map[objectID]*namesakes{}
+	for _, view := range x.views {
+		for _, resource := range view.OfKind("OCIRepository", "HelmChart", "HelmRepository", "HelmChartConfig") {
+			id := objectID{resource.Header.Kind, resource.ID().Name}
+			found[id] = found[id].with(resource)
+		}
 	}
 	return found
 }
 
-// kustomizationsWith parses the kustomizations that have a word in their text.
-func (x *index) kustomizationsWith(word string) []*workspace.Resource {
+// documentsWith parses the files of a sort that have a word in their text. Others report their faults.
+func (x *index) documentsWith(word string, isOfSort func(*workspace.File) bool) []*workspace.Resource {
 	var found []*workspace.Resource
-	for _, file := range x.files {
-		if isKustomizationFile(file) && strings.Contains(file.Text, word) {
-			documents, _ := file.Resources() // The reader of trees reports the faults.
-			found = append(found, documents...)
+	for _, view := range x.views {
+		for _, file := range view.Files {
+			if isOfSort(file) && strings.Contains(file.Text, word) {
+				documents, _ := file.Resources()
+				found = append(found, documents...)
+			}
 		}
 	}
 	return found
@@ -73,76 +83,67 @@ func isKustomizationFile(file *workspace.File) bool {
 	return krm.IsKustomizationName(path.Base(pathOf(file)))
 }
 
-// fileBeside finds the input at a path that starts at another input's folder.
-func (x *index) fileBeside(file *workspace.File, relative string) *workspace.File {
-	return x.byPath()[path.Join(path.Dir(pathOf(file)), relative)]
+// fileAt finds an input, or else a file on disk. It is nil if there is neither.
+func (x *index) fileAt(place string) *workspace.File {
+	if file := x.byPath()[place]; file != nil || !x.isOnDisk(place) {
+		return file
+	}
+	resolved, err := filepath.EvalSymlinks(filepath.FromSlash(place))
+	if err != nil {
+		return nil
+	}
+	return x.inputs.FileAt(resolved)
 }
 
-// fileInRepository finds the one input at a path that starts at the top of a repository.
-func (x *index) fileInRepository(relative string) *workspace.File {
-	suffix := path.Join("/", relative)
-	var found *workspace.File
-	for _, file := range x.files {
-		if !strings.HasSuffix("/"+pathOf(file), suffix) {
-			continue
-		}
-		if found != nil {
-			return nil
-		}
-		found = file
+// isOnDisk reports whether a place lies in the repository. If it has no file there, that file does not exist.
+func (x *index) isOnDisk(place string) bool {
+	top := x.inputs.Repository.Top.Path
+	below, err := filepath.Rel(top, filepath.FromSlash(place))
+	return top != "" && err == nil && filepath.IsLocal(below)
+}
+
+// fromTop is the place of a path that starts at the top of the repository, or "" if the inputs lie in none.
+func (x *index) fromTop(relative string) string {
+	repository := &x.inputs.Repository
+	if found, exists := repository.Locate(relative); exists {
+		return filepath.ToSlash(found.Path)
 	}
-	return found
+	if repository.Top.Path == "" || !filepath.IsLocal(path.Join(".", relative)) {
+		return ""
+	}
+	return path.Join(filepath.ToSlash(repository.Top.Path), relative)
+}
+
+// isThisRepository asks the inputs and then the rest of the work tree, as either may have Flux's sources.
+func (x *index) isThisRepository(is func(*gitops.Repository) bool) bool {
+	return is(gitops.Of(x.inputs)) || is(gitops.Of(x.inputs.Outside()))
+}
+
+func (x *index) hasURL(url string) bool {
+	return x.isThisRepository(func(r *gitops.Repository) bool { return r.HasURL(url) })
+}
+
+func (x *index) hasFluxSource(reference *yamltree.Node) bool {
+	return x.isThisRepository(func(r *gitops.Repository) bool { return r.HasFluxSource(reference) })
 }
 
 // pathOf is a file's place, with slashes.
 func pathOf(file *workspace.File) string { return filepath.ToSlash(cmp.Or(file.Path, file.Name)) }
 
-// originOf is the file that a resource is in, or that a host took it from.
-func originOf(resource *workspace.Resource) string {
-	if resource.FromHost {
-		return krm.HostPath(resource.Root)
+// beside is the place of a path that starts at a file's folder.
+func beside(file *workspace.File, relative string) string {
+	if path.IsAbs(relative) {
+		return relative
 	}
-	return pathOf(resource.File)
+	return path.Join(path.Dir(pathOf(file)), relative)
 }
 
-// nearest returns those of the candidates in a namespace that have the most folders in common with a resource.
-// Kustomize may still set a namespace that is missing, so that matches any.
-func nearest(candidates []*workspace.Resource, from *workspace.Resource, namespace string) []*workspace.Resource {
-	var found []*workspace.Resource
-	best := -1
-	for _, candidate := range candidates {
-		own := candidate.ID().Namespace
-		if own != "" && namespace != "" && own != namespace {
-			continue
-		}
-		score := closeness(originOf(candidate), originOf(from))
-		switch {
-		case score > best:
-			best = score
-			found = []*workspace.Resource{candidate}
-		case score == best:
-			found = append(found, candidate)
-		}
-	}
-	// A build may have moved the resource, and what it refers to along with it, out of the namespace in their files.
-	if len(found) == 0 && from.IsBuilt && namespace != "" && namespace == from.ID().Namespace {
-		return nearest(candidates, from, "")
-	}
-	return found
+// isPattern reports whether a path is only known when it is deployed.
+func isPattern(text string) bool {
+	return strings.ContainsAny(text, "{*") || strings.Contains(text, "://")
 }
 
-// closeness grows with the number of names that two paths start with. Between equals, being in one folder wins.
-func closeness(a, b string) int {
-	first := strings.Split(a, "/")
-	second := strings.Split(b, "/")
-	shared := 0
-	for shared < min(len(first), len(second)) && first[shared] == second[shared] {
-		shared++
-	}
-	if path.Dir(a) == path.Dir(b) {
-		return 2*shared + 1
-	}
-	return 2 * shared
+// hasAny reports whether a text has one of the words.
+func hasAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
-
-func (id objectID) String() string { return "the " + id.kind + " " + id.name }

@@ -15,9 +15,10 @@ func k3sReleases(x *index, resource *workspace.Resource) []*release {
 	r.layers = k3sLayers(resource)
 	r.layers[0].isMain = true
 	id := objectID{"HelmChartConfig", resource.ID().Name}
-	for _, config := range nearest(x.sources()[id], resource, resource.ID().Namespace) {
+	for _, config := range x.sources()[id].nearest(resource, resource.ID().Namespace).resources {
 		for _, l := range k3sLayers(config) {
 			l.name += " of " + id.String()
+			l.isFoundByName = true
 			r.layers = append(r.layers, l)
 		}
 	}
@@ -32,7 +33,7 @@ func k3sReleases(x *index, resource *workspace.Resource) []*release {
 // k3sConfigReleases reads a HelmChartConfig whose HelmChart is not among the inputs, such as one that k3s brings.
 func k3sConfigReleases(x *index, resource *workspace.Resource) []*release {
 	id := objectID{"HelmChart", resource.ID().Name}
-	if len(nearest(x.sources()[id], resource, resource.ID().Namespace)) > 0 {
+	if len(x.sources()[id].nearest(resource, resource.ID().Namespace).resources) > 0 {
 		return nil
 	}
 	own := k3sLayers(resource)

@@ -2,6 +2,7 @@ package helm
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
@@ -18,25 +19,34 @@ func kustomizationReleases(x *index, resource *workspace.Resource) []*release {
 		}
 		r := &release{at: keys("helmCharts").Item(i), chartID: chartAt(resource, item.Get("name"), item.Get("version"))}
 		r.origin = item.Get("repo").Text()
+		if r.origin == "" {
+			home := cmp.Or(resource.Root.Get("helmGlobals", "chartHome").Text(), "charts")
+			if folder := x.folderAt(beside(resource.File, path.Join(home, item.Get("name").Text()))); folder != nil {
+				r.chartID, r.folder = folder.id, folder
+			}
+		}
 		r.name = textOf(resource, cmp.Or(item.Get("releaseName"), item.Get("name")))
 		r.namespace = textOf(resource, cmp.Or(resource.Root.Get("namespace"), item.Get("namespace")))
-		r.layers = x.kustomizationLayers(resource, r.at)
+		r.layers = x.kustomizationLayers(resource, r)
 		releases = append(releases, r)
 	}
 	return releases
 }
 
-func (x *index) kustomizationLayers(resource *workspace.Resource, at yamltree.Path) stack {
+func (x *index) kustomizationLayers(resource *workspace.Resource, r *release) stack {
+	at := r.at
 	item := resource.Root.At(at)
-	beside := func(file *yamltree.Node) []*layer {
-		return x.fileLayers(x.fileBeside(resource.File, file.Text()), "the file "+file.Text())
+	listed := func(file *yamltree.Node) []*layer {
+		return x.layersAt(beside(resource.File, file.Text()), file.Text(), false)
 	}
 	inline := dataLayer(resource, at.Child("valuesInline")).asMain()
 	// Kustomize merges the inline values into the file itself, where a null only deletes the file's key.
 	inline.dropsNulls = true
 	var file stack
 	if name := item.Get("valuesFile"); name.Text() != "" {
-		file = beside(name)
+		file = listed(name)
+	} else if item.Get("valuesMerge").Text() == "merge" && r.folder != nil && r.folder.values != nil {
+		file = fileLayers(r.folder.values, "the chart's values.yaml")
 	}
 	var layers stack
 	switch merge := item.Get("valuesMerge").Text(); {
@@ -53,7 +63,7 @@ func (x *index) kustomizationLayers(resource *workspace.Resource, at yamltree.Pa
 		layers = slices.Concat(file, stack{inline})
 	}
 	for _, name := range item.Get("additionalValuesFiles").Items() {
-		layers = append(layers, beside(name)...)
+		layers = append(layers, listed(name)...)
 	}
 	return layers
 }

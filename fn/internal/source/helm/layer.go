@@ -1,9 +1,14 @@
 package helm
 
 import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/target"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/document"
@@ -35,6 +40,17 @@ type layer struct {
 	isMain, isReadOnly bool
 	// dropsNulls is set if a null here does not get as far as Helm, and so deletes no default.
 	dropsNulls bool
+	// isDefaults marks a chart's own values, and isFromEntry those that only its entry tells.
+	isDefaults, isFromEntry bool
+	// isFoundByName is set if the layer is only the nearest of those that a name may mean.
+	isFoundByName bool
+	// whole is the layer of the wrapping chart, if this is a dependency's part of it.
+	whole *layer
+	// agreement is set if the values are settled ahead, and agreed then has them. What is written to such a
+	// layer is only a proposal. takesOnlyMigrations keeps the constraints out of it.
+	agreement           *agreement
+	agreed              *yamltree.Node
+	takesOnlyMigrations bool
 	// fault is set if the values are not valid.
 	fault *target.Fault
 }
@@ -124,7 +140,10 @@ func (l *layer) storeIn(root *yamltree.Node) (*yamltree.Node, error) {
 	switch {
 	case !l.hasChanged():
 		return root.With(l.path, stored), nil
-	case l.values.IsEmpty() && l.isMain && len(l.path) > 0 && !strings.Contains(stored.Text(), "#"):
+	case stored == nil && len(l.path) > 0 && l.path[len(l.path)-1].InList:
+		list := l.path[:len(l.path)-1]
+		return root.With(list, yamltree.NewSequence(append(slices.Clone(l.resource.Root.At(list).Items()), l.values)...)), nil
+	case l.values.IsEmpty() && l.isMain && len(l.path) > 0 && !l.path[len(l.path)-1].InList && !strings.Contains(stored.Text(), "#"):
 		// The holder's place for values goes with its last value, unless it has a comment.
 		return root.Prune(l.path, len(l.path)-1), nil
 	case !l.isText:
@@ -138,6 +157,23 @@ func (l *layer) storeIn(root *yamltree.Node) (*yamltree.Node, error) {
 		return nil, &target.Fault{Code: problem.Code, Message: l.name + ": " + problem.Message, Path: l.path}
 	}
 	return root.With(l.path, edited), nil
+}
+
+// asEdit is the change to a layer in another resource than the holder.
+func (l *layer) asEdit() (workspace.Edit, error) {
+	edited, err := l.storeIn(l.resource.Root)
+	return workspace.Edit{Name: l.name, Resource: l.resource, Path: l.path, Value: edited.At(l.path)}, err
+}
+
+// asAgreed is the layer without what has been proposed for it, once that is settled. Else it is the layer itself.
+func (l *layer) asAgreed() *layer {
+	if l.agreement == nil || l.agreement.isOpen {
+		return l
+	}
+	settled := *l
+	settled.values = l.agreed
+	settled.isReadOnly = true
+	return &settled
 }
 
 func (l *layer) mapping() *yamltree.Node {
@@ -156,8 +192,25 @@ func (l *layer) set(path yamltree.Path, value *yamltree.Node) {
 	}
 }
 
-// fileLayers are the values in a file, which may be nil.
-func (x *index) fileLayers(file *workspace.File, name string) []*layer {
+// layersAt are the values in the file at a place. If that may be missing, and is, there are none.
+func (x *index) layersAt(place, name string, mayBeMissing bool) []*layer {
+	if mayBeMissing && !isPattern(name) && x.isMissing(place) {
+		return nil
+	}
+	return fileLayers(x.fileAt(place), "the file "+name)
+}
+
+// isMissing reports whether there is surely no file at a place.
+func (x *index) isMissing(place string) bool {
+	if !x.isOnDisk(place) {
+		return false
+	}
+	_, err := os.Stat(filepath.FromSlash(place))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// fileLayers are the values in a file, which may be nil. Helm merges its documents.
+func fileLayers(file *workspace.File, name string) stack {
 	if file == nil {
 		return []*layer{hiddenLayer(name)}
 	}
@@ -174,13 +227,22 @@ func (x *index) fileLayers(file *workspace.File, name string) []*layer {
 	return layers
 }
 
-// layerID identifies a place that holds values. The resources that releases refer to are parsed only once.
+// layerID identifies a place that holds values.
 type layerID struct {
+	// resource is set for what releases refer to, as that is parsed only once. A holder is known by its file and name.
 	resource *workspace.Resource
+	file     *workspace.File
+	holder   finding.Resource
 	path     string
 }
 
-func (l *layer) id() layerID { return layerID{l.resource, l.path.String()} }
+func (l *layer) id() layerID {
+	isHolder := func(known holderKind) bool { return known.kind == l.resource.Header.Kind }
+	if slices.ContainsFunc(holderKinds, isHolder) {
+		return layerID{file: l.resource.File, holder: l.resource.ID(), path: l.path.String()}
+	}
+	return layerID{resource: l.resource, path: l.path.String()}
+}
 
 // takeFrom gives the layer the values that it has in other data of its resource.
 func (l *layer) takeFrom(root *yamltree.Node) {

@@ -85,7 +85,7 @@ func TestLayers(t *testing.T) {
 			name: "a file of another source of an Application",
 			spec: tolerate,
 			input: files{
-				"app.yaml":       argo("sources: [{chart: solo, helm: {valueFiles: [$git/prod/solo.yaml]}}, {ref: git}]")["app.yaml"],
+				"app.yaml":       argo("sources: [{chart: solo, helm: {valueFiles: [$git/prod/solo.yaml]}}, {ref: git, repoURL: '" + thisURL + "'}]")["app.yaml"],
 				"prod/solo.yaml": "{" + own + "}",
 			},
 			want: files{"prod/solo.yaml": "{" + both + "}"},

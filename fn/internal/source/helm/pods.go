@@ -23,10 +23,15 @@ type chartPods struct {
 	installed *chart.Installation
 	// all has a pod for each of installed.Pods.
 	all []*place.Pod
+	// layers are the release's. Once isSettled, those with an agreement have the agreed values and cannot be edited.
+	layers    stack
+	isSettled bool
+	// isMoved has the pods that the agreed values change.
+	isMoved map[*place.Pod]bool
 }
 
 func (w *workload) podsOf(r *release, entry *chart.Entry) *chartPods {
-	pods := &chartPods{workload: w, release: r, entry: entry, installed: w.install(entry, r.layers.values())}
+	pods := &chartPods{workload: w, release: r, layers: r.layers, entry: entry, installed: w.install(entry, r.layers.values())}
 	asItCame := w.install(entry, r.layers.input())
 	for i := range pods.installed.Pods {
 		pods.all = append(pods.all, pods.read(&pods.installed.Pods[i], asItCame))
@@ -78,8 +83,11 @@ func (c *chartPods) read(described *chart.RenderedPod, asItCame *chart.Installat
 		SelectorAsAffinity: c.takesSelectorAsAffinity(described),
 		Partial:            described.Shadows || described.Kind == "" || c.release.layers.hidesNodesOf(described),
 	}
-	if c.isValues && c.Config.Track {
-		const text = "gave it no constraints, as a file of values has no place for the record of a tracked run; run on it without track"
+	if (!c.isResource() || c.isOutside[c.resource]) && c.Config.Track {
+		text := "gave it no constraints, as a file of values has no place for the record of a tracked run; run on it without track"
+		if c.isHelmfile {
+			text = "gave it no constraints, as a helmfile has no place for the record of a tracked run; run on it without track"
+		}
 		pod.Abilities.MigrationOnly = &policy.Reason{Code: finding.Unreached, Text: text}
 	}
 	if described.Shadows {

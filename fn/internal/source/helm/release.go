@@ -21,8 +21,36 @@ type release struct {
 	// at leads to the mapping in the holder that describes the release.
 	at     yamltree.Path
 	layers stack
-	// folder is set for the values.yaml of a chart whose templates may be among the inputs.
-	folder *chartFolder
+	// variant tells it from other releases that are described at the same place.
+	variant string
+
+	// folder is set if the chart lies unpacked in the repository. replacesDefaults leaves its values.yaml out.
+	folder           *chartFolder
+	replacesDefaults bool
+	// dependencies are those that are on, and that the chart's entry does not cover. unusedKeys has those that are off.
+	dependencies []*release
+	unusedKeys   []string
+	// key is where a dependency's values stand in those of the chart around it.
+	key string
+	// hasNoPods is set if the chart only wraps others, and isWarnedOf if the warning about the chart around it covers it.
+	hasNoPods, isWarnedOf bool
+
+	// isOfValuesFile is set if only a file of values describes the release.
+	isOfValuesFile bool
+	// isFragment is set if the holder lacks a chart altogether, as only a patch can.
+	isFragment bool
+}
+
+// leaveAlone keeps all values from being edited, and gives the reason for the warning.
+func (r *release) leaveAlone(why string) {
+	r.chartID = chartID{whyUnreached: why}
+	r.folder = nil
+	r.layers = nil
+}
+
+// lacks reports whether a resource surely has nothing at a path.
+func lacks(resource *workspace.Resource, at yamltree.Path) bool {
+	return resource.Root.At(at) == nil && !resource.Template.Decides(resource.Root, at, 0)
 }
 
 // chartID says which chart a release installs.
@@ -30,6 +58,8 @@ type chartID struct {
 	// chart is "" if the inputs do not tell, and whyUnnamed then says why.
 	chart, version string
 	whyUnnamed     string
+	// whyUnreached takes its place if the chart is out of reach, and says what to do.
+	whyUnreached string
 	// origin is the URL or the name of the chart's repository, as far as it is known.
 	origin string
 }
@@ -39,8 +69,11 @@ var archiveName = regexp.MustCompile(`^(.+?)-(v?\d+\.\d+\.\d+.*)\.tgz$`)
 
 // chartAt identifies a chart by a name, a path or a URL, and a version that may be absent.
 func chartAt(resource *workspace.Resource, location, version *yamltree.Node) chartID {
-	text := resource.Template.TextOf(location)
-	id := chartID{chart: path.Base(text), version: resource.Template.TextOf(version), origin: text}
+	return chartOfText(resource.Template.TextOf(location), resource.Template.TextOf(version))
+}
+
+func chartOfText(text, version string) chartID {
+	id := chartID{chart: path.Base(text), version: version, origin: text}
 	if match := archiveName.FindStringSubmatch(id.chart); match != nil {
 		id.chart = match[1]
 		id.version = match[2]
@@ -59,6 +92,22 @@ func chartAt(resource *workspace.Resource, location, version *yamltree.Node) cha
 	default:
 		return id
 	}
+}
+
+// chartInOtherRepository is a folder whose Chart.yaml cannot be read from here.
+func chartInOtherRepository(repository string) chartID {
+	return chartID{whyUnreached: "its chart is a folder in another repository (" + withoutLogin(repository) + "); " +
+		"run there, or name the chart in the annotation " + chartAnnotation}
+}
+
+// withoutLogin takes the user and the password out of a URL.
+func withoutLogin(url string) string {
+	scheme, rest, isURL := strings.Cut(url, "://")
+	host, _, _ := strings.Cut(rest, "/")
+	if at := strings.LastIndex(host, "@"); isURL && at >= 0 {
+		return scheme + "://" + rest[at+1:]
+	}
+	return url
 }
 
 // chartNamed reads NAME or NAME@VERSION.
@@ -84,7 +133,7 @@ func applyAnnotation(resource *workspace.Resource, releases []*release) {
 		return
 	}
 	for _, r := range releases {
-		if len(releases) > 1 && r.chart != "" {
+		if len(releases) > 1 && r.chart != "" || r.layers == nil {
 			continue
 		}
 		named := chartNamed(annotation.Text())
@@ -92,6 +141,7 @@ func applyAnnotation(resource *workspace.Resource, releases []*release) {
 			named.version = r.version
 		}
 		r.chartID = named
+		r.isFragment = false
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/engine"
 	"github.com/setscheduling/set-scheduling/fn/internal/source/helm"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -50,6 +50,8 @@ const (
 	placed = pool
 )
 
+const thisURL = "https://git.example/this.git"
+
 // files are inputs by name.
 type files map[string]string
 
@@ -64,14 +66,13 @@ func run(t require.TestingT, spec string, inputs files, chartFlag string) outcom
 	request := engine.Request{
 		Config:  &engine.Input{Name: "config.yaml", Data: []byte(config)},
 		Explain: true,
-		Values:  helm.ValuesFiles{Chart: chartFlag, Beside: map[string][]byte{}},
+		Values:  helm.ValuesFiles{Chart: chartFlag},
+
+		Repository: workspace.Repository{Top: workspace.Folder{Path: "/repo"}, Remotes: []string{thisURL}},
 	}
 	names := slices.Sorted(maps.Keys(inputs))
 	for _, name := range names {
 		request.Inputs = append(request.Inputs, engine.Input{Name: name, Path: "/repo/" + name, Data: []byte(inputs[name])})
-		if metadata, isChart := inputs[path.Join(path.Dir(name), "Chart.yaml")]; isChart && path.Base(name) == "values.yaml" {
-			request.Values.Beside["/repo/"+name] = []byte(metadata)
-		}
 	}
 	got := outcome{Result: engine.Run(request), files: files{}}
 	for i, output := range got.Outputs {

@@ -3,11 +3,14 @@
 // A holder, such as a Flux HelmRelease, names a chart and has or refers to layers of values. The chart's
 // entry says which pods those values render. Each pod is decided like any other, and the values that
 // bring it about are written to the layer that decides them. What no value reaches is reported.
+//
+// A layer that several releases use is agreed on ahead of the run: see agreement.
 package helm
 
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
@@ -19,65 +22,61 @@ import (
 // Source implements place.Source.
 type Source struct {
 	*place.Placer
-	index  *index
-	values ValuesFiles
+	setting place.Setting
+	// index is for the holders among the inputs, and outsideIndex for the others in the work tree.
+	index        *index
+	outsideIndex func() *index
+	values       ValuesFiles
+	hasBuilds    func() bool
 
 	// Linked are the holders that have to be placed ahead: they may edit other resources, or have no kind to be known by.
 	Linked []*workspace.Resource
+	// Outcomes are what has been agreed for the layers, and what becomes of given files that only others name.
+	Outcomes []workspace.Outcome
 	// Spared are the templates whose pods the values reach, and the files of values that do not parse.
 	Spared map[*workspace.File]bool
-	// Faults are about those files of values.
+	// Faults are about files of values.
 	Faults []finding.Finding
 
-	// users counts the releases that take values from each place outside their holders.
-	users map[layerID]int
-	// valuesFiles has the first document of each file of values that no release refers to.
-	valuesFiles map[*workspace.Resource]bool
+	// valuesFiles and helmfiles have the documents that are holders without a kind.
+	valuesFiles map[*workspace.Resource]*valuesFile
+	helmfiles   map[*workspace.Resource]bool
+	isOutside   map[*workspace.Resource]bool
+	// agreements has the layers that are settled ahead, and isPrivate those that one release edits in another resource.
+	agreements map[layerID]*agreement
+	isPrivate  map[layerID]bool
+	// warnedIn has the one file that gets the warning about a given chart without an entry.
+	warnedIn map[givenChart]*workspace.File
 }
 
-// NewSource finds the releases that span several resources or files.
-func NewSource(placer *place.Placer, inputs *workspace.Workspace, values ValuesFiles) *Source {
+// givenChart is a chart whose values.yaml is among the inputs, or one of its dependencies.
+type givenChart struct {
+	folder *chartFolder
+	chart  string
+}
+
+// NewSource finds the releases that span several resources or files, and agrees on the layers that they share.
+func NewSource(placer *place.Placer, setting place.Setting, values ValuesFiles) *Source {
+	inputs := setting.Inputs
 	s := &Source{
-		Placer: placer, index: newIndex(inputs), values: values,
-		Spared: map[*workspace.File]bool{}, users: map[layerID]int{}, valuesFiles: map[*workspace.Resource]bool{},
+		Placer: placer, setting: setting, index: newIndex(inputs), values: values,
+		Spared:      map[*workspace.File]bool{},
+		valuesFiles: map[*workspace.Resource]*valuesFile{},
+		helmfiles:   map[*workspace.Resource]bool{},
+		isOutside:   map[*workspace.Resource]bool{},
+		agreements:  map[layerID]*agreement{},
+		isPrivate:   map[layerID]bool{},
 	}
-	isLayer := map[*workspace.File]bool{}
-	for _, resource := range s.mayRefer() {
-		h := s.holderOf(resource)
-		if h == nil || len(h.layersElsewhere()) == 0 && !h.isKustomization {
-			continue
-		}
-		s.Linked = append(s.Linked, resource)
-		for _, l := range h.layersElsewhere() {
-			s.users[l.id()]++
-			isLayer[l.resource.File] = true
-		}
-	}
-	for _, file := range inputs.Files {
-		if !isLayer[file] && s.isValuesFile(file) {
-			s.addValuesFile(file)
-		}
-	}
+	s.outsideIndex = sync.OnceValue(func() *index { return newIndex(inputs, inputs.Outside()) })
+	s.hasBuilds = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(inputs.Files, func(file *workspace.File) bool { return isKustomizationFile(file) || file.MayHave("Kustomization") })
+	})
+	deployers := s.findDeployers()
+	agreements := s.findShared(deployers)
+	s.agree(agreements)
+	s.chooseWarnings(deployers)
+	s.conclude(deployers, agreements)
 	return s
-}
-
-// mayRefer parses the resources whose text shows that they may take values from elsewhere, and the kustomizations with charts.
-func (s *Source) mayRefer() []*workspace.Resource {
-	var resources []*workspace.Resource
-	for _, file := range s.index.files {
-		// A kustomization need not say its kind.
-		if file.MayHave("Kustomization", "Component", "") && strings.Contains(file.Text, "helmCharts") {
-			documents, _ := file.Resources()
-			resources = append(resources, documents...)
-			continue
-		}
-		for _, kind := range holderKinds {
-			if file.MayHave(kind.kind) && strings.Contains(file.Text, kind.refersBy) {
-				resources = append(resources, file.OfKind(kind.kind)...)
-			}
-		}
-	}
-	return resources
 }
 
 // Concerns implements place.Source.
@@ -92,10 +91,11 @@ func (s *Source) IsWorkload(header krm.Header, sure bool, text string) bool {
 	})
 }
 
-// lookUp returns the entry for a release's chart, or nil.
-func (s *Source) lookUp(id chartID) (*chart.Entry, error) {
-	if id.chart == "" || id.isRepackaged() && !s.Config.Charts.IsCustom(id.chart) {
+// entryFor returns what is known of a release's chart, or nil. A chart that is at hand is in r.folder,
+// and r.layers has the values that it is deployed with.
+func (s *Source) entryFor(r *release) (*chart.Entry, error) {
+	if r.chart == "" || r.isRepackaged() && !s.Config.Charts.IsCustom(r.chart) {
 		return nil, nil
 	}
-	return s.Config.Charts.Lookup(id.chart, id.version)
+	return s.Config.Charts.Lookup(r.chart, r.version)
 }

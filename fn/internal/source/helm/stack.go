@@ -63,7 +63,14 @@ func (s stack) destination(path yamltree.Path) int {
 	}
 	best := -1
 	for i := deciding + 1; i < len(s); i++ {
-		if s[i].isEditable() && (best < 0 || s[i].preference() >= s[best].preference()) {
+		if !s[i].isEditable() {
+			continue
+		}
+		// A trial proposes all that it can for the lowest layer that is still to be agreed.
+		if s[i].agreement != nil && s[i].agreement.isOpen {
+			return i
+		}
+		if best < 0 || s[i].preference() >= s[best].preference() {
 			best = i
 		}
 	}
@@ -73,7 +80,7 @@ func (s stack) destination(path yamltree.Path) int {
 // preference ranks the layers for a new value. The holder's own comes first if it exists, and last if not.
 func (l *layer) preference() int {
 	switch {
-	case l.isMain && l.input != nil:
+	case l.isMain && l.outermost().input != nil:
 		return 2
 	case l.isMain:
 		return 0
@@ -123,6 +130,11 @@ func (s stack) override(above *layer, write chart.Write, defaults *yamltree.Node
 	below := chart.Coalesce(defaults, s.values()).At(write.Path)
 	own := chart.Override(chart.WithoutNulls(below), old, write.Value)
 	deletable := defaults.At(write.Path)
+	for _, l := range s {
+		if l.isDefaults && !above.isDefaults {
+			deletable = chart.Coalesce(deletable, l.values.At(write.Path))
+		}
+	}
 	if above.dropsNulls {
 		deletable = nil
 	}
@@ -157,12 +169,30 @@ func countExpressions(n *yamltree.Node) int {
 
 func (s stack) whyNoDestination(path yamltree.Path) string {
 	if deciding := s.deciding(path); deciding >= 0 {
-		return fmt.Sprintf("%s is set in %s, which cannot be edited", path, s[deciding].name)
+		return fmt.Sprintf("%s is set in %s, which %s", path, s[deciding].name, s[deciding].whyReadOnly())
 	}
 	if hidden := s.hiding(path, 0); hidden != nil {
 		return whyHidden(hidden, path)
 	}
+	for _, l := range slices.Backward(s) {
+		if l.resource != nil {
+			return l.name + " " + l.whyReadOnly()
+		}
+	}
 	return "the release has no values that can be edited"
+}
+
+func (l *layer) whyReadOnly() string {
+	switch {
+	case l.resource == nil:
+	case l.resource.File.IsOutside:
+		return "is not among the paths (add " + l.resource.File.Name + ")"
+	case l.resource.File.IsGenerated():
+		return "says DO NOT EDIT"
+	case l.agreement != nil && !l.takesOnlyMigrations:
+		return "is shared with deployments that must not get the same"
+	}
+	return "cannot be edited"
 }
 
 func whyHidden(hidden *layer, path yamltree.Path) string {

@@ -23,6 +23,9 @@ func (w *workload) strayFields(r *release, placed []chart.RenderedPod, yield fun
 			if !goesOn || len(path) > 0 && schedule.FieldsNamed(path[len(path)-1].Key)&schedule.Constrainable != 0 {
 				return false
 			}
+			if len(path) == 1 && slices.ContainsFunc(r.dependencies, func(inner *release) bool { return inner.key == path[0].Key }) {
+				return false
+			}
 			// The fields stand for a pod of which nothing else is known.
 			described := &chart.RenderedPod{}
 			for key, value := range n.Entries() {

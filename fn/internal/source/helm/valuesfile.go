@@ -3,72 +3,133 @@ package helm
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// ValuesFiles says which inputs are a chart's values, beyond those that a holder names.
+// ValuesFiles says which inputs are a chart's values, beyond those that a holder names or a Chart.yaml lies beside.
 type ValuesFiles struct {
 	// Chart, as NAME or NAME@VERSION, is the chart of every input that is no resource.
 	Chart string
-	// Beside holds the Chart.yaml beside each values.yaml that has one, by the Path of that input.
-	Beside map[string][]byte
 }
 
-func (s *Source) addValuesFile(file *workspace.File) {
+var valuesName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^values(\.yaml|[-.].+\.ya?ml)$`) })
+
+// valuesFile is a file of values that no holder names. It is deployed by itself, with helm install.
+type valuesFile struct {
+	// folder is the chart that it lies in, or nil.
+	folder *chartFolder
+	// isOnlyWarning is set for a values.yaml whose chart others deploy. It only gets the warning of an unknown chart.
+	isOnlyWarning bool
+}
+
+// findValuesFiles returns the first document of each, inputs first.
+func (s *Source) findValuesFiles(isNamed map[*workspace.File]bool, outside []*workspace.File) []*workspace.Resource {
+	var found []*workspace.Resource
+	seen := map[*workspace.File]bool{}
+	add := func(file *workspace.File, place string) {
+		if file == nil || seen[file] {
+			return
+		}
+		folder := s.chartBeside(file, place)
+		isDefaults := folder != nil && file == folder.values
+		if isNamed[file] && !isDefaults || folder == nil && !s.isValuesByFlag(file) {
+			return
+		}
+		seen[file] = true
+		if first := s.firstOfValues(file); first != nil {
+			s.valuesFiles[first] = &valuesFile{folder: folder}
+			found = append(found, first)
+		}
+	}
+	for _, file := range s.index.inputs.Files {
+		add(file, pathOf(file))
+	}
+	// The environments of a given chart count wherever they are, and so do the charts that may depend on it.
+	for _, values := range slices.Clone(found) {
+		if folder := s.valuesFiles[values].folder; folder != nil && folder.values == values.File {
+			for _, name := range s.index.namesIn(folder.path) {
+				if place := path.Join(folder.path, name); valuesName().MatchString(name) {
+					add(s.index.fileAt(place), place)
+				}
+			}
+		}
+	}
+	for _, file := range outside {
+		if place := pathOf(file); valuesName().MatchString(path.Base(place)) && s.index.folderAt(path.Dir(place)).hasLocalDependency() {
+			add(s.index.fileAt(place), place)
+		}
+	}
+	return found
+}
+
+func (f *chartFolder) hasLocalDependency() bool {
+	return f != nil && slices.ContainsFunc(f.dependencies, func(d dependency) bool { return d.place != "" })
+}
+
+// firstOfValues is nil for a file that does not parse.
+func (s *Source) firstOfValues(file *workspace.File) *workspace.Resource {
 	documents, faults := file.Resources()
+	if len(faults) == 0 && len(documents) > 0 {
+		return documents[0]
+	}
+	if file.IsOutside {
+		return nil // Helm cannot deploy it either.
+	}
 	for _, fault := range faults {
 		// It must not be taken for a broken workload as well.
 		s.Spared[file] = true
 		s.Faults = append(s.Faults, fault.Finding)
 	}
-	if len(faults) > 0 || len(documents) == 0 {
-		return
-	}
-	for _, r := range s.valuesFileReleases(documents[0]) {
-		if !s.valuesFiles[documents[0]] {
-			s.valuesFiles[documents[0]] = true
-			s.Linked = append(s.Linked, documents[0])
-		}
-		if entry, _ := s.lookUp(r.chartID); entry != nil && r.folder != nil { // An error is reported when the entry is used.
-			r.folder.spareTemplates(entry, s.Spared)
-		}
-	}
+	return nil
 }
 
-func (s *Source) isValuesFile(file *workspace.File) bool {
-	if _, isBesideChart := s.values.Beside[file.Path]; isBesideChart {
-		return true
+// chartBeside is the chart whose defaults or environment a file at a place is, or nil.
+func (s *Source) chartBeside(file *workspace.File, place string) *chartFolder {
+	name := path.Base(place)
+	if !valuesName().MatchString(name) {
+		return nil
 	}
-	if s.values.Chart == "" || path.Base(pathOf(file)) == "Chart.yaml" || isKustomizationFile(file) || s.isTemplate(file) {
+	folder := s.index.folderAt(path.Dir(place))
+	if folder == nil || name == "values.yaml" {
+		return folder
+	}
+	// SOPS leaves the keys plain, so a file of secrets shows whether it places anything.
+	documents, _ := file.Resources()
+	isSecrets := slices.ContainsFunc(documents, (*workspace.Resource).IsEncrypted) && !hasAny(file.Text, "nodeSelector", "olerations", "ffinity")
+	if isSecrets || slices.ContainsFunc(documents, isResource) || s.values.Chart != "" && !file.IsOutside {
+		return nil
+	}
+	return folder
+}
+
+func isResource(r *workspace.Resource) bool { return r.Header.APIVersion != "" && r.Header.Kind != "" }
+
+func (s *Source) isValuesByFlag(file *workspace.File) bool {
+	if s.values.Chart == "" || file.IsOutside || path.Base(pathOf(file)) == "Chart.yaml" || isKustomizationFile(file) || s.isTemplate(file) {
 		return false
 	}
-	isResource := func(r *workspace.Resource) bool { return r.Header.APIVersion != "" && r.Header.Kind != "" }
 	documents, _ := file.Resources()
-	return !slices.ContainsFunc(documents, isResource)
+	return !slices.ContainsFunc(documents, func(r *workspace.Resource) bool { return isResource(r) || isHelmfile(r) })
 }
 
-// valuesFileReleases reads the file of values that starts with a document.
-func (s *Source) valuesFileReleases(values *workspace.Resource) []*release {
-	file := values.File
-	whole := &release{chartID: chartNamed(s.values.Chart), layers: s.index.fileLayers(file, path.Base(pathOf(file)))}
-	metadata, isBesideChart := s.values.Beside[file.Path]
-	if !isBesideChart {
-		return []*release{whole}
-	}
-	parsed, err := yamltree.Parse(string(metadata))
-	if err != nil || parsed.Root.Get("name").Text() == "" {
-		whole.chartID = cmp.Or(whole.chartID, chartID{whyUnnamed: "the Chart.yaml beside it does not parse, or has no name"})
-		return []*release{whole}
-	}
-	return s.folderReleases(values, whole, parsed.Root)
-}
-
-// isTemplate reports whether a file is in the templates of a chart whose values.yaml is among the inputs.
+// isTemplate reports whether a file is in the templates of a chart.
 func (s *Source) isTemplate(file *workspace.File) bool {
 	folder, _, isBelow := strings.Cut(pathOf(file), "/templates/")
-	return isBelow && s.index.byPath()[folder+"/Chart.yaml"] != nil
+	return isBelow && s.index.folderAt(folder) != nil
+}
+
+// valuesFileRelease reads the file of values that starts with a document.
+func (s *Source) valuesFileRelease(values *workspace.Resource) *release {
+	r := &release{chartID: chartNamed(s.values.Chart), folder: s.valuesFiles[values].folder, isOfValuesFile: true}
+	r.layers = fileLayers(values.File, path.Base(pathOf(values.File)))
+	r.layers[0].isMain = true
+	if r.folder != nil {
+		r.chartID = cmp.Or(r.chartID, r.folder.id)
+	}
+	return r
 }

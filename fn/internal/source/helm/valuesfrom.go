@@ -17,30 +17,44 @@ import (
 // generatedSuffix is what kustomize appends to the name of a ConfigMap or a Secret that it generates.
 var generatedSuffix = regexp.MustCompile(`-[245-9bcdfghkmt]{10}$`)
 
+// configs are the ConfigMaps and Secrets, and the kustomizations that generate one.
+type configs struct {
+	byName map[objectID]*namesakes
+	// isWritten has those that are resources, and isChanged those that a generator merges into or replaces.
+	isWritten, isChanged map[objectID]bool
+}
+
+func (x *index) findConfigs() *configs {
+	found := &configs{byName: map[objectID]*namesakes{}, isWritten: map[objectID]bool{}, isChanged: map[objectID]bool{}}
+	for _, kind := range []string{"ConfigMap", "Secret"} {
+		for _, object := range x.inputs.Visible(kind) {
+			id := objectID{kind, object.ID().Name}
+			found.byName[id] = found.byName[id].with(object)
+			found.isWritten[id] = true
+		}
+		for _, kustomization := range x.documentsWith(generatorFields[kind], isKustomizationFile) {
+			for _, generator := range kustomization.Root.Get(generatorFields[kind]).Items() {
+				id := objectID{kind, generator.Get("name").Text()}
+				found.byName[id] = found.byName[id].with(kustomization)
+				found.isChanged[id] = found.isChanged[id] || !slices.Contains([]string{"", "create"}, generator.Get("behavior").Text())
+			}
+		}
+	}
+	return found
+}
+
 // configLayers are the values under a key of a ConfigMap or a Secret, which a kustomization may generate.
 func (x *index) configLayers(from *workspace.Resource, id objectID, key string) []*layer {
 	hidden := []*layer{hiddenLayer(id.String())}
 	written := objectID{id.kind, generatedSuffix.ReplaceAllString(id.name, "")}
-	if len(x.configs()[id]) == 0 {
-		if original := x.asWritten(from, written, x.hasConfig); original != written {
-			id = original
-			written = original
-		}
+	configs := x.configs()
+	if !configs.isWritten[id] {
+		id = x.asWritten(from, written, x.hasConfig)
+		written = id
 	}
-	candidates := slices.Clone(x.configs()[id])
-	for _, kustomization := range x.generators() {
-		generator := generatorOf(kustomization, written)
-		switch {
-		case generator == nil:
-		case !slices.Contains([]string{"", "create"}, generator.Get("behavior").Text()):
-			// An overlay changes it, so it has no one content.
-			return hidden
-		default:
-			candidates = append(candidates, kustomization)
-		}
-	}
-	found := nearest(candidates, from, from.ID().Namespace)
-	if len(found) != 1 || found[0].Root.Get("sops") != nil {
+	// If an overlay changes it, it has no one content.
+	found := configs.byName[id].nearest(from, from.ID().Namespace).resources
+	if configs.isChanged[written] || len(found) != 1 || found[0].Root.Get("sops") != nil {
 		return hidden
 	}
 	if generator := generatorOf(found[0], written); generator != nil {
@@ -75,7 +89,7 @@ func (x *index) generatedLayers(kustomization *workspace.Resource, generator *ya
 			name = path.Base(file)
 		}
 		if name == key {
-			return x.fileLayers(x.fileBeside(kustomization.File, file), fmt.Sprintf("the file %s of %s", file, id))
+			return fileLayers(x.fileAt(beside(kustomization.File, file)), fmt.Sprintf("the file %s of %s", file, id))
 		}
 	}
 	return []*layer{hiddenLayer(id.String())}
@@ -106,9 +120,11 @@ type affix struct{ prefix, suffix string }
 
 func (x *index) findAffixes() []affix {
 	var found []affix
-	for _, kustomization := range slices.Concat(x.kustomizationsWith("namePrefix"), x.kustomizationsWith("nameSuffix")) {
+	seen := map[affix]bool{{}: true}
+	for _, kustomization := range slices.Concat(x.documentsWith("namePrefix", isKustomizationFile), x.documentsWith("nameSuffix", isKustomizationFile)) {
 		own := affix{kustomization.Root.Get("namePrefix").Text(), kustomization.Root.Get("nameSuffix").Text()}
-		if own != (affix{}) && !slices.Contains(found, own) {
+		if !seen[own] {
+			seen[own] = true
 			found = append(found, own)
 		}
 	}
@@ -137,10 +153,7 @@ func (x *index) asWritten(from *workspace.Resource, id objectID, isInput func(ob
 	return id
 }
 
-func (x *index) hasSource(id objectID) bool { return len(x.sources()[id]) > 0 }
+func (x *index) hasSource(id objectID) bool { return x.sources()[id] != nil }
 
 // hasConfig reports whether the inputs have a ConfigMap or a Secret, or generate it.
-func (x *index) hasConfig(id objectID) bool {
-	generates := func(kustomization *workspace.Resource) bool { return generatorOf(kustomization, id) != nil }
-	return len(x.configs()[id]) > 0 || slices.ContainsFunc(x.generators(), generates)
-}
+func (x *index) hasConfig(id objectID) bool { return x.configs().byName[id] != nil }

@@ -27,23 +27,33 @@ type workload struct {
 	isPatch bool
 	// root is the holder's data after the undo.
 	root *yamltree.Node
+	// placed are the pods so far, and unknown the given charts that it would warn of.
+	placed  []*chartPods
+	unknown []givenChart
 }
 
 // Find implements place.Source.
 func (s *Source) Find(job *place.Job) place.Workload {
-	resource := job.Resource
-	h := s.holderOf(resource)
+	h := s.holderOf(job.Resource)
 	if h == nil {
 		return nil
 	}
+	return s.newWorkload(job, h)
+}
+
+func (s *Source) newWorkload(job *place.Job, h *holder) *workload {
+	resource := job.Resource
 	w := &workload{Source: s, holder: h, job: job, root: resource.Root, isPatch: job.Patch == nil && job.Inputs.IsPatch(resource)}
 	w.object = &target.Resource{Header: resource.Header, Input: resource.Root, Template: resource.Template, RecordKey: job.RecordKey}
-	if h.isValues {
+	if !h.isResource() {
 		// Keys such as kind and metadata mean something else among values.
 		job.ID = finding.Resource{Kind: "values"}
+		if h.isHelmfile {
+			job.ID.Kind = "helmfile"
+		}
 		w.object = &target.Resource{Input: yamltree.NewMapping(), Template: plainTemplate}
 	}
-	if len(h.releases) > 0 {
+	if slices.ContainsFunc(h.releases, w.isDeployed) {
 		job.Workloads = 1
 		job.IsRelease = true
 	}
@@ -51,27 +61,44 @@ func (s *Source) Find(job *place.Job) place.Workload {
 	if !h.isKustomization || w.object.Skips() == policy.Yes {
 		w.optOut = w.object.OptOut()
 	}
-	for _, l := range h.layers() {
-		w.protect(l)
+	uses := map[layerID]int{}
+	layers := slices.DeleteFunc(h.layers(), func(l *layer) bool { return l.resource == nil })
+	for _, l := range layers {
+		uses[l.id()]++
+	}
+	for _, l := range layers {
+		w.protect(l, uses[l.id()])
 	}
 	return w
 }
 
-// protect makes a layer read-only if it is not this holder's to edit.
-func (w *workload) protect(l *layer) {
-	isElsewhere := l.resource != w.resource
-	switch {
-	case l.resource == nil:
-	case l.resource.IsSealed() || isElsewhere && l.resource.IsEncrypted():
+// isDeployed is false for what only looks like a release.
+func (w *workload) isDeployed(r *release) bool {
+	return !w.isOnlyWarning(w.resource) && !w.isLoose(r) && (!r.hasNoPods || len(r.dependencies) > 0)
+}
+
+// isLoose reports whether a release is a patch that no kustomization among the inputs lists.
+func (w *workload) isLoose(r *release) bool {
+	return r.isFragment && w.job.Patch == nil && !w.isPatch && !w.resource.IsBuilt
+}
+
+// protect ties a layer to its agreement, or makes it read-only if it is not this holder's to edit.
+// The holder's releases use it a number of times.
+func (w *workload) protect(l *layer, uses int) {
+	id := l.id()
+	switch a := w.agreements[id]; {
+	case w.isOnlyWarning(w.resource):
 		l.isReadOnly = true
-		l.name = "an encrypted file"
-	case !isElsewhere || w.isValues:
-	case w.job.KeepsOthers:
+	case a != nil && (a.layer.resource == l.resource || yamltree.Equal(a.layer.input, l.input)): // A patch may have changed it.
+		l.agreement = a
+		l.agreed = a.values
+		// A record takes back only what is in its own holder.
+		l.takesOnlyMigrations = w.Config.Track
+	case w.owns(l):
+		l.isReadOnly = l.isReadOnly || uses > 1
+	case w.job.KeepsOthers || !w.isPrivate[id]:
 		l.isReadOnly = true
 		l.takeFrom(w.job.Inputs.DataOf(l.resource))
-	case w.users[l.id()] != 1 || w.Config.Track:
-		// Another release may need other values there. And a record takes back only what is in its own holder.
-		l.isReadOnly = true
 	}
 }
 
@@ -85,7 +112,7 @@ func (w *workload) Groups(undone *yamltree.Node) iter.Seq2[place.Group, error] {
 		}
 		w.takeUndone(undone)
 		for _, r := range w.releases {
-			if !w.groupsOf(r, yield) {
+			if !w.groupsOf(r, r.folder, yield) {
 				return
 			}
 		}
@@ -94,7 +121,7 @@ func (w *workload) Groups(undone *yamltree.Node) iter.Seq2[place.Group, error] {
 
 // checkLayers finds the first fault in the values.
 func (w *workload) checkLayers() error {
-	for _, r := range w.releases {
+	for _, r := range w.allReleases() {
 		for _, l := range r.layers {
 			switch {
 			case l.fault == nil || w.optOut != "":
@@ -108,20 +135,47 @@ func (w *workload) checkLayers() error {
 	return nil
 }
 
-// groupsOf yields the pods of a release's chart, and then its other values that look like scheduling fields.
-func (w *workload) groupsOf(r *release, yield func(place.Group, error) bool) bool {
-	entry, err := w.lookUp(r.chartID)
+// groupsOf yields the pods of a release's chart, its other values that look like scheduling fields,
+// and then the same for its dependencies. outermost is the chart that the holder names, if that is a folder.
+func (w *workload) groupsOf(r *release, outermost *chartFolder, yield func(place.Group, error) bool) bool {
+	if r.folder.isGiven() && !outermost.isGiven() {
+		outermost = r.folder
+	}
+	if !w.ownGroupsOf(r, outermost, yield) {
+		return false
+	}
+	for _, inner := range r.dependencies {
+		inner.takeParts()
+		if !w.groupsOf(inner, outermost, yield) {
+			return false
+		}
+		inner.giveBackParts()
+	}
+	return true
+}
+
+func (w *workload) ownGroupsOf(r *release, outermost *chartFolder, yield func(place.Group, error) bool) bool {
+	if w.isPatch || w.isLoose(r) || r.hasNoPods {
+		return w.strayFields(r, nil, yield)
+	}
+	entry, err := w.entryFor(r)
 	switch {
 	case err != nil:
 		return yield(place.Group{}, err)
-	case w.isPatch:
-		return w.strayFields(r, nil, yield)
 	case entry == nil:
-		return w.strayFields(r, nil, yield) && w.unknownPods(r, yield)
+		return w.strayFields(r, nil, yield) && (r.isWarnedOf || w.unknownPods(r, givenChart{outermost, r.chart}, yield))
+	case w.isOnlyWarning(w.resource):
+		return true
 	case r.folder != nil:
 		entry = r.folder.ownEntry(entry)
 	}
+	for _, l := range r.layers {
+		if l.isFromEntry {
+			l.input, l.values = entry.Defaults, entry.Defaults
+		}
+	}
 	pods := w.podsOf(r, entry)
+	w.placed = append(w.placed, pods)
 	if !yield(place.Group{Pods: pods.all, Write: pods.write}, nil) {
 		return false
 	}
@@ -132,7 +186,7 @@ func (w *workload) groupsOf(r *release, yield func(place.Group, error) bool) boo
 // newPod starts a pod of a release. valueFor leads from the top of the values to one of its fields.
 func (w *workload) newPod(r *release, name string, valueFor func(schedule.Field) yamltree.Path) *place.Pod {
 	pod := &place.Pod{OptOut: w.optOut}
-	pod.Name = func() string { return r.at.String() + " " + r.name + " " + name }
+	pod.Name = func() string { return r.at.String() + r.variant + " " + r.name + " " + name }
 	pod.Path = func(field schedule.Field) yamltree.Path { return slices.Concat(r.valuesPath(), valueFor(field)) }
 	pod.Facts = &facts{workload: w, release: r}
 	pod.Abilities.Hidden.Subject = unknownSubject
@@ -146,7 +200,7 @@ var unknownSubject = &policy.Reason{
 }
 
 // unknownPods has one pod stand for all of a chart without an entry, and warns if the config may have constraints for it.
-func (w *workload) unknownPods(r *release, yield func(place.Group, error) bool) bool {
+func (w *workload) unknownPods(r *release, given givenChart, yield func(place.Group, error) bool) bool {
 	if !w.Decider.HasConstraints() {
 		return true
 	}
@@ -154,13 +208,23 @@ func (w *workload) unknownPods(r *release, yield func(place.Group, error) bool) 
 	if !yield(place.Group{Pods: []*place.Pod{pod}}, nil) {
 		return false
 	}
-	if decision := &pod.Decision; decision.IsPartial || decision.Plan != nil && decision.Plan.Reach() != 0 {
+	if decision := &pod.Decision; !decision.IsPartial && (decision.Plan == nil || decision.Plan.Reach() == 0) {
+		return true
+	}
+	if given.folder.isGiven() {
+		w.unknown = append(w.unknown, given)
+	}
+	// A chart that the run reads gets one warning, however often it is deployed.
+	if file := w.warnedIn[given]; file == w.resource.File || file == nil && !w.isOnlyWarning(w.resource) {
 		w.job.Add(r.at, r.unknownChart())
 	}
 	return true
 }
 
 func (r *release) unknownChart() finding.Finding {
+	if r.whyUnreached != "" {
+		return finding.New(finding.Unreached, "its pods got no constraints, as %s", r.whyUnreached)
+	}
 	if r.chart == "" {
 		return finding.New(finding.UnknownChart,
 			"its pods got no constraints, as %s; name the chart in the annotation %s", r.whyUnnamed, chartAnnotation)
@@ -179,14 +243,18 @@ func (r *release) unknownChart() finding.Finding {
 
 func (w *workload) Edits() (root *yamltree.Node, others []workspace.Edit, err error) {
 	root = w.root
-	for _, l := range w.layers() {
+	isMoved := slices.ContainsFunc(w.placed, func(c *chartPods) bool { return len(c.isMoved) > 0 })
+	for _, proposed := range w.layers() {
+		l := proposed.asAgreed()
+		// The run has the agreed values already. They count as a change of the releases that they bear on.
+		isOurs := l.isEditable() || l != proposed && !w.job.KeepsOthers && (isMoved || proposed.hasChanged())
 		switch {
 		case l.resource == w.resource:
 			root, err = l.storeIn(root)
-		case l.resource != nil && l.isEditable() && l.hasChanged():
-			var edited *yamltree.Node
-			edited, err = l.storeIn(l.resource.Root)
-			others = append(others, workspace.Edit{Name: l.name, Resource: l.resource, Path: l.path, Value: edited.At(l.path)})
+		case l.resource != nil && isOurs && l.hasChanged():
+			var edit workspace.Edit
+			edit, err = l.asEdit()
+			others = append(others, edit)
 		}
 		if err != nil {
 			return nil, nil, err

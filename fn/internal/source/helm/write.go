@@ -14,6 +14,9 @@ import (
 
 // write finds and writes the values that take the pods to what they want, or else says what no values can do.
 func (c *chartPods) write(isMigration bool) ([]place.Refusal, error) {
+	if !isMigration && !c.isSettled {
+		c.settle()
+	}
 	var refusals []place.Refusal
 	wanted := make([]*yamltree.Node, len(c.all))
 	for i, pod := range c.all {
@@ -44,15 +47,44 @@ func (c *chartPods) write(isMigration bool) ([]place.Refusal, error) {
 			return nil, err
 		}
 	}
-	c.installed.Update(chart.Coalesce(c.entry.Defaults, c.release.layers.values()))
-	for i, pod := range c.all {
-		pod.Has = c.podSpec().Whole(c.installed.Pods[i].Spec)
-	}
+	c.render()
 	return nil, nil
 }
 
+// render gives the pods what the layers now make of them.
+func (c *chartPods) render() {
+	c.installed.Update(chart.Coalesce(c.entry.Defaults, c.layers.values()))
+	for i, pod := range c.all {
+		pod.Has = c.podSpec().Whole(c.installed.Pods[i].Spec)
+	}
+}
+
+// settle puts the agreed values into the layers. That waits until the pods have been decided and migrated,
+// as the rules are about what a pod had, and not about what other deployments have wanted.
+func (c *chartPods) settle() {
+	c.isSettled = true
+	if !slices.ContainsFunc(c.layers, func(l *layer) bool { return l.agreement != nil }) {
+		return
+	}
+	c.layers = slices.Clone(c.layers)
+	for i, l := range c.layers {
+		c.layers[i] = l.asAgreed()
+		if l.takesOnlyMigrations {
+			c.layers[i] = new(*c.layers[i])
+			c.layers[i].isReadOnly = true
+		}
+	}
+	c.render()
+	c.isMoved = map[*place.Pod]bool{}
+	for _, pod := range c.all {
+		if schedule.Differences(&pod.Current, &pod.Has) != 0 {
+			c.isMoved[pod] = true
+		}
+	}
+}
+
 func (c *chartPods) veto(write chart.Write, isMigration bool) string {
-	layers := c.release.layers
+	layers := c.layers
 	// What can be seen is migrated where it stands, whatever lies above or below it.
 	deciding := layers.deciding(write.Path)
 	staysInPlace := isMigration && deciding >= 0 && deciding == layers.destination(write.Path)
@@ -64,7 +96,7 @@ func (c *chartPods) veto(write chart.Write, isMigration bool) string {
 }
 
 func (c *chartPods) writeValue(write chart.Write, isMigration bool) error {
-	layers := c.release.layers
+	layers := c.layers
 	edited, why := layers.with(write, c.entry.Defaults)
 	if why != "" {
 		return fmt.Errorf("%s cannot be written: %s", write.Path, why)

@@ -1,0 +1,287 @@
+package helm
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// agreement is what the deployments of one layer want it to have. Each gets the rest in a layer of its own:
+//
+//	values.yaml       gains the selector and the toleration, which dev and prod both want
+//	values-dev.yaml   stays as it is
+//	values-prod.yaml  replaces the tolerations, so it gains the toleration too
+//
+// To find it, each deployment is placed on trial as if the layer were its own. A change is agreed if it makes no
+// difference to any trial. Layers are agreed from the lowest up, and a last trial checks that no pod gets only a part.
+type agreement struct {
+	// layer is as one of the deployments has it, and values is what it is to have.
+	layer  *layer
+	values *yamltree.Node
+	users  []*deployer
+	// isOpen is set until the values are agreed, and isFrozen if they have to stay as they came.
+	isOpen, isFrozen bool
+	// isReported is set once a finding says that files outside the paths are in the way.
+	isReported bool
+}
+
+// deployer is a holder that is known ahead of the run.
+type deployer struct {
+	*holder
+	// isOutside is set if it is no input. Its own values cannot change.
+	isOutside bool
+	// standIn is the given file in which the findings of a holder outside are reported. Without one, it only has a vote.
+	standIn *workspace.Resource
+	// alone is its trial with all layers to itself, and last is the latest.
+	alone, last *workload
+}
+
+// use is a layer of a release in a trial.
+type use struct {
+	*deployer
+	release *release
+	index   int
+}
+
+func (u use) layer() *layer { return u.release.layers[u.index] }
+
+// change is a new value in a layer. Nil deletes it.
+type change struct {
+	path  yamltree.Path
+	value *yamltree.Node
+}
+
+// agree settles the agreements, which are in the order of their first users.
+func (s *Source) agree(agreements []*agreement) {
+	users := usersOf(agreements)
+	for {
+		for _, a := range agreements {
+			a.values, a.isOpen = a.layer.input, !a.isFrozen
+		}
+		for open := agreements; ; {
+			s.try(usersOf(open))
+			if open = s.closeLowest(open); len(open) == 0 {
+				break
+			}
+		}
+		changed := slices.DeleteFunc(slices.Clone(agreements), func(a *agreement) bool { return yamltree.Equal(a.values, a.layer.input) })
+		for _, d := range users {
+			d.last = nil
+		}
+		s.try(usersOf(changed))
+		if !s.freezeHarmful(usersOf(changed)) {
+			return
+		}
+		for _, d := range users {
+			d.last = nil
+		}
+	}
+}
+
+func usersOf(agreements []*agreement) []*deployer {
+	var users []*deployer
+	seen := map[*deployer]bool{}
+	for _, a := range agreements {
+		for _, d := range a.users {
+			if !seen[d] {
+				seen[d] = true
+				users = append(users, d)
+			}
+		}
+	}
+	return users
+}
+
+// try places deployers on trial. One that has wanted no change is not asked again.
+func (s *Source) try(deployers []*deployer) {
+	parallel.For(len(deployers), func(i int) {
+		d := deployers[i]
+		if d.last == nil || slices.ContainsFunc(d.last.layers(), (*layer).hasChanged) {
+			d.last = s.placeOnTrial(d.resource)
+		}
+		if d.alone == nil {
+			d.alone = d.last
+		}
+	})
+}
+
+// closeLowest agrees on the layers that have no open one below them, and returns those that are left.
+func (s *Source) closeLowest(agreements []*agreement) []*agreement {
+	uses := map[*agreement][]use{}
+	waits := map[*agreement]bool{}
+	for _, d := range usersOf(agreements) {
+		for _, r := range d.last.allReleases() {
+			isLowest := true
+			for i, l := range r.layers {
+				if l.agreement == nil || !l.agreement.isOpen {
+					continue
+				}
+				waits[l.agreement] = waits[l.agreement] || !isLowest
+				isLowest = false
+				if l.whole == nil {
+					uses[l.agreement] = append(uses[l.agreement], use{d, r, i})
+				}
+			}
+		}
+	}
+	open := slices.DeleteFunc(slices.Clone(agreements), func(a *agreement) bool { return !a.isOpen })
+	// Deployments that list the same files in different orders would wait for each other.
+	allWait := !slices.ContainsFunc(open, func(a *agreement) bool { return !waits[a] })
+	for _, a := range open {
+		if allWait || !waits[a] {
+			s.close(a, uses[a])
+		}
+	}
+	return slices.DeleteFunc(open, func(a *agreement) bool { return !a.isOpen })
+}
+
+// close takes each change that some use wants, and that none objects to.
+func (s *Source) close(a *agreement, uses []use) {
+	a.isOpen = false
+	// A chart that is installed with no more than its values.yaml has no other place, so it is heard first.
+	slices.SortStableFunc(uses, func(first, second use) int { return boolOrder(first.canOverride(), second.canOverride()) })
+	seen := map[string]bool{}
+	for _, proposer := range uses {
+		for _, c := range changesBetween(nil, proposer.layer().input, proposer.layer().values) {
+			// Two that want different values object to each other.
+			if seen[c.path.String()] {
+				continue
+			}
+			seen[c.path.String()] = true
+			objector := slices.IndexFunc(uses, func(u use) bool { return s.objects(u, c, proposer) })
+			if objector >= 0 {
+				s.reportIfOutside(a, uses[objector], c)
+				continue
+			}
+			agreed := layer{values: a.values}
+			agreed.set(c.path, c.value)
+			a.values = agreed.values
+		}
+	}
+}
+
+func boolOrder(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	default:
+		return 1
+	}
+}
+
+// canOverride reports whether the release has a later layer to write to.
+func (u use) canOverride() bool {
+	return slices.ContainsFunc(u.release.layers[u.index+1:], (*layer).isEditable)
+}
+
+// objects reports whether a change would give a release other values than it has after its trial.
+func (s *Source) objects(u use, c change, proposer use) bool {
+	own := u.layer()
+	wanted := own.values.At(c.path)
+	switch {
+	case s.mayBeSeenOtherwise(u.resource):
+		return true
+	case yamltree.Equal(wanted, c.value), len(c.path) > 0 && slices.Contains(u.release.unusedKeys, c.path[0].Key):
+		return false
+	case !proposer.canOverride() && u.canOverride() && wanted != nil && c.value != nil && !yamltree.Equal(wanted, own.input.At(c.path)):
+		return false // It is to be edited in any case, and can have its own value in a later layer.
+	}
+	var tried, changed *yamltree.Node
+	for _, l := range u.release.layers {
+		value := l.asAgreed().values.At(c.path)
+		tried = chart.Coalesce(tried, value)
+		if l == own {
+			value = c.value
+		}
+		changed = chart.Coalesce(changed, value)
+	}
+	return !yamltree.Equal(tried, changed)
+}
+
+// changesBetween lists the differences key by key. A list is one value, as Helm replaces it whole.
+func changesBetween(at yamltree.Path, old, wanted *yamltree.Node) []change {
+	if yamltree.Equal(old, wanted) {
+		return nil
+	}
+	hasKeys := func(n *yamltree.Node) bool { return n.IsMapping() && !n.IsEmpty() }
+	if len(at) > 0 && !hasKeys(wanted) && (wanted != nil || !hasKeys(old)) {
+		return []change{{at, wanted}}
+	}
+	var changes []change
+	for key := range wanted.Entries() {
+		changes = append(changes, changesBetween(at.Child(key.Value), old.Get(key.Value), wanted.Get(key.Value))...)
+	}
+	for key, value := range old.Entries() {
+		if wanted.Get(key.Value) == nil {
+			changes = append(changes, changesBetween(at.Child(key.Value), value, nil)...)
+		}
+	}
+	return changes
+}
+
+// freezeHarmful takes back the agreements that have given a pod a part of its placement. It reports whether there were any.
+func (s *Source) freezeHarmful(deployers []*deployer) bool {
+	var harmful []*agreement
+	for _, d := range deployers {
+		for _, r := range d.last.harmed(d.alone) {
+			var changed []*agreement
+			for _, l := range r.layers {
+				if l.agreement != nil && !yamltree.Equal(l.input, l.agreed) {
+					changed = append(changed, l.agreement)
+				}
+			}
+			// What a release has for itself may do once the rest is out of the way.
+			if shared := slices.DeleteFunc(slices.Clone(changed), func(a *agreement) bool { return len(a.users) == 1 }); len(shared) > 0 {
+				changed = shared
+			}
+			harmful = append(harmful, changed...)
+		}
+	}
+	for _, a := range harmful {
+		a.isFrozen = true
+	}
+	return len(harmful) > 0
+}
+
+// reportIfOutside fails the run if a change is held up by a deployment that could have it, were all its files given.
+func (s *Source) reportIfOutside(a *agreement, objector use, c change) {
+	if !objector.isOutside || a.isReported || objector.layer().isFoundByName {
+		return
+	}
+	// It does not stand in the way of a given release that has a place of its own, unless it wants the change too.
+	isStuck := func(d *deployer) bool {
+		return !d.isOutside && d.isValues && d.resource.File == a.layer.resource.File
+	}
+	if !objector.last.isRefused() && !slices.ContainsFunc(a.users, isStuck) {
+		return
+	}
+	toAdd := objector.resource.File
+	if deciding := objector.release.layers.decidingOutside(); deciding != nil {
+		toAdd = deciding
+	}
+	a.isReported = true
+	f := finding.New(finding.OverlayDiffers, "%s cannot change, as %s also deploys these values, and would get only a part of its placement, "+
+		"or one that is not meant for it; add %s to the paths", c.path, objector.resource.File.Name, toAdd.Name)
+	s.Faults = append(s.Faults, f.In(a.layer.resource.File.Name))
+}
+
+// decidingOutside is the last file outside the paths that sets a scheduling field, or nil.
+func (s stack) decidingOutside() *workspace.File {
+	for _, l := range slices.Backward(s) {
+		if l.resource == nil || !l.resource.File.IsOutside {
+			continue
+		}
+		if l.input != nil && hasAny(yamledit.JSON(l.input), catalog.FieldNames...) {
+			return l.resource.File
+		}
+	}
+	return nil
+}

@@ -1,0 +1,164 @@
+package helm
+
+import (
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// openFolder puts the values.yaml of a release's chart under its layers, if the chart is a folder. Unless the chart
+// has an entry, which covers its subcharts, each dependency becomes a release of its own.
+// around are the charts that the release is a dependency of.
+func (s *Source) openFolder(r *release, around []*chartFolder) {
+	folder := r.folder
+	if folder != nil && folder.values != nil && !r.replacesDefaults {
+		defaults := fileLayers(folder.values, "the file "+folder.values.Name)
+		r.layers = slices.Concat(defaults, r.layers)
+	}
+	r.layers = r.layers.withoutRepeats()
+	if folder == nil {
+		return
+	}
+	for _, l := range r.layers {
+		l.isDefaults = l.isDefaults || l.whole == nil && l.resource != nil && l.resource.File == folder.values
+	}
+	wrapsNamesake := slices.ContainsFunc(folder.dependencies, func(d dependency) bool { return d.chart == r.chart })
+	r.hasNoPods = folder.isLibrary
+	if folder.isLibrary || len(folder.dependencies) == 0 || s.Config.Charts.IsCustom(r.chart) || s.isKnown(r) && !wrapsNamesake {
+		return
+	}
+	r.hasNoPods = !folder.hasTemplates || wrapsNamesake
+	around = append(slices.Clip(around), folder)
+	values := r.layers.input()
+	for _, d := range folder.dependencies {
+		if !d.isOn(values) {
+			r.unusedKeys = append(r.unusedKeys, d.key)
+			continue
+		}
+		inner := &release{chartID: d.chartID, key: d.key, name: r.name, namespace: r.namespace, at: r.at, variant: r.variant + "/" + d.key}
+		if r.isOfValuesFile {
+			inner.name, inner.isOfValuesFile = d.key, true
+		}
+		if unpacked := s.index.folderAt(d.place); !slices.Contains(around, unpacked) && unpacked != nil {
+			inner.folder = unpacked
+			inner.chartID = unpacked.id
+			inner.origin = d.origin
+		}
+		inner.layers = r.layers.below(d.key)
+		s.openFolder(inner, around)
+		// The advice to make an entry for the whole chart covers the dependencies that have none.
+		inner.isWarnedOf = !r.hasNoPods
+		r.dependencies = append(r.dependencies, inner)
+	}
+}
+
+// isKnown reports whether a release's chart has an entry. One that cannot be read is reported when it is used.
+func (s *Source) isKnown(r *release) bool {
+	entry, err := s.entryFor(r)
+	return entry != nil || err != nil
+}
+
+// withoutRepeats keeps the last of the layers that are one place, as that overrides all of the others.
+func (s stack) withoutRepeats() stack {
+	var kept stack
+	for i, l := range s {
+		isSame := func(later *layer) bool { return later.resource == l.resource && slices.Equal(later.path, l.path) }
+		if l.resource == nil || !slices.ContainsFunc(s[i+1:], isSame) {
+			kept = append(kept, l)
+		}
+	}
+	return kept
+}
+
+// below is the layers as a dependency sees them: what they have under its key, and then the globals.
+func (s stack) below(key string) stack {
+	var parts, hiddenGlobals stack
+	for _, l := range s {
+		if l.isHidden && chart.Overlaps(l.hides, keys("global")) {
+			hides := keys("global")
+			if len(l.hides) > 0 {
+				hides = l.hides
+			}
+			hiddenGlobals = append(hiddenGlobals, &layer{name: l.name, isHidden: true, hides: hides})
+		}
+		if !l.isHidden || chart.Overlaps(l.hides, keys(key)) {
+			parts = append(parts, l.part(key))
+		}
+	}
+	// The globals of the wrapping chart win over a dependency's, and are not one dependency's to change.
+	globals := &layer{name: "global", isReadOnly: true, input: yamltree.NewMapping().Set("global", s.input().Get("global"))}
+	globals.values = globals.input
+	return slices.Concat(parts, stack{globals}, hiddenGlobals)
+}
+
+// part is the layer's values under a key, as they are now.
+func (l *layer) part(key string) *layer {
+	mappingAt := func(values *yamltree.Node) *yamltree.Node {
+		if !values.Get(key).IsMapping() {
+			return nil
+		}
+		return values.Get(key)
+	}
+	part := *l
+	part.whole = l
+	part.path = l.path.Child(key)
+	part.below = l.below.Child(key)
+	part.input = mappingAt(l.input)
+	part.values = mappingAt(l.values)
+	part.agreed = mappingAt(l.agreed)
+	// Under Helm 4, a null in a chart's own values does not delete a dependency's default.
+	part.dropsNulls = l.dropsNulls || l.isDefaults
+	part.isDefaults = false
+	if len(l.hides) > 0 {
+		part.hides = l.hides[1:]
+	}
+	switch value := l.input.Get(key); {
+	case value.IsMapping() || value.IsEmpty():
+	case l.template != nil && l.template.Opaque(value):
+		return templatedLayer(l.name)
+	default:
+		part.isReadOnly = true // Helm refuses it.
+	}
+	return &part
+}
+
+// takeParts brings the layers that a dependency has from the chart around it up to date.
+func (r *release) takeParts() {
+	for _, l := range r.layers {
+		if l.whole != nil {
+			*l = *l.whole.part(r.key)
+		}
+	}
+}
+
+// giveBackParts is the reverse, once the dependency has been placed.
+func (r *release) giveBackParts() {
+	for _, l := range r.layers {
+		if l.whole == nil || yamltree.Equal(l.values, l.whole.part(r.key).values) {
+			continue
+		}
+		if l.values.IsEmpty() {
+			l.whole.set(keys(r.key), nil)
+		} else {
+			l.whole.set(keys(r.key), l.values)
+		}
+	}
+}
+
+// withDependencies lists a release and all below it.
+func (r *release) withDependencies() []*release {
+	all := []*release{r}
+	for _, inner := range r.dependencies {
+		all = append(all, inner.withDependencies()...)
+	}
+	return all
+}
+
+// outermost is the layer that this one is a part of, or else itself.
+func (l *layer) outermost() *layer {
+	for l.whole != nil {
+		l = l.whole
+	}
+	return l
+}
