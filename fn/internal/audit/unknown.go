@@ -36,9 +36,17 @@ func (a *Auditor) UnknownPods(job *place.Job, resource *target.Resource) {
 		}
 	}
 
+	if resource.Header.Kind == "ResourceSet" {
+		path := yamltree.Path{}.Child("spec", "resourcesTemplate")
+		a.pointOutWorkloadsAt(job, resource, path, resource.Input.At(path).Text())
+	}
+	if len(search.releases) > 0 && !a.excludesWhatItDeploys(job.Surroundings(), resource.Subject()) {
+		job.Add(search.releases[0].path, finding.New(finding.Unreached,
+			"left alone what it holds: %s; set the values by hand, or keep the release as a resource of its own", describe(search.releases)))
+	}
 	if len(search.wrapped) > 0 && !a.Excludes(job.Surroundings(), resource, nil) {
 		job.Add(search.wrapped[0].path, finding.New(finding.UnknownWorkload,
-			"left alone what it holds: %s; edit that by hand, or keep it as a resource of its own", search.describeWrapped()))
+			"left alone what it holds: %s; edit that by hand, or keep it as a resource of its own", describe(search.wrapped)))
 	}
 	missed := slices.DeleteFunc(slices.Clone(search.pods), func(pod possiblePod) bool {
 		return resource.Entry != nil && pod.pattern == resource.Entry.Pods[0].Path
@@ -121,6 +129,8 @@ type podSearch struct {
 	pods []possiblePod
 	// wrapped are the workloads that no entry could reach without also reaching resources of other kinds.
 	wrapped []innerWorkload
+	// releases are the Helm releases in it, as in a Flux ResourceSet.
+	releases []innerWorkload
 }
 
 // innerWorkload is a workload that stands inside another resource.
@@ -130,6 +140,10 @@ type innerWorkload struct {
 }
 
 func (s *podSearch) walk(n *yamltree.Node, path yamltree.Path) {
+	if s.auditor.Decider.HasConstraints() && isRelease(n) {
+		s.releases = append(s.releases, innerWorkload{path: path, kind: krm.HeaderOf(n).Kind})
+		return
+	}
 	if s.auditor.isWorkload(n) && !hasPodTemplate(n) {
 		s.wrapped = append(s.wrapped, innerWorkload{path: path, kind: krm.HeaderOf(n).Kind})
 		return
@@ -162,9 +176,9 @@ func (s *podSearch) walk(n *yamltree.Node, path yamltree.Path) {
 	}
 }
 
-func (s *podSearch) describeWrapped() string {
-	texts := make([]string, len(s.wrapped))
-	for i, inner := range s.wrapped {
+func describe(workloads []innerWorkload) string {
+	texts := make([]string, len(workloads))
+	for i, inner := range workloads {
 		texts[i] = "the " + inner.kind + " at " + inner.path.String()
 	}
 	return schedule.List(texts)

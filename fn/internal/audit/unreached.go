@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/audit/code"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
@@ -30,23 +31,26 @@ func HoldsFiles(header krm.Header) bool {
 func (a *Auditor) pointOutWorkloadsInFiles(job *place.Job, resource *target.Resource) {
 	for _, field := range []string{"data", "stringData"} {
 		for name, file := range resource.Input.Get(field).Entries() {
-			text := file.Text()
-			if !strings.Contains(text, "kind") || !a.HasWorkIn(text) {
-				continue
-			}
-			path := yamltree.Path{}.Child(field, name.Value)
-			if found := a.workloadsInText(text); len(found) > 0 && !a.Excludes(job.Surroundings(), resource, path) {
-				job.Add(path, finding.New(finding.Unreached,
-					"the text of %s has a %s, which was left alone; edit it by hand, or run on the file that it is made from", name.Value, found[0].kind))
-			}
+			a.pointOutWorkloadsAt(job, resource, yamltree.Path{}.Child(field, name.Value), file.Text())
 		}
+	}
+}
+
+func (a *Auditor) pointOutWorkloadsAt(job *place.Job, resource *target.Resource, path yamltree.Path, text string) {
+	if !strings.Contains(text, "kind") || !a.HasWorkIn(text) {
+		return
+	}
+	if found := a.workloadsInText(text); len(found) > 0 && !a.Excludes(job.Surroundings(), resource, path) {
+		job.Add(path, finding.New(finding.Unreached,
+			"the text of %s has a %s, which was left alone; edit it by hand, or run on the file that it is made from", path[len(path)-1].Key, found[0].kind))
 	}
 }
 
 // textWorkload is a workload in a text that need not parse.
 type textWorkload struct {
-	kind   string
-	offset int
+	// name is known only for a resource of Terraform.
+	kind, name string
+	offset     int
 }
 
 // workloadsInText goes by the kinds that each document names, as such a text is often a template.
@@ -67,6 +71,9 @@ func (a *Auditor) seemsToHavePod(kind, text string) bool {
 	if !strings.Contains(text, "apiVersion") || !strings.Contains(text, "spec") {
 		return false
 	}
+	if a.Decider.HasConstraints() && seemsToBeRelease(kind, text) {
+		return true
+	}
 	if (krm.Header{Kind: kind}).IsList() {
 		return strings.Contains(text, "containers")
 	}
@@ -76,30 +83,22 @@ func (a *Auditor) seemsToHavePod(kind, text string) bool {
 }
 
 // Unreached warns of the workloads that are no resources of the inputs: those in a document without a kind, such as
-// a bare array, and those in partials, which are templates that other templates include.
+// a bare array, those that Fleet installs, and those in partials, which are templates and code for other tools.
 func (a *Auditor) Unreached(inputs *workspace.Workspace, partials []*workspace.File) []finding.Finding {
-	files := inputs.Files
+	files := slices.Concat(inputs.Files, partials)
 	found := make([][]finding.Finding, len(files))
 	parallel.For(len(files), func(i int) {
-		if !inputs.IsPatchFile(files[i]) && !inputs.IsSpared(files[i]) {
-			found[i] = a.unreachedInData(inputs, files[i])
+		switch file := files[i]; {
+		case i >= len(inputs.Files) || code.IsCode(file.Name):
+			found[i] = a.foreignWorkloads(inputs, file)
+		case !inputs.IsPatchFile(file) && !inputs.IsSpared(file):
+			found[i] = a.unreachedInData(inputs, file)
+			if a.Decider.HasConstraints() {
+				found[i] = append(found[i], a.fleetBundles(inputs, file)...)
+			}
 		}
 	})
-	findings := slices.Concat(found...)
-
-	for _, file := range partials {
-		if !a.HasWorkIn(file.Text) {
-			continue
-		}
-		lines := yamltree.Lines{Text: file.Text}
-		for _, workload := range a.workloadsInText(file.Text) {
-			f := finding.New(finding.Unreached, "left alone, as a .tpl file is not edited; edit it by hand, or run on the template's output").In(file.Name)
-			f.Resource.Kind = workload.kind
-			f.Line = lines.At(workload.offset)
-			findings = append(findings, f)
-		}
-	}
-	return findings
+	return slices.Concat(found...)
 }
 
 func (a *Auditor) unreachedInData(inputs *workspace.Workspace, file *workspace.File) []finding.Finding {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/audit/code"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
@@ -30,7 +31,7 @@ type File struct {
 	Kustomizes []workspace.Folder
 	// Incidental marks a file that is only read for a kustomization's sake. It is no part of the output stream.
 	Incidental bool
-	// Partial marks a .tpl file in a folder, which is searched but not edited.
+	// Partial marks a template or code in a folder, which is searched but not edited.
 	Partial bool
 	// InFolder marks a file that was not named by itself.
 	InFolder bool
@@ -105,7 +106,7 @@ func (f *finder) addEntry(name, folder string, entry fs.DirEntry) {
 	base := entry.Name()
 	link := entry.Type()&fs.ModeSymlink != 0
 	wanted := isManifest(base) || krm.IsKustomizationName(base)
-	isPartial := filepath.Ext(base) == ".tpl"
+	isPartial := isSearched(name, f.given)
 	if !wanted && !isPartial && !link && !entry.IsDir() {
 		return
 	}
@@ -158,13 +159,27 @@ func (f *File) noteFolder(name, folder string) {
 	}
 }
 
-// addPartials comes last, as a .tpl file that is also named as an argument is an input like any other.
+// addPartials comes last, as such a file that is also named as an argument is an input like any other.
 func (f *finder) addPartials() {
 	for _, partial := range f.partials {
 		if f.byPath[partial.Real] == nil {
 			f.byPath[partial.Real] = partial
 			f.files = append(f.files, partial)
 		}
+	}
+}
+
+// isSearched reports whether a file in a given folder is a template or code that may place pods.
+// The libraries that a package manager has fetched are not the user's to change.
+func isSearched(name, given string) bool {
+	switch extension := filepath.Ext(name); {
+	case extension == ".tpl":
+		return true
+	case extension == ".tftpl" || extension == ".gotmpl" || code.IsCode(name):
+		folders := strings.Split(filepath.ToSlash(relativeTo(given, name)), "/")
+		return !slices.Contains(folders, "vendor") && !slices.Contains(folders, "node_modules")
+	default:
+		return false
 	}
 }
 

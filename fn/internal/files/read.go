@@ -22,7 +22,7 @@ type Reader struct {
 	// Skip names a file that folders do not yield, such as the report of an earlier run.
 	Skip   string
 	Ignore Ignore
-	// Partials asks for the .tpl files in folders too.
+	// Partials asks for the templates and code in folders too.
 	Partials bool
 	// Progress, if set, is told how many files are read.
 	Progress func(done, total int)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/audit/code"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
@@ -92,8 +93,12 @@ func (s *search) inFile(file *workspace.File, splices []yamledit.Splice) []use {
 		return nil
 	}
 	var uses []use
-	for piece := range krm.Pieces(output) {
-		uses = append(uses, s.inDocument(output, piece)...)
+	if code.IsCode(file.Name) {
+		uses = s.inCode(file.Name, output)
+	} else {
+		for piece := range krm.Pieces(output) {
+			uses = append(uses, s.inDocument(output, piece)...)
+		}
 	}
 	slices.SortStableFunc(uses, func(a, b use) int { return a.offset - b.offset })
 

@@ -77,7 +77,7 @@ func coversEffect(broad, narrow *yamltree.Node) bool {
 func (s *spot) takesEither(key *oldKey, migrations schedule.Migrations) bool {
 	affinity := s.outer("nodeaffinity")
 	if affinity == nil {
-		return slices.Contains(s.keys, "matchExpressions") && strings.Contains(s.nearby, key.newLabel)
+		return (slices.Contains(s.keys, "matchExpressions") || slices.Contains(s.keys, "match_expressions")) && strings.Contains(s.nearby, key.newLabel)
 	}
 	asked := keyIn{affinity, key.name}
 	answer, known := s.document.takesEither[asked]

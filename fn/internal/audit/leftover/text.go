@@ -78,7 +78,7 @@ func keysAbove(above, line string) []string {
 		earlier := strings.TrimSpace(above[start:])
 		indent := indentOf(above[start:])
 		above = above[:start]
-		isTemplateLine := strings.HasPrefix(earlier, "{{") || strings.HasPrefix(earlier, "{%")
+		isTemplateLine := strings.HasPrefix(earlier, "{{") || strings.HasPrefix(earlier, "{%") || strings.HasPrefix(earlier, "%{")
 		if indent >= depth || earlier == "" || strings.HasPrefix(earlier, "#") || isTemplateLine {
 			continue
 		}

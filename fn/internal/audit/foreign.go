@@ -1,0 +1,173 @@
+package audit
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/audit/code"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/target"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// foreignWorkloads names the workloads of a file that is written for another tool, and is not edited.
+func (a *Auditor) foreignWorkloads(inputs *workspace.Workspace, file *workspace.File) []finding.Finding {
+	var found []textWorkload
+	advice := "edit it by hand, and then accept this by its path"
+	switch {
+	case !code.IsCode(file.Name):
+		advice = "edit it by hand, or run on the template's output"
+		if a.HasWorkIn(file.Text) {
+			found = a.workloadsInText(file.Text)
+		}
+	case a.Decider.HasConstraints(): // Without them, a leftover says more.
+		found = a.workloadsInCode(file)
+	}
+	var findings []finding.Finding
+	lines := yamltree.Lines{Text: file.Text}
+	for _, workload := range found {
+		subject := &policy.Subject{Group: policy.Unknown, Version: policy.Unknown, Kind: workload.kind, Name: cmp.Or(workload.name, policy.Unknown)}
+		if a.excludesWhatItDeploys(a.aroundFile(inputs, file), subject) {
+			continue
+		}
+		f := finding.New(finding.Unreached, "left alone, as a %s file is not edited; %s", filepath.Ext(file.Name), advice).In(file.Name)
+		f.Resource = finding.Resource{Kind: workload.kind, Name: workload.name}
+		f.Line = lines.At(workload.offset)
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func (a *Auditor) aroundFile(inputs *workspace.Workspace, file *workspace.File) target.Surroundings {
+	return target.Surroundings{Lookups: a.Decider.Lookups(), Inputs: inputs, Resource: &workspace.Resource{File: file}}
+}
+
+// excludesWhatItDeploys reports whether the config's top level leaves out all that something may deploy.
+// Only the type, the name and the path of that something are known.
+func (a *Auditor) excludesWhatItDeploys(around target.Surroundings, holder *policy.Subject) bool {
+	const unknown = policy.Unknown
+	anyLabels := map[string]string{unknown: unknown}
+	return a.Decider.Excludes(around.AddTo(&policy.Subject{
+		Group: holder.Group, Version: holder.Version, Kind: holder.Kind, Name: holder.Name,
+		Rendered:  &policy.Type{Group: unknown, Version: unknown, Kind: unknown},
+		Namespace: unknown, Component: unknown, Chart: unknown, OS: unknown,
+		Labels: anyLabels, Annotations: anyLabels, PodLabels: anyLabels,
+		Images: []string{unknown}, Requests: []string{unknown},
+	}))
+}
+
+// terraformWorkload matches the types of resource that have a pod, or install a chart.
+var terraformWorkload = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(helm_release|kubernetes_(pod|deployment|daemon_?set|stateful_set|replication_controller|job|cron_job)(_v1)?)$`)
+})
+
+// workloadsInCode finds Terraform's own workloads, and the manifests that code holds as an object or in a string.
+func (a *Auditor) workloadsInCode(file *workspace.File) []textWorkload {
+	read := code.Read(file.Name, file.Text)
+	var found []textWorkload
+	for _, block := range read.Blocks {
+		if names := block.Names; len(names) == 3 && names[0] == "resource" && terraformWorkload().MatchString(names[1]) {
+			found = append(found, textWorkload{kind: names[1], name: names[2], offset: block.Start})
+		}
+	}
+	for _, word := range read.Words {
+		switch {
+		case word.Key == "kind" && a.seemsToHavePod(word.Text, file.Text[word.In.Start:word.In.End]):
+			found = append(found, textWorkload{kind: word.Text, offset: word.Start})
+		case strings.Contains(word.Text, "apiVersion") && strings.Contains(word.Text, "kind"):
+			start := word.Start + strings.Index(file.Text[word.Start:], word.Text)
+			for _, inString := range a.workloadsInString(word.Text) {
+				found = append(found, textWorkload{kind: inString.kind, offset: start + inString.offset})
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b textWorkload) int { return a.offset - b.offset })
+	return found
+}
+
+// workloadsInString is workloadsInText for a text that may be indented as a whole.
+func (a *Auditor) workloadsInString(text string) []textWorkload {
+	body := strings.TrimLeft(text, "\r\n")
+	indent := body[:len(body)-len(strings.TrimLeft(body, " \t"))]
+	found := a.workloadsInText(strings.ReplaceAll("\n"+text, "\n"+indent, "\n"))
+	from := 0
+	for i := range found {
+		from += max(0, strings.Index(text[from:], "kind: "+found[i].kind))
+		found[i].offset = from
+		from = min(from+1, len(text))
+	}
+	return found
+}
+
+// releaseKinds are those that install a chart if they name one, by their API group.
+var releaseKinds = map[string]string{"HelmRelease": "helm.toolkit.fluxcd.io", "HelmChart": "helm.cattle.io", "Application": "argoproj.io"}
+
+// seemsToBeRelease is false for a reference to a release, and for a patch of its values.
+func seemsToBeRelease(kind, text string) bool {
+	group, isRelease := releaseKinds[kind]
+	return isRelease && strings.Contains(text, group) && strings.Contains(text, "chart")
+}
+
+// isRelease is seemsToBeRelease for parsed data.
+func isRelease(n *yamltree.Node) bool {
+	header := krm.HeaderOf(n)
+	group, _ := header.GroupVersion()
+	spec := n.Get("spec")
+	hasChart := func(source *yamltree.Node) bool { return source.Get("chart") != nil || source.Get("chartRef") != nil }
+	return group != "" && releaseKinds[header.Kind] == group &&
+		(hasChart(spec) || hasChart(spec.Get("source")) || slices.ContainsFunc(spec.Get("sources").Items(), hasChart))
+}
+
+// fleetBundles names the charts that Rancher's Fleet installs, by a fleet.yaml or by a resource that is made from one.
+func (a *Auditor) fleetBundles(inputs *workspace.Workspace, file *workspace.File) []finding.Finding {
+	base := filepath.Base(file.Name)
+	isNamed := base == "fleet.yaml" || base == "fleet.yml"
+	bundles, _ := file.Parse(func(header krm.Header, _ bool, text string) bool {
+		if header.Kind != "" {
+			return strings.HasPrefix(header.APIVersion, "fleet.cattle.io/")
+		}
+		return isNamed || krm.HasLine(text, "defaultNamespace:") || krm.HasLine(text, "targetCustomizations:")
+	})
+	var findings []finding.Finding
+	for _, bundle := range bundles {
+		helm := chartOptionsOf(bundle)
+		if helm == nil {
+			continue
+		}
+		resource := &target.Resource{Header: bundle.Header, Input: bundle.Root, Template: bundle.Template}
+		around := target.Surroundings{Lookups: a.Decider.Lookups(), Inputs: inputs, Resource: bundle}
+		if resource.OptOut() == "" && !a.excludesWhatItDeploys(around, resource.Subject()) {
+			f := finding.New(finding.Unreached,
+				"left alone, as a Fleet bundle is not edited; set its chart's values by hand, and then accept this by its path").In(bundle.FileName())
+			f.Resource = bundle.ID()
+			if !bundle.FromHost {
+				f.Line = bundle.Line(helm)
+			}
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// chartOptionsOf returns a bundle's first options for Helm that name a chart or give it values, or nil.
+// A bundle of plain manifests may have others, such as the name of its release.
+func chartOptionsOf(bundle *workspace.Resource) *yamltree.Node {
+	options := bundle.Root
+	if bundle.Header.Kind != "" {
+		options = options.Get("spec")
+	}
+	for _, holder := range slices.Concat([]*yamltree.Node{options}, options.Get("targetCustomizations").Items(), options.Get("targets").Items()) {
+		helm := holder.Get("helm")
+		if slices.ContainsFunc([]string{"chart", "repo", "values", "valuesFiles", "valuesFrom"}, func(key string) bool { return !helm.Get(key).IsEmpty() }) {
+			return helm
+		}
+	}
+	return nil
+}
