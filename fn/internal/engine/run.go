@@ -51,7 +51,8 @@ func Run(request Request) Result {
 // edit starts with the findings about the config.
 func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, findings []finding.Finding) Result {
 	result := Result{Check: loaded.Check}
-	tree := kustomize.Load(inputs)
+	placer := place.New(loaded)
+	tree := kustomize.Load(inputs, placer.Decider.SelectsByPath())
 	inputs = tree.Inputs
 	for _, found := range tree.Found {
 		result.Found = append(result.Found, found.Input)
@@ -63,7 +64,6 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 	}
 	result.Cluster = cluster
 
-	placer := place.New(loaded)
 	placer.Details = request.Details
 	placer.Explain = request.Explain
 	releases := helm.NewSource(placer, place.Setting{Inputs: inputs, Cluster: cluster}, request.Values)
@@ -90,6 +90,7 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 		result.Findings = append(result.Findings, audit.New(placer).Unreached(inputs, partials)...)
 		result.Findings = append(result.Findings, leftover.Find(slices.Concat(inputs.Files, partials), &result.Result, &loaded.Policy)...)
 		result.Findings = append(result.Findings, placer.Decider.Unused(result.Workloads)...)
+		result.Findings = append(result.Findings, solver.CheckOutside(result.Outputs)...)
 	}
 	if loaded.Check && finding.ExitCode(result.Findings, false) == finding.ExitDone {
 		result.Findings = append(result.Findings, pendingFiles(inputs.Files, result.Outputs)...)

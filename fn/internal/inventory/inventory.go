@@ -92,7 +92,7 @@ func readFiles(inputs []workspace.Input) ([]nodes.File, []finding.Finding) {
 
 // readFolder reads as the inputs are read, since a folder may hold templates, patches and much else.
 func readFolder(inputs []workspace.Input) ([]nodes.File, []finding.Finding) {
-	opened := kustomize.Load(workspace.Open(inputs)).Inputs
+	opened := kustomize.Load(workspace.Open(inputs), false).Inputs
 	for _, file := range opened.Files {
 		if file.Stream == nil {
 			// The file cannot be decoded, and reading it by itself says why.

@@ -77,7 +77,7 @@ func TestFilesAmongOthers(t *testing.T) {
 				assert.Equal(t, "case.yaml", findings[0].File, test.name)
 			}
 		}
-		opened := kustomize.Load(workspace.Open(inputs)).Inputs
+		opened := kustomize.Load(workspace.Open(inputs), false).Inputs
 		check(Load(&config.Config{NodesFromInput: true}, nil, opened))
 		check(Load(&config.Config{}, []Argument{{Name: "folder", IsFolder: true, Files: inputs}}, workspace.Open(nil)))
 	}

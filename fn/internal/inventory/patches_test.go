@@ -54,7 +54,7 @@ func TestAPatchOfAPoolIsNotVerified(t *testing.T) {
 			kustomization := write("kustomization.yaml", "resources: [pool.yaml]\n"+test.kustomization)
 			kustomization.Kustomizes = []workspace.Folder{{Name: ".", Path: folder}}
 			files := workspace.Open([]workspace.Input{kustomization, write("other.yaml", test.other), write("pool.yaml", poolWithTeam("a"))})
-			files = kustomize.Load(files).Inputs
+			files = kustomize.Load(files, false).Inputs
 
 			_, findings := Load(&config.Config{NodesFromInput: true}, nil, files)
 			if test.file == "" {

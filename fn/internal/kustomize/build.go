@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"sigs.k8s.io/kustomize/kyaml/filesys"
-
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
@@ -65,6 +63,8 @@ type builtPod struct {
 	steps  []step
 	// isDeployed is false in a base that is only built for its overlays' sake.
 	isDeployed bool
+	// isLeft is set if it needs a patch, and its deployer cannot have one. Its choices then leave it out.
+	isLeft bool
 	// last is its stage at the end of the build's kustomization.
 	last *stage
 }
@@ -75,6 +75,22 @@ func (p *builtPod) wanted() *yamltree.Node { return cmp.Or(p.outcome.Root, p.res
 // isChecked is false in a base whose overlays get other rules, as it cannot serve both them and itself.
 func (p *builtPod) isChecked() bool {
 	return p.isDeployed || p.last != nil && p.choices.AgreeWith(p.last.choices)
+}
+
+func (p *builtPod) setting() place.Setting {
+	setting := p.build.setting
+	setting.Through = p.build.kustomization.paths()
+	for _, step := range p.steps {
+		if step.end != nil {
+			setting.Through = append(setting.Through, step.end.paths()...)
+		} else {
+			setting.Through = append(setting.Through, step.patch.file.Name)
+		}
+	}
+	if p.isLeft {
+		setting.Choices = p.choices
+	}
+	return setting
 }
 
 func (p *builtPod) isAsWanted() bool { return patch.Same(p.resource.Root, p.wanted()) }
@@ -110,16 +126,12 @@ func newBuild(k *kustomization) *build {
 // isPartial reports whether the build has to do without some part.
 func (b *build) isPartial() bool { return len(b.obstacles) > 0 }
 
-func (r *run) viewOf(b *build, changes *edits) *view {
-	return &view{FileSystem: filesys.MakeFsOnDisk(), tree: r.Tree, build: b, edits: changes}
-}
-
 // buildBefore builds the tree as it came, and finds its pods.
 func (r *run) buildBefore(b *build) error {
 	if b.err != nil {
 		return b.err
 	}
-	b.needed = b.neededKinds(nodes.Kinds(false))
+	b.needed = b.neededKinds(slices.Concat(nodes.Kinds(false), r.Decider.KindsToSee()))
 	marks, err := b.marked()
 	if err != nil {
 		return err
@@ -178,19 +190,22 @@ func (r *run) readBuilt(b *build, built []*yamltree.Node, byKustomization bool) 
 	for i, resource := range resources {
 		pod := &builtPod{build: b, resource: resource, source: b.sourceOf(marks[i])}
 		if pod.source == nil && (!r.Concerns(resource.Header, resource.Template.Source) || !r.holdsPod(resource, b.setting)) {
-			b.others = append(b.others, resource.Root)
+			if !isDeployer(resource.Header) { // Its patches may change, and its own build checks those.
+				b.others = append(b.others, resource.Root)
+			}
 			for mark := range marks[i] {
 				b.othersMarks[mark] = true
 			}
 			continue
 		}
-		pod.choices = r.Choose(resource, b.setting)
-		if pod.source == nil {
-			pod.outcome = new(r.placeBuilt(resource, b.setting, nil))
-		} else {
+		if pod.source != nil {
 			trace := tracer{source: pod.source, marks: marks[i], byKustomization: byKustomization}
 			trace.through(b.kustomization)
 			pod.steps = trace.steps
+		}
+		pod.choices = r.Choose(resource, pod.setting())
+		if pod.source == nil {
+			pod.outcome = new(r.placeBuilt(resource, pod.setting(), nil))
 		}
 		b.pods = append(b.pods, pod)
 	}

@@ -44,11 +44,7 @@ func (r *run) checkBuild(b *build, changes *edits) []difference {
 			return []difference{{build: b, err: err}}
 		}
 	}
-	byID := map[finding.Resource]*yamltree.Node{}
-	for _, resource := range built {
-		byID[idOf(resource)] = resource
-	}
-
+	byID := indexByID(built)
 	var differences []difference
 	compare := func(pod *builtPod, want *yamltree.Node) {
 		id := idOf(want)
@@ -65,6 +61,14 @@ func (r *run) checkBuild(b *build, changes *edits) []difference {
 		compare(nil, other)
 	}
 	return differences
+}
+
+func indexByID(built []*yamltree.Node) map[finding.Resource]*yamltree.Node {
+	byID := map[finding.Resource]*yamltree.Node{}
+	for _, resource := range built {
+		byID[idOf(resource)] = resource
+	}
+	return byID
 }
 
 // idOf identifies a resource as kustomize does. That refuses one without a name, so generateName plays no part.
@@ -85,8 +89,7 @@ const maxTries = 3
 func (r *run) addCorrections(differences []difference) bool {
 	var correctable []difference
 	for _, d := range differences {
-		isWritable := d.build.kustomization.document.file.writable && d.blockedBy() == nil
-		if d.pod != nil && d.got != nil && isWritable && r.tries[d.pod] < maxTries {
+		if d.pod != nil && d.got != nil && d.build.kustomization.takesPatches() && r.tries[d.pod] < maxTries {
 			correctable = append(correctable, d)
 		}
 	}
@@ -106,29 +109,36 @@ func (d *difference) mayInherit(other difference) bool {
 	return isSamePod && other.build != d.build && slices.Contains(d.build.parts, other.build.kustomization)
 }
 
-// blockedBy is the file outside the given paths that keeps the pod from being right, or nil.
-func (d *difference) blockedBy() *file {
-	if d.pod == nil || d.pod.last == nil {
-		return nil
-	}
-	return d.pod.last.blockedBy
-}
-
 // finding says what differs, and the way out.
 func (d *difference) finding() finding.Finding {
+	f := d.describe()
+	f.Resource = d.resource
+	if len(d.changes) > 0 {
+		f.Field = d.changes[0].Path.String()
+	}
+	return f
+}
+
+func (d *difference) describe() finding.Finding {
 	const byHand = "or exclude the workload, or run set-scheduling as a transformer of the build"
-	name := d.build.kustomization.label()
+	k := d.build.kustomization
+	name := k.label()
+	wayOut := "change the replacement that sets it, or list the patch that sets it under patches, " + byHand
+	ofBreak := "make it independent of the fields that change, " + byHand
+	switch {
+	case k.document.file.IsOutside:
+		wayOut = "it lies outside the given paths, so add " + k.pathToAdd() + " to them, or leave it out with --ignore"
+		ofBreak = wayOut
+	case !k.takesPatches():
+		wayOut = "it cannot get a patch of its own, so give it a kustomization that can, " + byHand
+	}
 	if d.err != nil {
 		return finding.New(finding.OverlayDiffers,
-			"%s would no longer build: %s; make it independent of the fields that change, %s", name, d.build.quote(d.err.Error()), byHand)
+			"%s would no longer build: %s; %s", name, d.build.quote(d.err.Error()), ofBreak)
 	}
 	if d.got == nil {
 		return finding.New(finding.OverlayDiffers,
 			"%s would no longer build to this resource; make its name independent of the fields that change, %s", name, byHand)
-	}
-	wayOut := "change the replacement that sets it, or move the transformer's patch to patches, " + byHand
-	if outside := d.blockedBy(); outside != nil {
-		wayOut = outside.Name + " would have to change, and lies outside the given paths; add it to them, " + byHand
 	}
 	change := d.changes[0]
 	got := d.got.At(change.Path)

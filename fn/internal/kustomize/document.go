@@ -44,8 +44,8 @@ func (d *document) documentsIn(path yamltree.Path) []*document {
 	text := d.root.At(path).Text()
 	inner := &nested{at: path, text: text}
 	at := d.at
-	if at == nil {
-		at = path
+	if at == nil || d.root == d.resource.Root.At(at) {
+		at = slices.Concat(at, path)
 	}
 	for _, piece := range krm.Split(text) {
 		parsed, fault := mask.Parse(piece.In(text))

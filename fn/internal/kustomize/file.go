@@ -10,8 +10,8 @@ import (
 // file is an input, or a file outside the given paths that a kustomization names.
 type file struct {
 	*workspace.File
-	// writable is false outside the given paths.
-	writable bool
+	// isGiven is false outside the given paths. writable is false there too, and for a file that says DO NOT EDIT.
+	isGiven, writable bool
 	// documents are all that it holds. They are read only from a kustomization, a patch or a transformer.
 	documents []*document
 	// sources are the resources in it that hold a pod. They are looked for only if a kustomization lists it.
@@ -71,10 +71,12 @@ func (t *Tree) open(ref reference) *file {
 	if err != nil {
 		return nil // The kustomization then does not build, which is reported.
 	}
-	input := workspace.Input{Name: ref.name, Path: ref.path, Data: data}
-	opened := &file{File: workspace.OpenFile(input), writable: t.isGiven != nil && t.isGiven(ref.path)}
+	opened := &file{File: workspace.OpenFile(workspace.Input{Name: ref.name, Path: ref.path, Data: data, IsInFolder: true})}
+	isGiven := t.inputs.Repository.IsGiven
+	opened.isGiven = isGiven != nil && isGiven(ref.path)
+	opened.writable = opened.isGiven && !opened.IsGenerated()
 	t.add(opened)
-	if opened.writable {
+	if opened.isGiven {
 		t.Found = append(t.Found, opened.File)
 	}
 	return opened

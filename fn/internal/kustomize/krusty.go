@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -47,7 +48,9 @@ func runKustomize(v *view) (resources []*yamltree.Node, err error) {
 	if err != nil {
 		return nil, errors.New(v.build.kustomization.causeOf(err))
 	}
-	return dataOf(built.Resources())
+	resources, err = dataOf(built.Resources())
+	v.build.kustomization.deployer.inNamespace(resources)
+	return resources, err
 }
 
 func dataOf(built []*resource.Resource) ([]*yamltree.Node, error) {
@@ -101,4 +104,8 @@ func quietly(work func()) error {
 	work()
 	os.Stderr = stderr
 	return nowhere.Close()
+}
+
+func cannotRun(err error) finding.Finding {
+	return finding.New(finding.InvalidInput, "kustomize cannot be run: %v", err)
 }

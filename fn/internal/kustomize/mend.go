@@ -32,7 +32,7 @@ func (m mender) resourceAt(s *stage) *yamltree.Node {
 		return s.edited
 	}
 	before := m.resourceAt(s.parent)
-	s.blockedBy = s.parent.blockedBy
+	s.lags = s.parent.lags
 	if s.end != nil {
 		s.finishKustomization(before)
 		return s.edited
@@ -50,9 +50,7 @@ func (m mender) resourceAt(s *stage) *yamltree.Node {
 			s.edited = patched
 		}
 	}
-	if !s.patch.file.writable && s.blockedBy == nil && !patch.Same(s.edited, s.want) {
-		s.blockedBy = s.patch.file
-	}
+	s.lags = s.lags || !s.patch.file.writable && !patch.Same(s.edited, s.want)
 	return s.edited
 }
 
@@ -66,16 +64,18 @@ func (m mender) editSource(first *stage) {
 		first.edited = first.want
 	default:
 		first.edited = first.old
-		first.blockedBy = s.file
+		first.lags = true
 	}
 }
 
 // finishKustomization leaves to the kustomization's own patch what its other patches have not done.
 func (s *stage) finishKustomization(before *yamltree.Node) {
-	if !s.end.document.file.writable || s.blockedBy != nil {
+	if !s.end.takesPatches() {
 		s.edited = before
+		s.lags = s.lags || !patch.Same(before, s.want)
 		return
 	}
+	s.lags = false
 	s.missing = patch.Diff(before, s.want)
 	s.edited = s.want
 }
@@ -143,7 +143,7 @@ func (m mender) stepsOf(d *patchDocument) []patch.Step {
 			After:     s.want,
 			Renames:   m.renames,
 			// What a rule adds for one overlay goes into the overlay's own patch, and not into one about other fields.
-			MayExtend: !s.awaitsOwnPatch && s.parent.blockedBy == nil,
+			MayExtend: !s.awaitsOwnPatch && !s.parent.lags,
 		})
 	}
 	return steps

@@ -27,10 +27,13 @@ type obstacle struct {
 }
 
 func remoteResource(entry string) obstacle {
-	// Only a whole word counts, as crdb-operator has pods.
-	words := strings.FieldsFunc(strings.ToLower(entry), func(r rune) bool { return !unicode.IsLetter(r) })
-	onlyDefinitions := slices.Contains(words, "crd") || slices.Contains(words, "crds")
-	return obstacle{entry: entry, why: entry + " is remote", bringsResources: true, hasPods: !onlyDefinitions}
+	return obstacle{entry: entry, why: entry + " is remote", bringsResources: true, hasPods: !namesCRDs(entry)}
+}
+
+// namesCRDs goes by whole words, as crdb-operator has pods.
+func namesCRDs(path string) bool {
+	words := strings.FieldsFunc(strings.ToLower(path), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.Contains(words, "crd") || slices.Contains(words, "crds")
 }
 
 func missing(entry string) obstacle {

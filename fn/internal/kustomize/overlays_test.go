@@ -135,15 +135,14 @@ func TestFindingsGoByTheBuilds(t *testing.T) {
 func TestABuildThatWouldBeWrongStopsTheRun(t *testing.T) {
 	const copyName = "replacements:\n- source: {kind: Deployment, fieldPath: %s}\n  targets:\n  - select: {kind: Deployment}\n    fieldPaths: [%s]\n    options: {create: true}\n"
 	replacement := func(from, to string) string { return overBase + fmt.Sprintf(copyName, from, to) }
-	for name, c := range map[string]struct{ kustomization, path, says string }{
-		"it differs": {replacement("metadata.name", "spec.template.spec.nodeSelector.pool"), ".",
+	for name, c := range map[string]struct{ kustomization, says string }{
+		"it differs": {replacement("metadata.name", "spec.template.spec.nodeSelector.pool"),
 			"Deployment/web: prod would build it with web in spec.template.spec.nodeSelector.pool, not general; change the replacement"},
-		"it breaks":            {replacement("spec.template.spec.nodeSelector.nodename", "metadata.labels.node"), ".", "prod would no longer build: "},
-		"its base is not ours": {overBase, "prod", "base/web.yaml would have to change, and lies outside the given paths"},
+		"it breaks": {replacement("spec.template.spec.nodeSelector.nodename", "metadata.labels.node"), "prod would no longer build: "},
 	} {
 		t.Run(name, func(t *testing.T) {
 			overlay(tree{"prod/kustomization.yaml": c.kustomization}).save(t)
-			result := write(t, pool, c.path)
+			result := write(t, pool, ".")
 			assert.Equal(t, 1, result.ExitCode)
 			assert.Regexp(t, `error: prod/kustomization.yaml:1: .*\[overlay-differs\]`, result.messages())
 			assert.Contains(t, result.messages(), c.says)

@@ -79,12 +79,20 @@ func (e *edits) dropEmptyOwnPatches(k *kustomization) {
 }
 
 // giveOwnPatch puts changes to a pod into the own patch of the kustomization that ends at a stage. That patch comes
-// after all others but those of transformers, as kustomize has no place for an inline patch after them.
+// as late as it can: kustomize has no place for an inline patch after those of transformers.
 func (r *run) giveOwnPatch(all *edits, end *stage, changes []patch.Change) {
 	k := end.end
 	last := end.parent
 	for last.isIn(k, transformersField) {
 		last = last.parent
+	}
+	// A deployer's patches join those of its folder, so they also run before that folder's patchesJson6902.
+	for at := last; k.deployer != nil && k.deployer.base != nil; at = at.parent {
+		if at.isIn(k.deployer.base, patch.JSONPatchesField) || at.isIn(k.deployer.base, transformersField) {
+			last = at.parent
+		} else if at.end != k.deployer.base {
+			break
+		}
 	}
 	field := patch.PatchesField
 	if last.isIn(k, patch.JSONPatchesField) {
@@ -133,7 +141,9 @@ func (r *run) targetAt(end *stage, field string) *yamltree.Node {
 	var renamers []*kustomization
 	for at := end; at != nil; at = at.parent {
 		// "patches" are applied before the kustomization's own prefix and namespace.
-		if at.end != nil && (at != end || field != patch.PatchesField) {
+		// Flux and Argo CD add theirs to those of their folder's kustomization.
+		isLater := at == end && field == patch.PatchesField || end.end.deployer != nil && at.end == end.end.deployer.base
+		if at.end != nil && !isLater {
 			renamers = append(renamers, at.end)
 		}
 	}

@@ -89,7 +89,7 @@ func (d dice) jsonPatch(w workload) string {
 	return "[" + strings.Join(operations, ", ") + "]"
 }
 
-// patches draws the fields of a kustomization that apply up to three patches.
+// patches draws the fields of a kustomization that apply up to three patches. Without a folder, they are all inline.
 func (d dice) patches(folder string) string {
 	lists := map[string][]string{}
 	for i := range d.IntN(4) {
@@ -103,7 +103,11 @@ func (d dice) patches(folder string) string {
 				d.files[folder+"/"+file] = text
 			}
 		}
-		switch d.IntN(8) {
+		form := d.IntN(8)
+		if folder == "" {
+			form = 1 + form%3
+		}
+		switch form {
 		case 0:
 			add("patches", "{path: "+file+"}", merge)
 		case 1:
@@ -134,8 +138,8 @@ func (d dice) patches(folder string) string {
 	return fields
 }
 
-// drawTree fills the files with a base, a layer over it, a component and overlays. It returns the overlays.
-func (d dice) drawTree() []string {
+// drawBases fills the files with a base, a layer over it and a component.
+func (d dice) drawBases() {
 	var documents []string
 	for _, w := range workloads {
 		own := d.some("nodeSelector: "+d.pick("{nodename: edge1}", "{disk: ssd}", "{nodename: edge1, disk: ssd}"),
@@ -146,7 +150,11 @@ func (d dice) drawTree() []string {
 	d.files["base/kustomization.yaml"] = "resources:\n- app.yaml\n"
 	d.files["layer/kustomization.yaml"] = d.block("{" + d.patches("layer") + "resources: [../base]}")
 	d.files["part/kustomization.yaml"] = d.block("{" + d.patches("part") + "apiVersion: kustomize.config.k8s.io/v1alpha1, kind: Component, resources: []}")
+}
 
+// drawOverlays fills the files with bases and overlays, and returns the overlays.
+func (d dice) drawOverlays() []string {
+	d.drawBases()
 	overlays := []string{"prod", "dev", "test"}[:1+d.IntN(3)]
 	for i, name := range overlays {
 		// The first overlay uses all parts, so that none is left as a root.
@@ -158,6 +166,28 @@ func (d dice) drawTree() []string {
 		d.files[name+"/kustomization.yaml"] = d.block("{" + d.patches(name) + parts + d.some("namespace: "+name, "namePrefix: "+name+"-", labels) + "}")
 	}
 	return overlays
+}
+
+// drawDeployers is like drawOverlays, with Flux and Argo CD resources in place of the overlays.
+func (d dice) drawDeployers() []string {
+	d.drawBases()
+	d.files[".git/config"] = gitConfig
+	var deployers []string
+	for i, name := range []string{"prod", "dev", "test"}[:1+d.IntN(3)] {
+		path, fields := "layer", "components: [../part], "
+		if i > 0 {
+			path, fields = d.pick("base", "layer"), d.pick("", fields)
+		}
+		fields += d.patches("")
+		file := "clusters/" + name + ".yaml"
+		if d.IntN(2) == 0 {
+			d.files[file] = d.block(flux(name, path, fields+d.some("targetNamespace: "+name, "namePrefix: "+name+"-")))
+		} else {
+			d.files[file] = d.block(argo(name, path, "kustomize: {"+fields+d.some("namespace: "+name, "namePrefix: "+name+"-")+"}"))
+		}
+		deployers = append(deployers, file)
+	}
+	return deployers
 }
 
 // drawConfig also reports whether the config has selectors.
@@ -173,7 +203,7 @@ func (d dice) drawConfig() (string, bool) {
 }
 
 // forTrees runs a property on seeded trees that build, and that the function takes. It gets the builds of the overlays.
-func forTrees(t *testing.T, count int, property func(t *testing.T, d dice, built builds)) {
+func forTrees(t *testing.T, count int, draw func(dice) []string, property func(t *testing.T, d dice, built builds)) {
 	// A third of the time would go into collecting kustomize's garbage. The command raises this limit too.
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	for seed := range count {
@@ -181,7 +211,7 @@ func forTrees(t *testing.T, count int, property func(t *testing.T, d dice, built
 			random := rand.New(rand.NewPCG(uint64(seed), 11))
 			for {
 				d := dice{random, t, tree{}}
-				overlays := d.drawTree()
+				overlays := draw(d)
 				d.files.save(t)
 				if built, err := buildAll(overlays...); err == nil {
 					property(t, d, built)
@@ -193,7 +223,7 @@ func forTrees(t *testing.T, count int, property func(t *testing.T, d dice, built
 }
 
 func TestEachKustomizationBuildsToWhatTheFunctionMakesOfIt(t *testing.T) {
-	forTrees(t, 80, func(t *testing.T, d dice, built builds) {
+	forTrees(t, 80, dice.drawOverlays, func(t *testing.T, d dice, built builds) {
 		spec, selects := d.drawConfig()
 		if !selects {
 			bases, err := buildAll("base", "layer")
@@ -205,9 +235,25 @@ func TestEachKustomizationBuildsToWhatTheFunctionMakesOfIt(t *testing.T) {
 	})
 }
 
+func TestEachDeployerDeploysWhatTheFunctionMakesOfIt(t *testing.T) {
+	forTrees(t, 25, dice.drawDeployers, func(t *testing.T, d dice, built builds) {
+		spec, selects := d.drawConfig()
+		t.Log(spec)
+		// No patch of a deployer runs after these, so one that needs other rules than its folder may be refused.
+		layer := d.files["layer/kustomization.yaml"]
+		if selects && (strings.Contains(layer, "patchesJson6902") || strings.Contains(layer, "transformers")) {
+			if result := write(t, spec+", check: true", "."); strings.Contains(result.codes(), "overlay-differs") {
+				require.Contains(t, result.messages(), "list the patch that sets it under patches")
+				return
+			}
+		}
+		built.requirePromise(t, spec)
+	})
+}
+
 func TestATrackedTreeTakesAnotherConfigAndIsTakenBack(t *testing.T) {
 	const takeBack = "track: true, migrate: {presets: [control-plane]}"
-	forTrees(t, 30, func(t *testing.T, d dice, built builds) {
+	forTrees(t, 30, dice.drawOverlays, func(t *testing.T, d dice, built builds) {
 		migrated := built.piped(t, takeBack)
 		for range 2 {
 			spec, _ := d.drawConfig()

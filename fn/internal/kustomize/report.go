@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -25,10 +26,11 @@ func (o *outcomes) of(d *document) *workspace.Outcome {
 
 // report returns the outcomes of the tree's documents, and the findings that have no resource to stand on.
 func (r *run) report(changes *edits, differences []difference) ([]workspace.Outcome, []finding.Finding) {
+	differences = r.leaveOut(differences)
 	all := &outcomes{byResource: map[*workspace.Resource]*workspace.Outcome{}}
 	for _, s := range r.sources {
 		switch {
-		case !s.file.writable:
+		case !s.file.isGiven:
 		case isUndeployed(s):
 			*all.of(s.document) = s.outcome
 		default:
@@ -37,25 +39,78 @@ func (r *run) report(changes *edits, differences []difference) ([]workspace.Outc
 		}
 	}
 	for _, pod := range r.pods() {
-		if pod.isDeployed && !pod.hasWritableSource() {
+		if pod.isDeployed && !pod.hasGivenSource() {
 			reportPods(all.of(pod.build.kustomization.document), []*builtPod{pod})
 		}
 	}
 	r.reportEdits(all, changes)
 	for _, d := range withoutRepeats(differences) {
-		f := d.finding()
-		f.Resource = d.resource
-		if len(d.changes) > 0 {
-			f.Field = d.changes[0].Path.String()
-		}
 		outcome := all.of(d.build.kustomization.document)
-		outcome.Findings = append(outcome.Findings, workspace.At[finding.Finding]{Value: f})
+		outcome.Findings = append(outcome.Findings, workspace.At[finding.Finding]{Value: d.finding()})
 	}
-	var list []workspace.Outcome
+	r.reportNested(all)
+	return r.withDeployers(all), r.notVerified(changes)
+}
+
+// withDeployers lists the outcomes. Those of Flux and Argo CD resources come last, and after what the run makes of
+// the rest of each, as an Application may also have a chart among its sources.
+func (r *run) withDeployers(all *outcomes) []workspace.Outcome {
+	isDeployer := map[*workspace.Resource]bool{}
+	for _, k := range r.deployers {
+		isDeployer[k.document.resource] = true
+	}
+	var list, last []workspace.Outcome
 	for _, outcome := range all.all {
-		list = append(list, *outcome)
+		if isDeployer[outcome.Resource] {
+			last = append(last, *outcome)
+		} else {
+			list = append(list, *outcome)
+		}
 	}
-	return list, r.notVerified(changes)
+	view := r.ahead.With(list...)
+	for _, outcome := range last {
+		if !view.HasOutcome(outcome.Resource) {
+			list = append(list, r.Edit(outcome.Resource))
+		}
+	}
+	return append(list, last...)
+}
+
+// leaveOut takes from the differences the pods that have stayed as they were for want of a patch, and warns of
+// those and of the pods that were left out for it.
+func (r *run) leaveOut(differences []difference) []difference {
+	differences = slices.DeleteFunc(differences, func(d difference) bool {
+		if d.pod == nil || d.build.kustomization.takesPatches() || !patch.Same(d.got, d.pod.resource.Root) {
+			return false
+		}
+		d.pod.isLeft = true
+		return true
+	})
+	for _, pod := range r.pods() {
+		if pod.isLeft && pod.isDeployed {
+			why := "it needs a patch, and " + pod.build.kustomization.label() + " cannot get one of its own"
+			pod.outcome = new(pod.resource.Left(*pod.outcome, why, "give it a folder with a kustomization"))
+		}
+	}
+	return differences
+}
+
+// reportNested warns of the Flux and Argo CD resources that a root deploys from outside the given paths.
+func (r *run) reportNested(all *outcomes) {
+	for _, root := range r.roots {
+		var names []string
+		for _, k := range root.parts {
+			for _, f := range k.resources {
+				if !f.isGiven && slices.ContainsFunc(f.OfKind(deployerKinds...), func(r *workspace.Resource) bool { return isDeployer(r.Header) }) {
+					names = append(names, f.Name)
+				}
+			}
+		}
+		if d := root.kustomization.document; len(names) > 0 && r.Decider.HasConstraints() {
+			all.of(d).Report(d.resource.ID(), d.at, finding.New(finding.Unreached,
+				"the pods that it deploys through %s got no constraints, as that lies outside the given paths; add it to them", schedule.List(names)))
+		}
+	}
 }
 
 // withoutRepeats drops a difference that an overlay only has from a base which is reported itself.
@@ -70,7 +125,7 @@ func withoutRepeats(differences []difference) []difference {
 // reportPods adds what was found for one workload in each of its builds. The outcome is that of the workload's
 // own document if that is among the inputs. Else it is a kustomization's, where the workload's paths lead nowhere.
 func reportPods(outcome *workspace.Outcome, pods []*builtPod) {
-	inSource := pods[0].hasWritableSource()
+	inSource := pods[0].hasGivenSource()
 	pathOf := func(path yamltree.Path) yamltree.Path {
 		if inSource {
 			return path
@@ -137,7 +192,7 @@ func mergeFindings(pods []*builtPod) []workspace.At[finding.Finding] {
 	return merged
 }
 
-func (p *builtPod) hasWritableSource() bool { return p.source != nil && p.source.file.writable }
+func (p *builtPod) hasGivenSource() bool { return p.source != nil && p.source.file.isGiven }
 
 func (p *builtPod) willChange() bool {
 	return !p.isAsWanted() || len(p.outcome.Others) > 0
@@ -167,6 +222,28 @@ func (r *run) reportEdits(all *outcomes, changes *edits) {
 				all.of(d).Root = root
 			}
 		}
+	}
+	isDone := map[*document]bool{}
+	for _, k := range r.deployers {
+		if d := k.document; d.file.writable && !isDone[d] {
+			isDone[d] = true
+			r.reportDeployer(all, d, changes)
+		}
+	}
+}
+
+// reportDeployer changes only the mapping with the patches, which goes with the last of them.
+func (r *run) reportDeployer(all *outcomes, d *document, changes *edits) {
+	r.reportPatches(all, d, changes)
+	root, err := changes.wanted(d)
+	switch {
+	case err != nil:
+		all.of(d).Report(d.resource.ID(), d.at, workspace.Unreadable(err))
+	case root == d.root:
+	case root.IsEmpty():
+		all.of(d).Others = append(all.of(d).Others, workspace.Edit{Resource: d.resource, Path: d.at})
+	default:
+		all.of(d).Others = append(all.of(d).Others, workspace.Edit{Resource: d.resource, Path: d.at, Value: root})
 	}
 }
 

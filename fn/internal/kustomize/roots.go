@@ -10,7 +10,7 @@ import (
 // The nearest base that has it then counts as deployed.
 func (r *run) buildRoots() {
 	for _, k := range r.kustomizations {
-		if len(k.users) == 0 && k.document.file.writable {
+		if k.isRoot() {
 			r.roots = append(r.roots, newBuild(k))
 		}
 	}
@@ -31,7 +31,7 @@ func (r *run) buildRoots() {
 func markDeployed(builds []*build) {
 	var deployed []*builtPod
 	for _, b := range builds {
-		isRoot := len(b.kustomization.users) == 0
+		isRoot := b.kustomization.isRoot()
 		for _, pod := range b.pods {
 			if isRoot || pod.source != nil && isUndeployed(pod.source) {
 				deployed = append(deployed, pod)
@@ -83,7 +83,7 @@ func (r *run) newBuilds(kustomizations []*kustomization) []*build {
 	}
 	var builds []*build
 	for _, k := range kustomizations {
-		if !seen[k] && k.document.file.writable {
+		if !seen[k] && k.document.file.isGiven {
 			builds = append(builds, newBuild(k))
 		}
 		seen[k] = true

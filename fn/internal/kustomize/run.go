@@ -32,9 +32,13 @@ type run struct {
 	buildsDone, buildsTotal int
 }
 
+func (s *Solver) newRun(tree *Tree) *run {
+	return &run{Tree: tree, Solver: s, ahead: s.Setting.Inputs, corrections: map[*builtPod][]patch.Change{}, tries: map[*builtPod]int{}}
+}
+
 func (r *run) editTree(listed []*file) ([]workspace.Outcome, []finding.Finding) {
 	for _, k := range r.kustomizations {
-		if k.document.resource != nil {
+		if k.document.resource != nil && k.deployer == nil {
 			k.document.root = r.ahead.DataOf(k.document.resource) // The values of its charts may have been edited.
 		}
 	}
@@ -49,7 +53,7 @@ func (r *run) editTree(listed []*file) ([]workspace.Outcome, []finding.Finding) 
 
 	differences := r.check(changes)
 	// The cause of a difference may lie in a base, and is then to be corrected there.
-	hasNewBases := r.buildBases(unblockedPods(differences))
+	hasNewBases := r.buildBases(podsOf(differences))
 	if hasNewBases {
 		planned = r.plan()
 		changes = r.withOwnPatches(planned)
@@ -84,11 +88,10 @@ func breaksBuild(differences []difference) bool {
 	return slices.ContainsFunc(differences, func(d difference) bool { return d.err != nil })
 }
 
-// unblockedPods are the pods that differ, less those that a file outside the given paths keeps from being right.
-func unblockedPods(differences []difference) []*builtPod {
+func podsOf(differences []difference) []*builtPod {
 	var pods []*builtPod
 	for _, d := range differences {
-		if d.pod != nil && d.blockedBy() == nil {
+		if d.pod != nil {
 			pods = append(pods, d.pod)
 		}
 	}
@@ -96,10 +99,10 @@ func unblockedPods(differences []difference) []*builtPod {
 }
 
 // listedFiles are those that kustomizations list as resources.
-func (r *run) listedFiles() []*file {
+func listedFiles(kustomizations []*kustomization) []*file {
 	var files []*file
 	seen := map[*file]bool{}
-	for _, k := range r.kustomizations {
+	for _, k := range kustomizations {
 		for _, f := range k.resources {
 			if !seen[f] && f.documents == nil { // A file that has been parsed is a patch, or a plugin's config.
 				files = append(files, f)

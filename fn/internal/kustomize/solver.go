@@ -33,8 +33,8 @@ type Solver struct {
 // Solve returns the inputs with the outcomes of the linked resources, and of the tree's sources, patches and
 // kustomizations. The findings are about no single resource.
 func (s *Solver) Solve(tree *Tree, linked []*workspace.Resource) (*workspace.Workspace, []finding.Finding) {
-	r := &run{Tree: tree, Solver: s, corrections: map[*builtPod][]patch.Change{}, tries: map[*builtPod]int{}}
-	listed := r.listedFiles()
+	r := s.newRun(tree)
+	listed := listedFiles(tree.kustomizations)
 	r.ahead = s.placeAhead(linked, listed)
 	if len(tree.kustomizations) == 0 {
 		return r.ahead, nil
@@ -42,7 +42,7 @@ func (s *Solver) Solve(tree *Tree, linked []*workspace.Resource) (*workspace.Wor
 	var outcomes []workspace.Outcome
 	var findings []finding.Finding
 	if err := quietly(func() { outcomes, findings = r.editTree(listed) }); err != nil {
-		findings = append(findings, finding.New(finding.InvalidInput, "kustomize cannot be run: %v", err))
+		findings = append(findings, cannotRun(err))
 	}
 	return r.ahead.With(outcomes...), findings
 }
@@ -67,7 +67,7 @@ func (s *Solver) placeAhead(linked []*workspace.Resource, listed []*file) *works
 
 // Concerns implements workspace.Editor.
 func (s *Solver) Concerns(header krm.Header, text string) bool {
-	return s.Placer.Concerns(header, text) || patch.MayList(header) && strings.Contains(text, patch.PatchesField)
+	return s.Placer.Concerns(header, text) || isDeployer(header) && s.Decider.HasConstraints() || patch.MayList(header) && strings.Contains(text, patch.PatchesField)
 }
 
 // Edit implements workspace.Editor.
@@ -103,10 +103,21 @@ func (s *Solver) edit(resource *workspace.Resource, setting place.Setting) place
 	if isPostRenderer && result.States == place.Skipped {
 		return result
 	}
+	deployments := deploymentsOf(resource, setting.Inputs)
+	for _, d := range deployments {
+		s.reportUnreached(&result.Outcome, d)
+	}
 	before := cmp.Or(result.Root, resource.Root)
 	root := before
 	for _, entry := range patch.InResource(resource.Header, root) {
-		base := guessedBase{target: entry.Target, namespace: plainText(entry.Namespace), isEdited: true}
+		reach := unknown
+		if i := slices.IndexFunc(deployments, func(d deployment) bool { return slices.Equal(d.at, entry.At[:len(entry.At)-2]) }); i >= 0 {
+			reach = deployments[i].reach
+		}
+		if reach == inThisRepository {
+			continue // It is mended with its build.
+		}
+		base := guessedBase{target: entry.Target, namespace: plainText(entry.Namespace), isEdited: reach != elsewhere}
 		base.isPlaced = isPostRenderer && result.States == place.Placed
 		if written := root.At(entry.InlineAt); !written.IsEmpty() && entry.File == "" {
 			root = root.With(entry.InlineAt, s.mendInline(&result.Outcome, written, entry.InlineAt, base))

@@ -17,8 +17,8 @@ type stage struct {
 	source *source
 	parent *stage
 	next   []*stage
-	// choicesOfBuilds are the rules that the pod gets in each build that goes through the stage.
-	choicesOfBuilds []policy.Choices
+	// pods are those of the builds that go through the stage.
+	pods []*builtPod
 	// choices are the rules that all those builds share, and so the ones that apply here.
 	choices policy.Choices
 
@@ -30,8 +30,8 @@ type stage struct {
 
 	// edited is the resource here in the edited tree. The mender works it out.
 	edited *yamltree.Node
-	// blockedBy is a file on the way here that would have to change, and lies outside the given paths.
-	blockedBy *file
+	// lags is set if something on the way here could not be changed, and no kustomization has made up for that yet.
+	lags bool
 	// missing is set at the end of a kustomization, and is what its own patch has to do.
 	missing []patch.Change
 }
@@ -55,7 +55,7 @@ func (r *run) findStages() {
 	parallel.For(len(r.sources), func(i int) {
 		if s := r.sources[i]; !isUndeployed(s) {
 			r.decideSource(s)
-		} else if s.file.writable {
+		} else if s.file.isGiven {
 			s.outcome = r.Edit(s.resource)
 		}
 	})
@@ -63,19 +63,12 @@ func (r *run) findStages() {
 
 // add follows a pod's steps from the first stage, and returns its last.
 func (s *stage) add(pod *builtPod) *stage {
-	s.addChoicesOf(pod)
+	s.pods = append(s.pods, pod)
 	for _, step := range pod.steps {
 		s = s.after(step)
-		s.addChoicesOf(pod)
+		s.pods = append(s.pods, pod)
 	}
 	return s
-}
-
-func (s *stage) addChoicesOf(pod *builtPod) {
-	// A base without a namespace is not deployed as it is, so a selector for one says nothing about it.
-	if pod.isDeployed || !pod.choices.NeedNamespace() {
-		s.choicesOfBuilds = append(s.choicesOfBuilds, pod.choices)
-	}
 }
 
 func (s *stage) after(step step) *stage {
@@ -93,6 +86,7 @@ func (s *stage) after(step step) *stage {
 // decideSource works out what a source is to be in its file, at each later stage, and in each build.
 func (r *run) decideSource(s *source) {
 	first := s.first
+	s.leaveUnpatchable()
 	first.choices = first.sharedChoices()
 	first.old = s.root
 	setting := r.Setting
@@ -109,7 +103,7 @@ func (r *run) decideSource(s *source) {
 	staysAsItIs := first.want == first.old
 	for _, pod := range s.pods {
 		if pod.isChecked() && (pod.outcome == nil || len(pod.outcome.Others)+len(s.outcome.Others) > 0) {
-			pod.outcome = new(r.placeBuilt(pod.resource, pod.build.setting, &s.outcome))
+			pod.outcome = new(r.placeBuilt(pod.resource, pod.setting(), &s.outcome))
 		}
 		staysAsItIs = staysAsItIs && (!pod.isChecked() || pod.isAsWanted())
 	}
@@ -133,24 +127,38 @@ func (s *stage) retrace() {
 	}
 }
 
+// sharedChoices are the rules that apply at the stage. Where a deployed build ends, they are that build's own.
 func (s *stage) sharedChoices() policy.Choices {
-	all := s.choicesOfBuilds
-	if !s.document().file.writable {
-		// A base outside the given paths may have other overlays, so it is held only to its own rules.
-		all = append(slices.Clip(all), s.source.choices)
+	var all []policy.Choices
+	for _, pod := range s.pods {
+		if pod.last == s && pod.isDeployed {
+			return pod.choices
+		}
+		// A base without a namespace is not deployed as it is, so a selector for one says nothing about it.
+		if pod.isDeployed || !pod.choices.NeedNamespace() {
+			all = append(all, pod.choices)
+		}
 	}
 	return policy.Shared(all)
 }
 
-// document is what would have to change for the stage to be as it should.
-func (s *stage) document() *document {
-	switch {
-	case s.patch != nil:
-		return s.patch.document
-	case s.end != nil:
-		return s.end.document
-	default:
-		return s.source.document
+// leaveUnpatchable leaves out each pod that needs other rules than it would get, and can have no patch for them.
+// What it shares with others then stays as it is, which may leave more of them out.
+func (s *source) leaveUnpatchable() {
+	for range s.pods {
+		i := slices.IndexFunc(s.pods, func(pod *builtPod) bool {
+			at := pod.last
+			for at.parent != nil && (at.end == nil || !at.end.takesPatches()) {
+				at = at.parent
+			}
+			return pod.isDeployed && !pod.choices.AgreeWith(at.sharedChoices())
+		})
+		if i < 0 {
+			return
+		}
+		s.pods[i].isLeft = true
+		s.pods[i].choices = s.pods[i].choices.LeftOut()
+		s.pods[i].outcome = nil
 	}
 }
 

@@ -5,7 +5,8 @@
 // The file gets the rules that all builds of the pod share. Each patch is mended where it would undo that, and a
 // kustomization gets a patch of its own for what is left. A second build checks the result.
 //
-// A patch that cannot be built, such as one in a Flux Kustomization, is mended without its base.
+// A Flux Kustomization or Argo CD Application of this repository counts as an overlay of its folder. A patch that
+// cannot be built is mended without its base.
 package kustomize
 
 import (
@@ -35,13 +36,15 @@ type Tree struct {
 	// kustomizations has each base before its overlays.
 	kustomizations []*kustomization
 	byFolder       map[string]*kustomization
+	// deployers are those of them that Flux and Argo CD make.
+	deployers []*kustomization
+	inputs    *workspace.Workspace
 	// opened has the files in a fixed order, and files has them by their real path.
 	opened     []*file
 	files      map[string]*file
-	isGiven    func(path string) bool
 	patches    map[*document]*patchDocument
 	patchFiles map[*workspace.File]bool
-	useCount   int
+	lastID     int
 }
 
 // kustomization is a folder with a kustomization file. It may be a component.
@@ -51,6 +54,8 @@ type kustomization struct {
 	name, folder string
 	document     *document
 	isComponent  bool
+	// deployer is set if it is no file, but what Flux or Argo CD makes of the folder.
+	deployer *deployer
 	// hasSchema is set if it brings an OpenAPI schema of its own.
 	hasSchema bool
 
@@ -73,24 +78,44 @@ type kustomization struct {
 }
 
 // Load reads the kustomizations among the inputs.
-func Load(inputs *workspace.Workspace) *Tree {
+// byPath keeps apart the deployers that differ only in the files through which they are deployed.
+func Load(inputs *workspace.Workspace, byPath bool) *Tree {
 	t := &Tree{
 		byFolder:   map[string]*kustomization{},
 		files:      map[string]*file{},
-		isGiven:    inputs.Repository.IsGiven,
+		inputs:     inputs,
 		patches:    map[*document]*patchDocument{},
 		patchFiles: map[*workspace.File]bool{},
 	}
 	for _, input := range inputs.Files {
-		t.add(&file{File: input, writable: true})
+		t.add(&file{File: input, isGiven: true, writable: !input.IsGenerated()})
 	}
 	for _, input := range inputs.Files {
 		for _, folder := range input.Kustomizes {
 			t.load(reference{name: folder.Name, path: folder.Path})
 		}
 	}
+	t.link()
+	t.loadDeployers(byPath)
 	t.Inputs = inputs.WithTree(t.Found, workspace.Patches{Files: t.patchFiles, HostPaths: hostPatches(inputs)})
 	return t
+}
+
+// link tells each kustomization which others list it.
+func (t *Tree) link() {
+	for _, k := range t.kustomizations {
+		k.users = nil
+	}
+	for _, k := range slices.Concat(t.kustomizations, t.deployers) {
+		for _, part := range slices.Concat(k.bases, k.components, k.configFolders) {
+			part.users = append(part.users, k)
+		}
+	}
+}
+
+func (t *Tree) newID() int {
+	t.lastID++
+	return t.lastID
 }
 
 // load returns the kustomization in a folder, or nil if there is none.
@@ -98,7 +123,7 @@ func (t *Tree) load(folder reference) *kustomization {
 	if known := t.byFolder[folder.path]; known != nil {
 		return known
 	}
-	k := &kustomization{id: len(t.byFolder), name: folder.name, folder: folder.path, loading: true}
+	k := &kustomization{id: t.newID(), name: folder.name, folder: folder.path, loading: true}
 	f := t.kustomizationFile(k)
 	if f == nil {
 		return nil
@@ -170,7 +195,7 @@ func listedIn(root *yamltree.Node) types.Kustomization {
 
 // checkParses fails the run for a broken kustomization with patches, which would else be edited as workloads.
 func (t *Tree) checkParses(f *file) {
-	if !f.writable || !strings.Contains(f.Text, "patches") {
+	if !f.isGiven || !strings.Contains(f.Text, "patches") {
 		return
 	}
 	_, faults := f.Resources()
@@ -209,7 +234,6 @@ func (t *Tree) loadListed(k *kustomization, entry string) *kustomization {
 	case listed.loading:
 		k.obstacles = append(k.obstacles, obstacle{entry: entry, why: entry + " leads back to it"})
 	default:
-		listed.users = append(listed.users, k)
 		return listed
 	}
 	return nil
@@ -229,7 +253,33 @@ func (k *kustomization) closure() []*kustomization {
 }
 
 // label names the kustomization in messages.
-func (k *kustomization) label() string { return filepath.ToSlash(k.name) }
+func (k *kustomization) label() string {
+	if k.deployer != nil {
+		return k.deployer.title
+	}
+	return filepath.ToSlash(k.name)
+}
+
+// paths are what the selector path sees of the kustomization.
+func (k *kustomization) paths() []string {
+	if k.deployer != nil {
+		return append(slices.Clip(k.deployer.through), k.document.file.Name)
+	}
+	return []string{filepath.Join(k.name, filepath.Base(k.document.file.Name))}
+}
+
+// isRoot reports whether the kustomization is deployed as it is: no other lists it, or it sets a namespace.
+// One that Flux or Argo CD names is deployed as they make it.
+func (k *kustomization) isRoot() bool {
+	isNamed := slices.ContainsFunc(k.users, func(user *kustomization) bool { return user.deployer != nil && user.deployer.base == k })
+	setsNamespace := k.isBase() && k.document.root.Get("namespace").Text() != ""
+	return k.document.file.isGiven && (len(k.users) == 0 || setsNamespace && !isNamed)
+}
+
+// takesPatches reports whether the kustomization can get a patch of its own.
+func (k *kustomization) takesPatches() bool {
+	return k.fault == nil && k.document.file.writable && !k.document.resource.IsEncrypted() && (k.deployer == nil || k.deployer.takesPatches)
+}
 
 // isBase reports whether another kustomization lists this one under its resources.
 func (k *kustomization) isBase() bool {

@@ -107,8 +107,11 @@ func pipe(t *testing.T, spec, stream string) (string, written) {
 	return textOf(t, result.Outputs[0]), result
 }
 
-// build is kustomize build on the files as they are on disk.
+// build is kustomize build on the files as they are on disk. A file stands for the deployer in it.
 func build(folder string) (string, error) {
+	if strings.HasSuffix(folder, ".yaml") {
+		return deploy(folder)
+	}
 	options := krusty.MakeDefaultOptions()
 	options.LoadRestrictions = types.LoadRestrictionsNone
 	built, err := krusty.MakeKustomizer(options).Run(filesys.MakeFsOnDisk(), folder)

@@ -31,6 +31,7 @@ func (r *run) notVerified(changes *edits) []finding.Finding {
 		guessed := changes.hasGuess(root, func(g guess) bool { return g.changed })
 		switch k := root.kustomization; {
 		case root.isPartial(): // Its parts have been warned of.
+		case len(k.users) > 0: // It may be meant only as a base.
 		case k.isComponent && (root.err != nil || guessed):
 			warn(k, "no kustomization among the inputs uses this component")
 		case root.err != nil:
@@ -67,7 +68,7 @@ func (r *run) hadWorkIn(b *build, changes *edits) bool {
 		return isUndeployed(s) && s.outcome.Changes()
 	})
 	editedValues := slices.ContainsFunc(b.parts, func(k *kustomization) bool {
-		return k.document.resource != nil && k.document.root != k.document.resource.Root
+		return k.deployer == nil && k.document.resource != nil && k.document.root != k.document.resource.Root
 	})
 	if editedAlone || editedValues {
 		return true
@@ -81,11 +82,12 @@ func (r *run) hadWorkIn(b *build, changes *edits) bool {
 // guessUnbuiltPatches mends each patch that no build has shown at work, as a part of its kustomization is missing.
 func (r *run) guessUnbuiltPatches(planned *edits) {
 	for _, root := range r.roots {
-		if root.isBuilt && !root.isPartial() && !root.kustomization.isComponent {
+		hasNoPod := root.kustomization.deployer != nil && len(root.sources) == 0
+		if (root.isBuilt || hasNoPod) && !root.isPartial() && !root.kustomization.isComponent || len(root.kustomization.users) > 0 {
 			continue
 		}
 		base := guessedBase{
-			namespace: root.kustomization.document.root.Get("namespace").Text(),
+			namespace: root.kustomization.namespace(),
 			isEdited:  !slices.ContainsFunc(root.obstacles, func(o obstacle) bool { return o.bringsResources }),
 		}
 		base.isInput = base.isEdited
@@ -105,4 +107,12 @@ func (r *run) guessUnbuiltPatches(planned *edits) {
 			}
 		}
 	}
+}
+
+// namespace is the one that a kustomization deploys to, or "".
+func (k *kustomization) namespace() string {
+	if k.deployer != nil {
+		return plainText(k.deployer.namespace)
+	}
+	return k.document.root.Get("namespace").Text()
 }

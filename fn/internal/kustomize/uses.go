@@ -38,8 +38,7 @@ func (t *Tree) addUse(owner *kustomization, holder *document, entry patch.Entry,
 	if !found {
 		return
 	}
-	t.useCount++
-	use.id = t.useCount
+	use.id = t.newID()
 	use.owner = owner
 	use.entry = listedAt
 	for _, d := range documents {

@@ -3,15 +3,16 @@ package kustomize
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-
+	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -25,32 +26,58 @@ type view struct {
 	edits *edits
 	// marksKustomizations has each kustomization mark its resources.
 	marksKustomizations bool
+	// marksDeployers gives each Flux and Argo CD resource a mark.
+	marksDeployers bool
+	// texts take the place of some files, by their paths.
+	texts map[string]string
+}
+
+func (t *Tree) viewOf(b *build, changes *edits) *view {
+	return &view{FileSystem: filesys.MakeFsOnDisk(), tree: t, build: b, edits: changes}
 }
 
 // ReadFile implements filesys.FileSystem.
 func (v *view) ReadFile(path string) ([]byte, error) {
-	text, err := v.read(path)
-	if err != nil || !krm.IsKustomizationName(filepath.Base(path)) {
-		return text, err
-	}
-	return v.kustomizationText(path, text)
-}
-
-// kustomizationText returns a kustomization without its obstacles, so that a build stays offline.
-func (v *view) kustomizationText(path string, text []byte) ([]byte, error) {
-	k := v.tree.byFolder[filepath.Dir(path)]
-	if k == nil || !slices.Contains(v.build.parts, k) {
-		return nil, fmt.Errorf("%s is listed in a way that cannot be followed", path)
+	if !krm.IsKustomizationName(filepath.Base(path)) {
+		return v.read(path)
 	}
 	var spec types.Kustomization
-	if err := spec.Unmarshal(text); err != nil {
-		return nil, err
+	root := v.build.kustomization
+	k := v.tree.byFolder[filepath.Dir(path)]
+	isDeployed := root.deployer != nil && filepath.Dir(path) == root.folder
+	switch {
+	case isDeployed && root.deployer.base == nil && filepath.Base(path) == konfig.DefaultKustomizationFileName():
+		k = root
+	case isDeployed && root.deployer.base == nil:
+		return nil, fs.ErrNotExist
+	default:
+		text, err := v.read(path)
+		if err != nil {
+			return nil, err
+		}
+		if k == nil || !slices.Contains(v.build.parts, k) {
+			return nil, fmt.Errorf("%s is listed in a way that cannot be followed", path)
+		}
+		if err := spec.Unmarshal(text); err != nil {
+			return nil, err
+		}
 	}
 	spec.FixKustomization()
-	k.dropObstacles(&spec)
+	if isDeployed {
+		if err := root.addTo(&spec, v.edits); err != nil {
+			return nil, fmt.Errorf("a patch of %s: %w", root.label(), err)
+		}
+		root.dropObstacles(&spec)
+	}
+	return v.offline(k, &spec)
+}
+
+// offline returns a kustomization without its obstacles, so that a build stays offline.
+func (v *view) offline(k *kustomization, spec *types.Kustomization) ([]byte, error) {
+	k.dropObstacles(spec)
 	if v.build.isPartial() {
 		read := func(written string) ([]byte, error) { return v.read(k.locate(written).path) }
-		if err := tolerateMissing(&spec, read); err != nil {
+		if err := tolerateMissing(spec, read); err != nil {
 			return nil, fmt.Errorf("a patch of %s: %w", k.label(), err)
 		}
 	}
@@ -65,6 +92,9 @@ func (v *view) read(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if text, isReplaced := v.texts[resolved]; isReplaced {
+		return []byte(text), nil
+	}
 	f := v.tree.files[resolved]
 	if f == nil || !v.build.files[f] {
 		return workspace.ReadRegular(resolved)
@@ -77,6 +107,13 @@ func (v *view) read(path string) ([]byte, error) {
 		}
 		if root != d.root {
 			wanted[d.resource] = root
+		}
+	}
+	if v.marksDeployers {
+		for _, resource := range f.OfKind(deployerKinds...) {
+			if isDeployer(resource.Header) {
+				wanted[resource] = resource.Root.Set(sourceMark, yamltree.String(markOf(resource)))
+			}
 		}
 	}
 	text, err := f.Preview(wanted, func(kind string) bool { return f.documents != nil || v.build.needed.has(kind) })
@@ -119,13 +156,16 @@ func (b *build) neededKinds(alsoKinds []string) kindFilter {
 	}
 	var text strings.Builder
 	for _, k := range b.parts {
-		text.WriteString(k.document.file.Text)
+		if k.deployer == nil {
+			text.WriteString(k.document.file.Text)
+		}
 		for _, f := range k.configFiles {
 			text.WriteString(f.Text)
 		}
 	}
 	for _, use := range b.uses {
 		text.WriteString(use.text)
+		text.WriteString(use.Target.Get("kind").Text())
 		// A target without a plain kind may select any resource, and the check must see what the patch does to each.
 		if use.Target != nil && plainText(use.Target.Get("kind")) == "" {
 			needed.all = true

@@ -138,11 +138,20 @@ func (c Choice) sharedWith(other Choice) Choice {
 	}
 }
 
+// LeftOut returns the choices with each pod out of scope.
+func (c Choices) LeftOut() Choices {
+	left := Choices{}
+	for name, choice := range c {
+		left[name] = Choice{inScope: No, layers: choice.layers}
+	}
+	return left
+}
+
 // AgreeWith reports whether each pod that both have gets the same rules.
 func (c Choices) AgreeWith(others Choices) bool {
 	for name, choice := range c {
 		other, found := others[name]
-		if found && !choice.selectsAs(other) {
+		if found && !choice.selectsAs(other) && (choice.inScope != No || other.inScope != No) {
 			return false
 		}
 	}

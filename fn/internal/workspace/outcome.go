@@ -65,8 +65,8 @@ func (o Outcome) and(later Outcome) Outcome {
 	}
 }
 
-// left is the outcome for a resource whose file must not change.
-func (r *Resource) left(outcome Outcome, why, advice string) Outcome {
+// Left is the outcome for a resource whose file must not change.
+func (r *Resource) Left(outcome Outcome, why, advice string) Outcome {
 	left := Outcome{Resource: r, Workloads: outcome.Workloads, IsRelease: outcome.IsRelease}
 	left.Report(r.ID(), nil, finding.New(finding.Unreached, "left alone, as %s; %s", why, advice))
 	for _, pod := range outcome.Pods {

@@ -120,7 +120,7 @@ func (result *partResult) add(resource *Resource, outcome Outcome) *yamltree.Nod
 		outcome = resource.LeftEncrypted(outcome)
 	}
 	if outcome.Root != nil && resource.File.IsGenerated() {
-		outcome = resource.left(outcome, "its file says DO NOT EDIT", "list the file in a kustomization, which then gets a patch, or name it as a path")
+		outcome = resource.Left(outcome, "its file says DO NOT EDIT", "list the file in a kustomization, which then gets a patch, or name it as a path")
 	}
 	result.workloads += outcome.Workloads
 	result.edited += outcome.Edited

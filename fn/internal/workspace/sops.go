@@ -111,5 +111,5 @@ func (s *seal) encrypts(keys []string) bool {
 
 // LeftEncrypted turns an outcome into that for a resource which stays as it is, as it may not become the wanted data.
 func (r *Resource) LeftEncrypted(outcome Outcome) Outcome {
-	return r.left(outcome, "SOPS could not decrypt the file after an edit", "decrypt it, run again, and encrypt it, or keep its secrets in a file of their own")
+	return r.Left(outcome, "SOPS could not decrypt the file after an edit", "decrypt it, run again, and encrypt it, or keep its secrets in a file of their own")
 }

@@ -91,6 +91,9 @@ func (w Workspace) With(outcomes ...Outcome) *Workspace {
 	return &w
 }
 
+// HasOutcome reports whether Edit would not ask about a resource.
+func (w *Workspace) HasOutcome(r *Resource) bool { return w.outcomes[r.key()].Resource != nil }
+
 // DataOf is a resource's data in this view.
 func (w *Workspace) DataOf(r *Resource) *yamltree.Node {
 	return cmp.Or(w.outcomes[r.key()].Root, r.Root)

@@ -91,10 +91,13 @@ func InKustomization(root *yamltree.Node, at yamltree.Path) []Entry {
 func InList(root *yamltree.Node, at yamltree.Path) []Entry {
 	var entries []Entry
 	for i := range root.At(at).Items() {
-		entries = append(entries, entryWithTarget(root, at.Item(i), "patch"))
+		entries = append(entries, At(root, at.Item(i)))
 	}
 	return entries
 }
+
+// At reads one item of such a list.
+func At(root *yamltree.Node, at yamltree.Path) Entry { return entryWithTarget(root, at, "patch") }
 
 // InTransformer lists the patches of one of kustomize's builtin transformers.
 func InTransformer(root *yamltree.Node) []Entry {

@@ -1,0 +1,177 @@
+package kustomize
+
+import (
+	"cmp"
+	"encoding/json"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// deployer is what makes a kustomization out of a deployment of this repository. Flux and Argo CD add their fields
+// to the kustomization in the folder, or make one up. The run treats the result as an overlay of that folder.
+type deployer struct {
+	deployment
+	// title is what messages call it.
+	title string
+	// fields are its namespace, prefix and the like, and the manifests of a folder without a kustomization.
+	fields types.Kustomization
+	// base is the folder's own kustomization, or nil.
+	base *kustomization
+	// takesPatches is false where a patch of its own would not be applied, or would be to other deployments too.
+	takesPatches bool
+	// isPatched is set if a build has given it other patches than its file has.
+	isPatched bool
+	// through names the files by which it is deployed itself.
+	through []string
+}
+
+// ownFields reads what a deployer sets in the kustomization, as far as selectors and patches could tell.
+func (d *deployment) ownFields(written *yamltree.Node) types.Kustomization {
+	var own struct {
+		NamePrefix     string            `json:"namePrefix"`
+		NameSuffix     string            `json:"nameSuffix"`
+		Components     []string          `json:"components"`
+		CommonLabels   map[string]string `json:"commonLabels"`
+		CommonMetadata struct {
+			Labels map[string]string `json:"labels"`
+		} `json:"commonMetadata"`
+	}
+	decode.Into(written, &own, decode.Lenient) // The tool refuses a field of another type, and then deploys nothing.
+	fields := types.Kustomization{NamePrefix: own.NamePrefix, NameSuffix: own.NameSuffix, Components: own.Components}
+	fields.Namespace = cmp.Or(written.Get("targetNamespace"), written.Get("namespace")).Text()
+	fields.Labels = []types.Label{{Pairs: own.CommonLabels, IncludeTemplates: true}, {Pairs: own.CommonMetadata.Labels}}
+	for _, image := range written.Get("images").Items() {
+		fields.Images = append(fields.Images, imageOf(image))
+	}
+	for _, replicas := range written.Get("replicas").Items() {
+		if count, err := strconv.ParseInt(replicas.Get("count").Text(), 10, 64); err == nil {
+			fields.Replicas = append(fields.Replicas, types.Replica{Name: replicas.Get("name").Text(), Count: count})
+		}
+	}
+	return fields
+}
+
+// imageOf reads Flux's form, which is kustomize's, or Argo CD's: [OLD=]NAME[:TAG|@DIGEST].
+func imageOf(written *yamltree.Node) (image types.Image) {
+	if written.IsMapping() {
+		decode.Into(written, &image, decode.Lenient)
+		return image
+	}
+	old, reference, isRenamed := strings.Cut(written.Text(), "=")
+	if !isRenamed {
+		reference = old
+	}
+	image.NewName, image.Digest, _ = strings.Cut(reference, "@")
+	if colon := strings.LastIndexByte(image.NewName, ':'); colon > strings.LastIndexByte(image.NewName, '/') {
+		image.NewName, image.NewTag = image.NewName[:colon], image.NewName[colon+1:]
+	}
+	image.Name = image.NewName
+	if isRenamed {
+		image.Name = old
+	}
+	return image
+}
+
+// addFolder gives a deployer its folder's kustomization, or else the manifests in the folder.
+func (t *Tree) addFolder(k *kustomization) {
+	d := k.deployer
+	if d.argoTool() != "directory" {
+		d.base = t.load(reference{name: k.name, path: k.folder})
+	}
+	if d.base != nil {
+		k.bases = append(k.bases, d.base)
+		return
+	}
+	directory := d.argo.Get("directory")
+	goesDeep := d.argo == nil || directory.Get("recurse").Bool()
+	// A folder that cannot be read lists nothing.
+	_ = filepath.WalkDir(k.folder, func(path string, entry fs.DirEntry, _ error) error {
+		if entry == nil || path == k.folder {
+			return nil
+		}
+		relative := filepath.ToSlash(strings.TrimPrefix(path, k.folder+string(filepath.Separator)))
+		isBase := entry.IsDir() && d.argo == nil && t.kustomizationFile(&kustomization{name: filepath.Join(k.name, relative), folder: path}) != nil
+		isHidden := strings.HasPrefix(entry.Name(), ".")
+		if !isHidden && (isBase || !entry.IsDir() && d.takesFile(relative) && t.holdsResources(k, relative)) {
+			d.fields.Resources = append(d.fields.Resources, relative)
+			t.addResource(k, relative)
+		}
+		if entry.IsDir() && (isHidden || isBase || !goesDeep) {
+			return fs.SkipDir
+		}
+		return nil
+	})
+}
+
+// takesFile goes by a file's name. Argo CD's globs have a "*" that also matches "/".
+func (d *deployment) takesFile(name string) bool {
+	matches := func(key string) bool {
+		flat := strings.NewReplacer("/", "\x00")
+		return doublestar.MatchUnvalidated(flat.Replace(d.argo.Get("directory", key).Text()), flat.Replace(name))
+	}
+	extension := path.Ext(name)
+	isManifest := extension == ".yaml" || extension == ".yml" || extension == ".json" && d.argo != nil
+	isIncluded := d.argo.Get("directory", "include").Text() == "" || matches("include")
+	return isManifest && isIncluded && !matches("exclude") && !krm.IsKustomizationName(path.Base(name))
+}
+
+func (t *Tree) holdsResources(k *kustomization, relative string) bool {
+	ref, found := k.resolve(relative)
+	if !found {
+		return false
+	}
+	f := t.open(ref)
+	return f != nil && strings.Contains(f.Text, "apiVersion") && strings.Contains(f.Text, "metadata") && !t.patchFiles[f.File]
+}
+
+// addTo adds a deployer to the kustomization of its folder, as its tool does.
+func (k *kustomization) addTo(spec *types.Kustomization, changes *edits) error {
+	own := &k.deployer.fields
+	spec.Namespace = cmp.Or(own.Namespace, spec.Namespace)
+	spec.NamePrefix = cmp.Or(own.NamePrefix, spec.NamePrefix)
+	spec.NameSuffix = cmp.Or(own.NameSuffix, spec.NameSuffix)
+	spec.Resources = append(spec.Resources, own.Resources...)
+	spec.Components = append(spec.Components, own.Components...)
+	spec.Labels = append(spec.Labels, own.Labels...)
+	spec.Images = append(spec.Images, own.Images...)
+	spec.Replicas = append(spec.Replicas, own.Replicas...)
+
+	root, err := changes.wanted(k.document)
+	entries := root.Get(patch.PatchesField).Items()
+	if k.deployer.isPatched {
+		entries = nil
+		for _, use := range k.uses {
+			holder, holderErr := changes.wanted(use.holder)
+			err = cmp.Or(err, holderErr)
+			entries = append(entries, holder.At(use.At))
+		}
+	}
+	var patches []types.Patch
+	err = cmp.Or(err, json.Unmarshal([]byte(yamledit.JSON(yamltree.NewSequence(entries...))), &patches))
+	spec.Patches = append(spec.Patches, patches...)
+	return err
+}
+
+// inNamespace gives Argo CD's destination to the built resources that have no namespace.
+func (d *deployer) inNamespace(built []*yamltree.Node) {
+	if d == nil || d.argo == nil || plainText(d.namespace) == "" {
+		return
+	}
+	for i, root := range built {
+		if root.Get("metadata", "namespace").Text() == "" {
+			built[i] = root.With(yamltree.Path{}.Child("metadata", "namespace"), yamltree.String(d.namespace.Text()))
+		}
+	}
+}

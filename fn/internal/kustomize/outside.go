@@ -1,0 +1,97 @@
+package kustomize
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
+)
+
+// CheckOutside fails a run whose edits would break what the rest of the work tree deploys, or give it half a placement.
+// There, each pod must come out as the config asks, or as it was. The outputs are those of the inputs' files.
+func (s *Solver) CheckOutside(outputs []*krm.Stream) []finding.Finding {
+	inputs := s.Setting.Inputs
+	texts := map[string]string{}
+	for i, output := range outputs {
+		if path := inputs.Files[i].Path; path != "" && output != nil && output.Changed() && inputs.Repository.Outside != nil {
+			texts[path] = yamledit.Apply(output.Source(), output.Splices())
+		}
+	}
+	if len(texts) == 0 || len(inputs.Outside().Files) == 0 {
+		return nil
+	}
+	r := s.newRun(Load(inputs.WithTree(inputs.Outside().Files, workspace.Patches{}), s.Decider.SelectsByPath()))
+	roots := r.outsideRootsOf(texts)
+	found := make([][]difference, len(roots))
+	err := quietly(func() {
+		r.build(roots)
+		r.forEachBuild(roots, func(i int) { found[i] = r.checkOutside(roots[i], texts) })
+	})
+	if err != nil {
+		return []finding.Finding{cannotRun(err)}
+	}
+	var findings []finding.Finding
+	for _, d := range slices.Concat(found...) {
+		findings = append(findings, d.finding().In(d.build.kustomization.document.file.Name))
+	}
+	return findings
+}
+
+// outsideRootsOf returns the roots outside the given paths that are built from an edited file.
+func (r *run) outsideRootsOf(edited map[string]string) []*build {
+	var roots []*kustomization
+	for _, k := range r.kustomizations {
+		if !k.document.file.IsOutside || !k.isRoot() || k.isComponent {
+			continue
+		}
+		for f := range newBuild(k).files {
+			if _, isEdited := edited[f.Path]; isEdited {
+				roots = append(roots, k)
+				break
+			}
+		}
+	}
+	var parts []*kustomization
+	for _, k := range roots {
+		parts = append(parts, k.closure()...)
+	}
+	r.findSources(listedFiles(parts))
+	return r.newBuilds(roots)
+}
+
+// checkOutside has nothing to say of a root that did not build before.
+func (r *run) checkOutside(b *build, texts map[string]string) []difference {
+	if !b.isBuilt {
+		return nil
+	}
+	v := r.viewOf(b, newEdits())
+	v.texts = texts
+	built, err := runKustomize(v)
+	if err != nil {
+		return []difference{{build: b, err: err}}
+	}
+	byID := indexByID(built)
+	var differences []difference
+	for _, pod := range b.pods {
+		id := idOf(pod.resource.Root)
+		if got := byID[id]; !patch.Same(got, pod.resource.Root) {
+			want := cmp.Or(r.edit(pod.resource, pod.setting()).Root, pod.resource.Root)
+			if changes := patch.Diff(got, want); len(changes) > 0 {
+				differences = append(differences, difference{build: b, pod: pod, resource: id, got: got, changes: changes})
+			}
+		}
+	}
+	return differences
+}
+
+// pathToAdd is the path with which a kustomization would be among the inputs.
+func (k *kustomization) pathToAdd() string {
+	if k.deployer != nil {
+		return k.document.file.Name
+	}
+	return k.name
+}
