@@ -47,7 +47,7 @@ func (job *Job) finish(root *yamltree.Node, others []workspace.Edit) {
 	if !job.Changes() {
 		return
 	}
-	job.Edited = 1
+	job.Edited = max(job.Edited, 1) // A helmfile counts its releases.
 	if job.Root == nil {
 		job.changedFields = nil
 		for _, edit := range others {

@@ -29,7 +29,7 @@ type Surroundings struct {
 // AddTo fills in the paths and the namespace's labels, if a selector asks for them.
 func (s Surroundings) AddTo(subject *policy.Subject) *policy.Subject {
 	if s.Paths {
-		subject.Paths = s.paths()
+		subject.Paths = append(subject.Paths, s.paths()...)
 	}
 	if s.NamespaceLabels {
 		subject.NamespaceLabels = s.labelsOf(cmp.Or(subject.Namespace, metav1.NamespaceDefault))
