@@ -104,6 +104,9 @@ func (r *run) readNodes(reader files.Reader) []inventory.Argument {
 
 func (r *run) addInputs(request *engine.Request, read []*files.File) {
 	for _, file := range read {
+		if file.Partial && helm.IsHelmfileTemplate(file.Name, file.Data) {
+			file.Partial, file.InFolder, file.Incidental = false, true, true
+		}
 		if file.Partial {
 			request.Partials = append(request.Partials, inputOf(file))
 			continue

@@ -25,8 +25,9 @@ type agreement struct {
 	layer  *layer
 	values *yamltree.Node
 	users  []*deployer
-	// isOpen is set until the values are agreed, and isFrozen if they have to stay as they came.
-	isOpen, isFrozen bool
+	// isOpen is set until the values are agreed, and frozen has those that have to stay as they came.
+	isOpen bool
+	frozen []yamltree.Path
 	// isReported is set once a finding says that files outside the paths are in the way.
 	isReported bool
 }
@@ -59,26 +60,20 @@ type change struct {
 
 // agree settles the agreements, which are in the order of their first users.
 func (s *Source) agree(agreements []*agreement) {
-	users := usersOf(agreements)
 	for {
 		for _, a := range agreements {
-			a.values, a.isOpen = a.layer.input, !a.isFrozen
+			a.values, a.isOpen = a.layer.input, true
 		}
-		for open := agreements; ; {
+		for open := agreements; len(open) > 0; open = s.closeLowest(open) {
 			s.try(usersOf(open))
-			if open = s.closeLowest(open); len(open) == 0 {
-				break
-			}
 		}
 		changed := slices.DeleteFunc(slices.Clone(agreements), func(a *agreement) bool { return yamltree.Equal(a.values, a.layer.input) })
-		for _, d := range users {
-			d.last = nil
-		}
 		s.try(usersOf(changed))
-		if !s.freezeHarmful(usersOf(changed)) {
+		if !freezeHarmful(usersOf(changed)) {
 			return
 		}
-		for _, d := range users {
+		// All start again from the values as they came.
+		for _, d := range usersOf(agreements) {
 			d.last = nil
 		}
 	}
@@ -98,11 +93,12 @@ func usersOf(agreements []*agreement) []*deployer {
 	return users
 }
 
-// try places deployers on trial. One that has wanted no change is not asked again.
+// try places deployers on trial. One that has wanted no change is only asked again if its values have changed.
 func (s *Source) try(deployers []*deployer) {
+	isStale := func(l *layer) bool { return l.hasChanged() || l.agreement != nil && l.agreed != l.agreement.values }
 	parallel.For(len(deployers), func(i int) {
 		d := deployers[i]
-		if d.last == nil || slices.ContainsFunc(d.last.layers(), (*layer).hasChanged) {
+		if d.last == nil || slices.ContainsFunc(d.last.layers(), isStale) {
 			d.last = s.placeOnTrial(d.resource)
 		}
 		if d.alone == nil {
@@ -131,11 +127,15 @@ func (s *Source) closeLowest(agreements []*agreement) []*agreement {
 		}
 	}
 	open := slices.DeleteFunc(slices.Clone(agreements), func(a *agreement) bool { return !a.isOpen })
-	// Deployments that list the same files in different orders would wait for each other.
+	// Deployments that list the same files in different orders would wait for each other, so the files take turns.
 	allWait := !slices.ContainsFunc(open, func(a *agreement) bool { return !waits[a] })
+	hadTurn := map[*deployer]bool{}
 	for _, a := range open {
-		if allWait || !waits[a] {
+		if !waits[a] || allWait && !slices.ContainsFunc(a.users, func(d *deployer) bool { return hadTurn[d] }) {
 			s.close(a, uses[a])
+			for _, d := range a.users {
+				hadTurn[d] = true
+			}
 		}
 	}
 	return slices.DeleteFunc(open, func(a *agreement) bool { return !a.isOpen })
@@ -150,7 +150,8 @@ func (s *Source) close(a *agreement, uses []use) {
 	for _, proposer := range uses {
 		for _, c := range changesBetween(nil, proposer.layer().input, proposer.layer().values) {
 			// Two that want different values object to each other.
-			if seen[c.path.String()] {
+			isFrozen := slices.ContainsFunc(a.frozen, func(path yamltree.Path) bool { return chart.Overlaps(path, c.path) })
+			if seen[c.path.String()] || isFrozen {
 				continue
 			}
 			seen[c.path.String()] = true
@@ -227,28 +228,18 @@ func changesBetween(at yamltree.Path, old, wanted *yamltree.Node) []change {
 	return changes
 }
 
-// freezeHarmful takes back the agreements that have given a pod a part of its placement. It reports whether there were any.
-func (s *Source) freezeHarmful(deployers []*deployer) bool {
-	var harmful []*agreement
+// freezeHarmful takes back the agreed values that have given a pod a part of its placement. It reports whether there were any.
+func freezeHarmful(deployers []*deployer) bool {
+	isAnyNew := false
 	for _, d := range deployers {
-		for _, r := range d.last.harmed(d.alone) {
-			var changed []*agreement
-			for _, l := range r.layers {
-				if l.agreement != nil && !yamltree.Equal(l.input, l.agreed) {
-					changed = append(changed, l.agreement)
-				}
+		for _, h := range d.last.harms(d.alone) {
+			if chart.IndexOfPath(h.agreement.frozen, h.path) < 0 {
+				h.agreement.frozen = append(h.agreement.frozen, h.path)
+				isAnyNew = true
 			}
-			// What a release has for itself may do once the rest is out of the way.
-			if shared := slices.DeleteFunc(slices.Clone(changed), func(a *agreement) bool { return len(a.users) == 1 }); len(shared) > 0 {
-				changed = shared
-			}
-			harmful = append(harmful, changed...)
 		}
 	}
-	for _, a := range harmful {
-		a.isFrozen = true
-	}
-	return len(harmful) > 0
+	return isAnyNew
 }
 
 // reportIfOutside fails the run if a change is held up by a deployment that could have it, were all its files given.

@@ -2,9 +2,15 @@ package helm
 
 import (
 	"cmp"
+	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
@@ -19,24 +25,66 @@ func argoReleases(x *index, resource *workspace.Resource) []*release {
 		if r == nil {
 			continue
 		}
-		r.at = source.ownerOfValues()
-		r.variant = source.variant
-		r.namespace = textOf(resource, cmp.Or(source.get("helm", "namespace"), source.namespace))
-		for _, file := range source.get("helm", "valueFiles").Items() {
-			r.layers = append(r.layers, x.argoFileLayers(source, r, resource.Template.TextOf(file))...)
+		for i, files := range x.valueFilesOf(source, r.folder) {
+			releases = append(releases, x.argoRelease(source, *r, files, i))
 		}
-		r.layers = append(r.layers, source.ownLayers()...)
-		if strings.Contains(resource.Root.Get("spec", "templatePatch").Text(), "helm") {
-			r.layers = append(r.layers, hiddenLayer("spec.templatePatch"))
-		}
-		for _, tool := range []string{"plugin", "directory"} {
-			if !source.get(tool).IsNull() {
-				r.leaveAlone("Argo CD refuses helm values beside " + tool + "; set them where the source's " + tool + " takes them, or accept it")
-			}
-		}
-		releases = append(releases, r)
 	}
 	return releases
+}
+
+// argoRelease adds the values to a release that has its chart. Its list of files is one of several, with a number.
+func (x *index) argoRelease(source argoSource, r release, files []string, number int) *release {
+	r.at = source.ownerOfValues()
+	r.variant = source.variant + "#" + strconv.Itoa(number)
+	r.namespace = textOf(source.resource, cmp.Or(source.get("helm", "namespace"), source.namespace))
+	for _, file := range files {
+		r.layers = append(r.layers, x.argoFileLayers(source, &r, file)...)
+	}
+	r.layers = append(r.layers, source.ownLayers()...)
+	if strings.Contains(source.resource.Root.Get("spec", "templatePatch").Text(), "helm") {
+		r.layers = append(r.layers, hiddenLayer("spec.templatePatch"))
+	}
+	for _, tool := range []string{"plugin", "directory"} {
+		if !source.get(tool).IsNull() {
+			r.leaveAlone("Argo CD refuses helm values in a source with " + tool + "; place them by hand, or accept this")
+		}
+	}
+	return &r
+}
+
+var expression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`{{.*?}}`) })
+
+// valueFilesOf returns the valueFiles of each Application that a source stands for. Where one entry of an
+// ApplicationSet picks a file in the chart's folder, as values-{{env}}.yaml does, each file that fits is deployed.
+func (x *index) valueFilesOf(source argoSource, folder *chartFolder) [][]string {
+	var files []string
+	for _, file := range source.get("helm", "valueFiles").Items() {
+		files = append(files, source.resource.Template.TextOf(file))
+	}
+	picking := slices.IndexFunc(files, isPattern)
+	if picking < 0 || folder == nil || source.resource.Header.Kind != "ApplicationSet" || slices.ContainsFunc(files[picking+1:], isPattern) {
+		return [][]string{files}
+	}
+	pattern := expression().ReplaceAllString(files[picking], "*")
+	if strings.ContainsAny(files[picking], "*$") || pattern == "*" || !filepath.IsLocal(pattern) || !x.isOnDisk(folder.path) {
+		return [][]string{files}
+	}
+	matches, _ := fs.Glob(os.DirFS(folder.path), path.Clean(pattern)) // A faulty pattern has no match, and stays unseen.
+	var lists [][]string
+	for _, match := range matches {
+		top, _, _ := strings.Cut(match, "/")
+		if !slices.Contains([]string{"Chart.yaml", "requirements.yaml", "templates", "charts", "crds"}, top) {
+			lists = append(lists, slices.Replace(slices.Clone(files), picking, picking+1, match))
+		}
+	}
+	switch {
+	case source.get("helm", "ignoreMissingValueFiles").Bool():
+		return append(lists, slices.Delete(files, picking, picking+1))
+	case len(lists) == 0:
+		return [][]string{files}
+	default:
+		return lists
+	}
 }
 
 // argoChart starts a release with the chart of a source. It is nil if the source is not known to have one.
@@ -61,8 +109,11 @@ func (x *index) argoChart(source argoSource) *release {
 		r.origin = repository.Text()
 		return r
 	case folder == "" || url == "":
-		r.chartID = chartID{whyUnnamed: "it names no chart"}
-		r.isFragment = lacks(resource, source.paths[0].Child("chart"))
+		r.chartID = chartID{whyUnnamed: "a template expression decides its chart"}
+		if lacks(resource, source.paths[0].Child("chart")) {
+			r.chartID = chartID{whyUnnamed: "it names no chart"}
+			r.isFragment = true
+		}
 	case strings.ContainsAny(url, "{$"):
 		r.chartID = chartID{whyUnnamed: "a template expression decides its repository"}
 	case !x.hasURL(url):

@@ -36,7 +36,7 @@ func (s *Source) openFolder(r *release, around []*chartFolder) {
 			r.unusedKeys = append(r.unusedKeys, d.key)
 			continue
 		}
-		inner := &release{chartID: d.chartID, key: d.key, name: r.name, namespace: r.namespace, at: r.at, variant: r.variant + "/" + d.key}
+		inner := &release{chartID: d.chartID, parent: r, key: d.key, name: r.name, namespace: r.namespace, at: r.at, variant: r.variant + "/" + d.key}
 		if r.isOfValuesFile {
 			inner.name, inner.isOfValuesFile = d.key, true
 		}

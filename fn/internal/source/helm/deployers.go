@@ -14,6 +14,7 @@ import (
 func (s *Source) findDeployers() []*deployer {
 	inputs := s.index.inputs
 	deployers := s.read(s.mayRefer(inputs.Files))
+	s.reportUnreadHelmfiles()
 	var outside []*workspace.File
 	// To search the work tree is only worth it if an input may be a layer.
 	mayBeValues := func(file *workspace.File) bool { return file.MayHave("") && !isKustomizationFile(file) }

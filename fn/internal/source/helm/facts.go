@@ -2,12 +2,14 @@ package helm
 
 import (
 	"cmp"
+	"path/filepath"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
+	"github.com/setscheduling/set-scheduling/fn/internal/target"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -36,6 +38,11 @@ func (f *facts) Subject() *policy.Subject {
 	subject.PodLabels = map[string]string{policy.Unknown: policy.Unknown}
 	subject.Images = []string{policy.Unknown}
 	subject.Requests = f.requests(f.release.layers.input(), nil)
+	if f.workload.Decider.SelectsByPath() {
+		for _, place := range f.release.places() {
+			subject.Paths = append(subject.Paths, target.PathsOf(&f.workload.job.Inputs.Repository, filepath.FromSlash(place))...)
+		}
+	}
 	if f.pod == nil {
 		return subject
 	}

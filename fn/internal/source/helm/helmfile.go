@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -23,11 +25,16 @@ func mayBeHelmfile(file *workspace.File) bool {
 	return hasAny(file.Text, "releases:", `"releases"`) && file.MayHave("")
 }
 
+// IsHelmfileTemplate reports whether a file is a .gotmpl with releases. Other templates are only searched.
+func IsHelmfileTemplate(name string, data []byte) bool {
+	return strings.HasSuffix(name, ".gotmpl") && krm.HasLine(string(data), "releases:")
+}
+
 // isHelmfile reports whether a document lists helmfile's releases. Its file may have any name.
 func isHelmfile(document *workspace.Resource) bool {
 	hasChart := func(item *yamltree.Node) bool {
 		inherits := item.Get("inherit") != nil || document.Root.Get("defaultInherit") != nil
-		return item.Get("name") != nil && item.Get("chart").Text() != "" || item.IsMapping() && inherits
+		return item.Get("name") != nil && item.Get("chart") != nil && item.Get("chart").Kind == yamltree.Scalar || item.IsMapping() && inherits
 	}
 	if document.Header.Kind != "" || !slices.ContainsFunc(document.Root.Get("releases").Items(), hasChart) {
 		return false
@@ -288,7 +295,9 @@ func (r helmfileRelease) listedLayers(part helmfilePart, field string, holder *w
 		switch name := r.pathOf(part, item); {
 		case r.isAbsent(part, item):
 		case isPattern(name) || strings.HasSuffix(name, ".gotmpl"):
-			layers = append(layers, templatedLayer("the file "+name))
+			templated := templatedLayer("the file " + name)
+			templated.place = beside(r.file, name)
+			layers = append(layers, templated)
 		default:
 			layers = append(layers, r.layersAt(beside(r.file, name), name, false)...)
 		}
@@ -330,4 +339,26 @@ func helmfileSetting(resource *workspace.Resource, item *yamltree.Node) setting 
 		s.value = nil
 	}
 	return s
+}
+
+// reportUnreadHelmfiles reports the documents that do not parse, in files that have helmfile's name and releases.
+func (s *Source) reportUnreadHelmfiles() {
+	for _, file := range s.index.inputs.Files {
+		if !hasAny(file.Name, "helmfile", ".gotmpl") || !mayBeHelmfile(file) || !krm.HasLine(file.Text, "releases:") {
+			continue
+		}
+		documents, faults := file.Resources()
+		for _, fault := range faults {
+			if !fault.Templated || s.Decider.HasConstraints() {
+				s.Faults = append(s.Faults, fault.Finding)
+			}
+		}
+		for _, document := range documents {
+			isPrinted := !s.helmfiles[document] && document.Root.Get("releases") != nil && document.Template.Decides(document.Root, keys("releases"), 0)
+			if isPrinted && s.Decider.HasConstraints() {
+				f := finding.New(finding.Templated, "left alone, as a template prints its releases; place them by hand, or run on the output of helmfile template")
+				s.Faults = append(s.Faults, f.In(file.Name))
+			}
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -146,8 +147,15 @@ func (s *Source) lockFiles(h *holder) {
 		case l.resource.IsSealed() || isElsewhere && l.resource.IsEncrypted():
 			l.isReadOnly = true
 			l.name = "an encrypted file"
+		case isElsewhere && l.isDefaults && isWriteProtected(l.resource.File):
+			l.isReadOnly = true // It is a copy of somebody's chart, and the release has other places.
 		case isElsewhere || !mayBePatched:
 			l.isReadOnly = l.isReadOnly || l.resource.File.IsOutside || l.resource.File.IsGenerated()
 		}
 	}
+}
+
+func isWriteProtected(file *workspace.File) bool {
+	info, err := os.Stat(file.Path)
+	return err == nil && info.Mode().Perm()&0o222 == 0
 }

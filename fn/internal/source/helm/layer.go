@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/target"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/document"
@@ -21,6 +22,8 @@ import (
 type layer struct {
 	// name is what findings call it.
 	name string
+	// place is that of its file, if it is one. It is also known for values that cannot be seen.
+	place string
 	// input is the values as they came, and values what they are to be.
 	input, values *yamltree.Node
 
@@ -28,6 +31,8 @@ type layer struct {
 	resource *workspace.Resource
 	path     yamltree.Path
 	isText   bool
+	// end is what follows the values in that string.
+	end string
 	// template is the document that the values were parsed in, and root and below lead to them there.
 	template *mask.Template
 	root     *yamltree.Node
@@ -64,7 +69,20 @@ func dataLayer(resource *workspace.Resource, path yamltree.Path) *layer {
 
 // textLayer is the values in the string at a path of a resource. It may be absent.
 func textLayer(resource *workspace.Resource, path yamltree.Path) *layer {
-	l := &layer{name: path.String(), resource: resource, path: path, isText: true}
+	return textLayerBefore(resource, path, "")
+}
+
+// afterFirstDocument is the end of a text that Flux does not read.
+func afterFirstDocument(text string) string {
+	if pieces := krm.Split(text); len(pieces) > 1 {
+		return text[pieces[0].End:]
+	}
+	return ""
+}
+
+// textLayerBefore is textLayer for a string whose end is no part of the values.
+func textLayerBefore(resource *workspace.Resource, path yamltree.Path, end string) *layer {
+	l := &layer{name: path.String(), resource: resource, path: path, isText: true, end: end}
 	text := resource.Root.At(path)
 	if !text.IsEmpty() && text.Type() != yamltree.Text {
 		l.fault = target.Invalid(path, "%s must be YAML in a string, not %s", path, text.Type())
@@ -86,7 +104,7 @@ func hiddenLayer(name string) *layer { return &layer{name: name, isHidden: true}
 func templatedLayer(name string) *layer { return hiddenLayer(name + ", which a template decides,") }
 
 func (l *layer) parse(text string) {
-	template, fault := mask.Parse(text)
+	template, fault := mask.Parse(strings.TrimSuffix(text, l.end))
 	switch {
 	case fault == nil:
 		l.read(template, template.Root, nil)
@@ -151,10 +169,16 @@ func (l *layer) storeIn(root *yamltree.Node) (*yamltree.Node, error) {
 	case strings.TrimSpace(stored.Text()) == "":
 		return root.With(l.path, yamltree.Literal(yamledit.Format(l.values))), nil
 	}
+	if l.end != "" {
+		stored = yamltree.Literal(strings.TrimSuffix(stored.Text(), l.end))
+	}
 	edited, err := document.EditString(stored, func(*mask.Template) *yamltree.Node { return l.mapping() })
 	if err != nil {
 		problem := workspace.Unreadable(err)
 		return nil, &target.Fault{Code: problem.Code, Message: l.name + ": " + problem.Message, Path: l.path}
+	}
+	if l.end != "" {
+		edited = yamltree.Literal(edited.Text() + l.end)
 	}
 	return root.With(l.path, edited), nil
 }
@@ -165,9 +189,11 @@ func (l *layer) asEdit() (workspace.Edit, error) {
 	return workspace.Edit{Name: l.name, Resource: l.resource, Path: l.path, Value: edited.At(l.path)}, err
 }
 
+func (l *layer) isAgreed() bool { return l.agreement != nil && !l.agreement.isOpen }
+
 // asAgreed is the layer without what has been proposed for it, once that is settled. Else it is the layer itself.
 func (l *layer) asAgreed() *layer {
-	if l.agreement == nil || l.agreement.isOpen {
+	if !l.isAgreed() {
 		return l
 	}
 	settled := *l
@@ -197,7 +223,11 @@ func (x *index) layersAt(place, name string, mayBeMissing bool) []*layer {
 	if mayBeMissing && !isPattern(name) && x.isMissing(place) {
 		return nil
 	}
-	return fileLayers(x.fileAt(place), "the file "+name)
+	layers := fileLayers(x.fileAt(place), "the file "+name)
+	for _, l := range layers {
+		l.place = place
+	}
+	return layers
 }
 
 // isMissing reports whether there is surely no file at a place.
@@ -250,7 +280,7 @@ func (l *layer) takeFrom(root *yamltree.Node) {
 	switch {
 	case stored == l.resource.Root.At(l.path):
 	case l.isText:
-		edited := &layer{}
+		edited := &layer{end: l.end}
 		edited.parse(stored.Text())
 		l.values = edited.values
 	default:

@@ -64,6 +64,11 @@ func TestLayers(t *testing.T) {
 			input: files{"r.yaml": flux("solo", fromSecret+", values: {"+own+"}")},
 			want:  files{"r.yaml": flux("solo", fromSecret+", values: {"+both+"}")},
 		},
+		{
+			name:  "a toleration below it may not arrive",
+			input: argo("source: {chart: solo, helm: {valuesObject: {" + tolerate + "}, parameters: [{name: 'tolerations[0].key', value: own}]}}"),
+			codes: "unreached", message: "may set tolerations",
+		},
 		{name: "a narrower value in it would win", spec: tolerate, input: files{"r.yaml": flux("shop", fromSecret+", values: {global: {"+own+"}}")}, codes: "unreached"},
 		{
 			name:  "what can be seen is still migrated",

@@ -26,8 +26,8 @@ type chartPods struct {
 	// layers are the release's. Once isSettled, those with an agreement have the agreed values and cannot be edited.
 	layers    stack
 	isSettled bool
-	// isMoved has the pods that the agreed values change.
-	isMoved map[*place.Pod]bool
+	// moved has the fields of each pod that the agreed values change, beyond the migration.
+	moved map[*place.Pod]schedule.Fields
 }
 
 func (w *workload) podsOf(r *release, entry *chart.Entry) *chartPods {

@@ -30,8 +30,9 @@ type release struct {
 	// dependencies are those that are on, and that the chart's entry does not cover. unusedKeys has those that are off.
 	dependencies []*release
 	unusedKeys   []string
-	// key is where a dependency's values stand in those of the chart around it.
-	key string
+	// parent is the chart that a dependency is of, and key is where its values stand in those of that.
+	parent *release
+	key    string
 	// hasNoPods is set if the chart only wraps others, and isWarnedOf if the warning about the chart around it covers it.
 	hasNoPods, isWarnedOf bool
 
@@ -154,4 +155,27 @@ func (r *release) valuesPath() yamltree.Path {
 		return r.layers[main].path
 	}
 	return r.at
+}
+
+// places are the files of a release's values and the folders of its charts. One that a template decides is "".
+func (r *release) places() []string {
+	var places []string
+	if r.parent != nil {
+		places = r.parent.places()
+	}
+	if r.folder != nil {
+		places = append(places, r.folder.path)
+	}
+	for _, l := range r.layers {
+		switch {
+		case l.whole != nil:
+		case strings.Contains(l.place, "{"):
+			places = append(places, "")
+		case l.place != "":
+			places = append(places, l.place)
+		case l.resource != nil && l.resource.File.Path != "" && !l.resource.FromHost:
+			places = append(places, pathOf(l.resource.File))
+		}
+	}
+	return places
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/engine"
+	disk "github.com/setscheduling/set-scheduling/fn/internal/files"
 	"github.com/setscheduling/set-scheduling/fn/internal/source/helm"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
@@ -62,6 +65,11 @@ type outcome struct {
 
 // run takes the keys of the config's spec in flow style. The files are in the folder /repo.
 func run(t require.TestingT, spec string, inputs files, chartFlag string) outcome {
+	return runOn(t, spec, inputs, chartFlag, nil)
+}
+
+// runOn is run in a work tree on disk, if paths are given. The other files lie outside them.
+func runOn(t require.TestingT, spec string, inputs files, chartFlag string, paths []string) outcome {
 	config := "{apiVersion: set-scheduling.fn/v1, kind: SetScheduling, metadata: {name: test}, spec: {charts: " + charts + ", " + spec + "}}"
 	request := engine.Request{
 		Config:  &engine.Input{Name: "config.yaml", Data: []byte(config)},
@@ -74,7 +82,13 @@ func run(t require.TestingT, spec string, inputs files, chartFlag string) outcom
 	for _, name := range names {
 		request.Inputs = append(request.Inputs, engine.Input{Name: name, Path: "/repo/" + name, Data: []byte(inputs[name])})
 	}
-	got := outcome{Result: engine.Run(request), files: files{}}
+	if paths != nil {
+		top, err := os.MkdirTemp("", "values")
+		require.NoError(t, err)
+		defer func() { require.NoError(t, os.RemoveAll(top)) }()
+		names = layOut(t, &request, top, inputs, paths)
+	}
+	got := outcome{Result: engine.Run(request), files: maps.Clone(inputs)}
 	for i, output := range got.Outputs {
 		if output == nil {
 			continue // It cannot be decoded.
@@ -85,6 +99,32 @@ func run(t require.TestingT, spec string, inputs files, chartFlag string) outcom
 		got.files[names[i]] = text.String()
 	}
 	return got
+}
+
+// layOut writes a work tree, and puts the paths in it into the request. It returns the names of the inputs.
+func layOut(t require.TestingT, request *engine.Request, top string, tree files, paths []string) []string {
+	tree = maps.Clone(tree)
+	tree[".git/config"] = "[remote \"origin\"]\nurl = " + thisURL + "\n"
+	for name, text := range tree {
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(top, name)), 0o700))
+		require.NoError(t, os.WriteFile(filepath.Join(top, name), []byte(text), 0o600))
+	}
+	var given, names []string
+	for _, name := range paths {
+		given = append(given, filepath.Join(top, name))
+	}
+	reader := disk.Reader{Limit: 1 << 20}
+	found := reader.Find(given)
+	read, faults := reader.Read(found)
+	require.Empty(t, faults)
+	request.Inputs, request.Repository = nil, found.Repository()
+	for _, file := range read {
+		name, err := filepath.Rel(top, file.Name)
+		require.NoError(t, err)
+		names = append(names, filepath.ToSlash(name))
+		request.Inputs = append(request.Inputs, engine.Input{Name: name, Path: file.Real, Data: file.Data, IsInFolder: file.InFolder})
+	}
+	return names
 }
 
 // codes are the distinct codes of the findings, sorted.
@@ -116,15 +156,22 @@ type example struct {
 	name, spec, chartFlag string
 	input, want           files
 	codes, message        string
+	// paths, if set, are those given in a work tree that has the input.
+	paths []string
+	// warnings, if set, is the number of findings.
+	warnings int
 }
 
 func check(t *testing.T, examples []example) {
 	for _, e := range examples {
 		t.Run(e.name, func(t *testing.T) {
 			spec := cmp.Or(e.spec, pool)
-			got := run(t, spec, e.input, e.chartFlag)
+			got := runOn(t, spec, e.input, e.chartFlag, e.paths)
 			assert.Equal(t, e.codes, got.codes(), got.messages())
 			assert.Contains(t, got.messages(), e.message)
+			if e.warnings > 0 {
+				assert.Len(t, got.Findings, e.warnings, got.messages())
+			}
 			if got.ExitCode != 0 {
 				assert.Empty(t, e.want, "the run has failed")
 				return
@@ -137,7 +184,7 @@ func check(t *testing.T, examples []example) {
 					assert.JSONEq(t, yamledit.JSON(parse(t, want)), yamledit.JSON(parse(t, got.files[name])), name)
 				}
 			}
-			assert.Equal(t, got.files, run(t, spec, got.files, e.chartFlag).files, "a second run")
+			assert.Equal(t, got.files, runOn(t, spec, got.files, e.chartFlag, e.paths).files, "a second run")
 		})
 	}
 }

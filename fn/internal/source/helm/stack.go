@@ -57,7 +57,8 @@ func (s stack) hiding(path yamltree.Path, from int) *layer {
 // destination is the index of the layer to write a path to, or -1. That is the one that decides it, if it can
 // be edited. Else it is the later one with the highest preference.
 func (s stack) destination(path yamltree.Path) int {
-	deciding := s.deciding(path)
+	// The chart's defaults may undo whatever is written before them.
+	deciding := max(s.deciding(path), slices.IndexFunc(s, func(l *layer) bool { return l.isFromEntry }))
 	if deciding >= 0 && s[deciding].isEditable() {
 		return deciding
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // trial is a Source that keeps the workload that it finds, so that its layers can be looked at afterwards.
@@ -42,18 +43,60 @@ func (w *workload) isRefused() bool {
 	})
 }
 
-// harmed lists the releases with a pod that the agreed values have moved, and that has come neither to what it wants
-// nor to what it would have got alone.
-func (w *workload) harmed(alone *workload) []*release {
-	var harmed []*release
+// harm is a value that has been agreed, and that gives a pod a part of its placement that it must not have alone.
+type harm struct {
+	agreement *agreement
+	path      yamltree.Path
+}
+
+// harms compares a trial with the one in which the holder had all layers to itself.
+func (w *workload) harms(alone *workload) []harm {
+	var harms []harm
 	for i, c := range w.placed {
 		for j, pod := range c.all {
-			isAsAlone := i < len(alone.placed) && j < len(alone.placed[i].all) && schedule.Differences(&pod.Has, &alone.placed[i].all[j].Has) == 0
-			if c.isMoved[pod] && !isAsAlone && schedule.Differences(&pod.Has, &pod.Decision.Placement) != 0 {
-				harmed = append(harmed, c.release)
-				break
+			if i < len(alone.placed) && j < len(alone.placed[i].all) && schedule.Differences(&pod.Has, &alone.placed[i].all[j].Has) == 0 {
+				continue
+			}
+			for _, part := range (c.moved[pod] & harmfulFields(pod)).Parts() {
+				field, _ := c.installed.Pods[j].Field(part)
+				harms = append(harms, c.release.layers.agreedAt(field.Paths)...)
 			}
 		}
 	}
-	return harmed
+	return harms
+}
+
+// harmfulFields are those in which a pod differs from what it would get if it gave up, in good order, all that it lacks.
+func harmfulFields(pod *place.Pod) schedule.Fields {
+	had, wanted := pod.Current, pod.Decision.Placement
+	for {
+		asked := wanted
+		pod.GiveUp(&had, &wanted, schedule.Differences(&pod.Has, &wanted))
+		if schedule.Differences(&asked, &wanted) == 0 {
+			return schedule.Differences(&pod.Has, &wanted)
+		}
+	}
+}
+
+// agreedAt lists the agreements that change one of some values.
+func (s stack) agreedAt(paths []yamltree.Path) []harm {
+	var shared, single []harm
+	for _, l := range s {
+		for _, path := range paths {
+			if l.agreement == nil || yamltree.Equal(l.input.At(path), l.agreed.At(path)) {
+				continue
+			}
+			found := harm{l.agreement, slices.Concat(l.path[len(l.outermost().path):], path)}
+			if len(l.agreement.users) > 1 {
+				shared = append(shared, found)
+			} else {
+				single = append(single, found)
+			}
+		}
+	}
+	// What a release has for itself may do, once the rest is out of the way.
+	if len(shared) > 0 {
+		return shared
+	}
+	return single
 }

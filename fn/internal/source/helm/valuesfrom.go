@@ -100,17 +100,17 @@ func objectLayer(object *workspace.Resource, key string) *layer {
 	root := object.Root
 	switch {
 	case root.Get("stringData", key) != nil:
-		return textLayer(object, keys("stringData", key))
+		return textLayerBefore(object, keys("stringData", key), afterFirstDocument(root.Get("stringData", key).Text()))
 	case root.Get("data", key) == nil:
 		return nil
 	case object.Header.Kind == "ConfigMap":
-		return textLayer(object, keys("data", key))
+		return textLayerBefore(object, keys("data", key), afterFirstDocument(root.Get("data", key).Text()))
 	}
 	text, err := base64.StdEncoding.DecodeString(root.Get("data", key).Text())
 	if err != nil {
 		return nil
 	}
-	l := &layer{isReadOnly: true}
+	l := &layer{isReadOnly: true, end: afterFirstDocument(string(text))}
 	l.parse(string(text))
 	return l
 }

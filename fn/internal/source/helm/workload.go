@@ -57,6 +57,9 @@ func (s *Source) newWorkload(job *place.Job, h *holder) *workload {
 		job.Workloads = 1
 		job.IsRelease = true
 	}
+	if h.isHelmfile {
+		job.Workloads = len(h.releases)
+	}
 	// A kustomization is never applied itself, so local-config on it says nothing of its pods.
 	if !h.isKustomization || w.object.Skips() == policy.Yes {
 		w.optOut = w.object.OptOut()
@@ -243,7 +246,7 @@ func (r *release) unknownChart() finding.Finding {
 
 func (w *workload) Edits() (root *yamltree.Node, others []workspace.Edit, err error) {
 	root = w.root
-	isMoved := slices.ContainsFunc(w.placed, func(c *chartPods) bool { return len(c.isMoved) > 0 })
+	isMoved := slices.ContainsFunc(w.placed, func(c *chartPods) bool { return len(c.moved) > 0 })
 	for _, proposed := range w.layers() {
 		l := proposed.asAgreed()
 		// The run has the agreed values already. They count as a change of the releases that they bear on.
@@ -260,5 +263,19 @@ func (w *workload) Edits() (root *yamltree.Node, others []workspace.Edit, err er
 			return nil, nil, err
 		}
 	}
+	if w.isHelmfile {
+		w.job.Edited = w.countEdited()
+	}
 	return root, others, nil
+}
+
+// countEdited counts the releases whose values change.
+func (w *workload) countEdited() int {
+	count := 0
+	for _, r := range w.releases {
+		if slices.ContainsFunc(r.layers, func(l *layer) bool { return l.asAgreed().hasChanged() }) {
+			count++
+		}
+	}
+	return count
 }

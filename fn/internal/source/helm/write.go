@@ -26,6 +26,9 @@ func (c *chartPods) write(isMigration bool) ([]place.Refusal, error) {
 				refusals = append(refusals, place.Refusal{Pod: pod, Fields: schedule.FieldsNamed(part), Why: why})
 			}
 		}
+		if !isMigration {
+			refusals = append(refusals, c.withoutSureTolerations(pod, described)...)
+		}
 		var err error
 		wanted[i], err = c.wantedSpec(described.Spec, pod)
 		if err != nil {
@@ -49,6 +52,27 @@ func (c *chartPods) write(isMigration bool) ([]place.Refusal, error) {
 	}
 	c.render()
 	return nil, nil
+}
+
+// withoutSureTolerations refuses new node constraints if the pod only seems to have the tolerations that go with them,
+// as a layer that cannot be seen may replace those.
+func (c *chartPods) withoutSureTolerations(pod *place.Pod, described *chart.RenderedPod) []place.Refusal {
+	changes := schedule.Differences(&pod.Has, &pod.Want)
+	plan := pod.Decision.Plan
+	needsTolerations := plan != nil && plan.Adds().Has(schedule.Tolerations)
+	if !needsTolerations || changes.Has(schedule.Tolerations) || changes&schedule.NodeConstraints == 0 {
+		return nil
+	}
+	field, _ := described.Field(chart.Tolerations)
+	for _, path := range field.Paths {
+		if hidden := c.layers.hiding(path, c.layers.deciding(path)+1); hidden != nil {
+			return []place.Refusal{{Pod: pod, Fields: changes & schedule.NodeConstraints, Why: whyHidden(hidden, path)}}
+		}
+		if !chart.IsBlank(c.layers.values().At(path)) && !field.Merge {
+			break // The wider values do not count.
+		}
+	}
+	return nil
 }
 
 // render gives the pods what the layers now make of them.
@@ -75,16 +99,33 @@ func (c *chartPods) settle() {
 		}
 	}
 	c.render()
-	c.isMoved = map[*place.Pod]bool{}
+	c.moved = map[*place.Pod]schedule.Fields{}
 	for _, pod := range c.all {
-		if schedule.Differences(&pod.Current, &pod.Has) != 0 {
-			c.isMoved[pod] = true
+		if fields := schedule.Differences(&pod.Current, &pod.Has) & schedule.Differences(&pod.Decision.Migrated, &pod.Has); fields != 0 {
+			c.moved[pod] = fields
 		}
 	}
 }
 
+// layersFor keeps a migration from counting on a shared layer to lose an entry that it has been agreed to keep.
+func (c *chartPods) layersFor(write chart.Write) stack {
+	if c.isSettled || !slices.ContainsFunc(c.layers, (*layer).isAgreed) {
+		return c.layers
+	}
+	layers := slices.Clone(c.layers)
+	edited, _ := layers.with(write, c.entry.Defaults) // The caller gets the reason.
+	for i, l := range edited {
+		lost := chart.Subtract(layers[i].values.At(write.Path), l.values.At(write.Path))
+		if l.isAgreed() && !chart.Same(chart.Subtract(lost, l.agreed.At(write.Path)), lost) {
+			layers[i] = new(*layers[i])
+			layers[i].isReadOnly = true
+		}
+	}
+	return layers
+}
+
 func (c *chartPods) veto(write chart.Write, isMigration bool) string {
-	layers := c.layers
+	layers := c.layersFor(write)
 	// What can be seen is migrated where it stands, whatever lies above or below it.
 	deciding := layers.deciding(write.Path)
 	staysInPlace := isMigration && deciding >= 0 && deciding == layers.destination(write.Path)
@@ -96,7 +137,7 @@ func (c *chartPods) veto(write chart.Write, isMigration bool) string {
 }
 
 func (c *chartPods) writeValue(write chart.Write, isMigration bool) error {
-	layers := c.layers
+	layers := c.layersFor(write)
 	edited, why := layers.with(write, c.entry.Defaults)
 	if why != "" {
 		return fmt.Errorf("%s cannot be written: %s", write.Path, why)
@@ -107,7 +148,7 @@ func (c *chartPods) writeValue(write chart.Write, isMigration bool) error {
 			return err
 		}
 	}
-	for i, l := range layers {
+	for i, l := range c.layers {
 		l.values = edited[i].values
 	}
 	return nil
