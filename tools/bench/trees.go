@@ -16,6 +16,8 @@ import (
 type tree struct {
 	name                               string
 	overlays, deployments, definitions int
+	// isWide gives each Deployment a folder with a kustomization, and has one root that only lists those.
+	isWide bool
 }
 
 var trees = []tree{
@@ -23,6 +25,7 @@ var trees = []tree{
 	{name: "One overlay of 300 Deployments", overlays: 1, deployments: 300},
 	{name: "20 overlays of 20 Deployments", overlays: 20, deployments: 20},
 	{name: "5 overlays of 10 CRDs and 40 Deployments", overlays: 5, deployments: 40, definitions: 10},
+	{name: "One root of 400 folders", overlays: 1, deployments: 400, isWide: true},
 }
 
 const layerText = `resources: [../base]
@@ -96,7 +99,27 @@ func timed(dir string, command ...string) (string, time.Duration, error) {
 
 func overlayName(index int) string { return fmt.Sprint("overlay-", index) }
 
-func (t tree) write(dir string) error {
+// folderText is the kustomization of one application in a wide tree.
+const folderText = `namespace: %[1]s
+resources: [deployment.yaml]
+configMapGenerator:
+- {name: %[1]s, literals: [level=info]}
+`
+
+func (t tree) wideFiles() map[string]string {
+	files := map[string]string{"config.yaml": config}
+	root := "resources:\n"
+	for i := range t.deployments {
+		name := fmt.Sprint("app-", i)
+		files[name+"/deployment.yaml"] = deployment(i)
+		files[name+"/kustomization.yaml"] = fmt.Sprintf(folderText, name)
+		root += "- ../" + name + "\n"
+	}
+	files[overlayName(0)+"/kustomization.yaml"] = root
+	return files
+}
+
+func (t tree) layeredFiles() map[string]string {
 	var documents []string
 	for i := range t.definitions {
 		documents = append(documents, definition(i))
@@ -112,6 +135,14 @@ func (t tree) write(dir string) error {
 	}
 	for i := range t.overlays {
 		files[overlayName(i)+"/kustomization.yaml"] = "resources: [../layer]\nnamespace: " + overlayName(i) + "\n"
+	}
+	return files
+}
+
+func (t tree) write(dir string) error {
+	files := t.layeredFiles()
+	if t.isWide {
+		files = t.wideFiles()
 	}
 	for name, text := range files {
 		path := filepath.Join(dir, name)

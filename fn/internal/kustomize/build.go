@@ -37,7 +37,9 @@ type build struct {
 	// uses and obstacles are those of all parts.
 	uses      []*patchUse
 	obstacles []obstacle
-	needed    kindFilter
+	needs     needs
+	// shards is nil if it is built whole.
+	shards []shard
 	// setting is that of its pods.
 	setting place.Setting
 
@@ -131,26 +133,38 @@ func (r *run) buildBefore(b *build) error {
 	if b.err != nil {
 		return b.err
 	}
-	b.needed = b.neededKinds(slices.Concat(nodes.Kinds(false), r.Decider.KindsToSee()))
+	b.needs = needsOf(b, slices.Concat(nodes.Kinds(false), r.Decider.KindsToSee()))
 	marks, err := b.marked()
 	if err != nil {
 		return err
 	}
 	v := r.viewOf(b, marks)
-	built, err := runKustomize(v)
-	if err != nil && !b.needed.all {
-		// Something may refer to a resource that was left out.
-		b.needed.all = true
-		built, err = runKustomize(v)
-	}
+	built, err := runFirst(v)
 	if err == nil && repeatsSource(built) {
 		v.marksKustomizations = true
-		built, err = runKustomize(v)
+		built, err = runShards(v)
 	}
 	if err != nil {
 		return err
 	}
 	return r.readBuilt(b, built, v.marksKustomizations)
+}
+
+// runFirst builds as little as it can, and settles that for the later builds, which are compared with this one.
+func runFirst(v *view) ([]*yamltree.Node, error) {
+	b := v.build
+	b.shards = b.split()
+	built, err := runShards(v)
+	if b.shards != nil && (err != nil || b.mayMissReference(built)) {
+		b.shards = nil
+		built, err = runKustomize(v)
+	}
+	if err != nil {
+		// Something may refer to a resource or a schema that was left out.
+		b.needs.everything = true
+		built, err = runKustomize(v)
+	}
+	return built, err
 }
 
 // repeatsSource reports whether a build has one source twice, as with two overlays that give it different names.

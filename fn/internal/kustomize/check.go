@@ -39,7 +39,7 @@ func (r *run) checkBuild(b *build, changes *edits) []difference {
 	}
 	if changes.touch(b) {
 		var err error
-		built, err = runKustomize(r.viewOf(b, changes))
+		built, err = runShards(r.viewOf(b, changes))
 		if err != nil {
 			return []difference{{build: b, err: err}}
 		}

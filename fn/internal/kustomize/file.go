@@ -3,6 +3,7 @@ package kustomize
 import (
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
@@ -16,6 +17,8 @@ type file struct {
 	documents []*document
 	// sources are the resources in it that hold a pod. They are looked for only if a kustomization lists it.
 	sources []*source
+	// separate has the result of separateResources.
+	separate func() []*workspace.Resource
 }
 
 func (f *file) parse() []*document {
@@ -83,6 +86,7 @@ func (t *Tree) open(ref reference) *file {
 }
 
 func (t *Tree) add(f *file) {
+	f.separate = sync.OnceValue(f.separateResources)
 	t.files[f.Path] = f
 	t.opened = append(t.opened, f)
 }

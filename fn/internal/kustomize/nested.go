@@ -153,12 +153,12 @@ func (t *Tree) buildDeployers(b *build) []*yamltree.Node {
 	if b.err != nil || !slices.ContainsFunc(b.uses, mayPatch) && !slices.ContainsFunc(b.parts, replaces) {
 		return nil
 	}
-	b.needed = b.neededKinds(deployerKinds)
+	b.needs = needsOf(b, deployerKinds)
 	v := t.viewOf(b, newEdits())
 	v.marksDeployers = true
 	var roots []*yamltree.Node
 	// If kustomize cannot be run, the later builds say so.
-	_ = quietly(func() { roots, _ = runKustomize(v) })
+	_ = quietly(func() { roots, _ = runFirst(v) })
 	return roots
 }
 

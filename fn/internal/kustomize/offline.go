@@ -142,7 +142,7 @@ func (k *kustomization) dropObstacles(spec *types.Kustomization) {
 }
 
 // tolerateMissing makes a kustomization build although resources are left out. A merge patch fails if it finds
-// no resource, unless it has a target, and so does a count of replicas.
+// no resource, unless it has a target.
 func tolerateMissing(spec *types.Kustomization, read func(path string) ([]byte, error)) error {
 	var patches []types.Patch
 	for _, entry := range spec.PatchesStrategicMerge {
@@ -155,7 +155,6 @@ func tolerateMissing(spec *types.Kustomization, read func(path string) ([]byte, 
 	patches = append(patches, spec.Patches...)
 	spec.PatchesStrategicMerge = nil
 	spec.Patches = nil
-	spec.Replicas = nil
 	for _, patch := range patches {
 		if patch.Target != nil {
 			spec.Patches = append(spec.Patches, patch)
@@ -176,6 +175,16 @@ func tolerateMissing(spec *types.Kustomization, read func(path string) ([]byte, 
 		spec.Patches = append(spec.Patches, targeted...)
 	}
 	return nil
+}
+
+// hasScalable reports whether the kustomization's files have a workload of a name that takes a count of replicas.
+func (k *kustomization) hasScalable(name string) bool {
+	kinds := []string{"Deployment", "ReplicaSet", "ReplicationController", "StatefulSet"}
+	return slices.ContainsFunc(listedFiles(k.closure()), func(f *file) bool {
+		return slices.ContainsFunc(f.sources, func(s *source) bool {
+			return s.resource.ID().Name == name && slices.Contains(kinds, s.resource.Header.Kind)
+		})
+	})
 }
 
 // withTargets returns an entry for each merge patch in a text, with the resource that it names as its target.

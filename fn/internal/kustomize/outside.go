@@ -70,7 +70,7 @@ func (r *run) checkOutside(b *build, texts map[string]string) []difference {
 	}
 	v := r.viewOf(b, newEdits())
 	v.texts = texts
-	built, err := runKustomize(v)
+	built, err := runShards(v)
 	if err != nil {
 		return []difference{{build: b, err: err}}
 	}

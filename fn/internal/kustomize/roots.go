@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 )
 
 // buildRoots builds each root that holds a pod. If an overlay deletes a pod or does not build, no root has that pod.
@@ -17,7 +18,7 @@ func (r *run) buildRoots() {
 	level := slices.Clone(r.roots)
 	for len(level) > 0 {
 		level = slices.DeleteFunc(level, func(b *build) bool { return !slices.ContainsFunc(b.sources, isUndeployed) })
-		r.build(level)
+		level = r.buildUnlessListed(level)
 		markDeployed(level)
 		var bases []*kustomization
 		for _, b := range level {
@@ -25,6 +26,55 @@ func (r *run) buildRoots() {
 		}
 		level = r.newBuilds(bases)
 	}
+}
+
+// buildUnlessListed passes over a root that another one only lists, as that builds the same pods. It returns the rest.
+func (r *run) buildUnlessListed(roots []*build) []*build {
+	var first, listed []*build
+	for _, b := range roots {
+		// What lies around a pod differs between the two builds.
+		if b.kustomization.lister() != nil && r.Decider.Lookups() == (policy.Lookups{}) {
+			listed = append(listed, b)
+		} else {
+			first = append(first, b)
+		}
+	}
+	r.build(first)
+	isTraced := map[*kustomization]bool{}
+	for _, b := range first {
+		isTraced[b.kustomization] = b.isBuilt && !b.isPartial() && !slices.ContainsFunc(b.pods, func(pod *builtPod) bool { return pod.source == nil })
+	}
+	listed = slices.DeleteFunc(listed, func(b *build) bool { return isTraced[b.kustomization.lister()] })
+	r.build(listed)
+	return append(first, listed...)
+}
+
+// lister is a root that has the kustomization's resources as they are, or nil.
+func (k *kustomization) lister() *kustomization {
+	for _, user := range k.users {
+		if user.deployer != nil || user.isComponent || !user.hasOnly(listingFields) || !slices.Contains(user.bases, k) {
+			continue
+		}
+		if user.isRoot() {
+			return user
+		}
+		if root := user.lister(); root != nil {
+			return root
+		}
+	}
+	return nil
+}
+
+// listingFields are those of a kustomization that change no resource.
+var listingFields = []string{"apiVersion", "kind", "metadata", "resources", "bases", "sortOptions"}
+
+func (k *kustomization) hasOnly(fields []string) bool {
+	for key := range k.document.root.Entries() {
+		if !slices.Contains(fields, key.Value) {
+			return false
+		}
+	}
+	return true
 }
 
 // markDeployed marks all pods of a root, and those of a base that no overlay has.

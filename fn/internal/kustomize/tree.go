@@ -61,6 +61,8 @@ type kustomization struct {
 
 	resources         []*file
 	bases, components []*kustomization
+	// listed has the resources and the bases, in their order.
+	listed []listed
 	// configFolders and configFiles hold its transformers and generators.
 	configFolders []*kustomization
 	configFiles   []*file
@@ -210,11 +212,13 @@ func (t *Tree) addResource(k *kustomization, entry string) {
 	if ref, found := k.resolve(entry); found && !ref.isFolder && !isRemote(entry) {
 		if f := t.open(ref); f != nil {
 			k.resources = append(k.resources, f)
+			k.listed = append(k.listed, listed{entry: entry, file: f})
 			return
 		}
 	}
 	if base := t.loadListed(k, entry); base != nil {
 		k.bases = append(k.bases, base)
+		k.listed = append(k.listed, listed{entry: entry, base: base})
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
@@ -30,6 +29,8 @@ type view struct {
 	marksDeployers bool
 	// texts take the place of some files, by their paths.
 	texts map[string]string
+	// shard is nil for the whole build.
+	shard shard
 }
 
 func (t *Tree) viewOf(b *build, changes *edits) *view {
@@ -74,8 +75,11 @@ func (v *view) ReadFile(path string) ([]byte, error) {
 
 // offline returns a kustomization without its obstacles, so that a build stays offline.
 func (v *view) offline(k *kustomization, spec *types.Kustomization) ([]byte, error) {
+	v.shard.narrow(k, spec)
 	k.dropObstacles(spec)
 	if v.build.isPartial() {
+		// A count fails the build if its workload is among what is left out.
+		spec.Replicas = slices.DeleteFunc(spec.Replicas, func(count types.Replica) bool { return !k.hasScalable(count.Name) })
 		read := func(written string) ([]byte, error) { return v.read(k.locate(written).path) }
 		if err := tolerateMissing(spec, read); err != nil {
 			return nil, fmt.Errorf("a patch of %s: %w", k.label(), err)
@@ -88,9 +92,12 @@ func (v *view) offline(k *kustomization, spec *types.Kustomization) ([]byte, err
 }
 
 func (v *view) read(path string) ([]byte, error) {
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return nil, err
+	resolved := path
+	if v.tree.files[path] == nil { // The tree has its files by their real paths.
+		var err error
+		if resolved, err = filepath.EvalSymlinks(path); err != nil {
+			return nil, err
+		}
 	}
 	if text, isReplaced := v.texts[resolved]; isReplaced {
 		return []byte(text), nil
@@ -116,7 +123,7 @@ func (v *view) read(path string) ([]byte, error) {
 			}
 		}
 	}
-	text, err := f.Preview(wanted, func(kind string) bool { return f.documents != nil || v.build.needed.has(kind) })
+	text, err := v.build.needs.textOf(f, wanted)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
 	}
@@ -130,47 +137,4 @@ func (f *file) editable() []*document {
 		documents = append(documents, s.document)
 	}
 	return documents
-}
-
-// kindFilter says which kinds a build has to have. Most of its time would go to the resources that hold no pod and
-// that nothing refers to, such as CRDs.
-type kindFilter struct {
-	all   bool
-	kinds map[string]bool
-	// text is that of the build's kustomizations, transformers and patches, in lower case.
-	text string
-}
-
-func (f *kindFilter) has(kind string) bool {
-	return f.all || f.kinds[kind] || strings.Contains(f.text, strings.ToLower(kind))
-}
-
-// neededKinds are those of the build's workloads, those that it mentions, and alsoKinds.
-func (b *build) neededKinds(alsoKinds []string) kindFilter {
-	needed := kindFilter{kinds: map[string]bool{}}
-	for _, kind := range alsoKinds {
-		needed.kinds[kind] = true
-	}
-	for _, s := range b.sources {
-		needed.kinds[s.resource.Header.Kind] = true
-	}
-	var text strings.Builder
-	for _, k := range b.parts {
-		if k.deployer == nil {
-			text.WriteString(k.document.file.Text)
-		}
-		for _, f := range k.configFiles {
-			text.WriteString(f.Text)
-		}
-	}
-	for _, use := range b.uses {
-		text.WriteString(use.text)
-		text.WriteString(use.Target.Get("kind").Text())
-		// A target without a plain kind may select any resource, and the check must see what the patch does to each.
-		if use.Target != nil && plainText(use.Target.Get("kind")) == "" {
-			needed.all = true
-		}
-	}
-	needed.text = strings.ToLower(text.String())
-	return needed
 }

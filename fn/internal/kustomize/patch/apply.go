@@ -3,6 +3,7 @@
 package patch
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -63,7 +64,15 @@ var identity = []yamltree.Path{
 
 // FromKustomize returns the data of one of kustomize's nodes.
 func FromKustomize(node *yaml.RNode) (*yamltree.Node, error) {
-	text, err := node.MarshalJSON()
+	if node.YNode() == nil {
+		return yamltree.Bare("null"), nil
+	}
+	// The node's own MarshalJSON takes twice as long, as it prints YAML and parses that first.
+	var data any
+	if err := node.YNode().Decode(&data); err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(data)
 	if err != nil {
 		return nil, err
 	}
