@@ -145,9 +145,9 @@ func (s *Source) closeLowest(agreements []*agreement) []*agreement {
 func (s *Source) close(a *agreement, uses []use) {
 	a.isOpen = false
 	// A chart that is installed with no more than its values.yaml has no other place, so it is heard first.
-	slices.SortStableFunc(uses, func(first, second use) int { return boolOrder(first.canOverride(), second.canOverride()) })
+	proposers := append(slices.DeleteFunc(slices.Clone(uses), use.canOverride), uses...)
 	seen := map[string]bool{}
-	for _, proposer := range uses {
+	for _, proposer := range proposers {
 		for _, c := range changesBetween(nil, proposer.layer().input, proposer.layer().values) {
 			// Two that want different values object to each other.
 			isFrozen := slices.ContainsFunc(a.frozen, func(path yamltree.Path) bool { return chart.Overlaps(path, c.path) })
@@ -167,17 +167,6 @@ func (s *Source) close(a *agreement, uses []use) {
 	}
 }
 
-func boolOrder(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	default:
-		return 1
-	}
-}
-
 // canOverride reports whether the release has a later layer to write to.
 func (u use) canOverride() bool {
 	return slices.ContainsFunc(u.release.layers[u.index+1:], (*layer).isEditable)
@@ -190,7 +179,7 @@ func (s *Source) objects(u use, c change, proposer use) bool {
 	switch {
 	case s.mayBeSeenOtherwise(u.resource):
 		return true
-	case yamltree.Equal(wanted, c.value), len(c.path) > 0 && slices.Contains(u.release.unusedKeys, c.path[0].Key):
+	case yamltree.Equal(wanted, c.value), u.release.isOff(c.path, proposer.release):
 		return false
 	case !proposer.canOverride() && u.canOverride() && wanted != nil && c.value != nil && !yamltree.Equal(wanted, own.input.At(c.path)):
 		return false // It is to be edited in any case, and can have its own value in a later layer.
@@ -205,6 +194,23 @@ func (s *Source) objects(u use, c change, proposer use) bool {
 		changed = chart.Coalesce(changed, value)
 	}
 	return !yamltree.Equal(tried, changed)
+}
+
+// isOff reports whether a value is for a dependency or a pod that this release has turned off, and another has on.
+func (r *release) isOff(path yamltree.Path, other *release) bool {
+	if len(path) == 0 || r.chartID != other.chartID || r.folder != other.folder {
+		return false
+	}
+	isOfPath := func(inner *release) bool { return inner.key == path[0].Key }
+	own, others := slices.IndexFunc(r.dependencies, isOfPath), slices.IndexFunc(other.dependencies, isOfPath)
+	switch {
+	case others < 0:
+		return r.pods != nil && other.pods != nil && other.pods.isFedBy(path) && !r.pods.isFedBy(path)
+	case own < 0:
+		return true
+	default:
+		return r.dependencies[own].isOff(path[1:], other.dependencies[others])
+	}
 }
 
 // changesBetween lists the differences key by key. A list is one value, as Helm replaces it whole.
@@ -247,7 +253,7 @@ func (s *Source) reportIfOutside(a *agreement, objector use, c change) {
 	if !objector.isOutside || a.isReported || objector.layer().isFoundByName {
 		return
 	}
-	// It does not stand in the way of a given release that has a place of its own, unless it wants the change too.
+	// One that does not want the change is only in the way of a given file that has no other place for it.
 	isStuck := func(d *deployer) bool {
 		return !d.isOutside && d.isValues && d.resource.File == a.layer.resource.File
 	}

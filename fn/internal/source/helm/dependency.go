@@ -33,7 +33,6 @@ func (s *Source) openFolder(r *release, around []*chartFolder) {
 	values := r.layers.input()
 	for _, d := range folder.dependencies {
 		if !d.isOn(values) {
-			r.unusedKeys = append(r.unusedKeys, d.key)
 			continue
 		}
 		inner := &release{chartID: d.chartID, parent: r, key: d.key, name: r.name, namespace: r.namespace, at: r.at, variant: r.variant + "/" + d.key}

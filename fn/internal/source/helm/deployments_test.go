@@ -101,6 +101,12 @@ func TestEnvironments(t *testing.T) {
 			want: files{"c/values.yaml": "{x: 1, solo: {" + placed + "}}"},
 		},
 		{
+			name:  "a pod that one environment turns off",
+			spec:  "nodeSelector: {pool: a}",
+			input: files{"c/Chart.yaml": "name: depot", "c/values.yaml": "{picky: {enabled: true}}", "c/values-dev.yaml": "{picky: {enabled: false}}"},
+			want:  files{"c/values.yaml": "{picky: {enabled: true, nodeSelector: {pool: a}}}"},
+		},
+		{
 			name: "a wrapper has its own tolerations for a chart beside it",
 			input: soloChart.with(
 				"w/Chart.yaml", "{name: w, dependencies: [{name: solo, repository: 'file://../c'}]}",
@@ -281,6 +287,13 @@ func TestFluxValues(t *testing.T) {
 			spec:  "tolerations: [" + toleration + "]",
 			input: files{"r.yaml": flux("solo", fromConfigMap), "s.yaml": flux("solo", fromConfigMap), "c.yaml": configMap(ownToleration)},
 			want:  files{"c.yaml": configMap(bothTolerated)},
+		},
+		{
+			name:  "a chart without an entry shares a ConfigMap",
+			spec:  "tolerations: [" + toleration + "]",
+			input: files{"r.yaml": flux("solo", fromConfigMap), "s.yaml": flux("ledger", fromConfigMap), "c.yaml": configMap(ownToleration)},
+			want:  files{"r.yaml": flux("solo", fromConfigMap+", values: {"+bothTolerated+"}")},
+			codes: "unknown-chart",
 		},
 		{
 			name:  "a patch that nothing lists is no release",

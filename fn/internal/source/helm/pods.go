@@ -97,6 +97,18 @@ func (c *chartPods) read(described *chart.RenderedPod, asItCame *chart.Installat
 	return pod
 }
 
+// isFedBy reports whether a value, or a part of it, feeds a field of any pod.
+func (c *chartPods) isFedBy(value yamltree.Path) bool {
+	for _, pod := range c.installed.Pods {
+		for _, field := range pod.Fields {
+			if slices.ContainsFunc(field.Paths, func(path yamltree.Path) bool { return chart.Overlaps(path, value) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // podSpec reads and writes a PodSpec that stands by itself.
 func (s *Source) podSpec() *target.Object { return target.NewObject(wholePodSpec, s.Spellings) }
 

@@ -27,14 +27,16 @@ type release struct {
 	// folder is set if the chart lies unpacked in the repository. replacesDefaults leaves its values.yaml out.
 	folder           *chartFolder
 	replacesDefaults bool
-	// dependencies are those that are on, and that the chart's entry does not cover. unusedKeys has those that are off.
+	// dependencies are those that are on, and that the chart's entry does not cover.
 	dependencies []*release
-	unusedKeys   []string
 	// parent is the chart that a dependency is of, and key is where its values stand in those of that.
 	parent *release
 	key    string
 	// hasNoPods is set if the chart only wraps others, and isWarnedOf if the warning about the chart around it covers it.
 	hasNoPods, isWarnedOf bool
+
+	// pods are those that the chart renders, once they have been looked for.
+	pods *chartPods
 
 	// isOfValuesFile is set if only a file of values describes the release.
 	isOfValuesFile bool

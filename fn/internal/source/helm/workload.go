@@ -178,6 +178,7 @@ func (w *workload) ownGroupsOf(r *release, outermost *chartFolder, yield func(pl
 		}
 	}
 	pods := w.podsOf(r, entry)
+	r.pods = pods
 	w.placed = append(w.placed, pods)
 	if !yield(place.Group{Pods: pods.all, Write: pods.write}, nil) {
 		return false
