@@ -78,8 +78,8 @@ func TestEachDeploymentOfSharedLayersIsRightOrNamed(t *testing.T) {
 				}
 				state := fmt.Sprintf("%s of %s is %s, not %s\n%s\n%s", pod.name, name, yamledit.JSON(after[i].spec), yamledit.JSON(want), tree, got.files)
 				gainedPool := after[i].spec.Get("nodeSelector", "pool").Text() == "a" && pod.spec.Get("nodeSelector", "pool").Text() != "a"
-				if gainedPool && hasToleration(want, "a") {
-					require.True(t, hasToleration(after[i].spec, "a"), state)
+				if gainedPool && toleratesPool(want) {
+					require.True(t, toleratesPool(after[i].spec), state)
 				}
 				// What a parameter does to a list is not known, and so neither is what that would need.
 				isUnseen := pod.name == "web" && strings.Contains(tree[name], "parameters")

@@ -95,10 +95,12 @@ func (x *index) argoChart(source argoSource) *release {
 	hasHelm := source.get("helm") != nil
 	location := source.get("chart")
 	if location.IsNull() && strings.HasPrefix(repository.Text(), "oci://") {
-		// A chart is the whole artifact. Any other artifact is a folder of manifests.
-		isManifests := source.get("kustomize") != nil || source.get("directory") != nil || path.Clean(folder) != "."
-		if !hasHelm && (isManifests || source.get("ref") != nil && folder == "") {
+		switch {
+		case hasHelm:
+		case source.get("kustomize") != nil || source.get("ref") != nil && folder == "":
 			return nil
+		case path.Clean(folder) != ".": // A chart is the whole artifact.
+			return &release{chartID: chartID{whyUnreached: "it deploys a folder of an OCI artifact; run where that is made"}}
 		}
 		location = repository
 	}
@@ -122,7 +124,7 @@ func (x *index) argoChart(source argoSource) *release {
 		r.chartID, r.folder = x.chartInGit(folder)
 	}
 	// Left to itself, Argo CD prefers a kustomization to a Chart.yaml beside it.
-	isChart := r.folder != nil && source.get("kustomize") == nil && !x.hasKustomization(r.folder.path)
+	isChart := r.folder != nil && cmp.Or(source.get("kustomize"), source.get("directory"), source.get("plugin")) == nil && !x.hasKustomization(r.folder.path)
 	if !hasHelm && !isChart {
 		return nil
 	}

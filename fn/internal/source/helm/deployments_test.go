@@ -128,6 +128,7 @@ func TestChartsInThisRepository(t *testing.T) {
 		{
 			name:  "an Application without helm",
 			input: soloChart.with("app.yaml", application("source: {"+inThisRepo+", path: c}")),
+			paths: everything,
 			want:  placedChart,
 		},
 		{
@@ -198,6 +199,11 @@ func TestChartsInThisRepository(t *testing.T) {
 			},
 		},
 		{
+			name:  "a plugin renders the chart",
+			input: soloChart.with("app.yaml", application("source: {"+inThisRepo+", path: c, plugin: {name: vault}}")), paths: []string{"app.yaml"},
+			codes: "no-match unreached", message: "plugin", warnings: 2,
+		},
+		{
 			name:  "Argo CD's folder in another repository",
 			input: argo("source: {repoURL: 'https://me:secret@git.example/other', path: solo, helm: {}}"),
 			codes: "unreached", message: "another repository (https://git.example/other)", warnings: 1,
@@ -240,6 +246,7 @@ func TestArgoSources(t *testing.T) {
 			input: argo("source: {repoURL: 'oci://example.com/solo', path: .}"),
 			want:  argo("source: {repoURL: 'oci://example.com/solo', path: ., helm: {valuesObject: {" + placed + "}}}"),
 		},
+		{name: "a folder in an artifact", input: argo("source: {repoURL: 'oci://example.com/solo', path: prod}"), codes: "unreached", warnings: 1},
 		{
 			name:  "a hydrator",
 			input: soloChart.with("app.yaml", application("sourceHydrator: {drySource: {"+inThisRepo+", path: c, helm: {valuesObject: {"+ownToleration+"}}}}")),

@@ -26,6 +26,12 @@ func TestHelmfile(t *testing.T) {
 			input: files{"h.yaml": one("values: [v.yaml]"), "v.yaml": "{x: 1}"}, paths: []string{"v.yaml"},
 			want: files{"v.yaml": "{x: 1, " + placed + "}"},
 		},
+		{
+			name:  "the other releases of a helmfile outside are not the run's business",
+			input: files{"h.yaml": "{releases: [{name: a, chart: r/solo, values: [v.yaml]}, {name: b, chart: r/ledger}]}", "v.yaml": "{x: 1}"},
+			paths: []string{"v.yaml"},
+			want:  files{"v.yaml": "{x: 1, " + placed + "}"},
+		},
 		{name: "set has the last word", input: files{"h.yaml": one("set: [{name: 'tolerations[0].key', value: own}]")}, codes: "unreached"},
 		{name: "secrets", input: files{"h.yaml": one("secrets: [s.yaml]")}, codes: "unreached", message: "the secrets s.yaml cannot be seen"},
 		{name: "a template", input: files{"h.yaml": one("values: [v.yaml.gotmpl]")}, codes: "unreached", message: "a template decides"},

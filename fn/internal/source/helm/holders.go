@@ -132,8 +132,17 @@ func (s *Source) holderOf(resource *workspace.Resource) *holder {
 	for _, r := range h.releases {
 		s.openFolder(r, nil)
 	}
+	if s.isOutside[resource] && !h.isValues {
+		h.releases = slices.DeleteFunc(h.releases, func(r *release) bool { return !r.usesInput() })
+	}
 	s.lockFiles(h)
 	return h
+}
+
+// usesInput reports whether any of a release's values are among the inputs.
+func (r *release) usesInput() bool {
+	isInput := func(l *layer) bool { return l.resource != nil && !l.resource.File.IsOutside }
+	return slices.ContainsFunc(r.layers, isInput) || slices.ContainsFunc(r.dependencies, (*release).usesInput)
 }
 
 // lockFiles makes the layers read-only whose files must not change.

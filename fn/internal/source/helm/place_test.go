@@ -154,7 +154,7 @@ func TestSelectors(t *testing.T) {
 			got := run(t, "tolerations: ["+toleration+"], include: [{"+selector+"}]", input, "")
 			var tolerating []string
 			for _, pod := range renderShop(parse(t, got.files["r.yaml"]).Get("spec", "values")) {
-				if hasToleration(pod.spec, "a") {
+				if toleratesPool(pod.spec) {
 					tolerating = append(tolerating, pod.name)
 				}
 			}

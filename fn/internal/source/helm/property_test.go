@@ -46,8 +46,8 @@ func renderShop(own *yamltree.Node) []shopPod {
 	return pods
 }
 
-func hasToleration(spec *yamltree.Node, key string) bool {
-	return slices.ContainsFunc(spec.Get("tolerations").Items(), func(item *yamltree.Node) bool { return item.Get("key").Text() == key })
+func toleratesPool(spec *yamltree.Node) bool {
+	return slices.ContainsFunc(spec.Get("tolerations").Items(), func(item *yamltree.Node) bool { return item.Get("key").Text() == "a" })
 }
 
 // seedRapid makes a property test draw the same cases in each run, unless a seed is given.
@@ -101,8 +101,8 @@ func TestAReleaseRendersToWhatTheFunctionMakesOfItsRendering(t *testing.T) {
 			}
 			require.Regexp(t, `the pods? [a-z, ]*\b`+pod.name+`\b`, got.messages(), "%s is %s, not %s", pod.name, yamledit.JSON(after[i].spec), yamledit.JSON(want))
 			gainedPool := after[i].spec.Get("nodeSelector", "pool").Text() == "a" && pod.spec.Get("nodeSelector", "pool").Text() != "a"
-			if gainedPool && hasToleration(want, "a") {
-				require.True(t, hasToleration(after[i].spec, "a"), "%s got the selector without the toleration", pod.name)
+			if gainedPool && toleratesPool(want) {
+				require.True(t, toleratesPool(after[i].spec), "%s got the selector without the toleration", pod.name)
 			}
 		}
 	})
