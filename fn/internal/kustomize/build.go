@@ -82,6 +82,9 @@ func (p *builtPod) isChecked() bool {
 func (p *builtPod) setting() place.Setting {
 	setting := p.build.setting
 	setting.Through = p.build.kustomization.paths()
+	if d := p.build.kustomization.deployer; d != nil && d.base != nil {
+		setting.Through = append(setting.Through, d.base.paths()...)
+	}
 	for _, step := range p.steps {
 		if step.end != nil {
 			setting.Through = append(setting.Through, step.end.paths()...)

@@ -111,6 +111,41 @@ type tracer struct {
 
 // through follows kustomize's own order: resources, components, patches.
 func (t *tracer) through(k *kustomization) {
+	if k.deployer != nil && k.deployer.base != nil {
+		t.throughJoined(k.deployer.base, k)
+	} else {
+		t.throughParts(k)
+		t.throughPatches(k.uses)
+	}
+	if t.found && !k.isComponent {
+		t.steps = append(t.steps, step{end: k})
+	}
+}
+
+// throughJoined follows a folder's kustomization to which a deployer has added its components and patches.
+func (t *tracer) throughJoined(folder, deployer *kustomization) {
+	alone := *t
+	alone.through(folder)
+
+	t.throughParts(folder)
+	for _, component := range deployer.components {
+		t.through(component)
+	}
+	early := slices.DeleteFunc(slices.Clone(folder.uses), (*patchUse).runsLate)
+	t.throughPatches(slices.Concat(early, deployer.uses, folder.uses[len(early):]))
+
+	// The folder has an end of its own only where nothing of the deployer's comes before that.
+	if end := len(alone.steps) - 1; alone.found && slices.Equal(alone.steps[:end], t.steps[:end]) {
+		t.steps = slices.Insert(t.steps, end, step{end: folder})
+	}
+}
+
+// runsLate reports whether a patch runs after the kustomization's list "patches".
+func (u *patchUse) runsLate() bool {
+	return u.entry[0].Key == patch.JSONPatchesField || u.entry[0].Key == transformersField
+}
+
+func (t *tracer) throughParts(k *kustomization) {
 	t.found = t.found || slices.Contains(k.resources, t.source.file)
 	for _, base := range k.bases {
 		if !t.found && (!t.byKustomization || t.marks[base.mark()] != "") {
@@ -120,17 +155,14 @@ func (t *tracer) through(k *kustomization) {
 	for _, component := range k.components {
 		t.through(component)
 	}
-	if !t.found {
-		return
-	}
-	for _, use := range k.uses {
+}
+
+func (t *tracer) throughPatches(uses []*patchUse) {
+	for _, use := range uses {
 		for i, document := range use.documents {
-			if t.marks[use.mark(i)] != "" {
+			if t.found && t.marks[use.mark(i)] != "" {
 				t.steps = append(t.steps, step{use: use, patch: document})
 			}
 		}
-	}
-	if !k.isComponent {
-		t.steps = append(t.steps, step{end: k})
 	}
 }

@@ -88,7 +88,7 @@ func (r *run) giveOwnPatch(all *edits, end *stage, changes []patch.Change) {
 	}
 	// A deployer's patches join those of its folder, so they also run before that folder's patchesJson6902.
 	for at := last; k.deployer != nil && k.deployer.base != nil; at = at.parent {
-		if at.isIn(k.deployer.base, patch.JSONPatchesField) || at.isIn(k.deployer.base, transformersField) {
+		if at.use != nil && at.use.owner == k.deployer.base && at.use.runsLate() {
 			last = at.parent
 		} else if at.end != k.deployer.base {
 			break
