@@ -87,7 +87,7 @@ func (f *Found) outside(top, workDir string) []workspace.Input {
 		case entry == nil || path == top:
 		case entry.IsDir() && (base == ".git" || f.ignore.covers(name, name)):
 			return fs.SkipDir
-		case entry.Type().IsRegular() && (isManifest(base) || isKustomization) && !isInput[path] && !f.ignore.covers(name, name):
+		case entry.Type().IsRegular() && (isManifest(strings.TrimSuffix(base, ".gotmpl")) || isKustomization) && !isInput[path] && !f.ignore.covers(name, name):
 			input := workspace.Input{Name: name, Path: path, IsOutside: true}
 			if isKustomization {
 				input.Kustomizes = []workspace.Folder{{Name: filepath.Dir(name), Path: filepath.Dir(path)}}
@@ -110,5 +110,5 @@ func (f *Found) outside(top, workDir string) []workspace.Input {
 func mayDeploy(input *workspace.Input, data []byte) bool {
 	has := func(word string) bool { return bytes.Contains(data, []byte(word)) }
 	return len(input.Kustomizes) > 0 || strings.HasPrefix(filepath.Base(input.Path), "values") ||
-		has("fluxcd.io/") || has("argoproj.io/") || has("releases:")
+		has("fluxcd.io/") || has("argoproj.io/") || has("releases:") || has("bases:")
 }

@@ -62,7 +62,8 @@ type builtPod struct {
 	outcome *workspace.Outcome
 	// source is nil if the resource has lost its mark. It then has no steps.
 	source *source
-	steps  []step
+	// steps are its way through the build. It also depends on folderSteps, as an edit to them would reach it.
+	steps, folderSteps []step
 	// isDeployed is false in a base that is only built for its overlays' sake.
 	isDeployed bool
 	// isLeft is set if it needs a patch, and its deployer cannot have one. Its choices then leave it out.
@@ -218,7 +219,7 @@ func (r *run) readBuilt(b *build, built []*yamltree.Node, byKustomization bool) 
 		if pod.source != nil {
 			trace := tracer{source: pod.source, marks: marks[i], byKustomization: byKustomization}
 			trace.through(b.kustomization)
-			pod.steps = trace.steps
+			pod.steps, pod.folderSteps = trace.steps, trace.folderSteps
 		}
 		pod.choices = r.Choose(resource, pod.setting())
 		if pod.source == nil {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/api/konfig"
+
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/gitops"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
@@ -80,7 +82,7 @@ func deploymentsOf(resource *workspace.Resource, inputs *workspace.Workspace) []
 		d := deployment{at: at.Child("kustomize"), path: source.Get("path").Text(), argo: source}
 		d.namespace = cmp.Or(source.Get("kustomize", "namespace"), root.At(gitops.ArgoSpec(resource)).Get("destination", "namespace"))
 		d.follow(resource, inputs, url, url.Text(), repository.HasURL(url.Text()))
-		if _, isChart := inputs.Repository.Locate(d.path + "/Chart.yaml"); isChart && d.reach == inThisRepository && d.argoTool() == "" {
+		if d.reach == inThisRepository && d.argoTool() == "" && isChart(&inputs.Repository, d.path) {
 			continue
 		}
 		if source.Get("plugin") != nil {
@@ -89,6 +91,15 @@ func deploymentsOf(resource *workspace.Resource, inputs *workspace.Workspace) []
 		deployments = append(deployments, d)
 	}
 	return deployments
+}
+
+// isChart is false for a chart's folder that also has a kustomization, as Argo CD then builds that.
+func isChart(repository *workspace.Repository, folder string) bool {
+	has := func(name string) bool {
+		_, found := repository.Locate(folder + "/" + name)
+		return found
+	}
+	return has("Chart.yaml") && !slices.ContainsFunc(konfig.RecognizedKustomizationFileNames(), has)
 }
 
 // argoTool is the key by which a source says how it is to be read, or "".

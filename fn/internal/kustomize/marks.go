@@ -107,6 +107,8 @@ type tracer struct {
 	// found is set once the way has passed the kustomization that lists the source's file.
 	found bool
 	steps []step
+	// folderSteps are those of a deployer's folder by itself, if the way does not start with them.
+	folderSteps []step
 }
 
 // through follows kustomize's own order: resources, components, patches.
@@ -137,6 +139,8 @@ func (t *tracer) throughJoined(folder, deployer *kustomization) {
 	// The folder has an end of its own only where nothing of the deployer's comes before that.
 	if end := len(alone.steps) - 1; alone.found && slices.Equal(alone.steps[:end], t.steps[:end]) {
 		t.steps = slices.Insert(t.steps, end, step{end: folder})
+	} else {
+		t.folderSteps = alone.steps
 	}
 }
 

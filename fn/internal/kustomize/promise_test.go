@@ -243,7 +243,7 @@ func TestEachDeployerDeploysWhatTheFunctionMakesOfIt(t *testing.T) {
 		layer := d.files["layer/kustomization.yaml"]
 		if selects && (strings.Contains(layer, "patchesJson6902") || strings.Contains(layer, "transformers")) {
 			if result := write(t, spec+", check: true", "."); strings.Contains(result.codes(), "overlay-differs") {
-				require.Contains(t, result.messages(), "list the patch that sets it under patches")
+				require.Regexp(t, "list the patch that sets it under patches|would no longer build", result.messages())
 				return
 			}
 		}

@@ -21,6 +21,8 @@ type stage struct {
 	pods []*builtPod
 	// choices are the rules that all those builds share, and so the ones that apply here.
 	choices policy.Choices
+	// isShared is set if an edit here also reaches a build that does not go through the stage. No new rule applies here then.
+	isShared bool
 
 	// old is the resource here in the tree as it came, and want what the config makes of that.
 	// Both are nil where a patch could not be retraced.
@@ -52,6 +54,11 @@ func (r *run) findStages() {
 			pod.last = pod.source.first.add(pod)
 		}
 	}
+	for _, pod := range r.pods() {
+		if pod.source != nil {
+			pod.source.first.share(pod.folderSteps)
+		}
+	}
 	parallel.For(len(r.sources), func(i int) {
 		if s := r.sources[i]; !isUndeployed(s) {
 			r.decideSource(s)
@@ -69,6 +76,16 @@ func (s *stage) add(pod *builtPod) *stage {
 		s.pods = append(s.pods, pod)
 	}
 	return s
+}
+
+// share marks the stages that lie on some steps.
+func (s *stage) share(steps []step) {
+	for _, next := range s.next {
+		if len(steps) > 0 && next.step == steps[0] {
+			next.isShared = true
+			next.share(steps[1:])
+		}
+	}
 }
 
 func (s *stage) after(step step) *stage {
@@ -129,6 +146,9 @@ func (s *stage) retrace() {
 
 // sharedChoices are the rules that apply at the stage. Where a deployed build ends, they are that build's own.
 func (s *stage) sharedChoices() policy.Choices {
+	if s.isShared {
+		return s.parent.sharedChoices()
+	}
 	var all []policy.Choices
 	for _, pod := range s.pods {
 		if pod.last == s && pod.isDeployed {
