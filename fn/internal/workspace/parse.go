@@ -26,14 +26,23 @@ func (f *File) OfKind(kinds ...string) []*Resource {
 
 // MayHave reports whether the file may hold a resource of one of the kinds. It parses nothing.
 func (f *File) MayHave(kinds ...string) bool {
+	return slices.ContainsFunc(f.samples(), func(p part) bool { return p.header.mayHave(kinds, p.text()) })
+}
+
+// findSamples returns one part of each kind, and each part whose kind only its text can tell.
+func (f *File) findSamples() []part {
+	var samples []part
+	seen := map[string]bool{}
 	for i := range f.Documents {
 		for p := range f.partsOf(&f.Documents[i]) {
-			if p.header.mayHave(kinds, p.text()) {
-				return true
+			isKnown := p.header.sure && !p.header.IsList()
+			if !isKnown || !seen[p.header.Kind] {
+				samples = append(samples, p)
 			}
+			seen[p.header.Kind] = seen[p.header.Kind] || isKnown
 		}
 	}
-	return false
+	return samples
 }
 
 func (s sniffed) mayHave(kinds []string, text string) bool {

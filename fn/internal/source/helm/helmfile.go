@@ -22,7 +22,7 @@ var helmfileKeys = strings.Fields("releases repositories environments bases temp
 	"missingFileHandler missingFileHandlerConfig")
 
 func mayBeHelmfile(file *workspace.File) bool {
-	return hasAny(file.Text, "releases:", `"releases"`) && file.MayHave("")
+	return file.MayHave("") && hasAny(file.Text, "releases:", `"releases"`)
 }
 
 // IsHelmfileTemplate reports whether a file is a .gotmpl with releases. Other templates are only searched.

@@ -75,6 +75,7 @@ func holds(parser mask.Parser, parsed *mask.Template, splices []yamledit.Splice,
 			return false
 		}
 	}
+	parser.Earlier = parsed.Document
 	edited, fault := parser.Parse(yamledit.Apply(parsed.Source, splices))
 	return fault == nil && yamltree.Equal(edited.Root, want) && parsed.Preserves(edited)
 }

@@ -34,6 +34,8 @@ type Parser struct {
 	Unusual *yamltree.ParseError
 	// Arena, if set, holds the nodes.
 	Arena *yamltree.Arena
+	// Earlier, if set, is the document that the text was made from. That saves time, and changes no result.
+	Earlier *yamltree.Document
 }
 
 // Parse reads the text of a file.
@@ -91,12 +93,12 @@ func outsideBlockScalars(document *yamltree.Document, expressions []expression) 
 
 func (p Parser) parseYAML(text string) (*yamltree.Document, *Fault) {
 	if p.Unusual != nil {
-		if document, isUsual := p.Arena.ParseUsual(text); isUsual {
+		if document, isUsual := p.Arena.ParseUsual(text, p.Earlier); isUsual {
 			return document, nil
 		}
 		return nil, &Fault{ParseError: p.Unusual}
 	}
-	document, err := p.Arena.Parse(text)
+	document, err := p.Arena.Parse(text, p.Earlier)
 	if fault, failed := errors.AsType[*yamltree.ParseError](err); failed {
 		return nil, &Fault{ParseError: fault}
 	}

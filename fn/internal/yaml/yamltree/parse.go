@@ -24,6 +24,8 @@ type Document struct {
 	Anchors bool
 	// ComplexKeys is set if any key is a collection, which is how YAML reads {{ an.expression }}.
 	ComplexKeys bool
+	// scanned is set if the quick scanner has read it as block YAML.
+	scanned bool
 }
 
 // ParseError is a fault in a document's text.
@@ -46,7 +48,7 @@ func tooDeep(offset int) *ParseError {
 //
 // kyaml decides what is valid YAML. JSON, and the plain block style that nearly all manifests keep to,
 // are recognised first by a scanner that is many times faster and gives the same tree.
-func Parse(text string) (*Document, error) { return (*Arena)(nil).Parse(text) }
+func Parse(text string) (*Document, error) { return (*Arena)(nil).Parse(text, nil) }
 
 // IsJSON reports whether a text is one JSON value. It builds no tree.
 func IsJSON(text string) bool {
@@ -91,17 +93,19 @@ func (a *Arena) Return() {
 }
 
 // Parse is the function Parse, with the nodes in the Arena as far as they fit.
-func (a *Arena) Parse(text string) (*Document, error) {
-	if document, ok := a.ParseUsual(text); ok {
+// earlier is nil, or the document that the text was made from. The tree is the same, but shares nodes with that one.
+func (a *Arena) Parse(text string, earlier *Document) (*Document, error) {
+	if document, ok := a.ParseUsual(text, earlier); ok {
 		return document, nil
 	}
 	return parseFully(text)
 }
 
 // ParseUsual is Parse without kyaml. It reports false for what the scanner does not read, valid or not.
-func (a *Arena) ParseUsual(text string) (*Document, bool) {
+func (a *Arena) ParseUsual(text string, earlier *Document) (*Document, bool) {
+	known := knownStartOf(text, earlier)
 	if a == nil {
-		return parseQuickly(text, &slabs{})
+		return parseQuickly(text, &slabs{}, known)
 	}
-	return parseQuickly(text, &a.unused)
+	return parseQuickly(text, &a.unused, known)
 }

@@ -38,7 +38,7 @@ func dump(n *Node) string {
 
 func TestTheScannerTakesOrdinaryManifests(t *testing.T) {
 	for _, text := range quickSamples {
-		_, ok := (*Arena)(nil).ParseUsual(text)
+		_, ok := (*Arena)(nil).ParseUsual(text, nil)
 		assert.True(t, ok, text)
 	}
 }
@@ -51,7 +51,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("a: &x !t {b: c}\n? d\n: *x\ne:\n  <<: [*x]\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		full, err := parseFully(text)
-		quick, ok := (*Arena)(nil).ParseUsual(text)
+		quick, ok := (*Arena)(nil).ParseUsual(text, nil)
 		if !ok || quick.JSON && (err != nil || !ordinary(text)) { // JSON allows some text that YAML does not.
 			return
 		}

@@ -18,14 +18,15 @@ type scanner struct {
 	column int
 	depth  int
 	json   bool
+	known  knownStart
 
 	// To allocate each node by itself would be most of the cost of parsing.
 	slabs
 }
 
 // parseQuickly takes its nodes from the free slabs, and leaves there what it does not need.
-func parseQuickly(text string, free *slabs) (*Document, bool) {
-	s := &scanner{text: text, slabs: *free}
+func parseQuickly(text string, free *slabs, known knownStart) (*Document, bool) {
+	s := &scanner{text: text, known: known, slabs: *free}
 	s.pending = slices.Grow(s.pending[:0], 64)
 	defer func() { *free = s.slabs }()
 
@@ -47,7 +48,7 @@ func parseQuickly(text string, free *slabs) (*Document, bool) {
 		return nil, false
 	}
 	root := s.collection()
-	return &Document{Text: text, Root: root}, root != nil && s.pos == len(text)
+	return &Document{Text: text, Root: root, scanned: true}, root != nil && s.pos == len(text)
 }
 
 // ordinary reports whether text is free of tabs, control characters and Unicode's own line breaks.
@@ -185,6 +186,9 @@ func (s *scanner) mapping(key *Node) *Node {
 	column := s.column
 	start := int(key.Start)
 	first := len(s.pending)
+	if s.skipKnown(Mapping, start) {
+		key = s.key()
+	}
 	for ; key != nil; key = s.key() {
 		value := s.value(column, true)
 		if value == nil || s.column > column {
@@ -207,6 +211,7 @@ func (s *scanner) sequence() *Node {
 	column := s.column
 	start := s.pos
 	first := len(s.pending)
+	s.skipKnown(Sequence, start)
 	for {
 		s.pos++
 		item := s.value(column, false)
