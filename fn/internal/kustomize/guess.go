@@ -38,7 +38,7 @@ type guess struct {
 	// states is empty unless the base is of a kind that holds a pod.
 	states   place.States
 	findings []finding.Finding
-	pods     []explain.Pod
+	pods     []explain.Explanation
 }
 
 // guess mends a patch by a base that it makes up. The patch stands in the holder.
@@ -83,7 +83,7 @@ func (s *Solver) guessWith(holder *workspace.Resource, root *yamltree.Node, base
 	}
 
 	var notes []finding.Finding
-	var pods []workspace.At[explain.Pod]
+	var pods []workspace.At[explain.Explanation]
 	edit := func(madeUp *yamltree.Node) *yamltree.Node {
 		resource, err := holder.Built(madeUp)
 		if err != nil {
@@ -123,7 +123,7 @@ func (s *Solver) guessWith(holder *workspace.Resource, root *yamltree.Node, base
 }
 
 // explain cuts the account of a made-up pod down to the changes that the patch has taken.
-func (g *guess) explain(pod explain.Pod) explain.Pod {
+func (g *guess) explain(pod explain.Explanation) explain.Explanation {
 	text := yamledit.JSON(g.root)
 	pod.Changes = slices.DeleteFunc(pod.Changes, func(change schedule.Change) bool {
 		return !g.changed || !strings.Contains(text, change.Field.Part())

@@ -165,7 +165,7 @@ func (s *Solver) reportGuess(outcome *workspace.Outcome, at yamltree.Path, g gue
 		outcome.Report(outcome.Resource.ID(), at, f)
 	}
 	for _, pod := range g.pods {
-		outcome.Pods = append(outcome.Pods, workspace.At[explain.Pod]{Value: pod, Path: at})
+		outcome.Pods = append(outcome.Pods, workspace.At[explain.Explanation]{Value: pod, Path: at})
 	}
 	if g.states != 0 {
 		// The patch counts as a workload, as the run sees nothing else of that.

@@ -14,7 +14,7 @@ import (
 )
 
 // judgeFit finds the pod's nodes before and after the edit, and reports what is wrong with them.
-func (job *Job) judgeFit(pod *Pod, review *policy.Review, explained *explain.Pod) {
+func (job *Job) judgeFit(pod *Pod, review *policy.Review, explained *explain.Explanation) {
 	matters := fitMatters(pod, review)
 	if pod.Abilities.Partial || !review.NodesKnown || !matters && !job.Explain {
 		return

@@ -103,9 +103,9 @@ func (job *Job) Record(at yamltree.Path, changes []track.Change) error {
 	if r.path == nil || len(changes) == 0 {
 		return nil
 	}
-	pod := track.Pod{At: track.Pointer(r.data, at), Changes: changes}
+	pod := track.PodChanges{At: track.Pointer(r.data, at), Changes: changes}
 	r.next.Pods = append(r.next.Pods, pod)
-	r.size += len(track.Record{Pods: []track.Pod{pod}}.String())
+	r.size += len(track.Record{Pods: []track.PodChanges{pod}}.String())
 	if r.size > maxRecord {
 		const message = "the record would be over the limit of 256 KiB for annotations; change less in one resource, or turn track off"
 		return &target.Fault{Code: finding.Limit, Message: message, Path: r.path}

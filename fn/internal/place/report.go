@@ -80,7 +80,7 @@ func (job *Job) review(pod *Pod) {
 		job.addChanges(pod, &review)
 		job.addFeatureFlags(pod, &review)
 	}
-	explained := explain.Pod{Resource: job.ID, Component: pod.Component, Skipped: pod.Decision.Skipped}
+	explained := explain.Explanation{Resource: job.ID, Component: pod.Component, Skipped: pod.Decision.Skipped}
 	if job.Cluster != nil {
 		job.judgeFit(pod, &review, &explained)
 	}
@@ -90,7 +90,7 @@ func (job *Job) review(pod *Pod) {
 	if job.Explain {
 		explained.Rules = pod.Decision.Rules
 		explained.Changes = schedule.Changes(&review.Input, &review.Output)
-		job.Pods = append(job.Pods, workspace.At[explain.Pod]{Value: explained, Path: pod.Path(schedule.WholePod)})
+		job.Pods = append(job.Pods, workspace.At[explain.Explanation]{Value: explained, Path: pod.Path(schedule.WholePod)})
 	}
 }
 

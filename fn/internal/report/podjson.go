@@ -14,7 +14,7 @@ type podJSON struct{}
 
 func (podJSON) write(out *bufio.Writer, result *Result) error {
 	lists := nodeLists{cluster: result.Cluster}
-	return writeJSONList(out, "workloads", result.Pods, func(line *jsonLine, pod *explain.Pod) error {
+	return writeJSONList(out, "workloads", result.Pods, func(line *jsonLine, pod *explain.Explanation) error {
 		if err := line.encode(withEmptyLists(*pod)); err != nil {
 			return err
 		}
@@ -30,7 +30,7 @@ func (podJSON) write(out *bufio.Writer, result *Result) error {
 }
 
 // withEmptyLists spares scripts the test for null.
-func withEmptyLists(pod explain.Pod) explain.Pod {
+func withEmptyLists(pod explain.Explanation) explain.Explanation {
 	pod.Rules = append([]string{}, pod.Rules...)
 	pod.Changes = append([]schedule.Change{}, pod.Changes...)
 	for i := range pod.Changes {

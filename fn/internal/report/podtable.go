@@ -43,44 +43,44 @@ func (podTable) write(out *bufio.Writer, result *Result) error {
 // column is one column of explain's table. A cell may have several lines.
 type column struct {
 	title string
-	cell  func(*explain.Pod) []string
+	cell  func(*explain.Explanation) []string
 }
 
 // columns leaves out those that would be empty throughout. CHANGES is last, as it is the widest.
 func columns(result *Result) (shown []column) {
-	if slices.ContainsFunc(result.Pods, func(pod explain.Pod) bool { return pod.Kustomization != "" }) {
-		shown = append(shown, column{"KUSTOMIZATION", func(pod *explain.Pod) []string { return []string{cmp.Or(pod.Kustomization, "-")} }})
+	if slices.ContainsFunc(result.Pods, func(pod explain.Explanation) bool { return pod.Kustomization != "" }) {
+		shown = append(shown, column{"KUSTOMIZATION", func(pod *explain.Explanation) []string { return []string{cmp.Or(pod.Kustomization, "-")} }})
 	}
-	if slices.ContainsFunc(result.Pods, func(pod explain.Pod) bool { return pod.Resource.Namespace != "" }) {
-		shown = append(shown, column{"NAMESPACE", func(pod *explain.Pod) []string { return []string{cmp.Or(pod.Resource.Namespace, "-")} }})
+	if slices.ContainsFunc(result.Pods, func(pod explain.Explanation) bool { return pod.Resource.Namespace != "" }) {
+		shown = append(shown, column{"NAMESPACE", func(pod *explain.Explanation) []string { return []string{cmp.Or(pod.Resource.Namespace, "-")} }})
 	}
 	shown = append(shown, column{"WORKLOAD", workloadCell})
-	if slices.ContainsFunc(result.Pods, func(pod explain.Pod) bool { return len(pod.Rules) > 0 }) {
-		shown = append(shown, column{"RULES", func(pod *explain.Pod) []string { return pod.Rules }})
+	if slices.ContainsFunc(result.Pods, func(pod explain.Explanation) bool { return len(pod.Rules) > 0 }) {
+		shown = append(shown, column{"RULES", func(pod *explain.Explanation) []string { return pod.Rules }})
 	}
 	if cluster := result.Cluster; cluster != nil {
 		shown = append(shown,
-			column{"NODES BEFORE", func(pod *explain.Pod) []string { return nodesCell(cluster, pod, pod.Before) }},
-			column{"NODES AFTER", func(pod *explain.Pod) []string { return nodesCell(cluster, pod, pod.After) }})
+			column{"NODES BEFORE", func(pod *explain.Explanation) []string { return nodesCell(cluster, pod, pod.Before) }},
+			column{"NODES AFTER", func(pod *explain.Explanation) []string { return nodesCell(cluster, pod, pod.After) }})
 	}
 	return append(shown, column{"CHANGES", changesCell})
 }
 
-func workloadCell(pod *explain.Pod) []string {
+func workloadCell(pod *explain.Explanation) []string {
 	if pod.Component == "" {
 		return []string{pod.Resource.String()}
 	}
 	return []string{pod.Resource.String() + " (" + pod.Component + ")"}
 }
 
-func nodesCell(cluster *nodes.Cluster, pod *explain.Pod, set nodes.Set) []string {
+func nodesCell(cluster *nodes.Cluster, pod *explain.Explanation, set nodes.Set) []string {
 	if !pod.Judged {
 		return []string{"unknown"}
 	}
 	return []string{cluster.Describe(set)}
 }
 
-func changesCell(pod *explain.Pod) (lines []string) {
+func changesCell(pod *explain.Explanation) (lines []string) {
 	if pod.Skipped != "" {
 		lines = append(lines, "skipped: "+pod.Skipped)
 	}

@@ -15,7 +15,7 @@ import (
 // Result is all that a report may tell.
 type Result struct {
 	Findings []finding.Finding
-	Pods     []explain.Pod
+	Pods     []explain.Explanation
 	// Cluster is nil unless nodes were given.
 	Cluster *nodes.Cluster
 	// Counts is nil if there is nothing to count, or no wish to.

@@ -21,12 +21,12 @@ const version = 1
 
 // Record is the value of an annotation.
 type Record struct {
-	Version int   `json:"v"`
-	Pods    []Pod `json:"pods"`
+	Version int          `json:"v"`
+	Pods    []PodChanges `json:"pods"`
 }
 
-// Pod is the changes below one object.
-type Pod struct {
+// PodChanges is the changes below one object.
+type PodChanges struct {
 	// At leads to the object. See Pointer.
 	At      string   `json:"at"`
 	Changes []Change `json:"changes"`

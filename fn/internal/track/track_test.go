@@ -41,7 +41,7 @@ func TestUndoLeavesWhatAPersonDidSince(t *testing.T) {
 				path = yamltree.Path{}.Child("spec", "affinity", "nodeSelectorTerms")
 			}
 			value := func(text string) *yamltree.Node { return parse(t, "v: "+text).Get("v") }
-			stored := track.Record{Pods: []track.Pod{{At: "spec", Changes: track.Diff(c.field, value(c.was), value(c.now))}}}
+			stored := track.Record{Pods: []track.PodChanges{{At: "spec", Changes: track.Diff(c.field, value(c.was), value(c.now))}}}
 			record, err := track.Parse(stored.String())
 			require.NoError(t, err)
 
@@ -61,7 +61,7 @@ func TestAPointerFindsItsPodAgain(t *testing.T) {
 	assert.Equal(t, "spec/groups/[name=a~1b]/pod", named)
 	assert.Equal(t, "spec/groups/[1]/pod", track.Pointer(root, groups.Item(1).Child("pod")))
 
-	pod := track.Pod{At: named, Changes: track.Diff("nodeName", nil, yamltree.String("x"))}
+	pod := track.PodChanges{At: named, Changes: track.Diff("nodeName", nil, yamltree.String("x"))}
 	undone, found := pod.Undo(parse(t, "spec: {groups: [{name: c}, {name: a/b, pod: {nodeName: x}}]}"))
 	require.True(t, found)
 	assert.True(t, undone.At(groups.Item(1).Child("pod")).IsEmpty())

@@ -9,7 +9,7 @@ import (
 
 // Undo takes the pod's changes back. What a person has added, changed or deleted since stays as they left it.
 // It reports false if the pod is no longer there.
-func (p Pod) Undo(root *yamltree.Node) (*yamltree.Node, bool) {
+func (p PodChanges) Undo(root *yamltree.Node) (*yamltree.Node, bool) {
 	base := resolve(root, p.At)
 	if base == nil {
 		return root, false
@@ -70,7 +70,7 @@ func restoreEmptyValue(root *yamltree.Node, path yamltree.Path, value *yamltree.
 }
 
 // PathOf leads to the field of one of the pod's changes. It is nil if the pod is no longer there.
-func (p Pod) PathOf(root *yamltree.Node, field string) yamltree.Path {
+func (p PodChanges) PathOf(root *yamltree.Node, field string) yamltree.Path {
 	base := resolve(root, p.At)
 	if base == nil {
 		return nil
@@ -83,7 +83,7 @@ var classOf = map[string]string{"priority": "priorityClassName", "preemptionPoli
 
 // classWasEdited reports whether a person has changed the class that decides a field. The old value must then stay away,
 // as admission refuses one that differs from the class's.
-func (p Pod) classWasEdited(root *yamltree.Node, base yamltree.Path, field string) bool {
+func (p PodChanges) classWasEdited(root *yamltree.Node, base yamltree.Path, field string) bool {
 	class, hasClass := classOf[lastKey(field)]
 	return hasClass && slices.ContainsFunc(p.Changes, func(c Change) bool {
 		return lastKey(c.Field) == class && !isAsLeft(root.At(fieldPath(base, c.Field)), c.Now)

@@ -20,7 +20,7 @@ type Result struct {
 	// An entry is nil if its input could not be decoded.
 	Outputs   []*krm.Stream
 	Findings  []finding.Finding
-	Pods      []explain.Pod
+	Pods      []explain.Explanation
 	PodGroups []nodes.PodGroup
 	// Workloads counts the resources that hold a pod, and Edited those that changed.
 	Workloads, Edited int

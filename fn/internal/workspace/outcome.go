@@ -18,7 +18,7 @@ type Outcome struct {
 	// Others are its workload's changes in other resources, such as values in a ConfigMap.
 	Others    []Edit
 	Findings  []At[finding.Finding]
-	Pods      []At[explain.Pod]
+	Pods      []At[explain.Explanation]
 	PodGroups []At[nodes.PodGroup]
 	// Workloads is 1 for a resource that holds a pod, and Edited is 1 if that has changed.
 	Workloads, Edited int

@@ -31,7 +31,7 @@ type Editor interface {
 type partResult struct {
 	splices                  []yamledit.Splice
 	findings                 []located[finding.Finding]
-	pods                     []located[explain.Pod]
+	pods                     []located[explain.Explanation]
 	podGroups                []located[nodes.PodGroup]
 	workloads, edited        int
 	releases, editedReleases int
@@ -133,7 +133,7 @@ func (result *partResult) add(resource *Resource, outcome Outcome) *yamltree.Nod
 		result.findings = append(result.findings, located[finding.Finding]{f.Value, resource.locate(f.Path)})
 	}
 	for _, pod := range outcome.Pods {
-		result.pods = append(result.pods, located[explain.Pod]{pod.Value, resource.locate(pod.Path)})
+		result.pods = append(result.pods, located[explain.Explanation]{pod.Value, resource.locate(pod.Path)})
 	}
 	for _, group := range outcome.PodGroups {
 		result.podGroups = append(result.podGroups, located[nodes.PodGroup]{group.Value, resource.locate(group.Path)})

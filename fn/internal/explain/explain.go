@@ -7,8 +7,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
-// Pod explains what happened to one pod spec. Its JSON form is that of explain, less the nodes.
-type Pod struct {
+// Explanation says what happened to one pod spec. Its JSON form is that of explain, less the nodes.
+type Explanation struct {
 	Resource  finding.Resource `json:"resource"`
 	Component string           `json:"component"`
 	File      string           `json:"file"`
