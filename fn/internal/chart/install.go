@@ -28,6 +28,8 @@ type RenderedPod struct {
 	Shadows bool
 	// HostPaths are folders of the node that it mounts.
 	HostPaths []string
+	// Files are the templates that may render it.
+	Files []string
 	// Fields are those that the chart can set, in the order of catalog.FieldNames.
 	Fields []Field
 	// Spec has the pod's scheduling fields as they render, but for those in Unknown.
@@ -37,7 +39,8 @@ type RenderedPod struct {
 	// Locked says why no value of the pod can be written, if that is so.
 	Locked string
 
-	seeds []Write
+	// Seeds are written before any value below them, if they are absent.
+	Seeds []Write
 }
 
 // Install finds the pods that the chart renders with a release's own values.
@@ -91,7 +94,7 @@ func (t *Template) members(values *yamltree.Node) []yamltree.Path {
 }
 
 func (t *Template) pod(values *yamltree.Node, member yamltree.Path) RenderedPod {
-	pod := RenderedPod{Component: t.Component, Kind: t.Kind, Member: member, Shadows: t.Shadows, HostPaths: t.HostPaths, Unknown: map[string]string{}}
+	pod := RenderedPod{Component: t.Component, Kind: t.Kind, Member: member, Shadows: t.Shadows, HostPaths: t.HostPaths, Files: t.Files, Unknown: map[string]string{}}
 	if pod.Component == "" && len(member) > 0 {
 		pod.Component = memberName(values, member)
 	}
@@ -110,9 +113,9 @@ func (t *Template) pod(values *yamltree.Node, member yamltree.Path) RenderedPod 
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(t.Seed)) {
-		pod.seeds = append(pod.seeds, Write{Path: catalog.Path(path, member), Value: t.Seed[path]})
+		pod.Seeds = append(pod.Seeds, Write{Path: catalog.Path(path, member), Value: t.Seed[path]})
 	}
-	pod.Spec = pod.render(values)
+	pod.Spec = pod.SpecWith(values)
 	for _, field := range pod.Fields {
 		if _, unknown := field.Render(values); unknown != "" {
 			pod.Unknown[field.Name] = unknown
@@ -134,12 +137,13 @@ func (in *Installation) Update(values *yamltree.Node) {
 	in.Values = values
 	for i := range in.Pods {
 		if pod := &in.Pods[i]; len(pod.Fields) > 0 {
-			pod.Spec = pod.render(values)
+			pod.Spec = pod.SpecWith(values)
 		}
 	}
 }
 
-func (p *RenderedPod) render(values *yamltree.Node) *yamltree.Node {
+// SpecWith is what the pod's fields come to with some values, which include the chart's defaults.
+func (p *RenderedPod) SpecWith(values *yamltree.Node) *yamltree.Node {
 	spec := yamltree.NewMapping()
 	for _, field := range p.Fields {
 		if value, _ := field.Render(values); !IsBlank(value) {

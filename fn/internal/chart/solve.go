@@ -49,7 +49,7 @@ func (in *Installation) Solve(wanted []*yamltree.Node, veto Veto) ([]Write, []Mi
 func (in *Installation) seedsFor(writes []Write) []Write {
 	var seeds []Write
 	for _, pod := range in.Pods {
-		for _, seed := range pod.seeds {
+		for _, seed := range pod.Seeds {
 			isBelow := func(write Write) bool { return HasPrefix(write.Path, seed.Path) && !IsBlank(write.Value) }
 			if in.Values.At(seed.Path).IsEmpty() && slices.ContainsFunc(writes, isBelow) {
 				seeds = append(seeds, seed)

@@ -31,6 +31,8 @@ type collector struct {
 	values *yamltree.Node
 	found  []*candidate
 	seen   map[string]bool
+	// byLastKey has the path of each value. It is made on first use.
+	byLastKey map[string][]yamltree.Path
 }
 
 func findCandidates(l *layout, files []*podFile, values *yamltree.Node, kinds *sites.Catalogue) []*candidate {
@@ -59,7 +61,60 @@ func findCandidates(l *layout, files []*podFile, values *yamltree.Node, kinds *s
 			c.addPassedOn(file, shape)
 		}
 	}
+	for _, file := range files {
+		c.addFeeds(file)
+	}
 	return c.found
+}
+
+// addFeeds adds the values that a file prints inside a scheduling field, whatever their names.
+func (c *collector) addFeeds(file *podFile) {
+	for _, fed := range file.whole.feeds {
+		for i, used := range file.lib.expand(fed.action).references {
+			isDirect := i < len(fed.action.references)
+			for _, path := range c.pathsOf(used, file.chart) {
+				// Most values that an included template names are about something else, so their type must fit.
+				if value := c.values.At(path); value.Type() == catalog.TypeOf(fed.field) || value.IsNull() && isDirect {
+					c.addUnlessOverlapping(path, fed.field)
+				}
+			}
+		}
+	}
+}
+
+// pathsOf lists the values that a reference may stand for.
+func (c *collector) pathsOf(used reference, m *chartUse) []yamltree.Path {
+	if used.rooted {
+		return []yamltree.Path{m.pathOf(used.keys)}
+	}
+	if len(used.keys) == 0 {
+		return nil
+	}
+	if c.byLastKey == nil {
+		c.byLastKey = map[string][]yamltree.Path{}
+		c.values.Walk(nil, func(n *yamltree.Node, path yamltree.Path) bool {
+			for key := range n.Entries() {
+				c.byLastKey[key.Value] = append(c.byLastKey[key.Value], path.Child(key.Value))
+			}
+			return true
+		})
+	}
+	suffix := yamltree.Path{}.Child(used.keys...)
+	return slices.DeleteFunc(slices.Clone(c.byLastKey[used.keys[len(used.keys)-1]]), func(path yamltree.Path) bool {
+		return !hasSuffix(path, suffix)
+	})
+}
+
+// addUnlessOverlapping leaves out a value that holds a candidate, or is a part of one. A marker would wipe out the other.
+func (c *collector) addUnlessOverlapping(path yamltree.Path, field string) {
+	value := c.values.At(path)
+	isNested := func(n *yamltree.Node) bool { return n.Kind != yamltree.Scalar }
+	if field == chart.NodeSelector && value != nil && slices.ContainsFunc(value.Content, isNested) {
+		return
+	}
+	if !slices.ContainsFunc(c.found, func(other *candidate) bool { return chart.Overlaps(other.path, path) }) {
+		c.add(path, field)
+	}
 }
 
 // fieldNamed is the field that a key such as "defaultTolerations" is named after, or "".
@@ -87,6 +142,12 @@ func (c *collector) walk(node *yamltree.Node, path yamltree.Path) {
 			c.walk(value, path.Child(key.Value))
 		}
 		describesPod = describesPod || slices.Contains(podKeys, key.Value) || slices.Contains(specKeys, key.Value)
+	}
+	for i, item := range node.Items() {
+		// An item must have a scheduling field already, as most lists are of other things than pods.
+		if slices.ContainsFunc(specKeys, func(key string) bool { return item.Get(key) != nil }) {
+			c.walk(item, path.Item(i))
+		}
 	}
 	if describesPod {
 		c.guess(path)
@@ -117,8 +178,8 @@ func (c *collector) add(path yamltree.Path, field string) {
 	if c.seen[path.String()] || !isSettable(c.values, path) {
 		return
 	}
-	c.seen[path.String()] = true
 	if hasShapeOf(field, c.values.At(path)) {
+		c.seen[path.String()] = true
 		c.found = append(c.found, newCandidate(path, field, len(c.found)))
 	}
 }

@@ -231,11 +231,21 @@ func (p *prober) addOperatorRules(d *description) {
 	if p.withoutMarkers(d.seen, d.pod) == nil {
 		d.When = append(d.When, chart.Condition(catalog.Dotted(object)))
 	}
-	create := catalog.Path(shape.Create, nil)
-	if shape.Seed != nil && len(create) > 0 && hasSuffix(object, create) {
-		// The operator's defaults are written too, as some versions of it drop them once there is a template.
-		d.Seed = map[string]*yamltree.Node{catalog.Dotted(object): chart.Coalesce(shape.Implied, shape.Seed)}
+	if _, seed := d.seed(); seed != nil {
+		d.Seed = map[string]*yamltree.Node{catalog.Dotted(object): seed}
 	}
+}
+
+// seed is what an operator needs in the value that the chart copies the pod's object from. It may be nil.
+func (d *description) seed() (object yamltree.Path, seed *yamltree.Node) {
+	shape := d.pod.site.Pod
+	object = d.objectInValues()
+	create := catalog.Path(shape.Create, nil)
+	if shape.Seed == nil || len(create) == 0 || !hasSuffix(object, create) {
+		return nil, nil
+	}
+	// The operator's defaults are written too, as some versions of it drop them once there is a template.
+	return object, chart.Coalesce(shape.Implied, shape.Seed)
 }
 
 // objectInValues is the path of the value that holds the pod's fields as its resource does, or nil.

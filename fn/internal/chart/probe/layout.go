@@ -50,6 +50,8 @@ type layout struct {
 	charts []*chartUse
 	// defaults are the values of all of them, as a release without values of its own has them.
 	defaults *yamltree.Node
+	// ofSubcharts are those that lie below the chart's own values.yaml.
+	ofSubcharts *yamltree.Node
 }
 
 func readLayout(files map[string][]byte) (*layout, error) {
@@ -91,6 +93,9 @@ func (l *layout) add(parent *chartUse) (*yamltree.Node, error) {
 			below, err := l.add(parent.child(use, subchart, folder))
 			if err != nil {
 				return nil, err
+			}
+			if subchart.Type != "library" && parent.folder == "" {
+				l.ofSubcharts = l.ofSubcharts.Set(key, below)
 			}
 			if subchart.Type != "library" {
 				defaults = defaults.Set(key, chart.Coalesce(below, chart.WithoutNulls(defaults.Get(key))))

@@ -59,6 +59,7 @@ func Derive(request Request) (*chart.Entry, error) {
 	}
 	var irrelevant map[string]bool
 	p.podFiles, irrelevant = readTemplates(p.layout, request.Kinds)
+	findSwitches(p.podFiles)
 	p.candidates = findCandidates(p.layout, p.podFiles, p.valuesIn(start), request.Kinds)
 	p.lab = p.lab.without(irrelevant, start.own)
 	p.exploreSafely(start)
@@ -108,13 +109,13 @@ func (p *prober) refusedByChart(start situation) []*candidate {
 	}
 	whole := newLab(p.lab.chart, render.Release{Name: releaseName, Namespace: releaseName}, p.lab.kinds)
 	// A schema that cannot be read takes no value, which the test below finds.
-	known, _ := whole.chart.Violations(start.own)
+	known, _ := whole.chart.Violations(render.Release{Values: start.own})
 	taken := passingTogether(reaching, func(group []*candidate) bool {
 		own := start.own
 		for _, c := range group {
 			own = p.set(own, c.path, c.marker)
 		}
-		violations, err := whole.chart.Violations(own)
+		violations, err := whole.chart.Violations(render.Release{Values: own})
 		return err == nil && len(without(violations, known)) == 0 && whole.render(own).err == nil
 	})
 	return without(reaching, taken)

@@ -30,7 +30,10 @@ type observedPod struct {
 	// hostPaths are the folders of the kubelet and the CNI among its volumes.
 	hostPaths []string
 	// site is the pod's place in its resource.
-	site sites.Site
+	site  sites.Site
+	entry *sites.Entry
+	// places counts the sites that make it up. Only the first is in site.
+	places int
 	// spec has the scheduling fields, spelled as in a PodSpec.
 	spec *yamltree.Node
 }
@@ -40,7 +43,10 @@ type rendering struct {
 	pods []*observedPod
 	// resources counts those that can hold a pod.
 	resources int
-	err       error
+	// census counts the resources of each kind, and by template those that do not parse.
+	census  map[string]int
+	related []*yamltree.Node
+	err     error
 }
 
 // lab runs experiments on one chart, each only once.
@@ -83,20 +89,52 @@ func (l *lab) renderAll(experiments ...*yamltree.Node) {
 	})
 }
 
+// relatedKinds are those that say something about a pod, or that install another chart.
+var relatedKinds = []string{
+	"PersistentVolumeClaim", "PersistentVolume", "StorageClass", "HorizontalPodAutoscaler", "ScaledObject", "Namespace",
+	"Application", "ApplicationSet", "HelmRelease", "HelmRepository", "OCIRepository", "GitRepository",
+}
+
 func (r *rendering) read(outputs []render.Output, kinds *sites.Catalogue) error {
+	r.census = map[string]int{}
 	for _, output := range outputs {
-		documents, err := krm.Documents([]byte(output.Text))
-		if err != nil {
-			return fmt.Errorf("what %s renders cannot be read: %w", output.Source, err)
-		}
-		for _, root := range documents {
-			if !strings.Contains(hooksOf(root), "test") {
-				r.add(root, output.Source, kinds)
+		for piece := range krm.Pieces(output.Text) {
+			text := piece.In(output.Text)
+			header, isSure := krm.Sniff(output.Text, piece)
+			if isSure && header.Kind == "CustomResourceDefinition" {
+				continue // They are large, and have no pod.
+			}
+			// A copy, so that a pod does not keep all the output in memory.
+			documents, err := krm.Documents([]byte(text))
+			if err != nil && (strings.Contains(text, "containers") || kinds.For(header) != nil) {
+				return fmt.Errorf("what %s renders cannot be read: %w", output.Source, err)
+			}
+			if err != nil {
+				r.census[output.Source]++
+			}
+			for _, root := range documents {
+				r.addResource(root, output.Source, kinds)
 			}
 		}
 	}
 	slices.SortStableFunc(r.pods, inInstallOrder)
 	return nil
+}
+
+func (r *rendering) addResource(root *yamltree.Node, source string, kinds *sites.Catalogue) {
+	switch header := krm.HeaderOf(root); {
+	case strings.Contains(hooksOf(root), "test"):
+	case header.IsList():
+		for _, item := range root.Get("items").Items() {
+			r.addResource(item, source, kinds)
+		}
+	case slices.Contains(relatedKinds, header.Kind):
+		r.related = append(r.related, root)
+		fallthrough
+	default:
+		r.census[header.Kind]++
+		r.add(root, source, kinds)
+	}
 }
 
 func hooksOf(root *yamltree.Node) string {
@@ -137,10 +175,12 @@ func (r *rendering) add(root *yamltree.Node, source string, kinds *sites.Catalog
 		if pod == nil {
 			pod = &observedPod{Header: header, root: root, source: source, site: site}
 			pod.name = cmp.Or(root.Get("metadata", "name").Text(), root.Get("metadata", "generateName").Text())
+			pod.entry = entry
 			pod.componentLabel = root.Get("metadata", "labels", "app.kubernetes.io/component").Text()
 			byComponent[site.Component] = pod
 			r.pods = append(r.pods, pod)
 		}
+		pod.places++
 		for _, volume := range root.At(site.Object).Get("volumes").Items() {
 			if folder := volume.Get("hostPath", "path").Text(); policy.IsAgentFolder(folder) {
 				pod.hostPaths = append(pod.hostPaths, folder)

@@ -29,6 +29,14 @@ type excerpt struct {
 	guards []guard
 	// overlays are the values that it merges into the top level of the values.
 	overlays []reference
+	// feeds are the actions that print inside a scheduling field.
+	feeds []feed
+}
+
+// feed is an action that prints inside a scheduling field.
+type feed struct {
+	field  string
+	action *excerpt
 }
 
 // guard is an if, with or range: a condition, and the stretch that depends on it.
@@ -43,6 +51,7 @@ func (e *excerpt) add(other *excerpt) {
 	e.calls = append(e.calls, other.calls...)
 	e.guards = append(e.guards, other.guards...)
 	e.overlays = append(e.overlays, other.overlays...)
+	e.feeds = append(e.feeds, other.feeds...)
 }
 
 // workloadKinds are tried for a value that a template prints as a kind.
@@ -82,6 +91,9 @@ func (s *scanner) list(list *parse.ListNode, dot reference) *excerpt {
 		case *parse.ActionNode:
 			action := s.pipeline(node.Pipe, dot)
 			found.add(action)
+			if s.section != "" && len(node.Pipe.Decl) == 0 {
+				found.feeds = append(found.feeds, feed{s.section, action})
+			}
 			if afterKind {
 				found.guards = append(found.guards, kindGuard(action))
 			}
@@ -209,8 +221,12 @@ func (s *scanner) argument(node parse.Node, dot reference) *excerpt {
 // inside of. So a condition around one toleration is known to be about tolerations.
 func (s *scanner) sectionsIn(output string) []string {
 	var sections []string
-	// The first line continues what came before the last action.
-	for _, line := range strings.Split(output, "\n")[1:] {
+	lines := strings.Split(output, "\n")
+	// The first line continues what came before the last action, unless it starts a field.
+	if key, _, _ := strings.Cut(lines[0], ":"); !slices.Contains(catalog.FieldNames, key) {
+		lines = lines[1:]
+	}
+	for _, line := range lines {
 		content := strings.TrimLeft(line, " ")
 		if content == "" || strings.HasPrefix(content, "#") {
 			continue

@@ -15,6 +15,9 @@ import (
 // podFile is a template file that may render a pod.
 type podFile struct {
 	chart *chartUse
+	lib   library
+	// whole is its text with all that it includes.
+	whole *excerpt
 	// source is what Helm calls it in the comments of a rendering.
 	source string
 	// kinds are those that it spells out.
@@ -72,16 +75,24 @@ func readTemplates(l *layout, kinds *sites.Catalogue) (podFiles []*podFile, irre
 			file := &podFile{chart: m, source: m.source + "templates/" + inner, kinds: kindsIn(whole)}
 			if lib.mayHoldPod(file.kinds, whole) && !strings.HasPrefix(inner, "tests/") {
 				file.references = distinctReferences(whole.references)
-				file.influences = lib.influences(whole)
-				file.collections = lib.collections(whole)
+				file.lib = lib
+				file.whole = whole
 				podFiles = append(podFiles, file)
 			} else {
 				irrelevant[file.source] = isIrrelevant(name, l.files[name], file.kinds)
 			}
 		}
 	}
-	shareTexts(podFiles)
 	return podFiles, irrelevant
+}
+
+// findSwitches fills in the influences and the collections of the files.
+func findSwitches(files []*podFile) {
+	for _, file := range files {
+		file.influences = file.lib.influences(file.whole)
+		file.collections = file.lib.collections(file.whole)
+	}
+	shareTexts(files)
 }
 
 // shareTexts lets each file know all texts that a value is compared with. A chart often has a file for each.

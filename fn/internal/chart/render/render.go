@@ -25,6 +25,8 @@ type Release struct {
 	Name, Namespace string
 	// Values are laid over the chart's own, like a file that is given to Helm. They may be nil.
 	Values *yamltree.Node
+	// Defaults, if set, take the place of the chart's own values.yaml.
+	Defaults *yamltree.Node
 	// IsLater renders the next revision, at another time and with other random values.
 	// What differs then, such as the name of a Job, cannot be relied on.
 	IsLater bool
@@ -83,7 +85,7 @@ func (c *Chart) Render(release Release) ([]Output, error) {
 }
 
 func (c *Chart) execute(release Release, steps *stepCounter) (map[string]string, error) {
-	chart, values, err := c.withValues(release.Values)
+	chart, values, err := c.withValues(release)
 	if err != nil {
 		return nil, err
 	}
@@ -105,9 +107,12 @@ func (c *Chart) execute(release Release, steps *stepCounter) (map[string]string,
 }
 
 // withValues returns a copy of the chart that has only the dependencies that the values turn on.
-func (c *Chart) withValues(own *yamltree.Node) (*helmchart.Chart, map[string]any, error) {
+func (c *Chart) withValues(release Release) (*helmchart.Chart, map[string]any, error) {
 	chart := copyOf(c.loaded)
-	values := plainMap(own)
+	if release.Defaults != nil {
+		chart.Values = plainMap(release.Defaults)
+	}
+	values := plainMap(release.Values)
 	return chart, values, chartutil.ProcessDependencies(chart, values)
 }
 

@@ -138,7 +138,7 @@ func TestNothingIsFetched(t *testing.T) {
 		"templates/t.yaml", `[{{ getHostByName "localhost" }}] {{ lookup "v1" "Secret" "a" "b" }}`,
 		"values.schema.json", `{"additionalProperties": false, "properties": {"a": {"$ref": "`+server.URL+`/s.json#/a"}, "b": {"type": "number"}}}`)
 	assert.Equal(t, "[] map[]", textOf(t, chart, Release{}))
-	violations, err := chart.Violations(values(t, "{a: 1, b: hunter2, c: 3}"))
+	violations, err := chart.Violations(Release{Values: values(t, "{a: 1, b: hunter2, c: 3}")})
 	require.NoError(t, err)
 	assert.Equal(t, []string{"b (type)", "c (additionalProperties)"}, violations)
 }

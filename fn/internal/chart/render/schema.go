@@ -12,18 +12,16 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"helm.sh/helm/v4/pkg/chart/common/util"
 	helmchart "helm.sh/helm/v4/pkg/chart/v2"
-
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// Violations lists where values break the values.schema.json of the chart or of a dependency, such as
+// Violations lists where a release's values break the values.schema.json of the chart or of a dependency, such as
 // "api.schedulerName (additionalProperties)". It quotes no value. Unlike Helm, it never fetches a $ref:
 // what lies outside the schema's own file allows anything.
-func (c *Chart) Violations(own *yamltree.Node) ([]string, error) {
+func (c *Chart) Violations(release Release) ([]string, error) {
 	if !hasSchema(c.loaded) {
 		return nil, nil
 	}
-	chart, values, err := c.withValues(own)
+	chart, values, err := c.withValues(release)
 	if err != nil {
 		return nil, err
 	}
