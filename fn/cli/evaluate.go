@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/engine"
@@ -20,6 +21,11 @@ func (r *run) evaluate(explain bool) {
 	}
 	defer r.progress.clear()
 
+	charts, err := r.chartStore()
+	if err != nil {
+		r.fail(finding.New(finding.InvalidConfig, "%v", err))
+		return
+	}
 	reader := files.Reader{Stdin: r.in, Limit: krm.MaxInput, Skip: r.reportPath, Partials: true}
 	request := engine.Request{
 		Config:   r.readOption(reader, r.configPath),
@@ -47,8 +53,8 @@ func (r *run) evaluate(explain bool) {
 	}
 	r.addInputs(&request, read)
 	request.Repository = found.Repository()
-	request.Values = helm.ValuesFiles{Chart: r.chart}
-	r.collector.budgetFor(sizeOf(&request), slices.ContainsFunc(request.Inputs, isKustomization))
+	request.Values = helm.ValuesFiles{Chart: r.chart, Store: charts}
+	r.collector.budgetFor(sizeOf(&request), charts != nil || slices.ContainsFunc(request.Inputs, isBuilt))
 
 	r.result = engine.Run(request)
 	for _, input := range r.result.Found {
@@ -124,7 +130,10 @@ func inputOf(file *files.File) engine.Input {
 	return engine.Input{Name: file.Name, Path: file.Real, Data: file.Data, Kustomizes: file.Kustomizes, IsInFolder: file.InFolder}
 }
 
-func isKustomization(input engine.Input) bool { return len(input.Kustomizes) > 0 }
+// isBuilt reports whether an input is a kustomization or belongs to a chart.
+func isBuilt(input engine.Input) bool {
+	return len(input.Kustomizes) > 0 || filepath.Base(input.Path) == "Chart.yaml"
+}
 
 // sizeOf counts the bytes of all that was read for a request.
 func sizeOf(request *engine.Request) int64 {

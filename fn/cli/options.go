@@ -21,7 +21,8 @@ type options struct {
 	ignoredGlobs           []string
 	configPath, reportPath string
 	reportFormat           report.Format
-	chart                  string
+	chart, chartDir        string
+	pull                   bool
 	flags                  config.Flags
 	write, diff            bool
 	strict, quiet, verbose bool
@@ -46,6 +47,8 @@ func (o *options) bind(cmd *cobra.Command) {
 	set.BoolVar(&o.flags.KeepNodename, "keep-nodename", false, "do not convert nodename selectors to nodetype")
 	set.BoolVar(&o.flags.Track, "track", false, "record what is applied, so that a later run can take it back")
 	set.StringVar(&o.chart, "chart", "", "take inputs that are no resources for values of the Helm chart `NAME`")
+	set.StringVar(&o.chartDir, "chart-dir", "", "render releases with the charts in `DIR`, packed or not")
+	set.BoolVar(&o.pull, "pull", false, "fetch the charts of releases with helm pull, into --chart-dir or the cache")
 	set.StringArrayVar(&o.nodesPaths, "nodes", nil, "check pods against the nodes and pools in `PATH` (repeatable)")
 	set.StringArrayVar(&o.ignoredGlobs, "ignore", nil, "leave out the paths that match `GLOB`, which may have ** (repeatable)")
 	set.StringVar(&o.reportPath, "report", "", "write all findings to `FILE`, also on failure")

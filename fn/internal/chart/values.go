@@ -16,11 +16,23 @@ func Coalesce(below, above *yamltree.Node) *yamltree.Node {
 	if !below.IsMapping() || !above.IsMapping() {
 		return above
 	}
-	merged := above
-	for key, value := range below.Entries() {
-		merged = merged.Set(key.Value, Coalesce(value, above.Get(key.Value)))
+	if below.IsEmpty() {
+		return above
 	}
-	return merged
+	content := slices.Clone(above.Content)
+	lower, upper := below.Lookup(), above.Lookup()
+	for i := 0; i < len(content); i += 2 {
+		content[i+1] = Coalesce(lower.Get(content[i].Value), content[i+1])
+	}
+	for key, value := range below.Entries() {
+		if upper.Get(key.Value) == nil && lower.Get(key.Value) == value { // Of two equal keys, the last counts.
+			content = append(content, yamltree.String(key.Value), value)
+		}
+	}
+	if slices.Equal(content, above.Content) {
+		return above
+	}
+	return yamltree.NewMapping(content...)
 }
 
 // Override returns the least value that Coalesce turns into want when it is laid over below.

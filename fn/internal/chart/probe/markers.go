@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -53,7 +52,10 @@ func (c *candidate) showsIn(pod *observedPod) bool {
 }
 
 func mentions(value *yamltree.Node, text string) bool {
-	return value != nil && strings.Contains(yamledit.JSON(value), text)
+	if value == nil {
+		return false
+	}
+	return strings.Contains(value.Value, text) || slices.ContainsFunc(value.Content, func(child *yamltree.Node) bool { return mentions(child, text) })
 }
 
 // set returns the release's own values with one more. A list is copied from the defaults before its item is changed.

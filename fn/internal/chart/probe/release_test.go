@@ -18,7 +18,7 @@ func sourcesOf(t *testing.T, defaults, template, own string) map[string]string {
 	require.NoError(t, err)
 	values, err := ParseValues([]byte(own))
 	require.NoError(t, err)
-	survey, err := Open(loaded, sites.NewCatalogue(nil)).Survey(render.Release{Name: "r", Values: values})
+	survey, err := Open(loaded, sites.NewCatalogue(nil)).Survey(render.Release{Name: "r", Values: values}, []string{"nodeSelector"})
 	require.NoError(t, err)
 	sources := map[string]string{}
 	for _, pod := range survey.Pods {

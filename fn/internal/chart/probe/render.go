@@ -12,7 +12,6 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -45,7 +44,7 @@ type rendering struct {
 	resources int
 	// census counts the resources of each kind, and by template those that do not parse.
 	census  map[string]int
-	related []*yamltree.Node
+	related []Resource
 	err     error
 }
 
@@ -55,16 +54,16 @@ type lab struct {
 	// release has all but the values.
 	release render.Release
 	kinds   *sites.Catalogue
-	done    map[string]*rendering
+	done    map[uint64]*rendering
 }
 
 func newLab(c *render.Chart, release render.Release, kinds *sites.Catalogue) *lab {
-	return &lab{chart: c, release: release, kinds: kinds, done: map[string]*rendering{}}
+	return &lab{chart: c, release: release, kinds: kinds, done: map[uint64]*rendering{}}
 }
 
 func (l *lab) render(values *yamltree.Node) *rendering {
 	l.renderAll(values)
-	return l.done[yamledit.JSON(values)]
+	return l.done[digest(values)]
 }
 
 // renderAll runs the experiments that have not been run, side by side.
@@ -72,7 +71,7 @@ func (l *lab) renderAll(experiments ...*yamltree.Node) {
 	var releases []render.Release
 	var results []*rendering
 	for _, values := range experiments {
-		if input := yamledit.JSON(values); l.done[input] == nil {
+		if input := digest(values); l.done[input] == nil {
 			l.done[input] = &rendering{}
 			release := l.release
 			release.Values = values
@@ -129,7 +128,7 @@ func (r *rendering) addResource(root *yamltree.Node, source string, kinds *sites
 			r.addResource(item, source, kinds)
 		}
 	case slices.Contains(relatedKinds, header.Kind):
-		r.related = append(r.related, root)
+		r.related = append(r.related, Resource{Header: header, Root: root, File: withinChart(source)})
 		fallthrough
 	default:
 		r.census[header.Kind]++

@@ -26,6 +26,8 @@ type Chart struct {
 	// Files has the content of each file by its slash-separated path. Dependencies are unpacked under charts.
 	// It must not be changed.
 	Files map[string][]byte
+	// Origins has the real path of each file that is not from an archive.
+	Origins map[string]string
 	// Missing are the dependencies that are not at hand. They are left out of every rendering.
 	Missing []Dependency
 
@@ -42,6 +44,7 @@ type Dependency struct {
 	Version    string `json:"version"`
 	Repository string `json:"repository"`
 	Alias      string `json:"alias"`
+	Condition  string `json:"condition"`
 	// Parent is the folder, among the Files, of the chart that needs it. It is "" for the chart itself.
 	Parent string `json:"-"`
 }
@@ -58,12 +61,12 @@ type Finder func(Dependency) string
 
 // Load reads the chart in a folder or an archive. The finder may be nil.
 func Load(location string, find Finder) (*Chart, error) {
-	r := &reader{files: map[string][]byte{}}
+	r := &reader{files: map[string][]byte{}, origins: map[string]string{}}
 	missing, err := r.addWithDependencies(location, "", find)
 	if err != nil {
 		return nil, err
 	}
-	return fromFiles(r.files, missing)
+	return fromFiles(r.files, r.origins, missing)
 }
 
 // addWithDependencies puts a chart under prefix, and returns the dependencies that it lacks.
@@ -133,7 +136,7 @@ func (r *reader) subchartNames(parent string) map[string]bool {
 	return names
 }
 
-func fromFiles(files map[string][]byte, missing []Dependency) (*Chart, error) {
+func fromFiles(files map[string][]byte, origins map[string]string, missing []Dependency) (*Chart, error) {
 	var buffered []*archive.BufferedFile
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		buffered = append(buffered, &archive.BufferedFile{Name: name, Data: files[name]})
@@ -143,7 +146,10 @@ func fromFiles(files map[string][]byte, missing []Dependency) (*Chart, error) {
 		return nil, err
 	}
 	prepare(loaded)
-	return &Chart{Name: loaded.Name(), Version: loaded.Metadata.Version, Files: files, Missing: missing, loaded: loaded, schemas: &schemas{}}, nil
+	return &Chart{
+		Name: loaded.Name(), Version: loaded.Metadata.Version,
+		Files: files, Origins: origins, Missing: missing, loaded: loaded, schemas: &schemas{},
+	}, nil
 }
 
 // prepare makes the templates count their steps, and forgets the dependencies that are missing.
@@ -168,7 +174,7 @@ func prepare(chart *helmchart.Chart) {
 func (c *Chart) With(changed map[string][]byte) (*Chart, error) {
 	files := maps.Clone(c.Files)
 	maps.Copy(files, changed)
-	return fromFiles(files, c.Missing)
+	return fromFiles(files, c.Origins, c.Missing)
 }
 
 // copyOf copies all of a chart that Helm changes when it applies the conditions and aliases of its dependencies.

@@ -27,6 +27,7 @@ const (
 // reader collects a chart's files by their slash-separated paths, with the archives of its subcharts unpacked.
 type reader struct {
 	files        map[string][]byte
+	origins      map[string]string
 	bytes, count int
 }
 
@@ -52,6 +53,10 @@ func (r *reader) addChart(location, prefix string) error {
 		}
 		return errors.Join(r.addArchive(file, prefix), file.Close())
 	}
+	location, err := filepath.EvalSymlinks(location)
+	if err != nil {
+		return err
+	}
 	rules, err := ignore.ParseFile(filepath.Join(location, ignore.HelmIgnore))
 	if errors.Is(err, fs.ErrNotExist) {
 		rules, err = ignore.Empty(), nil
@@ -60,34 +65,38 @@ func (r *reader) addChart(location, prefix string) error {
 		return fmt.Errorf("%s: %w", ignore.HelmIgnore, err)
 	}
 	rules.AddDefaults()
-	return r.addFolder(folder{top: location, prefix: prefix, ignored: rules}, "")
+	return r.addFolder(folder{prefix: prefix, ignored: rules}, location, "")
 }
 
 // folder is a chart that is not packed.
 type folder struct {
-	top, prefix string
-	ignored     *ignore.Rules
+	prefix  string
+	ignored *ignore.Rules
 }
 
 // addFolder follows links, as Helm does.
-func (r *reader) addFolder(chart folder, inner string) error {
-	entries, err := os.ReadDir(filepath.Join(chart.top, inner))
+func (r *reader) addFolder(chart folder, parent, inner string) error {
+	entries, err := os.ReadDir(parent)
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
 		name := path.Join(inner, entry.Name())
-		location := filepath.Join(chart.top, name)
+		location := filepath.Join(parent, entry.Name())
 		info, err := os.Stat(location)
+		if err == nil && entry.Type()&fs.ModeSymlink != 0 {
+			location, err = filepath.EvalSymlinks(location)
+		}
 		switch {
 		case err != nil:
 		case entry.Name() == ".git" || chart.ignored.Ignore(name, info):
 		case info.IsDir():
 			err = r.admit(path.Join(chart.prefix, name))
 			if err == nil {
-				err = r.addFolder(chart, name)
+				err = r.addFolder(chart, location, name)
 			}
 		case info.Mode().IsRegular():
+			r.origins[path.Join(chart.prefix, name)] = location
 			err = r.addFile(location, path.Join(chart.prefix, name))
 		}
 		if err != nil {

@@ -37,6 +37,8 @@ type deployer struct {
 	*holder
 	// isOutside is set if it is no input. Its own values cannot change.
 	isOutside bool
+	// isFollowed is set if a chart renders it.
+	isFollowed bool
 	// standIn is the given file in which the findings of a holder outside are reported. Without one, it only has a vote.
 	standIn *workspace.Resource
 	// alone is its trial with all layers to itself, and last is the latest.
@@ -204,7 +206,7 @@ func (r *release) isOff(path yamltree.Path, other *release) bool {
 	isOfPath := func(inner *release) bool { return inner.key == path[0].Key }
 	own, others := slices.IndexFunc(r.dependencies, isOfPath), slices.IndexFunc(other.dependencies, isOfPath)
 	switch {
-	case others < 0:
+	case others < 0 || own >= 0 && r.dependencies[own].renderedBy != nil:
 		return r.pods != nil && other.pods != nil && other.pods.isFedBy(path) && !r.pods.isFedBy(path)
 	case own < 0:
 		return true
@@ -250,7 +252,7 @@ func freezeHarmful(deployers []*deployer) bool {
 
 // reportIfOutside fails the run if a change is held up by a deployment that could have it, were all its files given.
 func (s *Source) reportIfOutside(a *agreement, objector use, c change) {
-	if !objector.isOutside || a.isReported || objector.layer().isFoundByName {
+	if !objector.isOutside || objector.isFollowed && objector.release.layers.decidingOutside() == nil || a.isReported || objector.layer().isFoundByName {
 		return
 	}
 	// One that does not want the change is only in the way of a given file that has no other place for it.
@@ -273,7 +275,7 @@ func (s *Source) reportIfOutside(a *agreement, objector use, c change) {
 // decidingOutside is the last file outside the paths that sets a scheduling field, or nil.
 func (s stack) decidingOutside() *workspace.File {
 	for _, l := range slices.Backward(s) {
-		if l.resource == nil || !l.resource.File.IsOutside {
+		if l.resource == nil || !l.resource.File.IsOutside || l.resource.File.Path == "" {
 			continue
 		}
 		if l.input != nil && hasAny(yamledit.JSON(l.input), catalog.FieldNames...) {

@@ -36,6 +36,8 @@ func argoReleases(x *index, resource *workspace.Resource) []*release {
 func (x *index) argoRelease(source argoSource, r release, files []string, number int) *release {
 	r.at = source.ownerOfValues()
 	r.variant = source.variant + "#" + strconv.Itoa(number)
+	application := cmp.Or(source.resource.Root.Get("spec", "template", "metadata"), source.resource.Root.Get("metadata"))
+	r.helmName = textOf(source.resource, cmp.Or(source.get("helm", "releaseName"), application.Get("name")))
 	r.namespace = textOf(source.resource, cmp.Or(source.get("helm", "namespace"), source.namespace))
 	for _, file := range files {
 		r.layers = append(r.layers, x.argoFileLayers(source, &r, file)...)
@@ -109,6 +111,9 @@ func (x *index) argoChart(source argoSource) *release {
 	case !location.IsNull():
 		r.chartID = chartAt(resource, location, source.get("targetRevision"))
 		r.origin = repository.Text()
+		if location != repository {
+			r.repository = withScheme(url)
+		}
 		return r
 	case folder == "" || url == "":
 		r.chartID = chartID{whyUnnamed: "a template expression decides its chart"}
@@ -129,6 +134,14 @@ func (x *index) argoChart(source argoSource) *release {
 		return nil
 	}
 	return r
+}
+
+// withScheme completes the address of an OCI registry, which Argo CD and helmfile take without its scheme.
+func withScheme(url string) string {
+	if url == "" || strings.Contains(url, "://") {
+		return url
+	}
+	return "oci://" + url
 }
 
 // argoFileLayers finds an entry of valueFiles. It starts at another source's repository, or at the chart.

@@ -1,14 +1,15 @@
 package helm
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// openFolder puts the values.yaml of a release's chart under its layers, if the chart is a folder. Unless the chart
-// has an entry, which covers its subcharts, each dependency becomes a release of its own.
+// openFolder puts the values.yaml of a release's chart under its layers, if the chart is a folder. It renders a chart
+// that is at hand. Unless the chart has an entry, which covers its subcharts, each dependency becomes a release of its own.
 // around are the charts that the release is a dependency of.
 func (s *Source) openFolder(r *release, around []*chartFolder) {
 	folder := r.folder
@@ -18,26 +19,39 @@ func (s *Source) openFolder(r *release, around []*chartFolder) {
 	}
 	r.layers = r.layers.withoutRepeats()
 	if folder == nil {
+		if r.renderedBy == nil {
+			s.takeChart(r)
+			s.addMissing(r)
+		}
 		return
 	}
 	for _, l := range r.layers {
 		l.isDefaults = l.isDefaults || l.whole == nil && l.resource != nil && l.resource.File == folder.values
 	}
+	if r.renderedBy == nil {
+		s.takeChart(r)
+	}
+	rendered := cmp.Or(r.rendered, r.renderedBy)
 	wrapsNamesake := slices.ContainsFunc(folder.dependencies, func(d dependency) bool { return d.chart == r.chart })
 	r.hasNoPods = folder.isLibrary
-	if folder.isLibrary || len(folder.dependencies) == 0 || s.Config.Charts.IsCustom(r.chart) || s.isKnown(r) && !wrapsNamesake {
+	if folder.isLibrary || len(folder.dependencies) == 0 {
 		return
 	}
-	r.hasNoPods = !folder.hasTemplates || wrapsNamesake
+	if rendered == nil {
+		if s.Config.Charts.IsCustom(r.chart) || s.isKnown(r) && !wrapsNamesake {
+			return
+		}
+		r.hasNoPods = !folder.hasTemplates || wrapsNamesake
+	}
 	around = append(slices.Clip(around), folder)
 	values := r.layers.input()
 	for _, d := range folder.dependencies {
 		if !d.isOn(values) {
 			continue
 		}
-		inner := &release{chartID: d.chartID, parent: r, key: d.key, name: r.name, namespace: r.namespace, at: r.at, variant: r.variant + "/" + d.key}
-		if r.isOfValuesFile {
-			inner.name, inner.isOfValuesFile = d.key, true
+		inner := r.dependencyFor(d)
+		if rendered != nil && !isMissingFrom(rendered, d.chart) {
+			inner.renderedBy = rendered
 		}
 		if unpacked := s.index.folderAt(d.place); !slices.Contains(around, unpacked) && unpacked != nil {
 			inner.folder = unpacked
@@ -47,9 +61,20 @@ func (s *Source) openFolder(r *release, around []*chartFolder) {
 		inner.layers = r.layers.below(d.key)
 		s.openFolder(inner, around)
 		// The advice to make an entry for the whole chart covers the dependencies that have none.
-		inner.isWarnedOf = !r.hasNoPods
+		inner.isWarnedOf = !r.hasNoPods && rendered == nil && r.whyNotRendered == ""
 		r.dependencies = append(r.dependencies, inner)
 	}
+}
+
+// dependencyFor starts the release of one of the chart's dependencies.
+func (r *release) dependencyFor(d dependency) *release {
+	inner := &release{chartID: d.chartID, parent: r, key: d.key, name: r.name, namespace: r.namespace, at: r.at, variant: r.variant + "/" + d.key}
+	inner.helmName = r.helmName
+	inner.holderNamespace = r.holderNamespace
+	if r.isOfValuesFile {
+		inner.name, inner.isOfValuesFile = d.key, true
+	}
+	return inner
 }
 
 // isKnown reports whether a release's chart has an entry. One that cannot be read is reported when it is used.

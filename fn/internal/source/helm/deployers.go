@@ -41,8 +41,19 @@ func (s *Source) findDeployers() []*deployer {
 		}
 		return isValues
 	})
+	makesReleases := s.chartsOfReleases(slices.Concat(inputs.Files, outside))
+	values := s.findValuesFiles(isNamed, outside, makesReleases)
+	// What a chart renders may name other files of values, which are then no deployments by themselves.
+	var roots []*workspace.Resource
+	for _, resource := range values {
+		if makesReleases[s.valuesFiles[resource].folder] {
+			roots = append(roots, resource)
+		}
+	}
+	deployers = s.withFollowed(deployers, s.read(roots))
+	values = slices.DeleteFunc(values, s.dropNamedBy(deployers))
 	// Files of values come first, as the warning about a chart belongs in its values.yaml.
-	deployers = append(s.read(s.findValuesFiles(isNamed, outside)), deployers...)
+	deployers = append(s.read(values), deployers...)
 	s.retireNamedCharts(deployers)
 	return deployers
 }
@@ -82,7 +93,7 @@ func (s *Source) read(resources []*workspace.Resource) []*deployer {
 	deployers := make([]*deployer, len(resources))
 	parallel.For(len(resources), func(i int) {
 		h := s.holderOf(resources[i])
-		if h != nil && (!h.isResource() || h.isKustomization || len(h.layersElsewhere()) > 0 || len(h.releases) > 1) {
+		if h != nil && (!h.isResource() || h.isKustomization || len(h.layersElsewhere()) > 0 || len(h.releases) > 1 || h.hasChartInFolder()) {
 			deployers[i] = &deployer{holder: h, isOutside: s.isOutside[h.resource]}
 		}
 	})
@@ -97,6 +108,18 @@ func (s *Source) retireNamedCharts(deployers []*deployer) {
 			if !d.isValues || r.key != "" && !d.isOutside {
 				isDeployed[r.folder] = true
 			}
+		}
+	}
+	// Nor is a chart installed bare if it does not render without the values of one of its environments.
+	hasEnvironment := map[*chartFolder]bool{}
+	for _, d := range deployers {
+		if d.isValues && d.isNoChart() && d.releases[0].rendered != nil {
+			hasEnvironment[d.releases[0].folder] = true
+		}
+	}
+	for _, d := range deployers {
+		if !d.isNoChart() && d.releases[0].whyNotRendered != "" && hasEnvironment[d.releases[0].folder] {
+			isDeployed[d.releases[0].folder] = true
 		}
 	}
 	for values, file := range s.valuesFiles {
@@ -220,10 +243,18 @@ func (s *Source) conclude(deployers []*deployer, agreements []*agreement) {
 		}
 		for _, r := range d.allReleases() {
 			// An error is reported when the entry is used.
-			if entry, _ := s.entryFor(r); entry != nil && !r.hasNoPods && r.folder.isGiven() {
+			entry, _ := s.entryFor(r)
+			switch {
+			case r.rendered != nil && r.folder != nil && d.isEdited():
+				s.spareRendered(r.rendered)
+			case r.renderedBy == nil && entry != nil && !r.hasNoPods && r.folder.isGiven():
 				r.folder.spareTemplates(entry, s.Spared)
 			}
 		}
+	}
+	for _, edit := range s.templateEdits {
+		delete(s.Spared, edit.file)
+		s.Outcomes = append(s.Outcomes, edit.outcomes...)
 	}
 }
 

@@ -16,6 +16,8 @@ func fluxReleases(x *index, resource *workspace.Resource) []*release {
 	r := x.fluxChart(resource)
 	r.at = keys("spec")
 	r.namespace = textOf(resource, spec.Get("targetNamespace"))
+	r.helmName = fluxReleaseName(resource)
+	r.holderNamespace = textOf(resource, resource.Root.Get("metadata", "namespace"))
 	r.isFragment = spec.Get("chartRef") == nil && lacks(resource, keys("spec", "chart", "spec", "chart"))
 	var targeted []*layer
 	for _, reference := range spec.Get("valuesFrom").Items() {
@@ -32,6 +34,20 @@ func fluxReleases(x *index, resource *workspace.Resource) []*release {
 	// An entry with a targetPath wins even over the release's own values.
 	r.layers = slices.Concat(r.layers, stack{dataLayer(resource, keys("spec", "values")).asMain()}, targeted)
 	return []*release{r}
+}
+
+// fluxReleaseName is "" for a name that Flux shortens with a hash.
+func fluxReleaseName(resource *workspace.Resource) string {
+	const maxLength = 53
+	spec := resource.Root.Get("spec")
+	name := textOf(resource, resource.Root.Get("metadata", "name"))
+	if namespace := textOf(resource, spec.Get("targetNamespace")); namespace != "" {
+		name = namespace + "-" + name
+	}
+	if name = cmp.Or(textOf(resource, spec.Get("releaseName")), name); len(name) > maxLength {
+		return ""
+	}
+	return name
 }
 
 // fluxChart starts the release of a HelmRelease with its chart, and the files that are taken as the chart's values.
@@ -78,6 +94,7 @@ func (x *index) chartInSpec(resource *workspace.Resource, spec *yamltree.Node) *
 		r.origin = source.name
 		if repositories := x.sources()[source].nearest(resource, "").resources; len(repositories) > 0 {
 			r.origin = repositories[0].Root.Get("spec", "url").Text()
+			r.repository = r.origin
 		}
 	case !x.hasFluxSource(spec.Get("sourceRef")):
 		r.chartID = chartInOtherRepository(source.String())

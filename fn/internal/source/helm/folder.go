@@ -75,6 +75,7 @@ func (x *index) readFolder(place string, metadata *workspace.File) *chartFolder 
 		d := dependency{chartID: chartAt(declares, item.Get("name"), item.Get("version")), condition: item.Get("condition").Text()}
 		d.key = cmp.Or(item.Get("alias"), item.Get("name")).Text()
 		d.origin = item.Get("repository").Text()
+		d.repository = d.origin
 		d.place = path.Join(place, "charts", d.chart)
 		if relative, isLocal := strings.CutPrefix(d.origin, "file://"); isLocal && x.fileAt(path.Join(d.place, "Chart.yaml")) == nil {
 			d.place = path.Join(place, relative)

@@ -219,11 +219,13 @@ func (h *helmfile) release(own helmfilePart) *release {
 		r.chartID, _ = h.chartIn(place, location)
 	default:
 		r.origin = cmp.Or(h.urlOf(repository), location)
+		r.repository = cmp.Or(withScheme(h.urlOf(repository)), r.repository)
 		// The plugin helm-git takes a folder in Git for a repository.
 		if strings.HasPrefix(r.origin, "git+") {
 			r.chartID = chartInOtherRepository(r.origin)
 		}
 	}
+	r.helmName = r.name
 	r.layers = described.layers(own)
 	return r
 }

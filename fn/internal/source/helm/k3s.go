@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
@@ -12,6 +13,8 @@ func k3sReleases(x *index, resource *workspace.Resource) []*release {
 	r := &release{at: keys("spec"), namespace: textOf(resource, spec.Get("targetNamespace"))}
 	r.chartID = chartAt(resource, spec.Get("chart"), spec.Get("version"))
 	r.origin += " " + spec.Get("repo").Text()
+	r.repository = cmp.Or(spec.Get("repo").Text(), r.repository)
+	r.helmName = textOf(resource, resource.Root.Get("metadata", "name"))
 	r.layers = k3sLayers(resource)
 	r.layers[0].isMain = true
 	id := objectID{"HelmChartConfig", resource.ID().Name}

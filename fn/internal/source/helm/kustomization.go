@@ -19,6 +19,8 @@ func kustomizationReleases(x *index, resource *workspace.Resource) []*release {
 		}
 		r := &release{at: keys("helmCharts").Item(i), chartID: chartAt(resource, item.Get("name"), item.Get("version"))}
 		r.origin = item.Get("repo").Text()
+		r.repository = r.origin
+		r.helmName = textOf(resource, item.Get("releaseName"))
 		if r.origin == "" {
 			home := cmp.Or(resource.Root.Get("helmGlobals", "chartHome").Text(), "charts")
 			if folder := x.folderAt(beside(resource.File, path.Join(home, item.Get("name").Text()))); folder != nil {

@@ -127,7 +127,7 @@ func TestWhatCannotBeReached(t *testing.T) {
 			input:   release("ledger", "a: [{nodeSelector: {nodename: edge1}}], b: {nodeSelector: {matchLabels: {nodename: edge1}}}"),
 			want:    release("ledger", "a: [{nodeSelector: {nodetype: edge}}], b: {nodeSelector: {matchLabels: {nodename: edge1}}}"),
 			codes:   "leftover unknown-chart",
-			message: "set-scheduling sites",
+			message: "fetch it with --pull",
 		},
 		{name: "an unknown chart that is excluded", spec: pool + ", exclude: [{chart: ledger}]", input: release("ledger", "nodeSelector: {nodename: edge1}"), codes: "leftover"},
 		{name: "an unknown chart that may have a selected kind", spec: pool + ", include: [{kind: Job}]", input: release("ledger", ""), codes: "unknown-chart"},

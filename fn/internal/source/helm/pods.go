@@ -18,8 +18,9 @@ import (
 // chartPods is the pods that a release's chart renders. Their values are solved together, as pods share some.
 type chartPods struct {
 	*workload
-	release   *release
-	entry     *chart.Entry
+	release *release
+	// defaults are the chart's values below all layers.
+	defaults  *yamltree.Node
 	installed *chart.Installation
 	// all has a pod for each of installed.Pods.
 	all []*place.Pod
@@ -28,10 +29,12 @@ type chartPods struct {
 	isSettled bool
 	// moved has the fields of each pod that the agreed values change, beyond the migration.
 	moved map[*place.Pod]schedule.Fields
+	// isBroken is set if the chart does not render the same resources with them.
+	isBroken bool
 }
 
 func (w *workload) podsOf(r *release, entry *chart.Entry) *chartPods {
-	pods := &chartPods{workload: w, release: r, layers: r.layers, entry: entry, installed: w.install(entry, r.layers.values())}
+	pods := &chartPods{workload: w, release: r, layers: r.layers, defaults: entry.Defaults, installed: w.install(entry, r.layers.values())}
 	asItCame := w.install(entry, r.layers.input())
 	for i := range pods.installed.Pods {
 		pods.all = append(pods.all, pods.read(&pods.installed.Pods[i], asItCame))
@@ -83,13 +86,7 @@ func (c *chartPods) read(described *chart.RenderedPod, asItCame *chart.Installat
 		SelectorAsAffinity: c.takesSelectorAsAffinity(described),
 		Partial:            described.Shadows || described.Kind == "" || c.release.layers.hidesNodesOf(described),
 	}
-	if (!c.isResource() || c.isOutside[c.resource]) && c.Config.Track {
-		text := "gave it no constraints, as a file of values has no place for the record of a tracked run; run on it without track"
-		if c.isHelmfile {
-			text = "gave it no constraints, as a helmfile has no place for the record of a tracked run; run on it without track"
-		}
-		pod.Abilities.MigrationOnly = &policy.Reason{Code: finding.Unreached, Text: text}
-	}
+	pod.Abilities.MigrationOnly = c.whyUntracked()
 	if described.Shadows {
 		// A wider level supplies the fields that are not set here.
 		pod.Abilities.Gaps = []policy.Gap{{Fields: unsetParts(described.Spec)}}
@@ -107,6 +104,19 @@ func (c *chartPods) isFedBy(value yamltree.Path) bool {
 		}
 	}
 	return false
+}
+
+// whyUntracked is set if a tracked run has no place for its record, and so adds nothing.
+func (w *workload) whyUntracked() *policy.Reason {
+	if !w.Config.Track || w.isResource() && !w.isOutside[w.resource] {
+		return nil
+	}
+	holder := "a file of values"
+	if w.isHelmfile {
+		holder = "a helmfile"
+	}
+	text := "gave it no constraints, as " + holder + " has no place for the record of a tracked run; run on it without track"
+	return &policy.Reason{Code: finding.Unreached, Text: text}
 }
 
 // podSpec reads and writes a PodSpec that stands by itself.

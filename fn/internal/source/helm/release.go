@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/probe"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -18,6 +19,8 @@ type release struct {
 	chartID
 	// name and namespace are what selectors see. The holder's own apply where they are "".
 	name, namespace string
+	// helmName is the name that Helm gets, and holderNamespace applies where namespace is "". They may be unknown.
+	helmName, holderNamespace string
 	// at leads to the mapping in the holder that describes the release.
 	at     yamltree.Path
 	layers stack
@@ -27,6 +30,13 @@ type release struct {
 	// folder is set if the chart lies unpacked in the repository. replacesDefaults leaves its values.yaml out.
 	folder           *chartFolder
 	replacesDefaults bool
+	// rendered is the chart, if it is at hand and renders. If something has gone wrong with it, whyNotRendered says what.
+	rendered       *probe.Chart
+	whyNotRendered string
+	// renderedBy is set for a dependency whose pods are in the rendering of a chart around it.
+	renderedBy *probe.Chart
+	// standIns are rendered in place of values that cannot be seen.
+	standIns *yamltree.Node
 	// dependencies are those that are on, and that the chart's entry does not cover.
 	dependencies []*release
 	// parent is the chart that a dependency is of, and key is where its values stand in those of that.
@@ -65,6 +75,8 @@ type chartID struct {
 	whyUnreached string
 	// origin is the URL or the name of the chart's repository, as far as it is known.
 	origin string
+	// repository is the URL to pull it from, if that is known.
+	repository string
 }
 
 // archiveName matches the name of a packaged chart, such as podinfo-6.7.1.tgz.
@@ -80,6 +92,9 @@ func chartOfText(text, version string) chartID {
 	if match := archiveName.FindStringSubmatch(id.chart); match != nil {
 		id.chart = match[1]
 		id.version = match[2]
+	}
+	if strings.HasPrefix(text, "oci://") {
+		id.repository = text[:strings.LastIndex(text, "/")]
 	}
 	// An OCI reference may end in a tag or a digest.
 	id.chart, _, _ = strings.Cut(id.chart, "@")
@@ -142,6 +157,9 @@ func applyAnnotation(resource *workspace.Resource, releases []*release) {
 		named := chartNamed(annotation.Text())
 		if named.version == "" && named.chart == r.chart {
 			named.version = r.version
+		}
+		if named.chart == r.chart {
+			named.repository = r.repository
 		}
 		r.chartID = named
 		r.isFragment = false

@@ -1,7 +1,7 @@
 // Package helm places the pods of Helm releases through their values.
 //
-// A holder, such as a Flux HelmRelease, names a chart and has or refers to layers of values. The chart's
-// entry says which pods those values render. Each pod is decided like any other, and the values that
+// A holder, such as a Flux HelmRelease, names a chart and has or refers to layers of values. A rendering of the
+// chart, or else its entry, says which pods those values make. Each pod is decided like any other, and the values that
 // bring it about are written to the layer that decides them. What no value reaches is reported.
 //
 // A layer that several releases use is agreed on ahead of the run: see agreement.
@@ -47,6 +47,14 @@ type Source struct {
 	isPrivate  map[layerID]bool
 	// warnedIn has the one file that gets the warning about a given chart without an entry.
 	warnedIn map[givenChart]*workspace.File
+
+	// alone has the first trial of each holder that has had one.
+	alone map[*workspace.Resource]*workload
+	// templateEdits are the edits to templates of rendered charts, and templateTexts the edited texts by real path.
+	templateEdits []*templateEdit
+	templateTexts map[string]string
+	// isHolderTemplate marks the templates of rendered charts that are edited as they stand, as they describe releases.
+	isHolderTemplate map[*workspace.File]bool
 }
 
 // givenChart is a chart whose values.yaml is among the inputs, or one of its dependencies.
@@ -66,6 +74,8 @@ func NewSource(placer *place.Placer, setting place.Setting, values ValuesFiles) 
 		isOutside:   map[*workspace.Resource]bool{},
 		agreements:  map[layerID]*agreement{},
 		isPrivate:   map[layerID]bool{},
+
+		isHolderTemplate: map[*workspace.File]bool{},
 	}
 	s.outsideIndex = sync.OnceValue(func() *index { return newIndex(inputs, inputs.Outside()) })
 	s.hasBuilds = sync.OnceValue(func() bool {
@@ -74,6 +84,11 @@ func NewSource(placer *place.Placer, setting place.Setting, values ValuesFiles) 
 	deployers := s.findDeployers()
 	agreements := s.findShared(deployers)
 	s.agree(agreements)
+	s.editTemplates(deployers, agreements)
+	s.alone = map[*workspace.Resource]*workload{}
+	for _, d := range deployers {
+		s.alone[d.resource] = d.alone
+	}
 	s.chooseWarnings(deployers)
 	s.conclude(deployers, agreements)
 	return s

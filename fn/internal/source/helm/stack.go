@@ -186,6 +186,8 @@ func (s stack) whyNoDestination(path yamltree.Path) string {
 func (l *layer) whyReadOnly() string {
 	switch {
 	case l.resource == nil:
+	case l.resource.File.IsOutside && l.resource.File.Path == "":
+		return "a chart's template makes"
 	case l.resource.File.IsOutside:
 		return "is not among the paths (add " + l.resource.File.Name + ")"
 	case l.resource.File.IsGenerated():

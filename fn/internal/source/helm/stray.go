@@ -16,14 +16,15 @@ import (
 func (w *workload) strayFields(r *release, placed []chart.RenderedPod, yield func(place.Group, error) bool) bool {
 	goesOn := true
 	for _, l := range r.layers {
-		if !l.isEditable() {
+		// The chart around a rendered dependency sees to its own part of the values.
+		if !l.isEditable() || r.renderedBy != nil && l.whole != nil {
 			continue
 		}
 		l.values.Walk(nil, func(n *yamltree.Node, path yamltree.Path) bool {
 			if !goesOn || len(path) > 0 && schedule.FieldsNamed(path[len(path)-1].Key)&schedule.Constrainable != 0 {
 				return false
 			}
-			if len(path) == 1 && slices.ContainsFunc(r.dependencies, func(inner *release) bool { return inner.key == path[0].Key }) {
+			if len(path) == 1 && slices.ContainsFunc(r.dependencies, func(inner *release) bool { return inner.key == path[0].Key && inner.renderedBy == nil }) {
 				return false
 			}
 			// The fields stand for a pod of which nothing else is known.
@@ -41,6 +42,11 @@ func (w *workload) strayFields(r *release, placed []chart.RenderedPod, yield fun
 		})
 	}
 	return goesOn
+}
+
+// hasOldStrayField reports whether strayFields would have any work if no pod read any value.
+func (w *workload) hasOldStrayField(r *release) bool {
+	return !w.strayFields(r, nil, func(place.Group, error) bool { return false })
 }
 
 func (w *workload) isStrayField(parent *yamltree.Node, name string, at yamltree.Path, placed []chart.RenderedPod) bool {

@@ -49,16 +49,25 @@ type harm struct {
 	path      yamltree.Path
 }
 
+// anyValue leads to the top of the values.
+var anyValue = []yamltree.Path{nil}
+
 // harms compares a trial with the one in which the holder had all layers to itself.
 func (w *workload) harms(alone *workload) []harm {
 	var harms []harm
 	for i, c := range w.placed {
+		if c.isBroken {
+			harms = append(harms, c.release.layers.agreedAt(anyValue)...)
+		}
 		for j, pod := range c.all {
 			if i < len(alone.placed) && j < len(alone.placed[i].all) && schedule.Differences(&pod.Has, &alone.placed[i].all[j].Has) == 0 {
 				continue
 			}
 			for _, part := range (c.moved[pod] & harmfulFields(pod)).Parts() {
 				field, _ := c.installed.Pods[j].Field(part)
+				if len(field.Paths) == 0 {
+					field.Paths = anyValue // Only the rendering has shown it.
+				}
 				harms = append(harms, c.release.layers.agreedAt(field.Paths)...)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/store"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
 
@@ -15,6 +16,8 @@ import (
 type ValuesFiles struct {
 	// Chart, as NAME or NAME@VERSION, is the chart of every input that is no resource.
 	Chart string
+	// Store has the charts that are at hand beside those in the repository. It may be nil.
+	Store *store.Store
 }
 
 var valuesName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^values(\.yaml|[-.].+\.ya?ml)$`) })
@@ -28,7 +31,7 @@ type valuesFile struct {
 }
 
 // findValuesFiles returns the first document of each, inputs first.
-func (s *Source) findValuesFiles(isNamed map[*workspace.File]bool, outside []*workspace.File) []*workspace.Resource {
+func (s *Source) findValuesFiles(isNamed map[*workspace.File]bool, outside []*workspace.File, makesReleases map[*chartFolder]bool) []*workspace.Resource {
 	var found []*workspace.Resource
 	seen := map[*workspace.File]bool{}
 	add := func(file *workspace.File, place string) {
@@ -60,7 +63,11 @@ func (s *Source) findValuesFiles(isNamed map[*workspace.File]bool, outside []*wo
 		}
 	}
 	for _, file := range outside {
-		if place := pathOf(file); valuesName().MatchString(path.Base(place)) && s.index.folderAt(path.Dir(place)).hasLocalDependency() {
+		place := pathOf(file)
+		if !valuesName().MatchString(path.Base(place)) {
+			continue
+		}
+		if folder := s.index.folderAt(path.Dir(place)); folder.hasLocalDependency() || makesReleases[folder] {
 			add(s.index.fileAt(place), place)
 		}
 	}

@@ -30,6 +30,8 @@ type workload struct {
 	// placed are the pods so far, and unknown the given charts that it would warn of.
 	placed  []*chartPods
 	unknown []givenChart
+	// renderings are those of placed whose charts are at hand.
+	renderings []*renderedPods
 }
 
 // Find implements place.Source.
@@ -144,7 +146,8 @@ func (w *workload) groupsOf(r *release, outermost *chartFolder, yield func(place
 	if r.folder.isGiven() && !outermost.isGiven() {
 		outermost = r.folder
 	}
-	if !w.ownGroupsOf(r, outermost, yield) {
+	// A rendering must show what has been migrated in the values of its subcharts, so those come first.
+	if r.rendered == nil && !w.ownGroupsOf(r, outermost, yield) {
 		return false
 	}
 	for _, inner := range r.dependencies {
@@ -154,15 +157,25 @@ func (w *workload) groupsOf(r *release, outermost *chartFolder, yield func(place
 		}
 		inner.giveBackParts()
 	}
-	return true
+	return r.rendered == nil || w.ownGroupsOf(r, outermost, yield)
 }
 
 func (w *workload) ownGroupsOf(r *release, outermost *chartFolder, yield func(place.Group, error) bool) bool {
-	if w.isPatch || w.isLoose(r) || r.hasNoPods {
+	if w.isPatch || w.isLoose(r) || r.renderedBy != nil {
 		return w.strayFields(r, nil, yield)
 	}
+	if r.rendered != nil && w.isOnlyWarning(w.resource) {
+		return true
+	}
 	entry, err := w.entryFor(r)
+	if r.whyNotRendered != "" && (entry != nil || r.hasNoPods || r.rendered != nil) && w.optOut == "" && !w.isOnlyWarning(w.resource) {
+		w.job.Add(r.at, finding.New(finding.UnknownChart, "went by what is known of it already, as %s", r.whyNotRendered))
+	}
 	switch {
+	case r.rendered != nil:
+		return w.renderedGroups(r, yield)
+	case r.hasNoPods:
+		return w.strayFields(r, nil, yield)
 	case err != nil:
 		return yield(place.Group{}, err)
 	case entry == nil:
@@ -215,6 +228,9 @@ func (w *workload) unknownPods(r *release, given givenChart, yield func(place.Gr
 	if decision := &pod.Decision; !decision.IsPartial && (decision.Plan == nil || decision.Plan.Reach() == 0) {
 		return true
 	}
+	if r.whyNotRendered != "" {
+		given = givenChart{} // Each deployment has a reason of its own.
+	}
 	if given.folder.isGiven() {
 		w.unknown = append(w.unknown, given)
 	}
@@ -229,6 +245,9 @@ func (r *release) unknownChart() finding.Finding {
 	if r.whyUnreached != "" {
 		return finding.New(finding.Unreached, "its pods got no constraints, as %s", r.whyUnreached)
 	}
+	if r.whyNotRendered != "" {
+		return finding.New(finding.UnknownChart, "its pods got no constraints, as %s", r.whyNotRendered)
+	}
 	if r.chart == "" {
 		return finding.New(finding.UnknownChart,
 			"its pods got no constraints, as %s; name the chart in the annotation %s", r.whyUnnamed, chartAnnotation)
@@ -241,8 +260,7 @@ func (r *release) unknownChart() finding.Finding {
 		what += " in version " + r.version
 	}
 	return finding.New(finding.UnknownChart,
-		`its pods got no constraints, as the values of %s are not known; run "set-scheduling sites CHART" on its folder or archive, `+
-			"and paste the entry under charts", what)
+		"its pods got no constraints, as %s is not at hand; fetch it with --pull, or give its folder with --chart-dir", what)
 }
 
 func (w *workload) Edits() (root *yamltree.Node, others []workspace.Edit, err error) {

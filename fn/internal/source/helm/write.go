@@ -77,7 +77,7 @@ func (c *chartPods) withoutSureTolerations(pod *place.Pod, described *chart.Rend
 
 // render gives the pods what the layers now make of them.
 func (c *chartPods) render() {
-	c.installed.Update(chart.Coalesce(c.entry.Defaults, c.layers.values()))
+	c.installed.Update(chart.Coalesce(c.defaults, c.layers.values()))
 	for i, pod := range c.all {
 		pod.Has = c.podSpec().Whole(c.installed.Pods[i].Spec)
 	}
@@ -86,10 +86,19 @@ func (c *chartPods) render() {
 // settle puts the agreed values into the layers. That waits until the pods have been decided and migrated,
 // as the rules are about what a pod had, and not about what other deployments have wanted.
 func (c *chartPods) settle() {
-	c.isSettled = true
-	if !slices.ContainsFunc(c.layers, func(l *layer) bool { return l.agreement != nil }) {
-		return
+	c.takeAgreed()
+	if c.layers.hasAgreement() {
+		c.render()
+		c.noteMoved()
 	}
+}
+
+func (s stack) hasAgreement() bool {
+	return slices.ContainsFunc(s, func(l *layer) bool { return l.agreement != nil })
+}
+
+func (c *chartPods) takeAgreed() {
+	c.isSettled = true
 	c.layers = slices.Clone(c.layers)
 	for i, l := range c.layers {
 		c.layers[i] = l.asAgreed()
@@ -98,7 +107,9 @@ func (c *chartPods) settle() {
 			c.layers[i].isReadOnly = true
 		}
 	}
-	c.render()
+}
+
+func (c *chartPods) noteMoved() {
 	c.moved = map[*place.Pod]schedule.Fields{}
 	for _, pod := range c.all {
 		if fields := schedule.Differences(&pod.Current, &pod.Has) & schedule.Differences(&pod.Decision.Migrated, &pod.Has); fields != 0 {
@@ -108,12 +119,12 @@ func (c *chartPods) settle() {
 }
 
 // layersFor keeps a migration from counting on a shared layer to lose an entry that it has been agreed to keep.
-func (c *chartPods) layersFor(write chart.Write) stack {
-	if c.isSettled || !slices.ContainsFunc(c.layers, (*layer).isAgreed) {
-		return c.layers
+func (c *chartPods) layersFor(layers stack, write chart.Write) stack {
+	if c.isSettled || !slices.ContainsFunc(layers, (*layer).isAgreed) {
+		return layers
 	}
-	layers := slices.Clone(c.layers)
-	edited, _ := layers.with(write, c.entry.Defaults) // The caller gets the reason.
+	layers = slices.Clone(layers)
+	edited, _ := layers.with(write, c.defaults) // The caller gets the reason.
 	for i, l := range edited {
 		lost := chart.Subtract(layers[i].values.At(write.Path), l.values.At(write.Path))
 		if l.isAgreed() && !chart.Same(chart.Subtract(lost, l.agreed.At(write.Path)), lost) {
@@ -125,25 +136,25 @@ func (c *chartPods) layersFor(write chart.Write) stack {
 }
 
 func (c *chartPods) veto(write chart.Write, isMigration bool) string {
-	layers := c.layersFor(write)
+	layers := c.layersFor(c.layers, write)
 	// What can be seen is migrated where it stands, whatever lies above or below it.
 	deciding := layers.deciding(write.Path)
 	staysInPlace := isMigration && deciding >= 0 && deciding == layers.destination(write.Path)
 	if why := layers.whyUnsure(write, c.installed.Pods); why != "" && !staysInPlace {
 		return why
 	}
-	_, why := layers.with(write, c.entry.Defaults)
+	_, why := layers.with(write, c.defaults)
 	return why
 }
 
 func (c *chartPods) writeValue(write chart.Write, isMigration bool) error {
-	layers := c.layersFor(write)
-	edited, why := layers.with(write, c.entry.Defaults)
+	layers := c.layersFor(c.layers, write)
+	edited, why := layers.with(write, c.defaults)
 	if why != "" {
 		return fmt.Errorf("%s cannot be written: %s", write.Path, why)
 	}
 	if !isMigration {
-		inherited := chart.Coalesce(c.entry.Defaults, layers.values()).At(write.Path)
+		inherited := chart.Coalesce(c.defaults, layers.values()).At(write.Path)
 		if err := c.remember(c.release, layers, edited, write, inherited); err != nil {
 			return err
 		}
@@ -163,11 +174,11 @@ func (c *chartPods) reportRefusals() {
 	}
 	var messages []string
 	affected := map[string][]string{}
-	for _, pod := range c.all {
+	for i, pod := range c.all {
 		if len(pod.Refused) == 0 || pod.Decision.InConflict() {
 			continue
 		}
-		message := describeRefusals(pod)
+		message := describeRefusals(c.withFirstReasons(i))
 		if affected[message] == nil {
 			messages = append(messages, message)
 		}
@@ -184,6 +195,20 @@ func (c *chartPods) reportRefusals() {
 		}
 		c.job.Add(r.valuesPath(), f)
 	}
+}
+
+// withFirstReasons returns a pod as it was in the trial that had all layers to itself, if it got no more there.
+// That tells what stands in the way, whereas now a layer only refuses what has not been agreed.
+func (c *chartPods) withFirstReasons(i int) *place.Pod {
+	pod, at := c.all[i], slices.Index(c.placed, c)
+	alone := c.alone[c.resource]
+	if alone == nil || at >= len(alone.placed) || i >= len(alone.placed[at].all) {
+		return pod
+	}
+	if first := alone.placed[at].all[i]; len(first.Refused) > 0 && schedule.Differences(&first.Has, &pod.Has) == 0 {
+		return first
+	}
+	return pod
 }
 
 // describeRefusals lists the fields with their reasons, each reason once, and what was held back because of them.

@@ -1,0 +1,179 @@
+package probe
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// Survey is how the values of one release place its pods.
+type Survey struct {
+	// Defaults are the values that lie below the release's. With Release.Defaults, those of the subcharts alone.
+	Defaults *yamltree.Node
+	// Pods has one for each pod of the release's Rendering. It predicts, so a rendering must confirm what it says.
+	Pods []chart.RenderedPod
+}
+
+// maxSuspects limits how often the experiments start again without a value that no source explains.
+const maxSuspects = 3
+
+// Survey finds the values that feed some keys of the PodSpecs of a release. It turns no switch, and needs a few
+// renderings for all pods together. Releases that differ in nothing that bears on those keys share one.
+func (c *Chart) Survey(release render.Release, specKeys []string) (*Survey, error) {
+	type key struct {
+		release  releaseKey
+		specKeys string
+	}
+	return remembered(&c.surveys, key{keyOf(release), strings.Join(specKeys, " ")}, func() (*Survey, error) {
+		plain, err := c.Install(release)
+		if err != nil {
+			return nil, err
+		}
+		read, err := c.templates()
+		if err != nil {
+			return nil, err
+		}
+		p := &prober{layout: new(*read.layout), podFiles: read.podFiles}
+		start := situation{own: chart.Coalesce(yamltree.NewMapping(), release.Values)}
+		if release.Defaults != nil {
+			// The experiments can then take an entry out of the chart's own values, as an edit can.
+			p.layout.defaults = read.layout.ofSubcharts
+			start.own = chart.Coalesce(release.Defaults, start.own)
+			release.Defaults = yamltree.NewMapping()
+		}
+		values := p.valuesIn(start)
+		p.candidates = slices.DeleteFunc(findCandidates(p.layout, p.podFiles, values, c.kinds), func(c *candidate) bool {
+			return !slices.Contains(specKeys, chart.SpecKey(c.field))
+		})
+		return remembered(&c.shared, p.bearing(values, plain, specKeys), func() (*Survey, error) {
+			p.lab = c.quickestLab(release, read, p.marked(start.own, p.candidates, p.candidates), plain)
+			pods := p.surveyAll(start, plain)
+			for tries := 0; p.suspected != nil && tries < maxSuspects; tries++ {
+				p.candidates = without(p.candidates, []*candidate{p.suspected})
+				p.suspected = nil
+				pods = p.surveyAll(start, plain)
+			}
+			return &Survey{Defaults: p.layout.defaults, Pods: pods}, nil
+		})
+	})
+}
+
+// bearing sums up what a survey depends on: the pods as they are, the values that may feed them,
+// and the values in the conditions around their scheduling fields.
+func (p *prober) bearing(values *yamltree.Node, plain *Rendering, specKeys []string) string {
+	var text strings.Builder
+	fmt.Fprintln(&text, specKeys, digest(p.layout.defaults))
+	for _, pod := range plain.pods {
+		fmt.Fprintln(&text, pod.source, pod.Kind, pod.site.Component, digest(pod.spec))
+	}
+	for _, c := range p.candidates {
+		fmt.Fprintln(&text, c.path, c.field, digest(values.At(c.path)))
+	}
+	finder := collector{values: values}
+	for _, file := range p.podFiles {
+		for _, used := range file.influences {
+			if !slices.ContainsFunc(used.fields, func(field string) bool { return slices.Contains(specKeys, field) }) {
+				continue
+			}
+			for _, path := range finder.pathsOf(used.reference, file.chart) {
+				if value := values.At(path); len(used.texts) > 0 {
+					fmt.Fprintln(&text, path, digest(value))
+				} else if chart.IsTrue(value) {
+					fmt.Fprintln(&text, path)
+				}
+			}
+		}
+	}
+	return text.String()
+}
+
+// quickestLab does without the templates that have no bearing on any pod, unless the first experiment then goes wrong.
+func (c *Chart) quickestLab(release render.Release, read *templates, first *yamltree.Node, plain *Rendering) *lab {
+	slim := release
+	slim.Blank = func(source string) bool { return read.irrelevant[source] }
+	if quick := newLab(c.Chart, slim, c.kinds); quick.render(first).hasResourcesOf(plain.rendering) {
+		return quick
+	}
+	return newLab(c.Chart, release, c.kinds)
+}
+
+// surveyAll marks every candidate, and then empties the narrowest that show, until none shows in any pod.
+func (p *prober) surveyAll(start situation, plain *Rendering) []chart.RenderedPod {
+	p.candidates = passingTogether(p.candidates, func(group []*candidate) bool {
+		return p.lab.render(p.marked(start.own, group, group)).hasResourcesOf(plain.rendering)
+	})
+	seen := observation{rendering: p.lab.render(p.marked(start.own, p.candidates, p.candidates)), situation: start, candidates: p.candidates}
+	surveys := make([]*survey, len(plain.pods))
+	for i, pod := range plain.pods {
+		surveys[i] = &survey{prober: p, seen: seen, pod: cmp.Or(plain.follow(pod, seen.rendering), pod)}
+		surveys[i].results = []experiment{{values: p.valuesIn(start), spec: pod.spec}}
+	}
+	bare := make([]*observedPod, len(surveys))
+	for on := p.candidates; ; {
+		own := p.onlyMarked(seen, on...)
+		next := p.lab.render(own)
+		values := chart.Coalesce(p.layout.defaults, own)
+		var shown []*candidate
+		for i, s := range surveys {
+			bare[i] = cmp.Or(seen.follow(s.pod, next), &observedPod{})
+			if next.err == nil {
+				s.results = append(s.results, experiment{values: values, spec: bare[i].spec})
+			}
+			levels := shownIn(bare[i], on)
+			s.levels = union(s.levels, levels)
+			shown = union(shown, levels)
+		}
+		if len(shown) == 0 {
+			break
+		}
+		on = without(on, narrowestOfEachField(shown))
+	}
+	pods := make([]chart.RenderedPod, len(surveys))
+	for i, s := range surveys {
+		pods[i] = s.describeAsRendered(plain.Pods[i], bare[i])
+	}
+	return pods
+}
+
+func shownIn(pod *observedPod, marked []*candidate) []*candidate {
+	shown := slices.DeleteFunc(slices.Clone(marked), func(c *candidate) bool { return !c.showsIn(pod) })
+	slices.SortStableFunc(shown, narrowestFirst)
+	return shown
+}
+
+// narrowestOfEachField leaves a wide value marked, as it may yet show in a pod from behind that pod's own.
+func narrowestOfEachField(shown []*candidate) []*candidate {
+	return slices.DeleteFunc(slices.Clone(shown), func(c *candidate) bool {
+		return slices.ContainsFunc(shown, func(other *candidate) bool { return other.field == c.field && other.narrowness() > c.narrowness() })
+	})
+}
+
+func (s *survey) describeAsRendered(pod Pod, bare *observedPod) chart.RenderedPod {
+	described := chart.RenderedPod{Component: pod.Component, APIVersion: pod.APIVersion, Kind: pod.Kind, Unknown: map[string]string{}}
+	values := s.results[0].values
+	for _, name := range s.fields() {
+		field := chart.Field{Source: s.fit(name, bare), Name: name}
+		for _, dotted := range field.From {
+			i := slices.IndexFunc(s.levels, func(c *candidate) bool { return catalog.Dotted(c.path) == dotted })
+			field.Paths = append(field.Paths, s.levels[i].path)
+		}
+		if len(field.Paths) == 0 {
+			continue
+		}
+		described.Fields = append(described.Fields, field)
+		if _, unknown := field.Render(values); unknown != "" {
+			described.Unknown[name] = unknown
+		}
+	}
+	described.Spec = described.SpecWith(values)
+	if object, seed := (&description{pod: s.pod, levels: s.levels}).seed(); seed != nil {
+		described.Seeds = []chart.Write{{Path: object, Value: seed}}
+	}
+	return described
+}

@@ -1,0 +1,261 @@
+package helm
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/probe"
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+)
+
+// templateEdit is the wanted data of each document of a chart's template.
+type templateEdit struct {
+	file     *workspace.File
+	outcomes []workspace.Outcome
+	// fields are those that it is meant to change.
+	fields schedule.Fields
+}
+
+// editTemplates gives a chart's templates the fields that no value reaches. One pod proposes the edit of its template.
+// That stands only if every deployment of the chart then renders right.
+func (s *Source) editTemplates(deployers []*deployer, agreements []*agreement) {
+	deployers = slices.DeleteFunc(slices.Clone(deployers), func(d *deployer) bool { return s.isOnlyWarning(d.resource) || !d.hasChartInFolder() })
+	if s.Config.Track || len(deployers) == 0 {
+		return // A record takes back only what is in its own holder.
+	}
+	s.tryTheRest(deployers)
+	// The proposals come from the chart as it came. Each round rules out the fields that have turned out wrong.
+	var asItCame []*workload
+	for _, d := range deployers {
+		if d.isEdited() {
+			asItCame = append(asItCame, d.last)
+		}
+	}
+	ruledOut := s.unsureTemplates(deployers)
+	for {
+		s.templateEdits = s.proposeEdits(asItCame, ruledOut)
+		texts := map[string]string{}
+		for _, edit := range s.templateEdits {
+			texts[edit.file.Path] = edit.text()
+		}
+		if maps.Equal(texts, s.templateTexts) {
+			return
+		}
+		s.templateTexts = texts
+		s.agreeAgain(deployers, agreements)
+		s.ruleOutWrong(deployers, ruledOut)
+	}
+}
+
+func (h *holder) hasChartInFolder() bool {
+	return slices.ContainsFunc(h.allReleases(), func(r *release) bool { return r.folder != nil })
+}
+
+// tryTheRest places the deployers on trial that no agreement has needed.
+func (s *Source) tryTheRest(deployers []*deployer) {
+	parallel.For(len(deployers), func(i int) {
+		if d := deployers[i]; d.last == nil {
+			d.last = s.placeOnTrial(d.resource)
+		}
+	})
+}
+
+func (s *Source) agreeAgain(deployers []*deployer, agreements []*agreement) {
+	for _, d := range slices.Concat(deployers, usersOf(agreements)) {
+		d.alone, d.last = nil, nil
+	}
+	for _, a := range agreements {
+		a.frozen = nil
+	}
+	s.agree(agreements)
+	s.tryTheRest(deployers)
+}
+
+func (s *Source) proposeEdits(trials []*workload, ruledOut map[*workspace.File]schedule.Fields) []*templateEdit {
+	var edits []*templateEdit
+	type podOfFile struct {
+		file *workspace.File
+		kind string
+		// ordinal tells apart the resources of one kind.
+		ordinal int
+	}
+	proposed := map[podOfFile]schedule.Fields{}
+	for _, w := range trials {
+		for _, c := range w.renderings {
+			for _, i := range slices.Sorted(maps.Keys(c.valueless)) {
+				pod := c.first.Pods[i]
+				id := podOfFile{file: s.templateOf(c.release.rendered, pod.File), kind: pod.Kind, ordinal: ordinalOf(c.first.Pods, i)}
+				fields := c.valueless[i] &^ ruledOut[id.file] &^ proposed[id]
+				if id.file == nil || fields == 0 {
+					continue
+				}
+				at := slices.IndexFunc(edits, func(edit *templateEdit) bool { return edit.file == id.file })
+				if at < 0 {
+					at = len(edits)
+					edits = append(edits, newTemplateEdit(id.file))
+				}
+				proposed[id] |= s.propose(edits[at], pod, id.ordinal, &c.all[i].Decision.Placement, fields)
+			}
+		}
+	}
+	return slices.DeleteFunc(edits, func(edit *templateEdit) bool {
+		return !slices.ContainsFunc(edit.outcomes, func(outcome workspace.Outcome) bool { return outcome.Root != nil })
+	})
+}
+
+// unsureTemplates rules out all fields of the templates with a deployment whose rendering cannot confirm an edit.
+func (s *Source) unsureTemplates(deployers []*deployer) map[*workspace.File]schedule.Fields {
+	ruledOut := map[*workspace.File]schedule.Fields{}
+	for _, d := range deployers {
+		for _, r := range d.allReleases() {
+			isHidden := slices.ContainsFunc(r.layers, func(l *layer) bool { return l.isHidden && len(l.hides) == 0 })
+			if r.folder != nil && (r.rendered == nil && r.renderedBy == nil || isHidden || s.mayBeSeenOtherwise(d.resource)) {
+				for _, file := range r.folder.templates {
+					ruledOut[file] = schedule.AllFields
+				}
+			}
+		}
+	}
+	return ruledOut
+}
+
+func ordinalOf(pods []probe.Pod, index int) int {
+	earlier := map[*yamltree.Node]bool{}
+	for _, other := range pods[:index] {
+		if other.File == pods[index].File && other.Kind == pods[index].Kind && other.Root != pods[index].Root {
+			earlier[other.Root] = true
+		}
+	}
+	return len(earlier)
+}
+
+func newTemplateEdit(file *workspace.File) *templateEdit {
+	edit := &templateEdit{file: file}
+	if documents, faults := file.Resources(); len(faults) == 0 && !file.IsGenerated() {
+		for _, document := range documents {
+			edit.outcomes = append(edit.outcomes, workspace.Outcome{Resource: document})
+		}
+	}
+	return edit
+}
+
+// propose makes the changes to the document that seems to render a pod. It returns the fields that it has changed.
+func (s *Source) propose(edit *templateEdit, pod probe.Pod, ordinal int, want *schedule.Placement, fields schedule.Fields) (changed schedule.Fields) {
+	var ofKind []*workspace.Outcome
+	for i := range edit.outcomes {
+		document := edit.outcomes[i].Resource
+		isOfKind := document.Header.Kind == pod.Kind || document.Template.Opaque(document.Root.Get("kind"))
+		if isOfKind && document.Root.At(pod.Site.Base).IsMapping() {
+			ofKind = append(ofKind, &edit.outcomes[i])
+		}
+	}
+	if ordinal >= len(ofKind) || pod.IsScattered {
+		return 0
+	}
+	outcome := ofKind[ordinal]
+	for _, part := range fields.Parts() {
+		root := outcome.Resource.Root
+		if outcome.Root != nil {
+			root = outcome.Root
+		}
+		wanted, err := s.resourceWith(pod, want, schedule.FieldsNamed(part))
+		changes := patch.Diff(pod.Root, wanted)
+		if err == nil && !slices.ContainsFunc(changes, func(c patch.Change) bool { return !fits(c, outcome.Resource, pod.Root) }) {
+			outcome.Root = patch.With(root, withinNew(changes, root))
+			edit.fields |= schedule.FieldsNamed(part)
+			changed |= schedule.FieldsNamed(part)
+		}
+	}
+	return changed
+}
+
+// withinNew keeps a change from replacing a mapping that the change of another field has just made, such as affinity.
+func withinNew(changes []patch.Change, root *yamltree.Node) []patch.Change {
+	for i, c := range changes {
+		for key, value := range root.At(c.Path).Entries() {
+			if c.Value.IsMapping() && c.Value.Get(key.Value) == nil && !c.Appended {
+				changes[i].Value = changes[i].Value.Set(key.Value, value)
+			}
+		}
+	}
+	return changes
+}
+
+// fits reports whether a change to a rendered resource can be made to its template, and overwrites no expression there.
+func fits(change patch.Change, document *workspace.Resource, rendered *yamltree.Node) bool {
+	written := document.Root.At(change.Path)
+	switch {
+	case mentionsAnyName(change.Value):
+		return false
+	case change.Appended:
+		return written.IsSequence()
+	case written == nil:
+		return rendered.At(change.Path) == nil && document.Root.At(change.Path[:len(change.Path)-1]).IsMapping()
+	default:
+		isPlain := !document.Template.Opaque(written) && !document.Template.Decides(document.Root, change.Path, len(change.Path))
+		return isPlain && !written.IsMapping() && yamltree.Equal(written, rendered.At(change.Path))
+	}
+}
+
+// text is the edited template. If an edit cannot be spliced in, no rendering will show it.
+func (e *templateEdit) text() string {
+	alone := &workspace.Workspace{Files: []*workspace.File{e.file}}
+	return alone.With(e.outcomes...).Edit(noEditor{}, nil).Outputs[0].Edited()
+}
+
+// noEditor leaves every resource as it is.
+type noEditor struct{}
+
+func (noEditor) Concerns(krm.Header, string) bool           { return false }
+func (noEditor) IsWorkload(krm.Header, bool, string) bool   { return false }
+func (noEditor) Edit(*workspace.Resource) workspace.Outcome { return workspace.Outcome{} }
+
+// ruleOutWrong rules out the edited fields that change no pod, or that give one what it does not want.
+// If a pod that has changed cannot have its tolerations, nothing of its template's edit is left.
+func (s *Source) ruleOutWrong(deployers []*deployer, ruledOut map[*workspace.File]schedule.Fields) {
+	changed := map[*workspace.File]schedule.Fields{}
+	for _, d := range deployers {
+		for _, c := range d.last.renderings {
+			for i, pod := range c.all {
+				file := s.templateOf(c.release.rendered, c.first.Pods[i].File)
+				byTemplate := c.byTemplate[i]
+				changed[file] |= wholeParts(byTemplate)
+				// A patch must not have to take back what the template has added.
+				rendered := c.placementOf(c.now.Pods[i])
+				ruledOut[file] |= wholeParts(schedule.Differences(&rendered, &pod.Decision.Placement) & byTemplate)
+				if c.isBroken || byTemplate != 0 && schedule.Differences(&pod.Has, &pod.Decision.Placement).Has(schedule.Tolerations) {
+					ruledOut[file] = schedule.AllFields
+				}
+			}
+		}
+	}
+	for _, edit := range s.templateEdits {
+		ruledOut[edit.file] |= edit.fields &^ changed[edit.file]
+		// An edit that has a wrong effect on a field that it is not meant for cannot be narrowed down.
+		if changed[edit.file]&^edit.fields != 0 {
+			ruledOut[edit.file] = schedule.AllFields
+		}
+	}
+}
+
+// wholeParts adds the fields that share a key with one of them, as required and preferred node affinity do.
+func wholeParts(fields schedule.Fields) schedule.Fields {
+	for _, part := range fields.Parts() {
+		fields |= schedule.FieldsNamed(part)
+	}
+	return fields
+}
+
+// spareRendered takes the templates of a rendered chart out of the run, as only what a rendering confirms is written.
+func (s *Source) spareRendered(c *probe.Chart) {
+	for name := range c.Origins {
+		if file := s.templateOf(c, name); file != nil && !s.isHolderTemplate[file] {
+			s.Spared[file] = true
+		}
+	}
+}
