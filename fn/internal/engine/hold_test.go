@@ -169,6 +169,7 @@ func TestAnEncryptedFileStillDecrypts(t *testing.T) {
 	}{
 		"a MAC over all values":      {pod + sops("encrypted_regex: ^data$"), false},
 		"in another document":        {"{apiVersion: v1, kind: Secret, sops: {mac: x}}\n---\n" + pod, false},
+		"later in a build's output":  {pod + "---\n{apiVersion: v1, kind: Secret, sops: {mac: x}}\n", true},
 		"in a List":                  {`{"apiVersion": "v1", "kind": "List", "sops": {"mac": "x"}, "items": [` + data(t, pod) + "]}", false},
 		"only over encrypted values": {pod + sops("encrypted_regex: ^data$, mac_only_encrypted: true"), true},
 		"the field is encrypted":     {pod + sops("encrypted_regex: ^nodeSelector$, mac_only_encrypted: true"), false},

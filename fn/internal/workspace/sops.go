@@ -37,12 +37,16 @@ func sealOf(root *yamltree.Node) *seal {
 }
 
 // findSeal looks at each document, but not into a list: a host makes its items from many files.
+// So does kustomize build. A stream is therefore one encrypted file only if it starts as one, as SOPS reads its MAC there.
 func (f *File) findSeal() *seal {
 	if !strings.Contains(f.Text, "sops") {
 		return nil
 	}
 	for _, document := range f.Documents {
 		text := document.Piece.In(f.Text)
+		if f.Path == "" && document.header.Kind != "" && !strings.Contains(text, "sops") {
+			return nil
+		}
 		if document.header.IsResourceList() || !strings.Contains(text, "sops") || !strings.Contains(text, "mac") {
 			continue
 		}
