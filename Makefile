@@ -12,7 +12,7 @@ E2EFLAGS ?=
 TOOLS := $(CURDIR)/.tools
 LINT := "$(TOOLS)/lint/bin/golangci-lint" run --config "$(CURDIR)/.golangci.yml"
 
-.PHONY: build test lint e2e image dist bench fuzz clean bin/set-scheduling
+.PHONY: build test lint e2e image dist bench fuzz catalogue clean bin/set-scheduling
 
 # The checks compile as dist and image do. All then share one set of compiled packages, which serves a clone in any folder.
 test lint e2e: export CGO_ENABLED := 0
@@ -62,6 +62,12 @@ bench: .tools/bench/.installed
 
 fuzz:
 	tools/fuzz $(FUZZTIME)
+
+# The built-in entries for Helm charts, from the releases in the folder CHARTS. NAMES limits it to some charts.
+# With CHECK=1 it writes nothing, and fails if an entry is not what the charts give.
+catalogue:
+	GOGC=600 go run ./fn/internal/chart/generate $(if $(CHECK),-check) "$(or $(CHARTS),$(error set CHARTS to a folder of charts))" fn/internal/chart/catalogue $(NAMES)
+	$(if $(CHECK),,go test ./fn/internal/chart -update)
 
 clean:
 	rm -rf set-scheduling bin dist .tools

@@ -83,7 +83,7 @@ func encode(value reflect.Value, inBlock bool) *yamltree.Node {
 	case reflect.Struct:
 		for field, content := range value.Fields() {
 			name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-			if options != "omitempty" || !isEmpty(content) {
+			if field.IsExported() && (options != "omitempty" || !isEmpty(content)) {
 				mapping = mapping.Set(name, encode(content, inBlock))
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/validate"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -26,28 +25,86 @@ func builtInNames(t *testing.T) []string {
 	return names
 }
 
-func TestTheBuiltInEntriesAreAsTheCommandPrintsThem(t *testing.T) {
+func lookUp(t *testing.T, catalogue *Catalogue, wanted Reference) Match {
+	t.Helper()
+	match, err := catalogue.Lookup(wanted)
+	require.NoError(t, err)
+	return match
+}
+
+func TestTheBuiltInEntriesAreAsTheyWereGenerated(t *testing.T) {
 	catalogue := NewCatalogue(nil)
+	listings, err := Listings()
+	require.NoError(t, err)
+	var listed []string
+	for _, listing := range listings {
+		listed = append(listed, listing.Chart)
+		assert.NotEmpty(t, listing.Publishers, listing.Chart)
+	}
+	assert.ElementsMatch(t, builtInNames(t), listed)
+
 	for _, name := range builtInNames(t) {
 		t.Run(name, func(t *testing.T) {
 			text := builtIn.Text(name)
-			entries, err := catalog.Parse[Entry](text)
+			_, body, _ := strings.Cut(text, "\n")
+			require.True(t, Seal(body) == text, `the file has been edited; run "make catalogue"`)
+			entries, err := builtIn.Entries(name)
 			require.NoError(t, err)
-			printed := ""
 			for i := range entries {
 				entry := &entries[i]
-				printed += Format(entry)
 				require.NoError(t, faultOf(t, Format(entry)))
-				found, err := catalogue.Lookup(name, entry.Version)
-				require.NoError(t, err)
-				assert.Equal(t, entry, found, "an entry is for the version that it was made from")
+				require.NotEmpty(t, entry.Since)
+				for _, version := range []string{entry.Since, entry.Version} {
+					assert.Same(t, entry, lookUp(t, catalogue, Reference{Name: name, Version: version}).Entry, version)
+				}
 			}
-			assert.Equal(t, printed, text)
-
-			newest, err := catalogue.Lookup(name, "")
-			require.NoError(t, err)
-			assert.Equal(t, &entries[len(entries)-1], newest)
+			assert.Same(t, &entries[0], lookUp(t, catalogue, Reference{Name: name}).Entry)
+			assert.NotEmpty(t, entries[0].Pods)
 		})
+	}
+}
+
+func TestABuiltInEntryIsUsedOnlyWhereItIsKnownToHold(t *testing.T) {
+	entries := []Entry{{Since: "2.0.0", Version: "2.4.1"}, {Since: "1.2.0", Version: "1.7.3", Before: "1.8.0"}}
+	const original, mirror = "https://acme.github.io/charts", "oci://registry.example/mirror/acme-db"
+	for _, test := range []struct {
+		version, repository string
+		isNameShared        bool
+		// want is the version of the entry, with a "+" if the release is later.
+		want string
+	}{
+		{version: "", want: "2.4.1"},
+		{version: "${VERSION}", want: "2.4.1"},
+		{version: "0.0.0-dev", want: "2.4.1"},
+		{version: "v2.1.0", want: "2.4.1"},
+		{version: "2.x", want: "2.4.1"},
+		{version: ">=1.0.0", want: "2.4.1"},
+		{version: "1.x", want: "1.7.3"},
+		{version: "~1.3", want: "1.7.3"},
+		{version: "1.1.9"},
+		{version: "1.9.0"},
+		{version: "1.7.4", want: "1.7.3+"},
+		{version: ">=3", want: "2.4.1+"},
+		{version: "11.0.0", repository: original, want: "2.4.1+"},
+		{version: "11.0.0", repository: "acme-db", want: "2.4.1+"},
+		{version: "11.0.0", repository: mirror},
+		{version: "2.4.1", repository: mirror, want: "2.4.1"},
+		{version: "", repository: mirror, want: "2.4.1"},
+		{version: "2.4.1", repository: "oci://registry-1.docker.io/bitnamicharts"},
+		{version: "2.4.1", repository: mirror, isNameShared: true},
+		{version: "2.4.1", repository: original, isNameShared: true, want: "2.4.1"},
+	} {
+		listing := Listing{Chart: "acme-db", Publishers: []string{"acme"}, IsNameShared: test.isNameShared}
+		match := listing.match(entries, Reference{Version: test.version, Repository: test.repository})
+		got := ""
+		if match.Entry != nil {
+			got = match.Entry.Version
+		}
+		if got != "" && match.Entry.isOutdated {
+			got += "+"
+		}
+		assert.Equal(t, test.want, got, "%+v", test)
+		assert.Equal(t, test.want == "", match.WhyNot != "", "%+v", test)
 	}
 }
 
@@ -62,8 +119,7 @@ func TestLookupByVersion(t *testing.T) {
 		"":    {"0.9.9", "^0.9", "<1", "0.x", "^0.x", "^0"},
 	} {
 		for _, version := range versions {
-			entry, err := catalogue.Lookup("c", version)
-			require.NoError(t, err)
+			entry := lookUp(t, catalogue, Reference{Name: "c", Version: version}).Entry
 			if entry == nil {
 				entry = &Entry{}
 			}
@@ -73,9 +129,7 @@ func TestLookupByVersion(t *testing.T) {
 }
 
 func TestANameIsNoPath(t *testing.T) {
-	entry, err := NewCatalogue(nil).Lookup("../catalogue/podinfo", "")
-	require.NoError(t, err)
-	assert.Nil(t, entry)
+	assert.Nil(t, lookUp(t, NewCatalogue(nil), Reference{Name: "../catalogue/podinfo"}).Entry)
 }
 
 func TestValidate(t *testing.T) {

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -26,7 +27,7 @@ func TestHelmPageListsTheCatalogue(t *testing.T) {
 	written, after, found := strings.Cut(rest, end)
 	require.True(t, found, "the page lacks its markers")
 
-	want := "\n| Chart | Made from | Pods without a value for `nodeSelector` or `tolerations` |\n|---|---|---|\n"
+	want := "\n| Chart | Compared on | Pods without a value for `nodeSelector` or `tolerations` |\n|---|---|---|\n"
 	for _, name := range builtInNames(t) {
 		want += chartRow(t, name)
 	}
@@ -42,11 +43,17 @@ func chartRow(t *testing.T, name string) string {
 	text := builtIn.Text(name)
 	entries, err := catalog.Parse[Entry](text)
 	require.NoError(t, err)
-	var versions, lacking []string
-	for _, entry := range entries {
-		versions = append(versions, entry.Version)
+	// Entries that follow one another without a gap make one range. A new major version is no gap.
+	var ranges, lacking []string
+	since := ""
+	for i, entry := range slices.Backward(entries) {
+		since = cmp.Or(since, entry.Since)
+		if i == 0 || entry.Before != entries[i-1].Since && !strings.HasSuffix(entries[i-1].Since, ".0.0") {
+			ranges = append(ranges, since+" to "+entry.Version)
+			since = ""
+		}
 	}
-	for _, pod := range entries[len(entries)-1].Pods {
+	for _, pod := range entries[0].Pods {
 		hasSelector := len(pod.Fields[NodeSelector].From) > 0 || pod.APIVersion != "" && len(pod.Fields[NodeAffinity].From) > 0
 		tolerations := pod.Fields[Tolerations]
 		hasTolerations := len(tolerations.From) > 0 || hasItem(tolerations.Fixed, node(t, "{operator: Exists}"))
@@ -54,12 +61,12 @@ func chartRow(t *testing.T, name string) string {
 		if pod.Component == "" {
 			label = "each of `" + pod.Each + "`"
 		}
-		isReachedOtherwise := slices.ContainsFunc(entries[len(entries)-1].Pods, func(other Template) bool {
+		isReachedOtherwise := slices.ContainsFunc(entries[0].Pods, func(other Template) bool {
 			return other.Component == pod.Component && pod.Each == "" && len(other.Fields[Tolerations].From) > 0 && len(tolerations.From) == 0
 		})
 		if (!hasSelector || !hasTolerations) && !pod.Shadows && !isReachedOtherwise && !slices.Contains(lacking, label) {
 			lacking = append(lacking, label)
 		}
 	}
-	return fmt.Sprintf("| %s | %s | %s |\n", name, strings.Join(versions, ", "), strings.Join(lacking, ", "))
+	return fmt.Sprintf("| %s | %s | %s |\n", name, strings.Join(ranges, ", "), strings.Join(lacking, ", "))
 }

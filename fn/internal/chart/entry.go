@@ -27,6 +27,9 @@ type Entry struct {
 	Defaults *yamltree.Node `json:"defaults,omitempty"`
 	// Pods are the pods that the chart can render. None means that it renders no pod.
 	Pods []Template `json:"pods"`
+
+	// isOutdated is set if the release has a later version than any that the built-in entry was compared on.
+	isOutdated bool
 }
 
 // Template is one pod that a chart can render. Of several with one component, the first that is on counts.
@@ -43,6 +46,8 @@ type Template struct {
 	Each string `json:"each,omitempty"`
 	// When lists what must all hold for the pod to be on: "path", "!path", "path=a|b" or "path!=a|b".
 	When []Condition `json:"when,omitempty"`
+	// Indirect means that the chart does not render the pod, but passes its values on to a controller that makes it.
+	Indirect bool `json:"indirect,omitempty"`
 	// Shadows means that a field set here replaces a wider level's, so only fields that are set are edited.
 	Shadows bool `json:"shadows,omitempty"`
 	// HostPaths are the folders of the node that a DaemonSet mounts, which may show it to be a node agent.
@@ -83,6 +88,8 @@ type Source struct {
 	Merge bool `json:"merge,omitempty"`
 	// EmptyWins means that a value written as {} or [] wins too, and so hides the later ones.
 	EmptyWins bool `json:"emptyWins,omitempty"`
+	// AsText means that the values are text, as in "key:value; ..." for labels and "key=value:NoSchedule; ..." for tolerations.
+	AsText bool `json:"asText,omitempty"`
 	// Ignores lists the parts of an affinity value that the chart does not pass on.
 	Ignores []string `json:"ignores,omitempty"`
 	// Fixed is what the chart adds to the values.

@@ -17,6 +17,9 @@ type Installation struct {
 	Values *yamltree.Node
 	// Pods are those that are on.
 	Pods []RenderedPod
+
+	// staleLists is set if the defaults are those of an older version than the release's.
+	staleLists *staleLists
 }
 
 // RenderedPod is one pod of an Installation.
@@ -49,6 +52,9 @@ func (e *Entry) Install(own *yamltree.Node) *Installation {
 		own = nil
 	}
 	installation := &Installation{Values: Coalesce(e.Defaults, own)}
+	if e.isOutdated {
+		installation.staleLists = &staleLists{version: e.Version, own: own}
+	}
 	type identity struct{ component, member string }
 	found := map[identity]bool{}
 	for i := range e.Pods {
@@ -206,7 +212,7 @@ func (f Field) Render(values *yamltree.Node) (rendered *yamltree.Node, unknown s
 	}
 	var taken *yamltree.Node
 	for _, path := range f.Paths {
-		value := WithoutNulls(values.At(path))
+		value := f.read(values, path)
 		if !IsBlank(value) && value.Type() != catalog.TypeOf(f.Name) {
 			return nil, fmt.Sprintf("%s is %s, not %s", path, value.Type(), catalog.TypeOf(f.Name))
 		}
@@ -230,7 +236,7 @@ func (f Field) Render(values *yamltree.Node) (rendered *yamltree.Node, unknown s
 
 // valueFor is the value for one of the field's paths that brings it to want, if any does.
 func (f Field) valueFor(values *yamltree.Node, path yamltree.Path, want *yamltree.Node) *yamltree.Node {
-	old := WithoutNulls(values.At(path))
+	old := f.read(values, path)
 	supplied := f.Fixed
 	if f.Merge {
 		supplied, _ = f.Render(values.With(path, nil))

@@ -32,7 +32,7 @@ func (in *Installation) Solve(wanted []*yamltree.Node, veto Veto) ([]Write, []Mi
 	var writes []Write
 	var misses []Miss
 	for _, name := range catalog.FieldNames {
-		solver := fieldSolver{values: in.Values, veto: veto}
+		solver := fieldSolver{values: in.Values, veto: veto, staleLists: in.staleLists}
 		for i := range in.Pods {
 			pod := &in.Pods[i]
 			if field, listed := pod.Field(name); listed && field.Name == name {
@@ -42,7 +42,16 @@ func (in *Installation) Solve(wanted []*yamltree.Node, veto Veto) ([]Write, []Mi
 		writes = append(writes, solver.solve()...)
 		misses = append(misses, solver.misses()...)
 	}
-	return append(in.seedsFor(writes), writes...), misses
+	return append(in.seedsFor(writes), byParent(writes)...), misses
+}
+
+// byParent puts the writes to one mapping together, as new keys stand in the order in which they are written.
+func byParent(writes []Write) []Write {
+	firstBeside := func(write Write) int {
+		parent := write.Path[:len(write.Path)-1]
+		return slices.IndexFunc(writes, func(other Write) bool { return slices.Equal(other.Path[:len(other.Path)-1], parent) })
+	}
+	return slices.SortedStableFunc(slices.Values(writes), func(a, b Write) int { return firstBeside(a) - firstBeside(b) })
 }
 
 // seedsFor lists the absent values that have to be made before the writes below them.
@@ -71,14 +80,29 @@ type reader struct {
 
 // fieldSolver finds the writes for one field of all pods.
 type fieldSolver struct {
-	values  *yamltree.Node
-	veto    Veto
-	readers []*reader
+	values     *yamltree.Node
+	veto       Veto
+	readers    []*reader
+	staleLists *staleLists
 }
 
 func (s *fieldSolver) isSatisfied(r *reader) bool {
 	rendered, _ := r.field.Render(s.values)
-	return Same(rendered, r.want)
+	return r.accepts(rendered) || r.field.Name == Tolerations && makesNoDifference(rendered, r.want)
+}
+
+func (r *reader) accepts(rendered *yamltree.Node) bool {
+	return Same(rendered, r.want) || r.field.AsText && Same(rendered, r.field.asRead(r.want))
+}
+
+// toleratesEverything is the toleration without a key or an effect.
+var toleratesEverything = yamltree.NewMapping().Set("operator", yamltree.String("Exists"))
+
+// makesNoDifference reports whether wanted tolerations only add to a list that tolerates everything.
+// One with a time limit may make a difference, depending on where it stands.
+func makesNoDifference(has, want *yamltree.Node) bool {
+	hasLimit := func(toleration *yamltree.Node) bool { return toleration.Get("tolerationSeconds") != nil }
+	return hasItem(has, toleratesEverything) && Subtract(has, want) == nil && !slices.ContainsFunc(Subtract(want, has).Items(), hasLimit)
 }
 
 func (s *fieldSolver) solve() []Write {
@@ -159,7 +183,12 @@ func (s *fieldSolver) choose(level *level) (Write, bool) {
 	}
 	whyNot := ""
 	for _, value := range proposals {
-		write := Write{Path: level.path, Value: value}
+		spelled, unspellable := level.readers[0].field.spell(value)
+		if unspellable != "" {
+			whyNot = cmp.Or(whyNot, level.path.String()+" "+unspellable)
+			continue
+		}
+		write := Write{Path: level.path, Value: spelled}
 		helps, reason := s.judge(level, write)
 		if helps && reason == "" {
 			return write, true
@@ -182,7 +211,7 @@ func (s *fieldSolver) judge(level *level, write Write) (helps bool, whyNot strin
 		isKnown := unknownBefore == "" && unknownAfter == ""
 		switch {
 		case isKnown && Same(before, after):
-		case isKnown && (Same(after, r.want) || r.field.Merge && isTowards(before, after, r.want)):
+		case isKnown && (r.accepts(after) || r.field.Merge && isTowards(before, after, r.want)):
 			helps = true
 		default:
 			harmed = append(harmed, r.pod.Component)
@@ -194,7 +223,7 @@ func (s *fieldSolver) judge(level *level, write Write) (helps bool, whyNot strin
 	case len(harmed) > 0:
 		return true, write.Path.String() + " also places " + strings.Join(harmed, ", ") + ", which must not get the same"
 	default:
-		return true, s.veto(write)
+		return true, cmp.Or(s.staleLists.veto(write, level.readers, s.values), s.veto(write))
 	}
 }
 

@@ -75,6 +75,9 @@ func (s Source) validate(at validate.Cursor, name, each string) {
 	for i, path := range s.From {
 		validatePath(at.Child("from").Item(i), path, each)
 	}
+	if s.AsText && name != NodeSelector && name != Tolerations {
+		at.Child("asText").Forbidden("only nodeSelector and tolerations can be text")
+	}
 	for i, part := range s.Ignores {
 		if name != Affinity || !catalog.IsAffinityPart(part) {
 			at.Child("ignores").Item(i).Invalid(part, "must be a part of the field affinity: "+strings.Join(catalog.AffinityParts, ", "))

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/Masterminds/semver/v3"
 )
 
 // version is a major, minor and patch number.
@@ -101,6 +103,26 @@ func (b bound) highest() version {
 		limit[i] = unbounded
 	}
 	return limit
+}
+
+// allows reports whether a range has a version in it.
+func allows(versions, one string) bool {
+	constraint, err := semver.NewConstraint(versions)
+	parsed, errOfOne := semver.NewVersion(one)
+	return err == nil && errOfOne == nil && constraint.Check(parsed)
+}
+
+// isAfter reports whether a release asks for a later version than the given one, and would not take that.
+func isAfter(versions, one string) bool {
+	_, err := semver.NewConstraint(versions)
+	if err != nil || allows(versions, one) {
+		return false
+	}
+	compared, _ := parseVersion(one)
+	_, isExact := parseVersion(versions)
+	newest := newestIn(versions)
+	isPlaceholder := isExact && newest == latest
+	return compared.isBefore(newest) && !isPlaceholder
 }
 
 func (v version) isBefore(other version) bool { return slices.Compare(v[:], other[:]) < 0 }

@@ -1,215 +1,7 @@
-- chart: argo-cd
-  version: "7.7.23"
-  before: "7.8.0"
-  defaults:
-    global: {affinity: {podAntiAffinity: soft}}
-    nameOverride: argocd
-    notifications: {enabled: true}
-    dex: {enabled: true}
-    redis: {enabled: true}
-    redisSecretInit: {enabled: true}
-    redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
-  pods:
-  - component: applicationset-controller
-    kind: Deployment
-    files: [templates/argocd-applicationset/deployment.yaml]
-    fields:
-      nodeSelector: {from: [applicationSet.nodeSelector, global.nodeSelector]}
-      tolerations: {from: [applicationSet.tolerations, global.tolerations]}
-      affinity: {from: [applicationSet.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-applicationset-controller}}, topologyKey: kubernetes.io/hostname}}]}}}
-      topologySpreadConstraints: {from: [applicationSet.topologySpreadConstraints, global.topologySpreadConstraints]}
-      priorityClassName: {from: [applicationSet.priorityClassName, global.priorityClassName]}
-      runtimeClassName: {from: [applicationSet.runtimeClassName, global.runtimeClassName]}
-    cases:
-    - when: ["global.affinity.podAntiAffinity=hard"]
-      fields:
-        affinity: {from: [applicationSet.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-applicationset-controller}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-applicationset-controller}}, topologyKey: kubernetes.io/hostname}]}}}
-    - when: [global.affinity.nodeAffinity.matchExpressions]
-      fields:
-        affinity: {from: [applicationSet.affinity], opaque: true}
-    - when: [nameOverride]
-      fields:
-        affinity: {from: [applicationSet.affinity], computed: true}
-  - component: notifications-controller
-    kind: Deployment
-    files: [templates/argocd-notifications/deployment.yaml]
-    when: [notifications.enabled]
-    fields:
-      nodeSelector: {from: [notifications.nodeSelector, global.nodeSelector]}
-      tolerations: {from: [notifications.tolerations, global.tolerations]}
-      affinity: {from: [notifications.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-notifications-controller}}, topologyKey: kubernetes.io/hostname}}]}}}
-      topologySpreadConstraints: {from: [notifications.topologySpreadConstraints, global.topologySpreadConstraints]}
-      priorityClassName: {from: [notifications.priorityClassName, global.priorityClassName]}
-      runtimeClassName: {from: [notifications.runtimeClassName, global.runtimeClassName]}
-    cases:
-    - when: ["global.affinity.podAntiAffinity=hard"]
-      fields:
-        affinity: {from: [notifications.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-notifications-controller}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-notifications-controller}}, topologyKey: kubernetes.io/hostname}]}}}
-    - when: [global.affinity.nodeAffinity.matchExpressions]
-      fields:
-        affinity: {from: [notifications.affinity], opaque: true}
-    - when: [nameOverride]
-      fields:
-        affinity: {from: [notifications.affinity], computed: true}
-  - component: repo-server
-    kind: Deployment
-    files: [templates/argocd-repo-server/deployment.yaml]
-    fields:
-      nodeSelector: {from: [repoServer.nodeSelector, global.nodeSelector]}
-      tolerations: {from: [repoServer.tolerations, global.tolerations]}
-      affinity: {from: [repoServer.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-repo-server}}, topologyKey: kubernetes.io/hostname}}]}}}
-      topologySpreadConstraints: {from: [repoServer.topologySpreadConstraints, global.topologySpreadConstraints]}
-      priorityClassName: {from: [repoServer.priorityClassName, global.priorityClassName]}
-      runtimeClassName: {from: [repoServer.runtimeClassName, global.runtimeClassName]}
-    cases:
-    - when: ["global.affinity.podAntiAffinity=hard"]
-      fields:
-        affinity: {from: [repoServer.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-repo-server}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-repo-server}}, topologyKey: kubernetes.io/hostname}]}}}
-    - when: [global.affinity.nodeAffinity.matchExpressions]
-      fields:
-        affinity: {from: [repoServer.affinity], opaque: true}
-    - when: [nameOverride]
-      fields:
-        affinity: {from: [repoServer.affinity], computed: true}
-  - component: server
-    kind: Deployment
-    files: [templates/argocd-server/deployment.yaml]
-    fields:
-      nodeSelector: {from: [server.nodeSelector, global.nodeSelector]}
-      tolerations: {from: [server.tolerations, global.tolerations]}
-      affinity: {from: [server.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-server}}, topologyKey: kubernetes.io/hostname}}]}}}
-      topologySpreadConstraints: {from: [server.topologySpreadConstraints, global.topologySpreadConstraints]}
-      priorityClassName: {from: [server.priorityClassName, global.priorityClassName]}
-      runtimeClassName: {from: [server.runtimeClassName, global.runtimeClassName]}
-    cases:
-    - when: ["global.affinity.podAntiAffinity=hard"]
-      fields:
-        affinity: {from: [server.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-server}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-server}}, topologyKey: kubernetes.io/hostname}]}}}
-    - when: [global.affinity.nodeAffinity.matchExpressions]
-      fields:
-        affinity: {from: [server.affinity], opaque: true}
-    - when: [nameOverride]
-      fields:
-        affinity: {from: [server.affinity], computed: true}
-  - component: dex-server
-    kind: Deployment
-    files: [templates/dex/deployment.yaml]
-    when: [dex.enabled]
-    fields:
-      nodeSelector: {from: [dex.nodeSelector, global.nodeSelector]}
-      tolerations: {from: [dex.tolerations, global.tolerations]}
-      affinity: {from: [dex.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-dex-server}}, topologyKey: kubernetes.io/hostname}}]}}}
-      topologySpreadConstraints: {from: [dex.topologySpreadConstraints, global.topologySpreadConstraints]}
-      priorityClassName: {from: [dex.priorityClassName, global.priorityClassName]}
-      runtimeClassName: {from: [dex.runtimeClassName, global.runtimeClassName]}
-    cases:
-    - when: ["global.affinity.podAntiAffinity=hard"]
-      fields:
-        affinity: {from: [dex.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-dex-server}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-dex-server}}, topologyKey: kubernetes.io/hostname}]}}}
-    - when: [global.affinity.nodeAffinity.matchExpressions]
-      fields:
-        affinity: {from: [dex.affinity], opaque: true}
-    - when: [nameOverride]
-      fields:
-        affinity: {from: [dex.affinity], computed: true}
-  - component: redis
-    kind: Deployment
-    files: [templates/redis/deployment.yaml]
-    when: [redis.enabled, "!redis-ha.enabled"]
-    fields:
-      nodeSelector: {from: [redis.nodeSelector, global.nodeSelector]}
-      tolerations: {from: [redis.tolerations, global.tolerations]}
-      affinity: {from: [redis.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-redis}}, topologyKey: kubernetes.io/hostname}}]}}}
-      topologySpreadConstraints: {from: [redis.topologySpreadConstraints, global.topologySpreadConstraints]}
-      priorityClassName: {from: [redis.priorityClassName, global.priorityClassName]}
-      runtimeClassName: {from: [redis.runtimeClassName, global.runtimeClassName]}
-    cases:
-    - when: ["global.affinity.podAntiAffinity=hard"]
-      fields:
-        affinity: {from: [redis.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-redis}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-redis}}, topologyKey: kubernetes.io/hostname}]}}}
-    - when: [global.affinity.nodeAffinity.matchExpressions]
-      fields:
-        affinity: {from: [redis.affinity], opaque: true}
-    - when: [nameOverride]
-      fields:
-        affinity: {from: [redis.affinity], computed: true}
-  - component: application-controller
-    kind: StatefulSet
-    files: [templates/argocd-application-controller/statefulset.yaml, templates/argocd-application-controller/deployment.yaml]
-    fields:
-      nodeSelector: {from: [controller.nodeSelector, global.nodeSelector]}
-      tolerations: {from: [controller.tolerations, global.tolerations]}
-      affinity: {from: [controller.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-application-controller}}, topologyKey: kubernetes.io/hostname}}]}}}
-      topologySpreadConstraints: {from: [controller.topologySpreadConstraints, global.topologySpreadConstraints]}
-      priorityClassName: {from: [controller.priorityClassName, global.priorityClassName]}
-      runtimeClassName: {from: [controller.runtimeClassName, global.runtimeClassName]}
-    cases:
-    - when: [controller.dynamicClusterDistribution]
-      kind: Deployment
-    - when: ["global.affinity.podAntiAffinity=hard"]
-      fields:
-        affinity: {from: [controller.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-application-controller}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-application-controller}}, topologyKey: kubernetes.io/hostname}]}}}
-    - when: [global.affinity.nodeAffinity.matchExpressions]
-      fields:
-        affinity: {from: [controller.affinity], opaque: true}
-    - when: [nameOverride]
-      fields:
-        affinity: {from: [controller.affinity], computed: true}
-  - component: redis-secret-init
-    kind: Job
-    files: [templates/redis-secret-init/job.yaml]
-    when: [redisSecretInit.enabled, "!externalRedis.host"]
-    fields:
-      nodeSelector: {from: [redisSecretInit.nodeSelector, global.nodeSelector]}
-      tolerations: {from: [redisSecretInit.tolerations, global.tolerations]}
-      affinity: {from: [redisSecretInit.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-redis-secret-init}}, topologyKey: kubernetes.io/hostname}}]}}}
-      priorityClassName: {from: [redisSecretInit.priorityClassName, global.priorityClassName]}
-    cases:
-    - when: ["global.affinity.podAntiAffinity=hard"]
-      fields:
-        affinity: {from: [redisSecretInit.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-redis-secret-init}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-redis-secret-init}}, topologyKey: kubernetes.io/hostname}]}}}
-    - when: [global.affinity.nodeAffinity.matchExpressions]
-      fields:
-        affinity: {from: [redisSecretInit.affinity], opaque: true}
-    - when: [nameOverride]
-      fields:
-        affinity: {from: [redisSecretInit.affinity], computed: true}
-  - component: redis-ha-haproxy
-    kind: Deployment
-    files: [charts/redis-ha/templates/redis-haproxy-deployment.yaml]
-    when: [redis-ha.enabled, redis-ha.haproxy.enabled]
-    fields:
-      nodeSelector: {from: [redis-ha.nodeSelector]}
-      tolerations: {from: [redis-ha.tolerations]}
-      affinity: {fixed: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name}}, topologyKey: kubernetes.io/hostname}]}}}
-      priorityClassName: {from: [redis-ha.haproxy.priorityClassName, global.priorityClassName]}
-    cases:
-    - when: ["!redis-ha.haproxy.hardAntiAffinity"]
-      fields:
-        affinity: {fixed: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name}}, topologyKey: kubernetes.io/hostname}}]}}}
-    - when: [redis-ha.topologySpreadConstraints.enabled]
-      fields:
-        topologySpreadConstraints: {fixed: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name}}}]}
-  - component: redis-ha-server
-    kind: StatefulSet
-    files: [charts/redis-ha/templates/redis-ha-statefulset.yaml]
-    when: [redis-ha.enabled]
-    fields:
-      nodeSelector: {from: [redis-ha.nodeSelector]}
-      tolerations: {from: [redis-ha.tolerations]}
-      affinity: {fixed: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app: redis-ha, release: release-name, release-name-redis-ha: replica}}, topologyKey: kubernetes.io/hostname}]}}}
-      priorityClassName: {from: [redis-ha.priorityClassName, global.priorityClassName]}
-      schedulerName: {from: [redis-ha.schedulerName]}
-    cases:
-    - when: ["!redis-ha.hardAntiAffinity"]
-      fields:
-        affinity: {fixed: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app: redis-ha, release: release-name, release-name-redis-ha: replica}}, topologyKey: kubernetes.io/hostname}}]}}}
-    - when: [redis-ha.topologySpreadConstraints.enabled]
-      fields:
-        topologySpreadConstraints: {fixed: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: redis-ha, release: release-name, release-name-redis-ha: replica}}}]}
+# Code generated by "make catalogue" (digest 9e46c522). DO NOT EDIT.
 - chart: argo-cd
   version: "10.1.1"
-  since: "7.8.0"
+  since: "9.1.0"
   defaults:
     global: {nodeSelector: {kubernetes.io/os: linux}, affinity: {podAntiAffinity: soft}}
     nameOverride: argocd
@@ -219,7 +11,8 @@
     redisSecretInit: {enabled: true}
     redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
   pods:
-  - component: applicationset-controller
+  - &applicationset-controller-1
+    component: applicationset-controller
     kind: Deployment
     files: [templates/argocd-applicationset/deployment.yaml]
     fields:
@@ -239,7 +32,8 @@
     - when: [nameOverride]
       fields:
         affinity: {from: [applicationSet.affinity], computed: true}
-  - component: notifications-controller
+  - &notifications-controller-2
+    component: notifications-controller
     kind: Deployment
     files: [templates/argocd-notifications/deployment.yaml]
     when: [notifications.enabled]
@@ -260,7 +54,8 @@
     - when: [nameOverride]
       fields:
         affinity: {from: [notifications.affinity], computed: true}
-  - component: repo-server
+  - &repo-server-3
+    component: repo-server
     kind: Deployment
     files: [templates/argocd-repo-server/deployment.yaml]
     fields:
@@ -280,7 +75,8 @@
     - when: [nameOverride]
       fields:
         affinity: {from: [repoServer.affinity], computed: true}
-  - component: server
+  - &server-4
+    component: server
     kind: Deployment
     files: [templates/argocd-server/deployment.yaml]
     fields:
@@ -300,7 +96,8 @@
     - when: [nameOverride]
       fields:
         affinity: {from: [server.affinity], computed: true}
-  - component: dex-server
+  - &dex-server-5
+    component: dex-server
     kind: Deployment
     files: [templates/dex/deployment.yaml]
     when: [dex.enabled]
@@ -321,7 +118,8 @@
     - when: [nameOverride]
       fields:
         affinity: {from: [dex.affinity], computed: true}
-  - component: redis
+  - &redis-6
+    component: redis
     kind: Deployment
     files: [templates/redis/deployment.yaml]
     when: [redis.enabled, "!redis-ha.enabled"]
@@ -342,7 +140,8 @@
     - when: [nameOverride]
       fields:
         affinity: {from: [redis.affinity], computed: true}
-  - component: application-controller
+  - &application-controller-7
+    component: application-controller
     kind: StatefulSet
     files: [templates/argocd-application-controller/statefulset.yaml, templates/argocd-application-controller/deployment.yaml]
     fields:
@@ -364,7 +163,8 @@
     - when: [nameOverride]
       fields:
         affinity: {from: [controller.affinity], computed: true}
-  - component: redis-secret-init
+  - &redis-secret-init-8
+    component: redis-secret-init
     kind: Job
     files: [templates/redis-secret-init/job.yaml]
     when: [redisSecretInit.enabled, "!externalRedis.host"]
@@ -391,33 +191,35 @@
     fields:
       nodeSelector: {from: [redis-ha.nodeSelector]}
       tolerations: {from: [redis-ha.tolerations]}
-      affinity: {fixed: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name, component: haproxy}}, topologyKey: kubernetes.io/hostname}]}}}
+      affinity: {from: [redis-ha.haproxy.additionalAffinities], ignores: [podAntiAffinity], fixed: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name, component: haproxy}}, topologyKey: kubernetes.io/hostname}]}}}
       priorityClassName: {from: [redis-ha.haproxy.priorityClassName, global.priorityClassName]}
     cases:
     - when: ["!redis-ha.haproxy.hardAntiAffinity"]
       fields:
-        affinity: {fixed: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name, component: haproxy}}, topologyKey: kubernetes.io/hostname}}]}}}
+        affinity: {from: [redis-ha.haproxy.additionalAffinities], ignores: [podAntiAffinity], fixed: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name, component: haproxy}}, topologyKey: kubernetes.io/hostname}}]}}}
     - when: [redis-ha.topologySpreadConstraints.enabled]
       fields:
         topologySpreadConstraints: {fixed: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name, component: haproxy}}}]}
-  - component: redis-ha-server
+  - &redis-ha-server-9
+    component: redis-ha-server
     kind: StatefulSet
     files: [charts/redis-ha/templates/redis-ha-statefulset.yaml]
     when: [redis-ha.enabled]
     fields:
       nodeSelector: {from: [redis-ha.nodeSelector]}
       tolerations: {from: [redis-ha.tolerations]}
-      affinity: {fixed: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app: redis-ha, release: release-name, release-name-redis-ha: replica}}, topologyKey: kubernetes.io/hostname}]}}}
+      affinity: {from: [redis-ha.additionalAffinities], ignores: [podAntiAffinity], fixed: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app: redis-ha, release: release-name, release-name-redis-ha: replica}}, topologyKey: kubernetes.io/hostname}]}}}
       priorityClassName: {from: [redis-ha.priorityClassName, global.priorityClassName]}
       schedulerName: {from: [redis-ha.schedulerName]}
     cases:
     - when: ["!redis-ha.hardAntiAffinity"]
       fields:
-        affinity: {fixed: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app: redis-ha, release: release-name, release-name-redis-ha: replica}}, topologyKey: kubernetes.io/hostname}}]}}}
+        affinity: {from: [redis-ha.additionalAffinities], ignores: [podAntiAffinity], fixed: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app: redis-ha, release: release-name, release-name-redis-ha: replica}}, topologyKey: kubernetes.io/hostname}}]}}}
     - when: [redis-ha.topologySpreadConstraints.enabled]
       fields:
         topologySpreadConstraints: {fixed: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: redis-ha, release: release-name, release-name-redis-ha: replica}}}]}
-  - component: commit-server
+  - &commit-server-10
+    component: commit-server
     kind: Deployment
     files: [templates/argocd-commit-server/deployment.yaml]
     when: [commitServer.enabled]
@@ -438,3 +240,542 @@
     - when: [nameOverride]
       fields:
         affinity: {from: [commitServer.affinity], computed: true}
+- chart: argo-cd
+  version: "9.0.6"
+  since: "8.6.2"
+  before: "9.1.0"
+  defaults:
+    global: {nodeSelector: {kubernetes.io/os: linux}, affinity: {podAntiAffinity: soft}}
+    nameOverride: argocd
+    notifications: {enabled: true}
+    dex: {enabled: true}
+    redis: {enabled: true}
+    redisSecretInit: {enabled: true}
+    redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
+  pods:
+  - *applicationset-controller-1
+  - *notifications-controller-2
+  - *repo-server-3
+  - *server-4
+  - *dex-server-5
+  - *redis-6
+  - *application-controller-7
+  - *redis-secret-init-8
+  - &redis-ha-haproxy-11
+    component: redis-ha-haproxy
+    kind: Deployment
+    files: [charts/redis-ha/templates/redis-haproxy-deployment.yaml]
+    when: [redis-ha.enabled, redis-ha.haproxy.enabled]
+    fields:
+      nodeSelector: {from: [redis-ha.nodeSelector]}
+      tolerations: {from: [redis-ha.tolerations]}
+      affinity: {from: [redis-ha.haproxy.additionalAffinities], ignores: [podAntiAffinity], fixed: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name}}, topologyKey: kubernetes.io/hostname}]}}}
+      priorityClassName: {from: [redis-ha.haproxy.priorityClassName, global.priorityClassName]}
+    cases:
+    - when: ["!redis-ha.haproxy.hardAntiAffinity"]
+      fields:
+        affinity: {from: [redis-ha.haproxy.additionalAffinities], ignores: [podAntiAffinity], fixed: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name}}, topologyKey: kubernetes.io/hostname}}]}}}
+    - when: [redis-ha.topologySpreadConstraints.enabled]
+      fields:
+        topologySpreadConstraints: {fixed: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name}}}]}
+  - *redis-ha-server-9
+  - *commit-server-10
+- chart: argo-cd
+  version: "8.6.1"
+  since: "7.8.0"
+  before: "8.6.2"
+  defaults:
+    global: {nodeSelector: {kubernetes.io/os: linux}, affinity: {podAntiAffinity: soft}}
+    nameOverride: argocd
+    notifications: {enabled: true}
+    dex: {enabled: true}
+    redis: {enabled: true}
+    redisSecretInit: {enabled: true}
+    redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
+  pods:
+  - *applicationset-controller-1
+  - *notifications-controller-2
+  - *repo-server-3
+  - *server-4
+  - *dex-server-5
+  - *redis-6
+  - *application-controller-7
+  - &redis-secret-init-12
+    component: redis-secret-init
+    kind: Job
+    files: [templates/redis-secret-init/job.yaml]
+    when: [redisSecretInit.enabled, "!externalRedis.host"]
+    fields:
+      nodeSelector: {from: [redisSecretInit.nodeSelector, global.nodeSelector]}
+      tolerations: {from: [redisSecretInit.tolerations, global.tolerations]}
+      affinity: {from: [redisSecretInit.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-redis-secret-init}}, topologyKey: kubernetes.io/hostname}}]}}}
+      priorityClassName: {from: [redisSecretInit.priorityClassName, global.priorityClassName]}
+    cases:
+    - when: ["global.affinity.podAntiAffinity=hard"]
+      fields:
+        affinity: {from: [redisSecretInit.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-redis-secret-init}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-redis-secret-init}}, topologyKey: kubernetes.io/hostname}]}}}
+    - when: [global.affinity.nodeAffinity.matchExpressions]
+      fields:
+        affinity: {from: [redisSecretInit.affinity], opaque: true}
+    - when: [nameOverride]
+      fields:
+        affinity: {from: [redisSecretInit.affinity], computed: true}
+  - *redis-ha-haproxy-11
+  - *redis-ha-server-9
+  - *commit-server-10
+- chart: argo-cd
+  version: "7.7.23"
+  since: "7.6.8"
+  before: "7.8.0"
+  defaults:
+    global: {affinity: {podAntiAffinity: soft}}
+    nameOverride: argocd
+    notifications: {enabled: true}
+    dex: {enabled: true}
+    redis: {enabled: true}
+    redisSecretInit: {enabled: true}
+    redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
+  pods:
+  - *applicationset-controller-1
+  - *notifications-controller-2
+  - *repo-server-3
+  - *server-4
+  - *dex-server-5
+  - *redis-6
+  - *application-controller-7
+  - *redis-secret-init-12
+  - *redis-ha-haproxy-11
+  - *redis-ha-server-9
+- chart: argo-cd
+  version: "7.6.7"
+  since: "7.6.0"
+  before: "7.6.8"
+  defaults:
+    global: {affinity: {podAntiAffinity: soft}}
+    nameOverride: argocd
+    notifications: {enabled: true}
+    dex: {enabled: true}
+    redis: {enabled: true}
+    redisSecretInit: {enabled: true}
+    redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
+  pods:
+  - *applicationset-controller-1
+  - *notifications-controller-2
+  - *repo-server-3
+  - *server-4
+  - *dex-server-5
+  - *redis-6
+  - *application-controller-7
+  - &redis-secret-init-13
+    component: redis-secret-init
+    kind: Job
+    files: [templates/redis-secret-init/job.yaml]
+    when: [redisSecretInit.enabled, "!externalRedis.host"]
+    fields:
+      nodeSelector: {from: [redisSecretInit.nodeSelector, global.nodeSelector]}
+      tolerations: {from: [redisSecretInit.tolerations, global.tolerations]}
+      priorityClassName: {from: [redisSecretInit.priorityClassName, global.priorityClassName]}
+  - *redis-ha-haproxy-11
+  - *redis-ha-server-9
+- chart: argo-cd
+  version: "7.5.2"
+  since: "7.5.0"
+  before: "7.6.0"
+  defaults:
+    global: {affinity: {podAntiAffinity: soft}}
+    nameOverride: argocd
+    notifications: {enabled: true}
+    dex: {enabled: true}
+    redis: {enabled: true}
+    redisSecretInit: {enabled: true}
+    redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
+  pods:
+  - &applicationset-controller-14
+    component: applicationset-controller
+    kind: Deployment
+    files: [templates/argocd-applicationset/deployment.yaml]
+    fields:
+      nodeSelector: {from: [applicationSet.nodeSelector, global.nodeSelector]}
+      tolerations: {from: [applicationSet.tolerations, global.tolerations]}
+      affinity: {from: [applicationSet.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-applicationset-controller}}, topologyKey: kubernetes.io/hostname}}]}}}
+      topologySpreadConstraints: {from: [applicationSet.topologySpreadConstraints, global.topologySpreadConstraints]}
+      priorityClassName: {from: [applicationSet.priorityClassName, global.priorityClassName]}
+    cases:
+    - when: ["global.affinity.podAntiAffinity=hard"]
+      fields:
+        affinity: {from: [applicationSet.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-applicationset-controller}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-applicationset-controller}}, topologyKey: kubernetes.io/hostname}]}}}
+    - when: [global.affinity.nodeAffinity.matchExpressions]
+      fields:
+        affinity: {from: [applicationSet.affinity], opaque: true}
+    - when: [nameOverride]
+      fields:
+        affinity: {from: [applicationSet.affinity], computed: true}
+  - &notifications-controller-15
+    component: notifications-controller
+    kind: Deployment
+    files: [templates/argocd-notifications/deployment.yaml]
+    when: [notifications.enabled]
+    fields:
+      nodeSelector: {from: [notifications.nodeSelector, global.nodeSelector]}
+      tolerations: {from: [notifications.tolerations, global.tolerations]}
+      affinity: {from: [notifications.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-notifications-controller}}, topologyKey: kubernetes.io/hostname}}]}}}
+      topologySpreadConstraints: {from: [notifications.topologySpreadConstraints, global.topologySpreadConstraints]}
+      priorityClassName: {from: [notifications.priorityClassName, global.priorityClassName]}
+    cases:
+    - when: ["global.affinity.podAntiAffinity=hard"]
+      fields:
+        affinity: {from: [notifications.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-notifications-controller}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-notifications-controller}}, topologyKey: kubernetes.io/hostname}]}}}
+    - when: [global.affinity.nodeAffinity.matchExpressions]
+      fields:
+        affinity: {from: [notifications.affinity], opaque: true}
+    - when: [nameOverride]
+      fields:
+        affinity: {from: [notifications.affinity], computed: true}
+  - &repo-server-16
+    component: repo-server
+    kind: Deployment
+    files: [templates/argocd-repo-server/deployment.yaml]
+    fields:
+      nodeSelector: {from: [repoServer.nodeSelector, global.nodeSelector]}
+      tolerations: {from: [repoServer.tolerations, global.tolerations]}
+      affinity: {from: [repoServer.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-repo-server}}, topologyKey: kubernetes.io/hostname}}]}}}
+      topologySpreadConstraints: {from: [repoServer.topologySpreadConstraints, global.topologySpreadConstraints]}
+      priorityClassName: {from: [repoServer.priorityClassName, global.priorityClassName]}
+    cases:
+    - when: ["global.affinity.podAntiAffinity=hard"]
+      fields:
+        affinity: {from: [repoServer.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-repo-server}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-repo-server}}, topologyKey: kubernetes.io/hostname}]}}}
+    - when: [global.affinity.nodeAffinity.matchExpressions]
+      fields:
+        affinity: {from: [repoServer.affinity], opaque: true}
+    - when: [nameOverride]
+      fields:
+        affinity: {from: [repoServer.affinity], computed: true}
+  - &server-17
+    component: server
+    kind: Deployment
+    files: [templates/argocd-server/deployment.yaml]
+    fields:
+      nodeSelector: {from: [server.nodeSelector, global.nodeSelector]}
+      tolerations: {from: [server.tolerations, global.tolerations]}
+      affinity: {from: [server.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-server}}, topologyKey: kubernetes.io/hostname}}]}}}
+      topologySpreadConstraints: {from: [server.topologySpreadConstraints, global.topologySpreadConstraints]}
+      priorityClassName: {from: [server.priorityClassName, global.priorityClassName]}
+    cases:
+    - when: ["global.affinity.podAntiAffinity=hard"]
+      fields:
+        affinity: {from: [server.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-server}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-server}}, topologyKey: kubernetes.io/hostname}]}}}
+    - when: [global.affinity.nodeAffinity.matchExpressions]
+      fields:
+        affinity: {from: [server.affinity], opaque: true}
+    - when: [nameOverride]
+      fields:
+        affinity: {from: [server.affinity], computed: true}
+  - &dex-server-18
+    component: dex-server
+    kind: Deployment
+    files: [templates/dex/deployment.yaml]
+    when: [dex.enabled]
+    fields:
+      nodeSelector: {from: [dex.nodeSelector, global.nodeSelector]}
+      tolerations: {from: [dex.tolerations, global.tolerations]}
+      affinity: {from: [dex.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-dex-server}}, topologyKey: kubernetes.io/hostname}}]}}}
+      topologySpreadConstraints: {from: [dex.topologySpreadConstraints, global.topologySpreadConstraints]}
+      priorityClassName: {from: [dex.priorityClassName, global.priorityClassName]}
+    cases:
+    - when: ["global.affinity.podAntiAffinity=hard"]
+      fields:
+        affinity: {from: [dex.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-dex-server}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-dex-server}}, topologyKey: kubernetes.io/hostname}]}}}
+    - when: [global.affinity.nodeAffinity.matchExpressions]
+      fields:
+        affinity: {from: [dex.affinity], opaque: true}
+    - when: [nameOverride]
+      fields:
+        affinity: {from: [dex.affinity], computed: true}
+  - &redis-19
+    component: redis
+    kind: Deployment
+    files: [templates/redis/deployment.yaml]
+    when: [redis.enabled, "!redis-ha.enabled"]
+    fields:
+      nodeSelector: {from: [redis.nodeSelector, global.nodeSelector]}
+      tolerations: {from: [redis.tolerations, global.tolerations]}
+      affinity: {from: [redis.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-redis}}, topologyKey: kubernetes.io/hostname}}]}}}
+      topologySpreadConstraints: {from: [redis.topologySpreadConstraints, global.topologySpreadConstraints]}
+      priorityClassName: {from: [redis.priorityClassName, global.priorityClassName]}
+    cases:
+    - when: ["global.affinity.podAntiAffinity=hard"]
+      fields:
+        affinity: {from: [redis.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-redis}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-redis}}, topologyKey: kubernetes.io/hostname}]}}}
+    - when: [global.affinity.nodeAffinity.matchExpressions]
+      fields:
+        affinity: {from: [redis.affinity], opaque: true}
+    - when: [nameOverride]
+      fields:
+        affinity: {from: [redis.affinity], computed: true}
+  - &application-controller-20
+    component: application-controller
+    kind: StatefulSet
+    files: [templates/argocd-application-controller/statefulset.yaml, templates/argocd-application-controller/deployment.yaml]
+    fields:
+      nodeSelector: {from: [controller.nodeSelector, global.nodeSelector]}
+      tolerations: {from: [controller.tolerations, global.tolerations]}
+      affinity: {from: [controller.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-application-controller}}, topologyKey: kubernetes.io/hostname}}]}}}
+      topologySpreadConstraints: {from: [controller.topologySpreadConstraints, global.topologySpreadConstraints]}
+      priorityClassName: {from: [controller.priorityClassName, global.priorityClassName]}
+    cases:
+    - when: [controller.dynamicClusterDistribution]
+      kind: Deployment
+    - when: ["global.affinity.podAntiAffinity=hard"]
+      fields:
+        affinity: {from: [controller.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-application-controller}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-application-controller}}, topologyKey: kubernetes.io/hostname}]}}}
+    - when: [global.affinity.nodeAffinity.matchExpressions]
+      fields:
+        affinity: {from: [controller.affinity], opaque: true}
+    - when: [nameOverride]
+      fields:
+        affinity: {from: [controller.affinity], computed: true}
+  - *redis-secret-init-13
+  - *redis-ha-haproxy-11
+  - *redis-ha-server-9
+- chart: argo-cd
+  version: "7.4.7"
+  since: "6.11.0"
+  before: "7.5.0"
+  defaults:
+    global: {affinity: {podAntiAffinity: soft}}
+    nameOverride: argocd
+    notifications: {enabled: true}
+    dex: {enabled: true}
+    redis: {enabled: true}
+    redisSecretInit: {enabled: true}
+    redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
+  pods:
+  - *applicationset-controller-14
+  - *notifications-controller-15
+  - *repo-server-16
+  - *server-17
+  - *dex-server-18
+  - *redis-19
+  - *application-controller-20
+  - *redis-secret-init-13
+  - &redis-ha-haproxy-21
+    component: redis-ha-haproxy
+    kind: Deployment
+    files: [charts/redis-ha/templates/redis-haproxy-deployment.yaml]
+    when: [redis-ha.enabled, redis-ha.haproxy.enabled]
+    fields:
+      nodeSelector: {from: [redis-ha.nodeSelector]}
+      tolerations: {from: [redis-ha.tolerations]}
+      affinity: {from: [redis-ha.haproxy.additionalAffinities], ignores: [podAntiAffinity], fixed: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name}}, topologyKey: kubernetes.io/hostname}]}}}
+      priorityClassName: {from: [redis-ha.haproxy.priorityClassName]}
+    cases:
+    - when: ["!redis-ha.haproxy.hardAntiAffinity"]
+      fields:
+        affinity: {from: [redis-ha.haproxy.additionalAffinities], ignores: [podAntiAffinity], fixed: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name}}, topologyKey: kubernetes.io/hostname}}]}}}
+    - when: [redis-ha.topologySpreadConstraints.enabled]
+      fields:
+        topologySpreadConstraints: {fixed: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: redis-ha-haproxy, release: release-name}}}]}
+  - &redis-ha-server-22
+    component: redis-ha-server
+    kind: StatefulSet
+    files: [charts/redis-ha/templates/redis-ha-statefulset.yaml]
+    when: [redis-ha.enabled]
+    fields:
+      nodeSelector: {from: [redis-ha.nodeSelector]}
+      tolerations: {from: [redis-ha.tolerations]}
+      affinity: {from: [redis-ha.additionalAffinities], ignores: [podAntiAffinity], fixed: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app: redis-ha, release: release-name, release-name-redis-ha: replica}}, topologyKey: kubernetes.io/hostname}]}}}
+      priorityClassName: {from: [redis-ha.priorityClassName]}
+      schedulerName: {from: [redis-ha.schedulerName]}
+    cases:
+    - when: ["!redis-ha.hardAntiAffinity"]
+      fields:
+        affinity: {from: [redis-ha.additionalAffinities], ignores: [podAntiAffinity], fixed: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app: redis-ha, release: release-name, release-name-redis-ha: replica}}, topologyKey: kubernetes.io/hostname}}]}}}
+    - when: [redis-ha.topologySpreadConstraints.enabled]
+      fields:
+        topologySpreadConstraints: {fixed: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: redis-ha, release: release-name, release-name-redis-ha: replica}}}]}
+- chart: argo-cd
+  version: "6.10.2"
+  since: "6.10.2"
+  before: "6.11.0"
+  defaults:
+    global: {affinity: {podAntiAffinity: soft}}
+    nameOverride: argocd
+    notifications: {enabled: true}
+    dex: {enabled: true}
+    redis: {enabled: true}
+    redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
+  pods:
+  - *applicationset-controller-14
+  - *notifications-controller-15
+  - *repo-server-16
+  - *server-17
+  - *dex-server-18
+  - *redis-19
+  - *application-controller-20
+  - component: redis-secret-init
+    kind: Job
+    files: [templates/redis-secret-init/job.yaml]
+    when: ["!externalRedis.host"]
+    fields:
+      nodeSelector: {from: [redisSecretInit.nodeSelector, global.nodeSelector]}
+      tolerations: {from: [redisSecretInit.tolerations, global.tolerations]}
+      priorityClassName: {from: [redisSecretInit.priorityClassName, global.priorityClassName]}
+  - *redis-ha-haproxy-21
+  - *redis-ha-server-22
+- chart: argo-cd
+  version: "6.10.1"
+  since: "6.10.1"
+  before: "6.10.2"
+  defaults:
+    global: {affinity: {podAntiAffinity: soft}}
+    nameOverride: argocd
+    notifications: {enabled: true}
+    dex: {enabled: true}
+    redis: {enabled: true}
+    redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
+  pods:
+  - *applicationset-controller-14
+  - *notifications-controller-15
+  - *repo-server-16
+  - *server-17
+  - *dex-server-18
+  - *redis-19
+  - *application-controller-20
+  - component: redis-secret-init
+    kind: Job
+    files: [templates/redis-secret-init/job.yaml]
+    when: ["!externalRedis.host"]
+    fields:
+      nodeSelector: {from: [redisSecretInit.nodeSelector, global.nodeSelector]}
+      tolerations: {from: [redisSecretInit.tolerations, global.tolerations]}
+  - *redis-ha-haproxy-21
+  - *redis-ha-server-22
+- chart: argo-cd
+  version: "6.10.0"
+  since: "6.10.0"
+  before: "6.10.1"
+  defaults:
+    global: {affinity: {podAntiAffinity: soft}}
+    nameOverride: argocd
+    notifications: {enabled: true}
+    dex: {enabled: true}
+    redis: {enabled: true}
+    redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
+  pods:
+  - *applicationset-controller-14
+  - *notifications-controller-15
+  - *repo-server-16
+  - *server-17
+  - *dex-server-18
+  - *redis-19
+  - *application-controller-20
+  - component: redis-secret-init
+    kind: Job
+    files: [templates/redis-secret-init/job.yaml]
+    when: ["!externalRedis.host"]
+  - *redis-ha-haproxy-21
+  - *redis-ha-server-22
+- chart: argo-cd
+  version: "6.9.3"
+  since: "6.9.0"
+  before: "6.10.0"
+  defaults:
+    global: {affinity: {podAntiAffinity: soft}}
+    nameOverride: argocd
+    notifications: {enabled: true}
+    dex: {enabled: true}
+    redis: {enabled: true}
+    redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
+  pods:
+  - *applicationset-controller-14
+  - *notifications-controller-15
+  - *repo-server-16
+  - *server-17
+  - *dex-server-18
+  - *redis-19
+  - *application-controller-20
+  - *redis-ha-haproxy-21
+  - *redis-ha-server-22
+- chart: argo-cd
+  version: "6.8.1"
+  since: "6.4.0"
+  before: "6.9.0"
+  defaults:
+    applicationSet: {enabled: true}
+    global: {affinity: {podAntiAffinity: soft}}
+    nameOverride: argocd
+    notifications: {enabled: true}
+    dex: {enabled: true}
+    redis: {enabled: true}
+    redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
+  pods:
+  - &applicationset-controller-23
+    component: applicationset-controller
+    kind: Deployment
+    files: [templates/argocd-applicationset/deployment.yaml]
+    when: [applicationSet.enabled]
+    fields:
+      nodeSelector: {from: [applicationSet.nodeSelector, global.nodeSelector]}
+      tolerations: {from: [applicationSet.tolerations, global.tolerations]}
+      affinity: {from: [applicationSet.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-applicationset-controller}}, topologyKey: kubernetes.io/hostname}}]}}}
+      topologySpreadConstraints: {from: [applicationSet.topologySpreadConstraints, global.topologySpreadConstraints]}
+      priorityClassName: {from: [applicationSet.priorityClassName, global.priorityClassName]}
+    cases:
+    - when: ["global.affinity.podAntiAffinity=hard"]
+      fields:
+        affinity: {from: [applicationSet.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-applicationset-controller}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-applicationset-controller}}, topologyKey: kubernetes.io/hostname}]}}}
+    - when: [global.affinity.nodeAffinity.matchExpressions]
+      fields:
+        affinity: {from: [applicationSet.affinity], opaque: true}
+    - when: [nameOverride]
+      fields:
+        affinity: {from: [applicationSet.affinity], computed: true}
+  - *notifications-controller-15
+  - *repo-server-16
+  - *server-17
+  - *dex-server-18
+  - *redis-19
+  - *application-controller-20
+  - *redis-ha-haproxy-21
+  - *redis-ha-server-22
+- chart: argo-cd
+  version: "6.3.1"
+  since: "5.46.7"
+  before: "6.4.0"
+  defaults:
+    applicationSet: {enabled: true}
+    global: {affinity: {podAntiAffinity: soft}}
+    nameOverride: argocd
+    notifications: {enabled: true}
+    dex: {enabled: true}
+    redis: {enabled: true}
+    redis-ha: {haproxy: {enabled: true, hardAntiAffinity: true}, hardAntiAffinity: true}
+  pods:
+  - *applicationset-controller-23
+  - *notifications-controller-15
+  - *repo-server-16
+  - *server-17
+  - *dex-server-18
+  - *redis-19
+  - component: application-controller
+    kind: StatefulSet
+    files: [templates/argocd-application-controller/statefulset.yaml]
+    fields:
+      nodeSelector: {from: [controller.nodeSelector, global.nodeSelector]}
+      tolerations: {from: [controller.tolerations, global.tolerations]}
+      affinity: {from: [controller.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-application-controller}}, topologyKey: kubernetes.io/hostname}}]}}}
+      topologySpreadConstraints: {from: [controller.topologySpreadConstraints, global.topologySpreadConstraints]}
+      priorityClassName: {from: [controller.priorityClassName, global.priorityClassName]}
+    cases:
+    - when: ["global.affinity.podAntiAffinity=hard"]
+      fields:
+        affinity: {from: [controller.affinity], implied: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: {labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-application-controller}}, topologyKey: topology.kubernetes.io/zone}}], requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app.kubernetes.io/name: argocd-application-controller}}, topologyKey: kubernetes.io/hostname}]}}}
+    - when: [global.affinity.nodeAffinity.matchExpressions]
+      fields:
+        affinity: {from: [controller.affinity], opaque: true}
+    - when: [nameOverride]
+      fields:
+        affinity: {from: [controller.affinity], computed: true}
+  - *redis-ha-haproxy-21
+  - *redis-ha-server-22

@@ -37,7 +37,7 @@ func (p *prober) entry(start situation) *chart.Entry {
 		}
 	}
 	for _, file := range p.podFiles {
-		if template, guessed := p.unrendered(file, start); guessed {
+		if template, guessed := p.unrendered(file, start, entry.Pods); guessed {
 			entry.Pods = append(entry.Pods, template)
 		}
 		p.addEmptyCollections(entry, file, start)
@@ -135,13 +135,12 @@ func withinChart(source string) string {
 
 // unrendered is the template for a file that no experiment brought to render its pod. It has no fields,
 // and is there so that a run names the pod in a release that has set what its conditions ask for.
-func (p *prober) unrendered(file *podFile, start situation) (chart.Template, bool) {
+func (p *prober) unrendered(file *podFile, start situation, others []chart.Template) (chart.Template, bool) {
 	if p.hasRendered(file) {
 		return chart.Template{}, false
 	}
 	inner := withinChart(file.source)
-	name := strings.NewReplacer("charts/", "", "templates/", "", "/", "-").Replace(strings.TrimSuffix(inner, path.Ext(inner)))
-	template := chart.Template{Component: name, Files: []string{inner}}
+	template := chart.Template{Component: nameOfFile(inner, others), Files: []string{inner}}
 	if len(file.kinds) == 1 {
 		template.Kind = file.kinds[0]
 	}
@@ -149,6 +148,31 @@ func (p *prober) unrendered(file *podFile, start situation) (chart.Template, boo
 		template.When = append(template.When, chart.Condition(catalog.Dotted(t.path)))
 	}
 	return template, len(template.When) > 0 && len(file.collections) == 0
+}
+
+// nameOfFile names a pod after its template, or after the folder alone if the file's name adds nothing to that.
+func nameOfFile(file string, others []chart.Template) string {
+	inner := strings.NewReplacer("charts/", "", "templates/", "").Replace(strings.TrimSuffix(file, path.Ext(file)))
+	folder, base := path.Split(inner)
+	name := strings.Trim(strings.ReplaceAll(folder, "/", "-"), "-")
+	addsNothing := slices.Contains([]string{"deployment", "daemonset", "statefulset", "job", "cronjob"}, base) ||
+		strings.HasSuffix(strings.ReplaceAll(name, "-", ""), base)
+	if name != "" && addsNothing && !slices.ContainsFunc(others, func(other chart.Template) bool { return other.Component == name }) {
+		return name
+	}
+	return strings.ReplaceAll(inner, "/", "-")
+}
+
+// withoutChartName takes the chart's name off the start of a resource's. To keep a name short, a chart may have
+// cut its own anywhere, as in kube-promethe-operator.
+func withoutChartName(name, chartName string) string {
+	const shortestCut = 10
+	for length := len(chartName); length >= min(shortestCut, len(chartName)); length-- {
+		if rest, found := strings.CutPrefix(name+"-", chartName[:length]+"-"); found {
+			return strings.Trim(rest, "-")
+		}
+	}
+	return name
 }
 
 // componentOf names a pod after its component label or its resource, less the names of the release and the chart.
@@ -179,7 +203,7 @@ var nameNoise = regexp.MustCompile(releaseName + `|-[0-9a-f]{10}$|-\d+$`)
 func (p *prober) shortName(pod *observedPod) string {
 	chartName := p.layout.charts[0].Name
 	name := strings.Trim(nameNoise.ReplaceAllString(pod.name, ""), "-")
-	name = strings.Trim(strings.TrimPrefix(name+"-", chartName+"-"), "-")
+	name = withoutChartName(name, chartName)
 	isAlone := !slices.ContainsFunc(p.found, func(other *description) bool { return !other.isAbout(pod) })
 	switch {
 	case name == "" && (isAlone || pod.componentLabel == ""):

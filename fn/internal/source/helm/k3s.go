@@ -12,7 +12,7 @@ func k3sReleases(x *index, resource *workspace.Resource) []*release {
 	spec := resource.Root.Get("spec")
 	r := &release{at: keys("spec"), namespace: textOf(resource, spec.Get("targetNamespace"))}
 	r.chartID = chartAt(resource, spec.Get("chart"), spec.Get("version"))
-	r.origin += " " + spec.Get("repo").Text()
+	r.origin = cmp.Or(spec.Get("repo").Text(), r.origin)
 	r.repository = cmp.Or(spec.Get("repo").Text(), r.repository)
 	r.helmName = textOf(resource, resource.Root.Get("metadata", "name"))
 	r.layers = k3sLayers(resource)

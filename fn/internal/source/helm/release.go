@@ -134,16 +134,6 @@ func chartNamed(text string) chartID {
 	return chartID{chart: name, version: version}
 }
 
-// isRepackaged reports whether the chart comes from Bitnami, whose charts have the names of the projects' own,
-// and other values.
-func (id chartID) isRepackaged() bool {
-	if strings.Contains(id.origin, "bitnamicharts") {
-		return true
-	}
-	// Sealed Secrets and the charts of bitnami-labs are Bitnami's own projects.
-	return id.chart != "sealed-secrets" && strings.Contains(strings.ReplaceAll(id.origin, "bitnami-labs", ""), "bitnami")
-}
-
 // applyAnnotation names the chart of a holder's only release, or of those that have no name.
 func applyAnnotation(resource *workspace.Resource, releases []*release) {
 	annotation := resource.Root.Get("metadata", "annotations", chartAnnotation)

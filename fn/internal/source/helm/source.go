@@ -109,8 +109,10 @@ func (s *Source) IsWorkload(header krm.Header, sure bool, text string) bool {
 // entryFor returns what is known of a release's chart, or nil. A chart that is at hand is in r.folder,
 // and r.layers has the values that it is deployed with.
 func (s *Source) entryFor(r *release) (*chart.Entry, error) {
-	if r.chart == "" || r.isRepackaged() && !s.Config.Charts.IsCustom(r.chart) {
-		return nil, nil
-	}
-	return s.Config.Charts.Lookup(r.chart, r.version)
+	match, err := s.lookUp(r)
+	return match.Entry, err
+}
+
+func (s *Source) lookUp(r *release) (chart.Match, error) {
+	return s.Config.Charts.Lookup(chart.Reference{Name: r.chart, Version: r.version, Repository: r.origin})
 }

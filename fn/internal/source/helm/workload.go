@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
@@ -236,12 +235,12 @@ func (w *workload) unknownPods(r *release, given givenChart, yield func(place.Gr
 	}
 	// A chart that the run reads gets one warning, however often it is deployed.
 	if file := w.warnedIn[given]; file == w.resource.File || file == nil && !w.isOnlyWarning(w.resource) {
-		w.job.Add(r.at, r.unknownChart())
+		w.job.Add(r.at, w.unknownChart(r))
 	}
 	return true
 }
 
-func (r *release) unknownChart() finding.Finding {
+func (w *workload) unknownChart(r *release) finding.Finding {
 	if r.whyUnreached != "" {
 		return finding.New(finding.Unreached, "its pods got no constraints, as %s", r.whyUnreached)
 	}
@@ -253,11 +252,8 @@ func (r *release) unknownChart() finding.Finding {
 			"its pods got no constraints, as %s; name the chart in the annotation %s", r.whyUnnamed, chartAnnotation)
 	}
 	what := "the chart " + r.chart
-	isBuiltIn := chart.IsBuiltIn(r.chart)
-	if isBuiltIn && r.isRepackaged() {
-		what = "Bitnami's chart " + r.chart
-	} else if isBuiltIn {
-		what += " in version " + r.version
+	if match, _ := w.lookUp(r); match.WhyNot != "" { // An error has been reported instead of this.
+		what += " (" + match.WhyNot + ")"
 	}
 	return finding.New(finding.UnknownChart,
 		"its pods got no constraints, as %s is not at hand; fetch it with --pull, or give its folder with --chart-dir", what)
