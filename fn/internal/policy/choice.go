@@ -57,9 +57,7 @@ func (d *Decider) choose(subject *Subject) Choice {
 			choice.ruleUnknown = true
 			choice.failedLookup = cmp.Or(choice.failedLookup, rule.failedLookup)
 		}
-		if choice.needsNamespace == nil {
-			choice.needsNamespace = rule.needsNamespace
-		}
+		choice.needsNamespace = cmp.Or(choice.needsNamespace, rule.needsNamespace)
 	}
 	choice.layers = layerSet(layers)
 	return choice
@@ -76,11 +74,8 @@ type rulePlan struct {
 }
 
 func (d *Decider) planFor(set layerSet) *rulePlan {
-	d.plansLock.RLock()
-	known := d.plans[set]
-	d.plansLock.RUnlock()
-	if known != nil {
-		return known
+	if known, isKnown := d.plans.Load(set); isKnown {
+		return known.(*rulePlan)
 	}
 
 	var layers []schedule.Layer
@@ -96,10 +91,7 @@ func (d *Decider) planFor(set layerSet) *rulePlan {
 	}
 	plan, err := d.policy.Migrations.Fold(layers...)
 	folded := &rulePlan{plan: plan, ruleNames: slices.Clip(names), err: err}
-
-	d.plansLock.Lock()
-	defer d.plansLock.Unlock()
-	d.plans[set] = folded
+	d.plans.Store(set, folded)
 	return folded
 }
 

@@ -39,15 +39,12 @@ func fit(plan schedule.Plan, pod *Pod, own *schedule.Placement) (fittedPlan, err
 	fitted.lacksTolerations = fitted.lacksTolerations && !schedule.TolerateAll(own.Tolerations, plan.TolerationsFor(own))
 
 	hidden := &pod.Abilities.Hidden
+	var err error
 	if fitted.plan.NeedsOwnPods() != 0 && !hidden.OwnPods {
-		ownPods, err := pod.Facts.OwnPods()
-		if err != nil {
-			return fitted, err
-		}
-		fitted.traits.OwnPods = ownPods
+		fitted.traits.OwnPods, err = pod.Facts.OwnPods()
 	}
 	fitted.avoidHidden(hidden, own)
-	return fitted, nil
+	return fitted, err
 }
 
 // avoidGaps takes out of the plan what the place has no room for.
@@ -138,8 +135,5 @@ func (f *fittedPlan) avoidHidden(hidden *Hidden, own *schedule.Placement) {
 
 // applicable are the fields that make sense for the pod. A DaemonSet's pods are not spread.
 func (f *fittedPlan) applicable() schedule.Fields {
-	if f.traits.Daemon {
-		return schedule.AllFields &^ schedule.Spread.Set()
-	}
-	return schedule.AllFields
+	return schedule.AllFields &^ schedule.Spread.If(f.traits.Daemon)
 }

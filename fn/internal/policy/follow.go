@@ -113,7 +113,7 @@ func (n *podNodes) within(term *corev1.NodeSelectorTerm) Verdict {
 		return Yes
 	case n == nil:
 		return Maybe
-	case n.migrations.Allowed(&n.visible, n.os).Within(*term):
+	case n.migrations.RunsOnlyOn(&n.visible, n.os, *term):
 		return Yes
 	case n.hidesMore || slices.ContainsFunc(term.MatchExpressions, n.hidesLabelOf):
 		return Maybe

@@ -53,9 +53,8 @@ type Decider struct {
 	top   watchedScope
 	rules []watchedScope
 
-	// plans holds the plan for each set of matching rules, as most pods share a few.
-	plans     map[layerSet]*rulePlan
-	plansLock sync.RWMutex
+	// plans has the *rulePlan for each layerSet, as most pods share a few.
+	plans sync.Map
 }
 
 // NewDecider prepares a run. The policy must not change afterwards.
@@ -63,15 +62,14 @@ func NewDecider(policy *Policy) *Decider {
 	d := &Decider{
 		policy:         policy,
 		hasConstraints: !policy.Base.IsZero() || slices.ContainsFunc(policy.Rules, func(rule Rule) bool { return !rule.Layer.IsZero() }),
-		lookups:        policy.lookups(),
 		rules:          make([]watchedScope, len(policy.Rules)),
-		plans:          map[layerSet]*rulePlan{},
 	}
 	d.watch(&d.top, &policy.Scope)
 	for i := range policy.Rules {
 		d.watch(&d.rules[i], &policy.Rules[i].Scope)
 	}
 	for _, acceptance := range policy.Accept {
+		d.lookups.add(acceptance.Include)
 		d.hasSelectors = d.hasSelectors || consentByCode[acceptance.Code] != 0 && len(acceptance.Include) > 0
 	}
 	return d

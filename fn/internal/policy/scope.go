@@ -18,7 +18,9 @@ type watchedScope struct {
 func (d *Decider) watch(watched *watchedScope, scope *Scope) {
 	watched.Scope = scope
 	watched.includesUsed = make([]atomic.Bool, len(scope.Include))
-	for _, selector := range slices.Concat(scope.Include, scope.Exclude) {
+	selectors := slices.Concat(scope.Include, scope.Exclude)
+	d.lookups.add(selectors)
+	for _, selector := range selectors {
 		d.hasSelectors = true
 		d.selectsByNodes = d.selectsByNodes || selector.OS != nil || selector.RunsOn != nil
 	}

@@ -12,18 +12,11 @@ import (
 // Lookups says what the selectors ask about a pod that its own resource does not tell.
 type Lookups struct{ Paths, NamespaceLabels, Replicas bool }
 
-func (p *Policy) lookups() Lookups {
-	selectors := slices.Concat(p.Scope.Include, p.Scope.Exclude)
-	for i := range p.Rules {
-		selectors = slices.Concat(selectors, p.Rules[i].Scope.Include, p.Rules[i].Scope.Exclude)
-	}
-	for _, acceptance := range p.Accept {
-		selectors = append(selectors, acceptance.Include...)
-	}
-	return Lookups{
-		Paths:           slices.ContainsFunc(selectors, func(s Selector) bool { return s.Path != nil }),
-		NamespaceLabels: slices.ContainsFunc(selectors, func(s Selector) bool { return s.NamespaceLabels != nil }),
-		Replicas:        slices.ContainsFunc(selectors, func(s Selector) bool { return s.Replicas != nil }),
+func (l *Lookups) add(selectors []Selector) {
+	for i := range selectors {
+		l.Paths = l.Paths || selectors[i].Path != nil
+		l.NamespaceLabels = l.NamespaceLabels || selectors[i].NamespaceLabels != nil
+		l.Replicas = l.Replicas || selectors[i].Replicas != nil
 	}
 }
 

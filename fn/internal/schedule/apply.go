@@ -72,8 +72,8 @@ func (d demand) unsatisfiableNote() Note {
 func (d demand) whyUnsatisfiable() string {
 	var keys []string
 	collect := func(c conjunction) {
-		for _, key := range slices.Sorted(maps.Keys(c.own)) {
-			if len(keys) < maxListed && !possible(c.own[key]) {
+		for _, key := range slices.Sorted(maps.Keys(c)) {
+			if len(keys) < maxListed && !possible(c[key]) {
 				keys = append(keys, key)
 			}
 		}

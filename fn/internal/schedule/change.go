@@ -12,13 +12,7 @@ import (
 // Differences is the set of fields in which two placements differ.
 func Differences(a, b *Placement) Fields {
 	inA, inB := a.Filled(), b.Filled()
-	differences := inA ^ inB
-	for f := range (inA & inB).All() {
-		if !sameIn(f, a, b) {
-			differences |= f.Set()
-		}
-	}
-	return differences
+	return (inA ^ inB) | (inA & inB).Where(func(f Field) bool { return !sameIn(f, a, b) })
 }
 
 // sameIn compares a field that both placements have.

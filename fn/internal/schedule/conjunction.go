@@ -1,63 +1,36 @@
 package schedule
 
 import (
-	"iter"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 )
 
 // conjunction is requirements that must all hold, by canonical key.
-type conjunction struct {
-	// own has all the requirements on the keys that one term names. shared has those of the pod's selector,
-	// which count for the other keys. All terms of a pod use one shared map.
-	own, shared map[string][]requirement
-}
+type conjunction map[string][]requirement
 
-func (c conjunction) on(key string) []requirement {
-	if onKey, found := c.own[key]; found {
-		return onKey
-	}
-	return c.shared[key]
-}
-
-func (c conjunction) all() iter.Seq2[string, []requirement] {
-	return func(yield func(string, []requirement) bool) {
-		for key, onKey := range c.own {
-			if !yield(key, onKey) {
-				return
-			}
-		}
-		for key, onKey := range c.shared {
-			if c.own[key] == nil && !yield(key, onKey) {
-				return
-			}
-		}
-	}
-}
-
-// and adds a term to c, which must be the conjunction of a pod's selector alone.
+// and returns c with the requirements of a term.
 func (c conjunction) and(term corev1.NodeSelectorTerm) conjunction {
-	both := conjunction{own: make(map[string][]requirement, len(term.MatchExpressions)), shared: c.own}
-	add := func(r requirement) {
-		key := canonicalKey(r.key)
-		if both.own[key] == nil {
-			both.own[key] = slices.Clone(c.own[key])
-		}
-		both.own[key] = append(both.own[key], r)
-	}
+	both := make(conjunction, len(c)+len(term.MatchExpressions))
+	maps.Copy(both, c)
 	for _, r := range term.MatchExpressions {
-		add(newRequirement(r, false))
+		both.add(newRequirement(r, false))
 	}
 	for _, r := range term.MatchFields {
-		add(newRequirement(r, true))
+		both.add(newRequirement(r, true))
 	}
 	return both
 }
 
-// satisfiable reports whether some node could meet c. The caller has checked the shared requirements.
+func (c conjunction) add(r requirement) {
+	key := canonicalKey(r.key)
+	c[key] = append(slices.Clip(c[key]), r) // Another conjunction may share the list.
+}
+
+// satisfiable reports whether some node could meet c.
 func (c conjunction) satisfiable() bool {
-	for _, onKey := range c.own {
+	for _, onKey := range c {
 		if !possible(onKey) {
 			return false
 		}
@@ -65,29 +38,21 @@ func (c conjunction) satisfiable() bool {
 	return true
 }
 
-// contradictions yields the keys on which two satisfiable conjunctions cannot both hold.
-func (c conjunction) contradictions(other conjunction) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for key, theirs := range other.all() {
-			ours := c.on(key)
-			contradict := len(ours) > 0 && !possible(slices.Concat(ours, theirs))
-			if contradict && !yield(key) {
-				return
-			}
+// contradictions lists, in order, the keys on which two satisfiable conjunctions cannot both hold.
+func (c conjunction) contradictions(other conjunction) []string {
+	var keys []string
+	for key, theirs := range other {
+		if ours := c[key]; len(ours) > 0 && !possible(slices.Concat(ours, theirs)) {
+			keys = append(keys, key)
 		}
 	}
-}
-
-func (c conjunction) compatible(other conjunction) bool {
-	for range c.contradictions(other) {
-		return false
-	}
-	return true
+	slices.Sort(keys)
+	return keys
 }
 
 // implies reports whether every node that meets c meets r. Spellings count here, as they do for the scheduler.
 func (c conjunction) implies(r requirement) bool {
-	ours := except(c.on(canonicalKey(r.key)), func(own requirement) bool { return own.key != r.key })
+	ours := except(c[canonicalKey(r.key)], func(own requirement) bool { return own.key != r.key })
 	for l := range witnesses(slices.Concat([]requirement{r}, ours)) {
 		if !r.holds(l) && allHold(ours, l) {
 			return false
@@ -97,7 +62,7 @@ func (c conjunction) implies(r requirement) bool {
 }
 
 func (c conjunction) impliesAll(other conjunction) bool {
-	for _, onKey := range other.all() {
+	for _, onKey := range other {
 		for _, r := range onKey {
 			if !c.implies(r) {
 				return false
@@ -118,7 +83,7 @@ func (c conjunction) coveredBy(alternatives []conjunction, decided map[string]bo
 	// The least key that is not decided goes next, so that each run spends the budget in the same way.
 	key := ""
 	found := false
-	for candidate := range alternatives[0].all() {
+	for candidate := range alternatives[0] {
 		*budget--
 		if !decided[candidate] && (!found || candidate < key) {
 			key = candidate
@@ -131,10 +96,10 @@ func (c conjunction) coveredBy(alternatives []conjunction, decided map[string]bo
 	decided[key] = true
 	defer delete(decided, key)
 
-	ours := c.on(key)
+	ours := c[key]
 	onKey := slices.Clone(ours)
 	for _, alternative := range alternatives {
-		onKey = append(onKey, alternative.on(key)...)
+		onKey = append(onKey, alternative[key]...)
 	}
 	for l := range witnesses(onKey) {
 		*budget -= len(onKey) + len(alternatives)
@@ -144,7 +109,7 @@ func (c conjunction) coveredBy(alternatives []conjunction, decided map[string]bo
 		if !allHold(ours, l) {
 			continue
 		}
-		holding := except(alternatives, func(a conjunction) bool { return !allHold(a.on(key), l) })
+		holding := except(alternatives, func(a conjunction) bool { return !allHold(a[key], l) })
 		if !c.coveredBy(holding, decided, budget) {
 			return false
 		}

@@ -35,14 +35,14 @@ func isEmptyTerm(term corev1.NodeSelectorTerm) bool {
 
 // base is the conjunction of the selector and the OS.
 func (d demand) base() conjunction {
-	own := make(map[string][]requirement, len(d.selector))
+	base := make(conjunction, len(d.selector))
 	for key, value := range d.selector {
-		own[canonicalKey(key)] = append(own[canonicalKey(key)], equals(key, value))
+		base.add(equals(key, value))
 	}
 	if d.os != "" {
-		own[corev1.LabelOSStable] = append(own[corev1.LabelOSStable], equals(corev1.LabelOSStable, d.os))
+		base.add(equals(corev1.LabelOSStable, d.os))
 	}
-	return conjunction{own: own}
+	return base
 }
 
 // alternatives are the ways in which a node could meet the demand. An empty term matches no node.
@@ -56,10 +56,7 @@ func (d demand) alternatives() []conjunction {
 	}
 	var live []conjunction
 	for _, term := range d.terms {
-		if isEmptyTerm(term) {
-			continue
-		}
-		if c := base.and(term); c.satisfiable() {
+		if c := base.and(term); !isEmptyTerm(term) && c.satisfiable() {
 			live = append(live, c)
 		}
 	}
@@ -80,7 +77,7 @@ func (d demand) cheapestConflict(other demand, compare func(a, b []string) int) 
 	theirs := other.alternatives()
 	for _, a := range d.alternatives() {
 		for _, b := range theirs {
-			keys := slices.Sorted(a.contradictions(b))
+			keys := a.contradictions(b)
 			if len(keys) == 0 {
 				return nil
 			}
@@ -155,16 +152,13 @@ func (d demand) without(drop requirementTest) demand {
 	d.selector = maps.Clone(d.selector)
 	maps.DeleteFunc(d.selector, func(key, value string) bool { return drop(selectorRequirement(key, value), false) })
 	var terms []corev1.NodeSelectorTerm
-	allowsAll := false
 	for _, term := range d.terms {
 		rest := termWithout(term, drop)
 		if isEmptyTerm(rest) && !isEmptyTerm(term) {
-			allowsAll = true
+			terms = nil
+			break
 		}
 		terms = append(terms, rest)
-	}
-	if allowsAll {
-		terms = nil
 	}
 	d.terms = terms
 	return d
@@ -189,7 +183,7 @@ func (p *Placement) OS(name string) string {
 	}
 	only := ""
 	for _, c := range p.demand("").alternatives() {
-		onKey := c.on(corev1.LabelOSStable)
+		onKey := c[corev1.LabelOSStable]
 		for l := range witnesses(onKey) {
 			if !allHold(onKey, l) {
 				continue

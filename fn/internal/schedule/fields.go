@@ -132,15 +132,16 @@ const (
 // Sets that follow from the table.
 var (
 	// Constrainable are the fields that a config can set, and Removable those that remove.fields can name.
-	Constrainable = where(func(f Field) bool { return fieldTable[f].isConstraint })
-	Removable     = where(func(f Field) bool { return fieldTable[f].isRemovable })
+	Constrainable = AllFields.Where(func(f Field) bool { return fieldTable[f].isConstraint })
+	Removable     = AllFields.Where(func(f Field) bool { return fieldTable[f].isRemovable })
 	// names are those that hold a string.
-	names = where(func(f Field) bool { return f.Shape() == TextShape })
+	names = AllFields.Where(func(f Field) bool { return f.Shape() == TextShape })
 )
 
-func where(holds func(Field) bool) Fields {
+// Where returns the fields of the set for which a condition holds.
+func (s Fields) Where(holds func(Field) bool) Fields {
 	var fields Fields
-	for f := range fieldCount {
+	for f := range s.All() {
 		fields |= f.If(holds(f))
 	}
 	return fields
@@ -151,7 +152,7 @@ func FieldsNamed(keys ...string) Fields {
 	if len(keys) == 0 {
 		return 0
 	}
-	return where(func(f Field) bool { return slices.Contains(keys, f.Key()) || slices.Contains(keys, f.Part()) })
+	return AllFields.Where(func(f Field) bool { return slices.Contains(keys, f.Key()) || slices.Contains(keys, f.Part()) })
 }
 
 // Set is the set of f alone.

@@ -151,21 +151,12 @@ func (d demand) avoids(key string) bool {
 
 // notTolerated lists the tolerations of before that no toleration of after makes up for.
 func notTolerated(before, after []corev1.Toleration) []string {
-	kept := map[string]bool{}
-	for _, t := range after {
-		kept[TolerationIdentity(t)] = true
-	}
 	var lost []string
 	for _, t := range before {
 		// A PreferNoSchedule taint keeps no DaemonSet off its node.
-		if t.Effect != corev1.TaintEffectPreferNoSchedule && !hasAsWide(kept, t) {
+		if t.Effect != corev1.TaintEffectPreferNoSchedule && indexOfBroader(after, t) < 0 {
 			lost = append(lost, TolerationIdentity(t))
 		}
 	}
 	return lost
-}
-
-// hasAsWide reports whether a set of identities has that of a toleration, or of one for any value, key or effect.
-func hasAsWide(identities map[string]bool, t corev1.Toleration) bool {
-	return slices.ContainsFunc(withBroader(t), func(broad corev1.Toleration) bool { return identities[TolerationIdentity(broad)] })
 }

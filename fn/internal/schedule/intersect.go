@@ -17,12 +17,9 @@ func (d demand) intersect(other demand) (demand, error) {
 	if len(other.terms) == 0 {
 		return d, nil
 	}
-	terms, err := d.termsTimes(except(other.terms, isEmptyTerm))
-	if err != nil {
-		return d, err
-	}
-	d.terms = terms
-	return d, nil
+	var err error
+	d.terms, err = d.termsTimes(except(other.terms, isEmptyTerm))
+	return d, err
 }
 
 // termsTimes joins each of the demand's terms with each wanted one that a node could meet together with it.
@@ -41,11 +38,10 @@ func (d demand) termsTimes(wanted []corev1.NodeSelectorTerm) ([]corev1.NodeSelec
 	// The scheduler does not read spec.os, so that rules terms out but implies none.
 	withOS := d.base()
 	withoutOS := demand{selector: d.selector}.base()
-	isSelectorDead := !withOS.satisfiable()
 	var terms []corev1.NodeSelectorTerm
 	for _, term := range own {
 		allowed := withOS.and(term)
-		isDead := isSelectorDead || hasTerms && isEmptyTerm(term) || !allowed.satisfiable()
+		isDead := hasTerms && isEmptyTerm(term) || !allowed.satisfiable()
 		if isDead || slices.ContainsFunc(conjunctions, withoutOS.and(term).impliesAll) {
 			if !hasTerms {
 				return d.terms, nil
@@ -56,7 +52,7 @@ func (d demand) termsTimes(wanted []corev1.NodeSelectorTerm) ([]corev1.NodeSelec
 		// Only the products of one term are compared, as a term that the workload repeats is its own business.
 		written := map[string]bool{}
 		for i, c := range conjunctions {
-			if !c.satisfiable() || !allowed.compatible(c) {
+			if !c.satisfiable() || len(allowed.contradictions(c)) > 0 {
 				continue
 			}
 			product := extend(term, wanted[i])

@@ -107,12 +107,7 @@ func (m Migrations) of(field Field) []Migration {
 
 // mentionsLabel reports whether a node label's key stands anywhere in the placement.
 func (p *Placement) mentionsLabel(key string) bool {
-	for f := range (p.Filled() &^ Tolerations.Set()).All() {
-		if p.mentions(f, key) {
-			return true
-		}
-	}
-	return false
+	return (p.Filled() &^ Tolerations.Set()).Where(func(f Field) bool { return p.mentions(f, key) }) != 0
 }
 
 // mentions reports whether a field holds the key of a node label or taint.

@@ -50,7 +50,7 @@ func (m Migrations) mayPin(p *Placement) bool {
 
 func (m Migrations) pinsIn(c conjunction) Pins {
 	pins := Pins{}
-	for key, onKey := range c.all() {
+	for key, onKey := range c {
 		listing := slices.IndexFunc(onKey, func(r requirement) bool { return r.operator == corev1.NodeSelectorOpIn })
 		if listing < 0 || !m.namesNode(key) {
 			continue

@@ -24,11 +24,7 @@ func (p *Plan) Limits() Limits { return Limits{Removal: p.remove, KeepPins: p.ke
 
 // Adds is the set of fields for which the plan has a constraint or a default.
 func (p *Plan) Adds() Fields {
-	fields := p.constraints.Filled() | p.defaults.Filled()
-	if len(p.defaultsAsTerms) > 0 {
-		fields |= RequiredNodes.Set()
-	}
-	return fields
+	return p.constraints.Filled() | p.defaults.Filled() | RequiredNodes.If(len(p.defaultsAsTerms) > 0)
 }
 
 // TolerationsFor are those that the plan has for a pod.

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -39,17 +40,11 @@ func (r Removal) names(field Field, key string) bool {
 
 // reach is the set of fields that the removal could change.
 func (r Removal) reach() Fields {
-	var fields Fields
+	fields := FieldsNamed(r.Fields...) | Tolerations.If(len(r.Tolerations) > 0) | Spread.If(len(r.TopologySpreadConstraints) > 0)
 	if len(r.NodeLabels) > 0 {
 		fields |= NodeSelector.Set() | NodeAffinity
 	}
-	if len(r.Tolerations) > 0 {
-		fields |= Tolerations.Set()
-	}
-	if len(r.TopologySpreadConstraints) > 0 {
-		fields |= Spread.Set()
-	}
-	return fields | FieldsNamed(r.Fields...)
+	return fields
 }
 
 // apply takes entries from p. It spares those that equal an entry of a or b, which would only come back.
@@ -101,9 +96,7 @@ func (r Removal) takeLabels(p Placement, a, b *Placement) Placement {
 	inSelector := requirementKind.contents(selectorTerm(a.NodeSelector).MatchExpressions, selectorTerm(b.NodeSelector).MatchExpressions)
 	inTerms := map[string]bool{}
 	for _, term := range slices.Concat(a.Required, b.Required) {
-		for _, req := range term.MatchExpressions {
-			inTerms[requirementIdentity(req)] = true
-		}
+		maps.Copy(inTerms, requirementKind.contents(term.MatchExpressions))
 	}
 	unless := func(spared map[string]bool) requirementTest {
 		return func(req corev1.NodeSelectorRequirement, isField bool) bool {

@@ -11,27 +11,18 @@ import (
 
 // overruledSeconds warns of each of the config's tolerations whose tolerationSeconds will not count in a pod's list.
 func overruledSeconds(wanted, tolerations []corev1.Toleration, pod Traits) []Note {
-	wanted = except(wanted, func(t corev1.Toleration) bool { return t.Effect != corev1.TaintEffectNoExecute })
-	if len(wanted) == 0 {
-		return nil
-	}
-	present := tolerationKind.contents(tolerations)
-	firstOf := map[string]int{}
-	for i, t := range slices.Backward(tolerations) {
-		firstOf[TolerationIdentity(t)] = i
-	}
-
 	var notes []Note
 	for _, t := range wanted {
-		if !present[tolerationKind.content(t)] {
+		if t.Effect != corev1.TaintEffectNoExecute {
 			continue
 		}
+		isSame := func(own corev1.Toleration) bool {
+			return own.Key == t.Key && describeToleration(own) == describeToleration(t)
+		}
 		// For each taint, the first toleration that matches decides how long the pod stays.
-		first := len(tolerations)
-		for _, broad := range withBroader(t) {
-			if i, found := firstOf[TolerationIdentity(broad)]; found {
-				first = min(first, i)
-			}
+		first := indexOfBroader(tolerations, t)
+		if first < 0 || !slices.ContainsFunc(tolerations, isSame) {
+			continue
 		}
 		switch {
 		case stay(tolerations[first]) != stay(t):
@@ -47,16 +38,9 @@ func overruledSeconds(wanted, tolerations []corev1.Toleration, pod Traits) []Not
 	return notes
 }
 
-// withBroader lists a toleration, and each other that matches every taint that it does.
-func withBroader(t corev1.Toleration) []corev1.Toleration {
-	var all []corev1.Toleration
-	for _, effect := range []corev1.TaintEffect{t.Effect, ""} {
-		all = append(all,
-			corev1.Toleration{Key: t.Key, Operator: t.Operator, Value: t.Value, Effect: effect},
-			corev1.Toleration{Key: t.Key, Operator: corev1.TolerationOpExists, Effect: effect},
-			corev1.Toleration{Operator: corev1.TolerationOpExists, Effect: effect})
-	}
-	return all
+// indexOfBroader finds the first toleration that matches every taint that narrow does, or returns -1.
+func indexOfBroader(tolerations []corev1.Toleration, narrow corev1.Toleration) int {
+	return slices.IndexFunc(tolerations, func(broad corev1.Toleration) bool { return toleratesAllOf(broad, narrow) })
 }
 
 // CoverAll reports whether a pod with some tolerations would gain nothing from others.
@@ -102,7 +86,7 @@ func toleratesAllOf(broad, narrow corev1.Toleration) bool {
 		return broad.Key == "" || broad.Key == narrow.Key
 	}
 	broad.Effect = narrow.Effect
-	return TolerationIdentity(broad) == TolerationIdentity(narrow)
+	return broad.Key == narrow.Key && TolerationIdentity(broad) == TolerationIdentity(narrow)
 }
 
 func stay(t corev1.Toleration) string {

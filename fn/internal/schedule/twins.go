@@ -80,20 +80,10 @@ func (m Migrations) withoutCrossedTerms(merged, own demand) demand {
 	return merged
 }
 
-// Allowed is the nodes that a pod's own constraints allow, taints apart.
-type Allowed struct {
-	nodes      demand
-	migrations Migrations
-}
-
-// Allowed returns the nodes of a pod whose spec.os.name is os. An old label counts as the new one,
-// so that the answer is the same before and after the migrations.
-func (m Migrations) Allowed(p *Placement, os string) Allowed {
-	return Allowed{nodes: m.withNewLabels(p.demand(os)), migrations: m}
-}
-
-// Within reports whether some nodes are allowed, and all of them meet the term.
-func (a Allowed) Within(term corev1.NodeSelectorTerm) bool {
-	wanted := a.migrations.withNewLabels(demand{terms: []corev1.NodeSelectorTerm{term}})
-	return a.nodes.satisfiable() && !wanted.narrowerThan(a.nodes)
+// RunsOnlyOn reports whether a pod's node constraints allow some nodes, and all of those meet a term. os is its
+// spec.os.name. An old label counts as the new one, so that the answer is the same before and after the migrations.
+func (m Migrations) RunsOnlyOn(p *Placement, os string, term corev1.NodeSelectorTerm) bool {
+	allowed := m.withNewLabels(p.demand(os))
+	wanted := m.withNewLabels(demand{terms: []corev1.NodeSelectorTerm{term}})
+	return allowed.satisfiable() && !wanted.narrowerThan(allowed)
 }
