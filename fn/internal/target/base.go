@@ -7,16 +7,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
-
-// Bases finds resources among the inputs.
-type Bases interface {
-	Find(query Query) []*Other
-}
 
 // Query asks for the resources of a kind. Each other field that is set narrows it.
 type Query struct {
@@ -45,7 +41,7 @@ func (o *Object) layOver(s settings, base *sites.Base) {
 		o.layout = o.layout.ungrouped()
 		o.cases.merged = true
 	}
-	atRisk := cmp.Or(fieldsNamed(base.Fields), schedule.AllFields) & o.layout.fields
+	atRisk := cmp.Or(schedule.FieldsNamed(base.Fields...), schedule.AllFields) & o.layout.fields
 	advice := "first write what you need of that here, or exempt the pod with a rule"
 	why := "a value would replace that of " + base.What
 	switch {
@@ -59,7 +55,7 @@ func (o *Object) layOver(s settings, base *sites.Base) {
 		atRisk &= o.takeFrom(found, base.At)
 		why += ", which the inputs do not show for sure"
 	}
-	o.cases.unseen = append(o.cases.unseen, unreached(atRisk, why+"; "+advice))
+	o.cases.unseen = append(o.cases.unseen, leftAlone(finding.Unreached, atRisk, why+"; "+advice))
 }
 
 // takeFrom adds the fields on which all namesakes agree to the object's base, and returns the others.
@@ -117,7 +113,7 @@ func (o *Object) fieldOf(other *Other, at string, field schedule.Field) (baseVal
 	objectBefore, _ := other.objectAt(before, at)
 	object, readable := other.objectAt(after, at)
 	value := object.Get(slot.group...)
-	path := yamltree.Path{}.Child(catalog.Keys(at)...).Child(slot.group...)
+	path := catalog.Path(at, nil).Child(slot.group...)
 	hidden := other.Template.Opaque(other.Input.At(path)) || other.Template.Decides(other.Input, path, 0)
 	if !readable || hidden || other.IsPatch {
 		return baseValue{}, false
@@ -159,7 +155,7 @@ func (s settings) find(base *sites.Base) []*Other {
 		}
 		referrers = nil
 		for _, other := range found {
-			referrers = append(referrers, settings{Resource: &Resource{Template: other.Template, Bases: s.Bases}, root: other.Input})
+			referrers = append(referrers, settings{Resource: &Resource{Template: other.Template, FindOthers: s.FindOthers}, root: other.Input})
 		}
 	}
 	return found
@@ -182,7 +178,7 @@ func (s settings) follow(reference sites.Reference, all bool) []*Other {
 		}
 		query.Key = cmp.Or(reference.Key, "metadata.name")
 		for _, query.Value = range names {
-			found = slices.Concat(found, s.Bases.Find(query))
+			found = slices.Concat(found, s.FindOthers(query))
 		}
 	}
 	return found

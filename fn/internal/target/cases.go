@@ -1,7 +1,6 @@
 package target
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -33,7 +32,7 @@ func (s settings) holds(when sites.When) bool {
 		return sites.IsOn(s.site.Narrow(s.root, when.Condition)) != when.Negated
 	}
 	holdsIn := func(other *Other) bool { return sites.IsOn(other.Input, when.Condition) }
-	return slices.ContainsFunc(s.Bases.Find(Query{Kind: when.Kind}), holdsIn) != when.Negated
+	return slices.ContainsFunc(s.FindOthers(Query{Kind: when.Kind}), holdsIn) != when.Negated
 }
 
 // valueOf is what the resource has at a "$path" or "$path|default". Any other value stands for itself.
@@ -105,13 +104,13 @@ func (o Object) withCases(resource *Resource, root *yamltree.Node) *Object {
 		o.cases.implied = joined(o.cases.implied, c.Implied)
 		if added, known := s.fillIn(c.Added); known {
 			o.cases.added = joined(o.cases.added, added)
-		} else if c.Added.Get(PodSpecKeys(schedule.Spread)...) != nil {
+		} else if c.Added.Get(schedule.Spread.Path()...) != nil {
 			const reason = "a template expression decides the operator's own, which a value could replace; run on the template's output"
-			o.cases.barred = append(o.cases.barred, unreached(schedule.Spread.Set(), reason))
+			o.cases.barred = append(o.cases.barred, leftAlone(finding.Unreached, schedule.Spread.Set(), reason))
 		}
 		for field := range o.layout.fields.All() {
 			if reason := sites.ForField(c.Unreached, field.Part()); reason != "" {
-				o.cases.barred = append(o.cases.barred, unreached(field.Set(), reason))
+				o.cases.barred = append(o.cases.barred, leftAlone(finding.Unreached, field.Set(), reason))
 			}
 		}
 		if c.Over != nil {
@@ -121,9 +120,10 @@ func (o Object) withCases(resource *Resource, root *yamltree.Node) *Object {
 	return &o
 }
 
-func unreached(fields schedule.Fields, reason string) policy.Gap {
-	text := fmt.Sprintf("%s: left alone, as %s", policy.FieldNames, reason)
-	return policy.Gap{Fields: fields, At: schedule.WholePod, Reason: policy.Reason{Code: finding.Unreached, Text: text}}
+// leftAlone is the gap in some fields, with the reason to give for it.
+func leftAlone(code finding.Code, fields schedule.Fields, why string) policy.Gap {
+	text := policy.FieldNames + ": left alone, as " + why
+	return policy.Gap{Fields: fields, At: schedule.WholePod, Reason: policy.Reason{Code: code, Text: text}}
 }
 
 // joined merges two maps, and appends one list to another.
@@ -148,7 +148,7 @@ func (d *caseDefaults) withAddedSpread(field schedule.Field, own *yamltree.Node)
 	if field != schedule.Spread || !own.IsEmpty() && !own.IsSequence() {
 		return own
 	}
-	for _, added := range d.added.Get(PodSpecKeys(field)...).Items() {
+	for _, added := range d.added.Get(field.Path()...).Items() {
 		sameKey := func(item *yamltree.Node) bool {
 			return yamltree.Equal(item.Get("topologyKey"), added.Get("topologyKey"))
 		}
@@ -162,7 +162,7 @@ func (d *caseDefaults) withAddedSpread(field schedule.Field, own *yamltree.Node)
 // addedNodes is the node affinity that the operator requires beside the pod's own.
 func (d *caseDefaults) addedNodes() schedule.Placement {
 	var added schedule.Placement
-	terms := d.added.Get(PodSpecKeys(schedule.RequiredNodes)...)
+	terms := d.added.Get(schedule.RequiredNodes.Path()...)
 	if terms != nil && len(decodeAt(nil, terms, schedule.RequiredNodes, &added.Required)) > 0 {
 		return schedule.Placement{} // The API server refuses such a resource, and the terms are never written.
 	}
@@ -171,16 +171,10 @@ func (d *caseDefaults) addedNodes() schedule.Placement {
 
 // impliedFields are those to which a case gives a default.
 func (d *caseDefaults) impliedFields() schedule.Fields {
-	var fields schedule.Fields
 	if d.implied == nil {
-		return fields
+		return 0
 	}
-	for field := range schedule.AllFields.All() {
-		if d.implied.Get(PodSpecKeys(field)...) != nil {
-			fields |= field.Set()
-		}
-	}
-	return fields
+	return schedule.AllFields.Where(func(field schedule.Field) bool { return d.implied.Get(field.Path()...) != nil })
 }
 
 // gaps are the fields to leave alone. One that the pod sets itself has replaced an unknown value already.

@@ -1,7 +1,6 @@
 package target
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
@@ -9,6 +8,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/track"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -24,14 +24,8 @@ func (o *Object) emptyCounts(field schedule.Field) bool {
 
 // ownFields are the fields that the object sets itself, or that are in a group that it sets.
 func (o *Object) ownFields(root *yamltree.Node) schedule.Fields {
-	var own schedule.Fields
 	object := root.At(o.site.Object)
-	for field := range o.layout.fields.All() {
-		if o.sets(object, field) {
-			own |= field.Set()
-		}
-	}
-	return own
+	return o.layout.fields.Where(func(field schedule.Field) bool { return o.sets(object, field) })
 }
 
 // fallback is what the operator applies while the group that holds a field is empty, or nil.
@@ -72,16 +66,12 @@ func (o *Object) hasFallbacks() bool {
 
 // computedFields are those that the operator fills with a default that cannot be written out.
 func (o *Object) computedFields(root *yamltree.Node) schedule.Fields {
-	var computed schedule.Fields
 	if len(o.site.Pod.Computed) == 0 {
-		return computed
+		return 0
 	}
-	for field := range (o.layout.fields &^ o.ownFields(root)).All() {
-		if o.site.Pod.Computes(root, field.Part()) && o.inherited(root, field).IsEmpty() {
-			computed |= field.Set()
-		}
-	}
-	return computed
+	return (o.layout.fields &^ o.ownFields(root)).Where(func(field schedule.Field) bool {
+		return o.site.Pod.Computes(root, field.Part()) && o.inherited(root, field).IsEmpty()
+	})
 }
 
 // keepsComputed is the gap that saves such defaults.
@@ -90,22 +80,21 @@ func (o *Object) keepsComputed(fields schedule.Fields) policy.Gap {
 	for field := range fields.All() {
 		paths = append(paths, o.site.Object.Child(o.layout.slots[field].group...).String())
 	}
-	text := fmt.Sprintf("%s: left alone, as a value would replace the one that the operator makes; "+
-		"first write what you need of that at %s, or exempt the pod with a rule", policy.FieldNames, schedule.List(slices.Compact(paths)))
-	return policy.Gap{Fields: fields, At: schedule.WholePod, Reason: policy.Reason{Code: finding.UnsupportedField, Text: text}}
+	return leftAlone(finding.UnsupportedField, fields, "a value would replace the one that the operator makes; "+
+		"first write what you need of that at "+schedule.List(slices.Compact(paths))+", or exempt the pod with a rule")
 }
 
 // keepEmptyValues looks after the groups in which {} or [] ends a default. One that the edit has emptied stays as
 // such a value, and one that it has filled is noted, so that a tracked run can bring it back.
 func (o *Object) keepEmptyValues(edit *Edit, root *yamltree.Node, changed, wider schedule.Fields) {
 	entry := o.site.Pod
-	for field := range (changed & fieldsNamed(entry.EmptyCounts)).All() {
+	for field := range (changed & schedule.FieldsNamed(entry.EmptyCounts...)).All() {
 		group := o.layout.slots[field].group
 		path := o.belowBase().Child(group...)
 		was := root.At(o.site.Object).Get(group...)
-		noted := slices.ContainsFunc(edit.filled, func(filled step) bool { return slices.Equal(filled.path, path) })
-		if was.IsEmpty() && !was.IsNull() && !noted {
-			edit.filled = append(edit.filled, step{path: path, was: was})
+		filled := track.Change{Field: catalog.Dotted(path), Was: was}
+		if was.IsEmpty() && !was.IsNull() && !slices.Contains(edit.filled, filled) {
+			edit.filled = append(edit.filled, filled)
 		}
 
 		hidesSomething := wider&o.layout.groupOf(field) != 0 || !o.fallback(root, nil, field).IsEmpty() || entry.Computes(root, field.Part())
@@ -121,17 +110,17 @@ func (o *Object) keepEmptyObject(edit *Edit, root *yamltree.Node) {
 	switch {
 	case was.IsNull():
 	case was.IsEmpty():
-		edit.filled = append(edit.filled, step{path: o.belowBase(), was: was})
+		edit.filled = append(edit.filled, track.Change{Field: catalog.Dotted(o.belowBase()), Was: was})
 	case edit.Value.At(o.belowBase()).IsNull():
 		edit.Value = edit.Value.With(o.belowBase(), yamltree.NewMapping())
 	}
 }
 
 func emptyValueOf(field schedule.Field) *yamltree.Node {
-	switch {
-	case field == schedule.Tolerations || field == schedule.Spread:
+	switch field.Shape() {
+	case schedule.ListShape:
 		return yamltree.NewSequence()
-	case field == schedule.NodeSelector || schedule.Affinity.Has(field):
+	case schedule.MapShape:
 		return yamltree.NewMapping()
 	default:
 		return yamltree.String("")

@@ -43,7 +43,7 @@ func newLayout(pod *sites.PodEntry) *layout {
 		}
 		keys := slices.Concat(place.Keys, field.Below())
 		inGroup := keys[place.GroupDepth:]
-		usual := PodSpecKeys(field)
+		usual := field.Path()
 		l.fields |= field.Set()
 		l.slots[field] = slot{keys: keys, group: keys[:place.GroupDepth], inGroup: inGroup, groupInPodSpec: usual[:len(usual)-len(inGroup)]}
 	}
@@ -54,38 +54,12 @@ func newLayout(pod *sites.PodEntry) *layout {
 func (l *layout) ungrouped() *layout {
 	each := &layout{fields: l.fields, slots: map[schedule.Field]slot{}}
 	for field, grouped := range l.slots {
-		each.slots[field] = slot{keys: grouped.keys, group: grouped.keys, groupInPodSpec: PodSpecKeys(field)}
+		each.slots[field] = slot{keys: grouped.keys, group: grouped.keys, groupInPodSpec: field.Path()}
 	}
 	return each
 }
 
-// fieldsNamed turns one of an entry's lists of names into a set.
-func fieldsNamed(names []string) schedule.Fields {
-	var fields schedule.Fields
-	if len(names) == 0 {
-		return fields
-	}
-	for field := range schedule.AllFields.All() {
-		if sites.Names(names, field.Part()) {
-			fields |= field.Set()
-		}
-	}
-	return fields
-}
-
-// PodSpecKeys lead from a PodSpec to a field.
-func PodSpecKeys(field schedule.Field) []string {
-	place, _ := (&sites.PodEntry{}).Place(field.Part())
-	return slices.Concat(place.Keys, field.Below())
-}
-
 // groupOf is a field and the others that the operator takes or replaces together with it.
 func (l *layout) groupOf(field schedule.Field) schedule.Fields {
-	var group schedule.Fields
-	for other, slot := range l.slots {
-		if slices.Equal(slot.group, l.slots[field].group) {
-			group |= other.Set()
-		}
-	}
-	return group
+	return l.fields.Where(func(other schedule.Field) bool { return slices.Equal(l.slots[other].group, l.slots[field].group) })
 }

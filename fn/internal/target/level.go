@@ -65,7 +65,7 @@ const selectMain = "select that component"
 func (l *level) Whole(root *yamltree.Node) schedule.Placement {
 	entry := l.site.Pod
 	placement := l.Object.Whole(root)
-	adds := fieldsNamed(entry.Adds)
+	adds := schedule.FieldsNamed(entry.Adds...)
 	if l.cases.merged {
 		adds |= schedule.NodeSelector.Set()
 	}
@@ -123,7 +123,7 @@ func (l *level) Abilities(root *yamltree.Node) policy.Abilities {
 	case entry.Shadows:
 		abilities.Gaps = nil
 	case len(entry.Elsewhere) > 0:
-		elsewhere := fieldsNamed(entry.Elsewhere)
+		elsewhere := schedule.FieldsNamed(entry.Elsewhere...)
 		abilities.Gaps = []policy.Gap{
 			noRoom(schedule.AllFields&^editable&^elsewhere, "use a rule to exempt it"),
 			l.siblings.leftToMain(elsewhere, selectMain),
@@ -138,10 +138,10 @@ func (l *level) Abilities(root *yamltree.Node) policy.Abilities {
 		}
 		if l.siblings.Main == nil && unset&schedule.NodeConstraints != schedule.NodeConstraints {
 			// No wider level brings the tolerations that go with the node constraints here.
-			unset &^= fieldsNamed(entry.Adds) & schedule.Tolerations.Set()
+			unset &^= schedule.FieldsNamed(entry.Adds...) & schedule.Tolerations.Set()
 		}
 		gap := l.siblings.leftToMain(unset, "set the field here first, or "+selectMain)
-		gap.Addable = unset & fieldsNamed(entry.Adds)
+		gap.Addable = unset & schedule.FieldsNamed(entry.Adds...)
 		abilities.Gaps = append(abilities.Gaps, gap)
 		editable &^= unset &^ gap.Addable
 	}

@@ -36,7 +36,7 @@ type gathered struct {
 func (p *patchList) gather(root *yamltree.Node) gathered {
 	found := gathered{podSpec: yamltree.NewMapping(), setters: findSetters(root.At(p.site.Object).Items(), p.site.Pod.Patches)}
 	for field := range schedule.AllFields.All() {
-		key := PodSpecKeys(field)[0]
+		key := field.Key()
 		switch setters := found.setters[key]; {
 		case len(setters) == 1 && setters[0].value != nil:
 			found.podSpec = found.podSpec.Set(key, setters[0].value)
@@ -85,10 +85,9 @@ func (p *patchList) Abilities(root *yamltree.Node) policy.Abilities {
 		// The one could contradict the other, where that cannot be seen.
 		contested |= schedule.NodeConstraints
 	}
-	text := fmt.Sprintf("%s: left alone, as no one patch decides that for every %s; move the scheduling fields into one patch for all, "+
-		"or exempt the resource with a rule", policy.FieldNames, p.site.Pod.Patches)
-	reason := policy.Reason{Code: finding.UnsupportedField, Text: text}
-	abilities.Gaps = append(abilities.Gaps, policy.Gap{Fields: contested, At: schedule.WholePod, Reason: reason})
+	why := "no one patch decides that for every " + p.site.Pod.Patches +
+		"; move the scheduling fields into one patch for all, or exempt the resource with a rule"
+	abilities.Gaps = append(abilities.Gaps, leftAlone(finding.UnsupportedField, contested, why))
 	abilities.Partial = contested&(schedule.NodeConstraints|schedule.Tolerations.Set()) != 0
 	return abilities
 }
@@ -126,7 +125,7 @@ func (p *patchList) Write(root *yamltree.Node, before, after *schedule.Placement
 	if now.IsEmpty() {
 		base = base.Prune(path, 0)
 	}
-	return Edit{Path: p.site.Base, Value: base, Placement: inPodSpec.Placement, fields: []step{{path: path, was: was, now: now}}}, nil
+	return Edit{Path: p.site.Base, Value: base, Placement: inPodSpec.Placement, fields: []fieldWrite{{path: path, was: was, now: now}}}, nil
 }
 
 // set gives a key of the PodSpec a value, or with nil takes it out. It may modify patches.

@@ -23,16 +23,8 @@ func (s setter) isOperation() bool { return s.path[0].InList }
 
 var podSpecInWorkload = yamltree.Path{}.Child("spec", "template", "spec")
 
-const podSpecPointer = "/spec/template/spec"
-
 // schedulingKeys are the keys of a PodSpec that hold the fields.
-var schedulingKeys = func() []string {
-	var keys []string
-	for field := range schedule.AllFields.All() {
-		keys = append(keys, PodSpecKeys(field)[0])
-	}
-	return slices.Compact(keys)
-}()
+var schedulingKeys = schedule.AllFields.Keys()
 
 // findSetters lists, for each scheduling key, the patches that touch it.
 func findSetters(patches []*yamltree.Node, kind string) map[string][]setter {
@@ -71,7 +63,7 @@ func targetsAll(target *yamltree.Node, kind string) bool {
 // operationsOn finds the operations of a JSON patch on a key, on a part of it, or on something that holds it.
 func operationsOn(operations *yamltree.Node, key string) []setter {
 	var found []setter
-	pointer := podSpecPointer + "/" + key
+	pointer := "/spec/template/spec/" + key
 	for i, operation := range operations.Items() {
 		path, verb := operation.Get("path").Text(), operation.Get("op").Text()
 		if !strings.HasPrefix(path+"/", pointer+"/") && !strings.HasPrefix(pointer, path+"/") {

@@ -39,8 +39,8 @@ type Resource struct {
 	Entry *sites.Entry
 	// Others finds the resources that this one may refer to.
 	Others *workspace.Workspace
-	// Bases is an index of the same resources, for a pod with cases.
-	Bases Bases
+	// FindOthers looks the same resources up in an index, for a pod with cases.
+	FindOthers func(Query) []*Other
 	// RecordKey is the annotation in which this run keeps its record, or "" if it keeps none.
 	RecordKey string
 }

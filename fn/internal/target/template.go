@@ -107,7 +107,8 @@ func (t *templated) isDecided(field schedule.Field) bool {
 func (t *templated) keysAreKnown(field schedule.Field) bool {
 	value := t.value(field)
 	hasKeys := field == schedule.NodeSelector && value.IsMapping() || field == schedule.Tolerations && value.IsSequence()
-	return hasKeys && !HasHiddenKey(t.facts.resource.Template, value)
+	_, hasHiddenKey := HiddenEntries(t.facts.resource.Template, value)
+	return hasKeys && !hasHiddenKey
 }
 
 // hidesMigratedValue reports whether an expression is the value of a key that a migration moves from or to.
@@ -119,5 +120,6 @@ func (t *templated) hidesMigratedValue(field schedule.Field, migrations schedule
 }
 
 func (t *templated) keysOfHiddenValues(field schedule.Field) []string {
-	return KeysOfHiddenValues(t.facts.resource.Template, t.value(field))
+	keys, _ := HiddenEntries(t.facts.resource.Template, t.value(field))
+	return keys
 }

@@ -2,7 +2,6 @@ package target
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -18,14 +17,15 @@ type Edit struct {
 	// Placement is what the place holds afterwards.
 	Placement schedule.Placement
 
-	// made are the seeds and defaults that were written out first, and fields the changes that needed them.
-	made, fields []step
+	// fields are the writes to scheduling fields.
+	fields []fieldWrite
+	// made are the seeds and defaults that were written out first, the last one first.
 	// filled are the values that were {} or [], and counted as set all the same.
-	filled []step
+	made, filled []track.Change
 }
 
-// step is one write below the path of an Edit.
-type step struct {
+// fieldWrite is one write below the path of an Edit.
+type fieldWrite struct {
 	path     yamltree.Path
 	was, now *yamltree.Node
 }
@@ -41,24 +41,10 @@ func (e *Edit) ApplyTo(root *yamltree.Node, draft *yamltree.Draft) *yamltree.Nod
 // Changes are what a tracked run records of the edit, in the order in which to undo them.
 func (e *Edit) Changes() []track.Change {
 	var changes []track.Change
-	for _, step := range e.fields {
-		changes = append(changes, track.Diff(dotted(step.path), step.was, step.now)...)
+	for _, write := range e.fields {
+		changes = append(changes, track.Diff(catalog.Dotted(write.path), write.was, write.now)...)
 	}
-	for _, step := range e.filled {
-		changes = append(changes, track.Change{Field: dotted(step.path), Was: step.was})
-	}
-	for _, step := range slices.Backward(e.made) {
-		changes = append(changes, track.Change{Field: dotted(step.path), Made: step.now})
-	}
-	return changes
-}
-
-func dotted(path yamltree.Path) string {
-	keys := make([]string, len(path))
-	for i, step := range path {
-		keys[i] = step.Key
-	}
-	return strings.Join(keys, ".")
+	return slices.Concat(changes, e.filled, e.made)
 }
 
 // Write implements Place.
@@ -88,7 +74,7 @@ func (o *Object) write(root *yamltree.Node, before, after *schedule.Placement, w
 		} else {
 			edit.Value = edit.Value.With(path, now)
 		}
-		edit.fields = append(edit.fields, step{path: path, was: was, now: now})
+		edit.fields = append(edit.fields, fieldWrite{path: path, was: was, now: now})
 	}
 
 	o.keepEmptyValues(&edit, root, changed, wider)
@@ -114,24 +100,23 @@ func (o *Object) writeSeedsAndDefaults(edit *Edit, root *yamltree.Node, changed 
 	entry, object := o.site.Pod, o.belowBase()
 	write := func(path yamltree.Path, value *yamltree.Node) {
 		edit.Value = edit.Value.With(path, value)
-		edit.made = append(edit.made, step{path: path, now: value})
+		edit.made = slices.Insert(edit.made, 0, track.Change{Field: catalog.Dotted(path), Made: value})
+	}
+	writeIfMissing := func(path yamltree.Path, value *yamltree.Node) {
+		if edit.Value.At(path).IsNull() {
+			write(path, value)
+		}
 	}
 	if entry.Seed != nil && entry.Create != "" && edit.Value.At(object).IsEmpty() {
 		write(object, entry.Seed)
 	}
 	for key, value := range entry.Alongside.Entries() {
-		path := yamltree.Path{}.Child(catalog.Keys(key.Value)...)
-		if edit.Value.At(path).IsNull() {
-			write(path, value)
-		}
+		writeIfMissing(catalog.Path(key.Value, nil), value)
 	}
 	for field := range changed.All() {
 		if entry.NeedsSeed(field.Part()) && edit.Placement.Filled().Has(field) {
 			for key, value := range entry.Seed.Entries() {
-				path := object.Child(key.Value)
-				if edit.Value.At(path).IsNull() {
-					write(path, value)
-				}
+				writeIfMissing(object.Child(key.Value), value)
 			}
 		}
 		if fallback := o.fallback(root, edit.Value.At(object), field); !fallback.IsEmpty() {

@@ -57,9 +57,9 @@ func (s stack) hideExpressions(field string, path yamltree.Path, hidden *policy.
 			continue
 		}
 		// A masked expression cannot be copied to another value.
-		keys := target.KeysOfHiddenValues(l.template, value)
+		keys, hasHiddenKey := target.HiddenEntries(l.template, value)
 		switch {
-		case target.HasHiddenKey(l.template, value), l.template.Masked() && len(s) > 1:
+		case hasHiddenKey, l.template.Masked() && len(s) > 1:
 			return true
 		case field == chart.NodeSelector && value.IsMapping():
 			hidden.Labels = append(hidden.Labels, keys...)

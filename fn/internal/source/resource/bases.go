@@ -13,15 +13,12 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// bases finds the resources that a job's pods may get fields from. It implements target.Bases.
-type bases struct{ job *place.Job }
-
-// Find looks in a kustomize build first, and then around it.
-func (b bases) Find(query target.Query) []*target.Other {
+// findOthers finds the resources that the pods may get fields from: in a kustomize build first, and then around it.
+func (w *workload) findOthers(query target.Query) []*target.Other {
 	setting := place.Setting{IsReferred: true}
-	for setting.Inputs = b.job.Inputs; setting.Inputs != nil && !b.job.IsReferred; setting.Inputs = setting.Inputs.Outer {
+	for setting.Inputs = w.job.Inputs; setting.Inputs != nil && !w.job.IsReferred; setting.Inputs = setting.Inputs.Outer {
 		sortedBy := target.Query{Kind: query.Kind, Key: query.Key}
-		index := workspace.Index(setting.Inputs, sortedBy, func() map[target.Query][]*target.Other { return b.index(sortedBy, setting) })
+		index := workspace.Index(setting.Inputs, sortedBy, func() map[target.Query][]*target.Other { return w.index(sortedBy, setting) })
 		if found := index[query]; len(found) > 0 {
 			return found
 		}
@@ -30,7 +27,7 @@ func (b bases) Find(query target.Query) []*target.Other {
 }
 
 // index has the answer to each query of a kind and a key.
-func (b bases) index(by target.Query, setting place.Setting) map[target.Query][]*target.Other {
+func (w *workload) index(by target.Query, setting place.Setting) map[target.Query][]*target.Other {
 	index := map[target.Query][]*target.Other{}
 	for _, resource := range setting.Inputs.OfKind(by.Kind) {
 		if by.Key != "" && !sites.IsOn(resource.Root, by.Key) {
@@ -38,9 +35,8 @@ func (b bases) index(by target.Query, setting place.Setting) map[target.Query][]
 		}
 		other := &target.Other{Input: resource.Root, Template: resource.Template, IsPatch: setting.Inputs.IsPatch(resource)}
 		// Its findings and faults are reported when its own turn comes.
-		placer := b.job.Placer
 		other.Versions = sync.OnceValues(func() (before, after *yamltree.Node) {
-			return placer.Undone(resource, setting), cmp.Or(placer.Place(resource, setting).Root, resource.Root)
+			return w.Undone(resource, setting), cmp.Or(w.Place(resource, setting).Root, resource.Root)
 		})
 		namespace := cmp.Or(resource.ID().Namespace, metav1.NamespaceDefault)
 		for _, value := range append(target.Names(other.Template, other.Input, by.Key), "") {

@@ -47,8 +47,8 @@ func (s *Source) Find(job *place.Job) place.Workload {
 	input := job.Resource
 	resource := &target.Resource{Header: input.Header, Input: input.Root, Template: input.Template, Others: job.Inputs, RecordKey: job.RecordKey}
 	resource.Entry = s.entryFor(resource)
-	resource.Bases = bases{job}
 	w := &workload{Source: s, job: job, resource: resource, root: input.Root, isUnreadable: true}
+	resource.FindOthers = w.findOthers
 	switch {
 	case s.kindsDiffer(resource):
 		job.Add(nil, finding.New(finding.Templated,
