@@ -3,7 +3,6 @@ package audit
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -13,14 +12,12 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// snakeCaseFields are the tellingFields, in their order, as operators that are written in Ansible spell them.
-var snakeCaseFields = func() []string {
-	names := make([]string, len(tellingFields))
-	for i, field := range tellingFields {
-		names[i] = snakeCase(field)
-	}
-	return names
-}()
+// tellingFields are the scheduling fields that suggest a pod even without containers beside them.
+// snakeCaseFields are the same, in the same order, as operators that are written in Ansible spell them.
+var (
+	tellingFields   = []string{"nodeSelector", "tolerations", "affinity", "topologySpreadConstraints", "priorityClassName"}
+	snakeCaseFields = []string{"node_selector", "tolerations", "affinity", "topology_spread_constraints", "priority_class_name"}
+)
 
 // spelledField is a scheduling field as an unknown kind spells it.
 type spelledField struct {
@@ -70,8 +67,9 @@ func fieldNamed(key string) (name string, hasPrefix bool) {
 	return "", false
 }
 
+// hasTypeOf reports whether a value could stand in a pod spec under a name. An entry for any other would fail the run.
 func hasTypeOf(name string, value *yamltree.Node) bool {
-	return len(schedulingFields(yamltree.NewMapping(yamltree.String(name), value))) > 0
+	return len(decode.Into(yamltree.NewMapping(yamltree.String(name), value), new(schedule.Constraints), decode.Strict)) == 0
 }
 
 // readsAs reports whether a value has the data of a field, though perhaps as text or with keys in snake case.
@@ -115,20 +113,6 @@ func camelCase(snake string) string {
 	return strings.Join(words, "")
 }
 
-func snakeCase(camel string) string {
-	var snake strings.Builder
-	for _, letter := range camel {
-		if unicode.IsUpper(letter) {
-			snake.WriteByte('_')
-		}
-		snake.WriteRune(unicode.ToLower(letter))
-	}
-	return snake.String()
-}
-
-// tellingFields are the scheduling fields that suggest a pod even without containers beside them.
-var tellingFields = []string{"nodeSelector", "tolerations", "affinity", "topologySpreadConstraints", "priorityClassName"}
-
 // nodeSettingGroups are the API groups, with all below them, whose kinds select nodes in order to set them up.
 var nodeSettingGroups = []string{
 	"nmstate.io", "sriovnetwork.openshift.io", "machineconfiguration.openshift.io", "performance.openshift.io",
@@ -147,22 +131,4 @@ func mayPlacePods(header krm.Header) bool {
 func namesSchedulingField(text string) bool {
 	isNamed := func(field string) bool { return strings.Contains(text, field) }
 	return slices.ContainsFunc(tellingFields, isNamed) || slices.ContainsFunc(snakeCaseFields, isNamed)
-}
-
-// schedulingFields lists the fields of an object that have the name and the type of those in a pod spec.
-// It lists none if one has another type, as an entry for the object would then fail the run.
-func schedulingFields(object *yamltree.Node) []string {
-	var names []string
-	for _, name := range tellingFields {
-		value := object.Get(name)
-		if value.IsNull() {
-			continue
-		}
-		faults := decode.Into(yamltree.NewMapping(yamltree.String(name), value), new(schedule.Constraints), decode.Strict)
-		if len(faults) > 0 {
-			return nil
-		}
-		names = append(names, name)
-	}
-	return names
 }
