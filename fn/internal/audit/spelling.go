@@ -12,10 +12,10 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// tellingFields are the scheduling fields that suggest a pod even without containers beside them.
+// podHintFields are the scheduling fields that suggest a pod even without containers beside them.
 // snakeCaseFields are the same, in the same order, as operators that are written in Ansible spell them.
 var (
-	tellingFields   = []string{"nodeSelector", "tolerations", "affinity", "topologySpreadConstraints", "priorityClassName"}
+	podHintFields   = []string{"nodeSelector", "tolerations", "affinity", "topologySpreadConstraints", "priorityClassName"}
 	snakeCaseFields = []string{"node_selector", "tolerations", "affinity", "topology_spread_constraints", "priority_class_name"}
 )
 
@@ -30,8 +30,8 @@ type spelling struct {
 	fields []spelledField
 	// isSnakeCase is set if any key of the object is. A field that it lacks may then have any name.
 	isSnakeCase bool
-	// byHand is set if no entry could edit all of the fields. To edit the others could contradict those.
-	byHand bool
+	// needsManualEdit is set if no entry could edit all of the fields. To edit the others could contradict those.
+	needsManualEdit bool
 }
 
 // spellingOf finds the fields that have the name and the data of those in a pod spec, in any spelling.
@@ -49,7 +49,7 @@ func spellingOf(object *yamltree.Node) spelling {
 		} else if hasPrefix {
 			continue // It is something else, such as session_affinity.
 		}
-		found.byHand = found.byHand || !isEditable
+		found.needsManualEdit = found.needsManualEdit || !isEditable
 	}
 	return found
 }
@@ -57,11 +57,11 @@ func spellingOf(object *yamltree.Node) spelling {
 // fieldNamed returns the field that a key stands for, or "". A prefix, as in web_node_selector, names one of several pods.
 func fieldNamed(key string) (name string, hasPrefix bool) {
 	for i, snake := range snakeCaseFields {
-		if key == tellingFields[i] || key == snake {
-			return tellingFields[i], false
+		if key == podHintFields[i] || key == snake {
+			return podHintFields[i], false
 		}
 		if prefix, endsInField := strings.CutSuffix(key, snake); endsInField && strings.HasSuffix(prefix, "_") {
-			return tellingFields[i], true
+			return podHintFields[i], true
 		}
 	}
 	return "", false
@@ -130,5 +130,5 @@ func mayPlacePods(header krm.Header) bool {
 
 func namesSchedulingField(text string) bool {
 	isNamed := func(field string) bool { return strings.Contains(text, field) }
-	return slices.ContainsFunc(tellingFields, isNamed) || slices.ContainsFunc(snakeCaseFields, isNamed)
+	return slices.ContainsFunc(podHintFields, isNamed) || slices.ContainsFunc(snakeCaseFields, isNamed)
 }

@@ -21,7 +21,7 @@ const maxSuggested = 16
 // UnknownPods warns of pods in a resource that no entry leads to. Where it can, it gives the entry to paste.
 func (a *Auditor) UnknownPods(job *place.Job, resource *target.Resource) {
 	if HoldsFiles(resource.Header) {
-		a.pointOutWorkloadsInFiles(job, resource)
+		a.reportWorkloadsInFiles(job, resource)
 		return
 	}
 	isKnown := a.catalogue.For(resource.Header) != nil || resource.Entry != nil && resource.Entry != sites.UsualTemplate
@@ -38,7 +38,7 @@ func (a *Auditor) UnknownPods(job *place.Job, resource *target.Resource) {
 
 	if resource.Header.Kind == "ResourceSet" {
 		path := yamltree.Path{}.Child("spec", "resourcesTemplate")
-		a.pointOutWorkloadsAt(job, resource, path, resource.Input.At(path).Text())
+		a.reportWorkloadsAt(job, resource, path, resource.Input.At(path).Text())
 	}
 	if len(search.releases) > 0 && !a.excludesWhatItDeploys(job.Surroundings(), resource.Subject()) {
 		job.Add(search.releases[0].path, finding.New(finding.Unreached,
@@ -55,7 +55,7 @@ func (a *Auditor) UnknownPods(job *place.Job, resource *target.Resource) {
 		return
 	}
 	// One that an entry can edit comes first, as its message has the entry for all.
-	pod := missed[max(0, slices.IndexFunc(missed, func(pod possiblePod) bool { return !pod.byHand }))]
+	pod := missed[max(0, slices.IndexFunc(missed, func(pod possiblePod) bool { return !pod.needsManualEdit }))]
 	if !a.Excludes(job.Surroundings(), resource, pod.path) {
 		job.Add(pod.path, finding.New(finding.UnknownWorkload, "%s", pod.describe(suggestEntry(resource.Header, search.pods))))
 	}
@@ -87,7 +87,7 @@ type possiblePod struct {
 // suggest returns the pod's part of an entry.
 func (p *possiblePod) suggest() *yamltree.Node {
 	pod := yamltree.Strings("path", p.pattern)
-	if p.byHand {
+	if p.needsManualEdit {
 		return pod.Set("outOfReach", yamltree.String("set it by hand"))
 	}
 	if !p.isSnakeCase {
@@ -114,7 +114,7 @@ func (p *possiblePod) describe(entry string) string {
 		keys[i] = field.key
 	}
 	seen := fmt.Sprintf("%s has %s, so it seems to place pods, and was left alone", p.pattern, schedule.List(keys))
-	if p.byHand {
+	if p.needsManualEdit {
 		return seen + "; its fields are not spelled as in a pod spec, so edit them by hand, and then exclude the resource"
 	}
 	return seen + `; if it does, see by "set-scheduling sites" which fields its CRD takes, or add to customResources: ` + entry
@@ -150,7 +150,7 @@ func (s *podSearch) walk(n *yamltree.Node, path yamltree.Path) {
 	}
 	spelled := spellingOf(n)
 	if hasContainers(n) {
-		if len(spelled.fields) == 0 || !spelled.byHand && !spelled.isSnakeCase {
+		if len(spelled.fields) == 0 || !spelled.needsManualEdit && !spelled.isSnakeCase {
 			spelled = spelling{}
 		}
 		s.add(possiblePod{path: path, spelling: spelled})
@@ -190,7 +190,7 @@ func (s *podSearch) add(pod possiblePod) {
 	switch {
 	case same < 0 && len(s.pods) < maxSuggested:
 		s.pods = append(s.pods, pod)
-	case same >= 0 && pod.byHand && !s.pods[same].byHand:
+	case same >= 0 && pod.needsManualEdit && !s.pods[same].needsManualEdit:
 		s.pods[same] = pod // An entry for the earlier item of the list would fail on this one.
 	}
 }

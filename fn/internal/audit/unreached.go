@@ -27,16 +27,16 @@ func HoldsFiles(header krm.Header) bool {
 	return header.APIVersion == "v1" && (header.Kind == "ConfigMap" || header.Kind == "Secret")
 }
 
-// pointOutWorkloadsInFiles warns of each text in a ConfigMap or a Secret that has a workload.
-func (a *Auditor) pointOutWorkloadsInFiles(job *place.Job, resource *target.Resource) {
+// reportWorkloadsInFiles warns of each text in a ConfigMap or a Secret that has a workload.
+func (a *Auditor) reportWorkloadsInFiles(job *place.Job, resource *target.Resource) {
 	for _, field := range []string{"data", "stringData"} {
 		for name, file := range resource.Input.Get(field).Entries() {
-			a.pointOutWorkloadsAt(job, resource, yamltree.Path{}.Child(field, name.Value), file.Text())
+			a.reportWorkloadsAt(job, resource, yamltree.Path{}.Child(field, name.Value), file.Text())
 		}
 	}
 }
 
-func (a *Auditor) pointOutWorkloadsAt(job *place.Job, resource *target.Resource, path yamltree.Path, text string) {
+func (a *Auditor) reportWorkloadsAt(job *place.Job, resource *target.Resource, path yamltree.Path, text string) {
 	if !strings.Contains(text, "kind") || !a.HasWorkIn(text) {
 		return
 	}

@@ -70,7 +70,7 @@ func (d *Decider) Decide(pod *Pod) (Decision, error) {
 	if !d.selectsByNodes || decision.Skipped != "" || schedule.Differences(&pod.Current, &decision.Placement)&schedule.NodeConstraints == 0 {
 		return decision, nil
 	}
-	return d.follow(pod, subject, decision)
+	return d.redecide(pod, subject, decision)
 }
 
 // Choose tells which rules match a pod. Only selectors by os or runsOn need a decision for that.

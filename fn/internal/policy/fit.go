@@ -55,7 +55,7 @@ func (f *fittedPlan) avoidGaps(abilities *Abilities) {
 	whole := f.plan
 	levels := abilities.Levels
 	if levels != nil && levels.Selector != nil {
-		f.plan = f.plan.Given(levels.Selector)
+		f.plan = f.plan.WithoutSelector(levels.Selector)
 	}
 
 	f.editable = schedule.AllFields

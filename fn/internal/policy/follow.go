@@ -10,8 +10,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
-// follow decides again while the rules change what os and runsOn make of the pod, as further runs would.
-func (d *Decider) follow(pod *Pod, subject *Subject, decision Decision) (Decision, error) {
+// redecide decides again while the rules change what os and runsOn make of the pod, as further runs would.
+func (d *Decider) redecide(pod *Pod, subject *Subject, decision Decision) (Decision, error) {
 	tried := []Choice{decision.Choice}
 	for !decision.InConflict() {
 		earlierOS := subject.OS

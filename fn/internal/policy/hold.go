@@ -13,8 +13,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
-// attempt is one pod under one choice of rules. Each hold that finds harm in its decision takes the cause out of
-// the plan, and decides again.
+// attempt decides one pod under one choice of rules. Each of its hold methods looks for one sort of harm in the
+// decision. If there is any, it takes the cause out of the plan, and decides again.
 type attempt struct {
 	*Decider
 	pod    *Pod

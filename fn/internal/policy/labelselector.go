@@ -72,7 +72,7 @@ func matchKey(key string, requirements labels.Requirements, set map[string]strin
 
 	// The answer is known if it is the same for every value that the key could have.
 	verdict := matchAll(requirements, set)
-	for _, value := range tellingValues(requirements) {
+	for _, value := range sampleValues(requirements) {
 		if matchAll(requirements, labels.Set{key: value}) != verdict {
 			return Maybe
 		}
@@ -89,8 +89,8 @@ func matchAll(requirements labels.Requirements, set labels.Set) Verdict {
 	return Yes
 }
 
-// tellingValues has one value of each class that the requirements can tell apart.
-func tellingValues(requirements labels.Requirements) []string {
+// sampleValues has one value of each class that the requirements can tell apart.
+func sampleValues(requirements labels.Requirements) []string {
 	values := []string{Unknown}
 	for i := range requirements {
 		for _, value := range requirements[i].ValuesUnsorted() {

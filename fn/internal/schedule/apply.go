@@ -25,8 +25,8 @@ func (plan Plan) Apply(own Placement, pod Traits, policy Policy) (Placement, []N
 	}
 	var lacking, lackingDefault Fields
 	if plan.Adds()&(PodAffinity|PodAntiAffinity|Spread.Set()) != 0 {
-		plan.constraints, lacking = plan.constraints.selecting(pod.OwnPods)
-		plan.defaults, lackingDefault = plan.defaults.selecting(pod.OwnPods)
+		plan.constraints, lacking = plan.constraints.withOwnSelector(pod.OwnPods)
+		plan.defaults, lackingDefault = plan.defaults.withOwnSelector(pod.OwnPods)
 	}
 
 	m := merger{policy: policy, protects: true, os: pod.OS, migrations: plan.migrations}

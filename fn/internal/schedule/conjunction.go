@@ -53,7 +53,7 @@ func (c conjunction) contradictions(other conjunction) []string {
 // implies reports whether every node that meets c meets r. Spellings count here, as they do for the scheduler.
 func (c conjunction) implies(r requirement) bool {
 	ours := except(c[canonicalKey(r.key)], func(own requirement) bool { return own.key != r.key })
-	for l := range witnesses(slices.Concat([]requirement{r}, ours)) {
+	for l := range sampleLabels(slices.Concat([]requirement{r}, ours)) {
 		if !r.holds(l) && allHold(ours, l) {
 			return false
 		}
@@ -101,7 +101,7 @@ func (c conjunction) coveredBy(alternatives []conjunction, decided map[string]bo
 	for _, alternative := range alternatives {
 		onKey = append(onKey, alternative[key]...)
 	}
-	for l := range witnesses(onKey) {
+	for l := range sampleLabels(onKey) {
 		*budget -= len(onKey) + len(alternatives)
 		if *budget < 0 {
 			return false

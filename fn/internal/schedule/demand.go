@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// demand is all that decides which nodes a pod may run on, apart from taints.
+// demand is a pod's nodeSelector, required node affinity and OS: all that decides its nodes, apart from taints.
 type demand struct {
 	selector map[string]string
 	terms    []corev1.NodeSelectorTerm
@@ -184,7 +184,7 @@ func (p *Placement) OS(name string) string {
 	only := ""
 	for _, c := range p.demand("").alternatives() {
 		onKey := c[corev1.LabelOSStable]
-		for l := range witnesses(onKey) {
+		for l := range sampleLabels(onKey) {
 			if !allHold(onKey, l) {
 				continue
 			}

@@ -7,6 +7,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
+// With migrate.either, a term that asks for an old label gets a twin that asks for the new one:
+//
+//	- matchExpressions: [{key: old, operator: In, values: [a]}]
+//	- matchExpressions: [{key: new, operator: In, values: [a]}]
+//
+// This file writes the twins, and lets a merge treat the two labels as one.
+
 // either returns the placement for nodes that carry the old label, the new one, or both.
 func (mg *migrator) either(p Placement) Placement {
 	for i := range mg.Labels {
@@ -98,7 +105,7 @@ func needs(term corev1.NodeSelectorTerm, key string) bool {
 // renamed returns a term with the new label for the old, and whether that has changed it.
 func (m *Migration) renamed(term corev1.NodeSelectorTerm) (corev1.NodeSelectorTerm, bool) {
 	only := migrator{Migrations: Migrations{Labels: []Migration{*m}}}
-	changed := only.term(RequiredNodes, &term)
+	changed := only.convertTerm(RequiredNodes, &term)
 	return term, changed
 }
 

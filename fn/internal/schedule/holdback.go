@@ -7,10 +7,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// This file takes out of a plan what would move a pod off its nodes. A pod that stays needs the tolerations
+// The methods below take out of a plan what would move a pod off its nodes. A pod that stays needs the tolerations
 // that it has for them, so none of these plans removes one.
 
-// WithNodesOf returns the plan with another's say in which nodes a pod runs on.
+// WithNodesOf returns the plan with another's node constraints, and its removals of labels and tolerations.
 func (p Plan) WithNodesOf(other *Plan) Plan {
 	p.constraints.Take(&other.constraints, NodeConstraints)
 	p.defaults.Take(&other.defaults, NodeConstraints)
@@ -39,7 +39,7 @@ func (p Plan) GivingWayTo(own *Placement, os string) Plan {
 		if len(keys) == 0 {
 			break
 		}
-		p = p.sparing(keys)
+		p = p.withoutLabels(keys)
 	}
 	p.remove.Tolerations = nil
 	return p
@@ -49,11 +49,11 @@ func (p Plan) GivingWayTo(own *Placement, os string) Plan {
 func (p Plan) KeepingPins(pins Pins) Plan {
 	p.keepsPins = true
 	keys := slices.AppendSeq([]string{corev1.LabelHostname, nodeNameField}, maps.Keys(pins))
-	return p.sparing(keys).WithoutRemovalOf(NodeName)
+	return p.withoutLabels(keys).WithoutRemovalOf(NodeName)
 }
 
-// sparing returns the plan that says nothing about some canonical keys.
-func (p Plan) sparing(keys []string) Plan {
+// withoutLabels returns the plan that says nothing about some canonical keys.
+func (p Plan) withoutLabels(keys []string) Plan {
 	rest := p.constraints.demand("").without(p.migrations.hasKeyByEitherName(keys))
 	p.constraints.NodeSelector = rest.selector
 	p.constraints.Required = rest.terms

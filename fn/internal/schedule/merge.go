@@ -12,7 +12,7 @@ import (
 // merger adds a config's constraints to a pod's own.
 type merger struct {
 	policy Policy
-	// protects is false between the layers of a config, where the later always wins.
+	// protects keeps a pod's OS, architecture and critical priority class. It is off between a config's layers.
 	protects bool
 	// os is the pod's spec.os.name.
 	os         string
@@ -110,7 +110,7 @@ func protectedAmong(keys []string) []string {
 	return except(keys, func(key string) bool { return !isProtected(key) })
 }
 
-// mergeList appends each of the config's entries that has no counterpart. A winner takes the loser's place.
+// mergeList appends the config's entries that the pod lacks. One that wins a conflict replaces the pod's in its place.
 func mergeList[T any](m *merger, field Field, kind entryKind[T], own, config []T) []T {
 	if len(config) == 0 {
 		return own

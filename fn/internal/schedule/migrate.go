@@ -74,10 +74,10 @@ func (mg *migrator) labels(p Placement) Placement {
 func (mg *migrator) nodeLabels(p Placement) Placement {
 	p.NodeSelector = mg.selector(p.NodeSelector)
 	p.Required = converted(termKind, p.Required, func(t *corev1.NodeSelectorTerm) bool {
-		return mg.term(RequiredNodes, t)
+		return mg.convertTerm(RequiredNodes, t)
 	})
 	p.Preferred = converted(preferredKind, p.Preferred, func(t *corev1.PreferredSchedulingTerm) bool {
-		return mg.term(PreferredNodes, &t.Preference)
+		return mg.convertTerm(PreferredNodes, &t.Preference)
 	})
 	return p
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 )
 
-// This file converts the entries of each field of a placement.
-
 func (mg *migrator) selector(selector map[string]string) map[string]string {
 	result := maps.Clone(selector)
 	for i := range mg.Labels {
@@ -35,18 +33,18 @@ func (mg *migrator) selector(selector map[string]string) map[string]string {
 	return result
 }
 
-func (mg *migrator) term(field Field, term *corev1.NodeSelectorTerm) bool {
+func (mg *migrator) convertTerm(field Field, term *corev1.NodeSelectorTerm) bool {
 	changed := false
 	term.MatchExpressions = converted(requirementKind, term.MatchExpressions, func(r *corev1.NodeSelectorRequirement) bool {
-		done := mg.requirement(field, r)
+		done := mg.convertRequirement(field, r)
 		changed = changed || done
 		return done
 	})
 	return changed
 }
 
-// requirement converts one entry of matchExpressions, and reports whether it did.
-func (mg *migrator) requirement(field Field, r *corev1.NodeSelectorRequirement) bool {
+// convertRequirement converts one entry of matchExpressions, and reports whether it did.
+func (mg *migrator) convertRequirement(field Field, r *corev1.NodeSelectorRequirement) bool {
 	m := mg.label(field, r.Key)
 	if m == nil {
 		return false

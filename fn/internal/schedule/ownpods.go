@@ -10,14 +10,14 @@ import (
 
 // NeedsOwnPods is the set of fields in which the plan has an entry without a labelSelector.
 func (p *Plan) NeedsOwnPods() Fields {
-	_, inConstraints := p.constraints.selecting(nil)
-	_, inDefaults := p.defaults.selecting(nil)
+	_, inConstraints := p.constraints.withOwnSelector(nil)
+	_, inDefaults := p.defaults.withOwnSelector(nil)
 	return inConstraints | inDefaults
 }
 
-// selecting gives the workload's own selector to each entry that has none. It leaves out the entries
+// withOwnSelector gives the workload's own selector to each entry that has none. It leaves out the entries
 // for which nothing remains of that selector, and returns their fields.
-func (p Placement) selecting(own *metav1.LabelSelector) (Placement, Fields) {
+func (p Placement) withOwnSelector(own *metav1.LabelSelector) (Placement, Fields) {
 	var lacking Fields
 	// The API server adds the keys of matchLabelKeys to a selector, and refuses one that it has already.
 	fill := func(field Field, selector **metav1.LabelSelector, labelKeys ...[]string) bool {

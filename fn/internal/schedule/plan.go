@@ -70,8 +70,8 @@ func (p Plan) SelectorAsAffinity() Plan {
 	return p
 }
 
-// Given returns the plan without the nodeSelector entries that the pod gets from elsewhere.
-func (p Plan) Given(selector map[string]string) Plan {
+// WithoutSelector returns the plan without the nodeSelector entries that the pod gets from elsewhere.
+func (p Plan) WithoutSelector(selector map[string]string) Plan {
 	p.constraints.NodeSelector = maps.Clone(p.constraints.NodeSelector)
 	p.defaults.NodeSelector = maps.Clone(p.defaults.NodeSelector)
 	for key, value := range selector {

@@ -104,9 +104,9 @@ func (r *requirement) holds(l label) bool {
 // unlisted stands for every value that no requirement names. It is no valid label value.
 const unlisted = "?"
 
-// witnesses yields a label from each class that the requirements, all on one key, can tell apart.
+// sampleLabels yields one label from each class that the requirements, all on one key, can tell apart.
 // So a statement about them holds for every node if it holds for these.
-func witnesses(onKey []requirement) iter.Seq[label] {
+func sampleLabels(onKey []requirement) iter.Seq[label] {
 	listed := func(number int64) bool {
 		text := strconv.FormatInt(number, 10)
 		return slices.ContainsFunc(onKey, func(r requirement) bool { return !r.compares() && r.lists(text) })
@@ -152,7 +152,7 @@ func possible(onKey []requirement) bool {
 	if i := slices.IndexFunc(onKey, func(r requirement) bool { return r.operator == corev1.NodeSelectorOpIn }); i >= 0 {
 		return slices.ContainsFunc(onKey[i].values, func(value string) bool { return allHold(onKey, label{value, true}) })
 	}
-	for l := range witnesses(onKey) {
+	for l := range sampleLabels(onKey) {
 		if allHold(onKey, l) {
 			return true
 		}

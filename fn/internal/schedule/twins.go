@@ -6,8 +6,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// Under Either, a term with an old label has a twin with the new one. This file lets a merge treat the two labels as one.
-
 // withNewLabels is the demand as a run without Either leaves it.
 func (m Migrations) withNewLabels(d demand) demand {
 	mg := migrator{Migrations: m}
@@ -37,7 +35,7 @@ func (m Migrations) hasKeyByEitherName(keys []string) requirementTest {
 		if has(r, isField) {
 			return true
 		}
-		return m.Either && !isField && mg.requirement(RequiredNodes, &r) && has(r, false)
+		return m.Either && !isField && mg.convertRequirement(RequiredNodes, &r) && has(r, false)
 	}
 }
 

@@ -21,8 +21,8 @@ type Query struct {
 	Key, Value string
 }
 
-// Other is a resource that a pod may get fields from.
-type Other struct {
+// BaseResource is a resource that a pod may get fields from.
+type BaseResource struct {
 	Input    *yamltree.Node
 	Template *mask.Template
 	// IsPatch is set if it is only a part of a resource.
@@ -31,8 +31,8 @@ type Other struct {
 	Versions func() (before, after *yamltree.Node)
 }
 
-// layOver gives the object the fields of a base. Those that cannot be known become gaps.
-func (o *Object) layOver(s settings, base *sites.Base) {
+// layOver takes the fields of a base as the object's defaults. A field whose default cannot be known is left alone.
+func (o *Object) layOver(s caseScope, base *sites.Base) {
 	found := s.find(base)
 	if len(found) == 0 && base.Optional {
 		return
@@ -58,8 +58,8 @@ func (o *Object) layOver(s settings, base *sites.Base) {
 	o.cases.unseen = append(o.cases.unseen, leftAlone(finding.Unreached, atRisk, why+"; "+advice))
 }
 
-// takeFrom adds the fields on which all namesakes agree to the object's base, and returns the others.
-func (o *Object) takeFrom(namesakes []*Other, at string) (unknown schedule.Fields) {
+// takeFrom is given all resources that have the base's name. It takes the fields on which they agree, and returns the others.
+func (o *Object) takeFrom(namesakes []*BaseResource, at string) (unknown schedule.Fields) {
 	if o.cases.base == nil {
 		o.cases.base = yamltree.NewMapping()
 		o.cases.baseBefore = o.cases.base
@@ -87,7 +87,7 @@ func (o *Object) takeFrom(namesakes []*Other, at string) (unknown schedule.Field
 }
 
 // setInAny are the fields in which a value here could replace something that one of the candidates came with.
-func (o *Object) setInAny(candidates []*Other, base *sites.Base) schedule.Fields {
+func (o *Object) setInAny(candidates []*BaseResource, base *sites.Base) schedule.Fields {
 	var set schedule.Fields
 	for _, other := range candidates {
 		before, _ := other.Versions()
@@ -107,7 +107,7 @@ func (o *Object) setInAny(candidates []*Other, base *sites.Base) schedule.Fields
 type baseValue struct{ before, after *yamltree.Node }
 
 // fieldOf reports false if the value is hidden or faulty.
-func (o *Object) fieldOf(other *Other, at string, field schedule.Field) (baseValue, bool) {
+func (o *Object) fieldOf(other *BaseResource, at string, field schedule.Field) (baseValue, bool) {
 	slot := o.layout.slots[field]
 	before, after := other.Versions()
 	objectBefore, _ := other.objectAt(before, at)
@@ -125,7 +125,7 @@ func (o *Object) fieldOf(other *Other, at string, field schedule.Field) (baseVal
 }
 
 // objectAt follows a dotted path, also into YAML in a string. It reports false for a string that cannot be read so.
-func (other *Other) objectAt(root *yamltree.Node, at string) (*yamltree.Node, bool) {
+func (other *BaseResource) objectAt(root *yamltree.Node, at string) (*yamltree.Node, bool) {
 	for _, key := range catalog.Keys(at) {
 		root = root.Get(key)
 		if root.IsEmpty() || root.IsMapping() {
@@ -141,9 +141,9 @@ func (other *Other) objectAt(root *yamltree.Node, at string) (*yamltree.Node, bo
 }
 
 // find follows a base's references from the pod's resource. It finds nothing if any of them leads nowhere.
-func (s settings) find(base *sites.Base) []*Other {
-	var found []*Other
-	referrers := []settings{s}
+func (s caseScope) find(base *sites.Base) []*BaseResource {
+	var found []*BaseResource
+	referrers := []caseScope{s}
 	for _, reference := range base.Find {
 		found = nil
 		for _, referrer := range referrers {
@@ -155,14 +155,14 @@ func (s settings) find(base *sites.Base) []*Other {
 		}
 		referrers = nil
 		for _, other := range found {
-			referrers = append(referrers, settings{Resource: &Resource{Template: other.Template, FindOthers: s.FindOthers}, root: other.Input})
+			referrers = append(referrers, caseScope{Resource: &Resource{Template: other.Template, FindBases: s.FindBases}, root: other.Input})
 		}
 	}
 	return found
 }
 
 // follow takes one step. A resource in the namespace hides a global one, unless all are asked for.
-func (s settings) follow(reference sites.Reference, all bool) []*Other {
+func (s caseScope) follow(reference sites.Reference, all bool) []*BaseResource {
 	namespace := metav1.NamespaceDefault
 	if given := s.namesAt(cmp.Or(reference.Namespace, "metadata.namespace")); len(given) > 0 {
 		namespace = given[0]
@@ -171,20 +171,20 @@ func (s settings) follow(reference sites.Reference, all bool) []*Other {
 	if reference.Name != "" {
 		names = s.namesAt(reference.Name)
 	}
-	var found []*Other
+	var found []*BaseResource
 	for _, query := range []Query{{Kind: reference.Kind, Namespace: namespace}, {Kind: reference.GlobalKind}} {
 		if query.Kind == "" || len(found) > 0 && !all {
 			continue
 		}
 		query.Key = cmp.Or(reference.Key, "metadata.name")
 		for _, query.Value = range names {
-			found = slices.Concat(found, s.FindOthers(query))
+			found = slices.Concat(found, s.FindBases(query))
 		}
 	}
 	return found
 }
 
-func (s settings) namesAt(pattern string) []string {
+func (s caseScope) namesAt(pattern string) []string {
 	from, rest := s.site.Narrow(s.root, pattern)
 	return Names(s.Template, from, rest)
 }

@@ -13,30 +13,30 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// settings answer what the cases of a site ask of its resource, and of the other inputs.
-type settings struct {
+// caseScope answers what the cases of a site ask of its resource, and of the other inputs.
+type caseScope struct {
 	*Resource
 	root *yamltree.Node
 	site sites.Site
 }
 
 // cases are those of the site whose conditions hold.
-func (s settings) cases() []sites.Case {
+func (s caseScope) cases() []sites.Case {
 	return slices.DeleteFunc(slices.Clone(s.site.Pod.Cases), func(c sites.Case) bool {
 		return slices.ContainsFunc(c.When, func(text string) bool { return !s.holds(sites.ParseWhen(text)) })
 	})
 }
 
-func (s settings) holds(when sites.When) bool {
+func (s caseScope) holds(when sites.When) bool {
 	if when.Kind == "" {
 		return sites.IsOn(s.site.Narrow(s.root, when.Condition)) != when.Negated
 	}
-	holdsIn := func(other *Other) bool { return sites.IsOn(other.Input, when.Condition) }
-	return slices.ContainsFunc(s.FindOthers(Query{Kind: when.Kind}), holdsIn) != when.Negated
+	holdsIn := func(other *BaseResource) bool { return sites.IsOn(other.Input, when.Condition) }
+	return slices.ContainsFunc(s.FindBases(Query{Kind: when.Kind}), holdsIn) != when.Negated
 }
 
 // valueOf is what the resource has at a "$path" or "$path|default". Any other value stands for itself.
-func (s settings) valueOf(value *yamltree.Node) *yamltree.Node {
+func (s caseScope) valueOf(value *yamltree.Node) *yamltree.Node {
 	reference, isPath := strings.CutPrefix(value.Text(), "$")
 	if !isPath {
 		return value
@@ -50,7 +50,7 @@ func (s settings) valueOf(value *yamltree.Node) *yamltree.Node {
 }
 
 // fillIn replaces each path in a value. It reports false if a template expression decides one.
-func (s settings) fillIn(value *yamltree.Node) (*yamltree.Node, bool) {
+func (s caseScope) fillIn(value *yamltree.Node) (*yamltree.Node, bool) {
 	if found := s.valueOf(value); found != value {
 		return detached(found), !s.Template.Opaque(found)
 	}
@@ -99,7 +99,7 @@ func (d *caseDefaults) isEmpty() bool {
 
 // withCases returns the object with the defaults that its resource, given as root, shows it to have.
 func (o Object) withCases(resource *Resource, root *yamltree.Node) *Object {
-	s := settings{Resource: resource, root: root, site: o.site}
+	s := caseScope{Resource: resource, root: root, site: o.site}
 	for _, c := range s.cases() {
 		o.cases.implied = joined(o.cases.implied, c.Implied)
 		if added, known := s.fillIn(c.Added); known {

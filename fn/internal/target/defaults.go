@@ -74,7 +74,7 @@ func (o *Object) computedFields(root *yamltree.Node) schedule.Fields {
 	})
 }
 
-// keepsComputed is the gap that saves such defaults.
+// keepsComputed is the gap in the computedFields, where a value would replace the operator's default.
 func (o *Object) keepsComputed(fields schedule.Fields) policy.Gap {
 	var paths []string
 	for field := range fields.All() {

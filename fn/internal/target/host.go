@@ -81,7 +81,7 @@ func HostMount(name string, hostPath *yamltree.Node, template *mask.Template) sc
 // hostPaths are the folders of the node that an operator mounts without a volume in the resource.
 func (f *Facts) hostPaths() []schedule.HostMount {
 	var mounts []schedule.HostMount
-	s := settings{Resource: f.resource, root: f.resource.Input, site: f.site}
+	s := caseScope{Resource: f.resource, root: f.resource.Input, site: f.site}
 	for _, c := range s.cases() {
 		folder := s.valueOf(yamltree.String(c.HostPath))
 		if mount := HostMount("the host path", folder, f.resource.Template); mount.Path != "" && !slices.Contains(mounts, mount) {

@@ -22,7 +22,12 @@ type Siblings struct {
 	MainPlan *schedule.Plan
 }
 
-// level is one of several places from which an operator puts a pod together.
+// level is one of several places from which an operator puts a pod together:
+//
+//	spec:
+//	  nodeSelector: {pool: a}   # the main level, which is wider
+//	  worker:
+//	    nodeSelector: {pool: b} # a level that overrides it
 type level struct {
 	*Object
 	siblings Siblings

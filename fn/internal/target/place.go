@@ -39,8 +39,8 @@ type Resource struct {
 	Entry *sites.Entry
 	// Others finds the resources that this one may refer to.
 	Others *workspace.Workspace
-	// FindOthers looks the same resources up in an index, for a pod with cases.
-	FindOthers func(Query) []*Other
+	// FindBases looks among the same resources for those that a pod gets its defaults from.
+	FindBases func(Query) []*BaseResource
 	// RecordKey is the annotation in which this run keeps its record, or "" if it keeps none.
 	RecordKey string
 }

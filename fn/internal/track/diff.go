@@ -56,7 +56,7 @@ func diffMap(field string, was, now *yamltree.Node) []Change {
 func diffList(field string, was, now []*yamltree.Node) []Change {
 	var changes []Change
 	origins := yamltree.Align(was, now)
-	// staying has the subjects that keep an entry.
+	// staying has the subjectOf each entry that stays in the list.
 	staying := map[uint64]bool{}
 	for j, i := range origins {
 		if i >= 0 && subjectOf(was[i]) == subjectOf(now[j]) {

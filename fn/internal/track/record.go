@@ -25,7 +25,7 @@ type Record struct {
 	Pods    []PodChanges `json:"pods"`
 }
 
-// PodChanges is the changes below one object.
+// PodChanges are the changes to one pod, below the object that holds its fields.
 type PodChanges struct {
 	// At leads to the object. See Pointer.
 	At      string   `json:"at"`
@@ -42,9 +42,10 @@ type Change struct {
 	Index *int           `json:"index"`
 	Was   *yamltree.Node `json:"was"`
 	Now   *yamltree.Node `json:"now"`
-	// Twin is set if the list kept another entry for what Was is about, so that such an entry is no sign of a person's edit.
+	// Twin is set if the list had two entries for one taint, topology key or term, and only Was was taken.
+	// Undo then puts Was back beside the other, which it would else take for Was put back by a person.
 	Twin bool `json:"twin"`
-	// Made was written only so that the other changes could be. It goes again if it is all that is left.
+	// Made is a value that had to be written out first, such as an operator's default. Undo removes it if it is unchanged.
 	Made *yamltree.Node `json:"made"`
 }
 

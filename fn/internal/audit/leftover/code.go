@@ -21,12 +21,12 @@ func (s *search) inCode(name, text string) []use {
 			if word == nil {
 				continue
 			}
-			spot := spot{surroundings: surroundInCode(text, word, at)}
-			if spot.inComment || !key.hasPrefix() && !spot.isWhole && isInQuery(text, at) {
+			occurrence := occurrence{surroundings: surroundInCode(text, word, at)}
+			if occurrence.inComment || !key.hasPrefix() && !occurrence.isWhole && isInQuery(text, at) {
 				continue
 			}
-			if message := s.messageFor(key, &spot); message != "" {
-				uses = append(uses, spot.use(key, message, at.start))
+			if message := s.messageFor(key, &occurrence); message != "" {
+				uses = append(uses, occurrence.use(key, message, at.start))
 			}
 		}
 	}

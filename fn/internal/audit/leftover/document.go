@@ -51,15 +51,15 @@ func (s *search) inPiece(output string, piece krm.Piece, list krm.Header) []use 
 			if !key.hasPrefix() && isInQuery(text, at) {
 				continue
 			}
-			spot, counts := document.spotAt(at)
+			occurrence, counts := document.occurrenceAt(at)
 			if !counts {
 				continue
 			}
-			spot.enterLocation()
-			spot.followLocation(text, at)
-			spot.followOperation(text, at)
-			if message := s.messageFor(key, &spot); message != "" {
-				uses = append(uses, spot.use(key, message, piece.Start+at.start))
+			occurrence.enterLocation()
+			occurrence.followLocation(text, at)
+			occurrence.followOperation(text, at)
+			if message := s.messageFor(key, &occurrence); message != "" {
+				uses = append(uses, occurrence.use(key, message, piece.Start+at.start))
 			}
 		}
 	}
@@ -96,8 +96,8 @@ type keyIn struct {
 	key  string
 }
 
-// spot is where a key stands.
-type spot struct {
+// occurrence is where a key stands.
+type occurrence struct {
 	document *document
 	// resource has no kind for other data, and no Root in a text that is no YAML.
 	resource workspace.Resource
@@ -106,16 +106,16 @@ type spot struct {
 	surroundings
 }
 
-// spotAt reports false for a comment, and for a resource or field in which nothing is a leftover.
-func (d *document) spotAt(at span) (spot, bool) {
+// occurrenceAt reports false for a comment, and for a resource or field in which nothing is a leftover.
+func (d *document) occurrenceAt(at span) (occurrence, bool) {
 	if !d.parsed {
 		d.parse()
 	}
 	if d.template == nil {
-		return d.spotInText(at)
+		return d.occurrenceInText(at)
 	}
 
-	found := spot{document: d, resource: workspace.Resource{Template: d.template}}
+	found := occurrence{document: d, resource: workspace.Resource{Template: d.template}}
 	found.enter(d.piece.Root(d.template.Root), d.list)
 	node := found.resource.Root
 	isKey := false
@@ -145,18 +145,18 @@ func (d *document) spotAt(at span) (spot, bool) {
 	return found, !found.inComment
 }
 
-func (d *document) spotInText(at span) (spot, bool) {
-	found := spot{document: d, surroundings: surround(d.text, at)}
+func (d *document) occurrenceInText(at span) (occurrence, bool) {
+	found := occurrence{document: d, surroundings: surround(d.text, at)}
 	found.resource.Header.Kind = d.guessedKind
 	return found, !found.inComment && !slices.Contains(exemptKinds, d.guessedKind)
 }
 
-// enter makes a node the resource that the spot is in.
-func (s *spot) enter(root *yamltree.Node, list krm.Header) {
-	s.resource.Root = root
-	s.resource.Header = krm.HeaderOf(root).Within(list)
-	s.resource.FromHost = list.IsResourceList()
-	s.path = nil
+// enter makes a node the resource that the occurrence is in.
+func (o *occurrence) enter(root *yamltree.Node, list krm.Header) {
+	o.resource.Root = root
+	o.resource.Header = krm.HeaderOf(root).Within(list)
+	o.resource.FromHost = list.IsResourceList()
+	o.path = nil
 }
 
 // childAt returns the key, value or item in whose text an offset lies, or nil.
@@ -186,16 +186,16 @@ func keysIn(path yamltree.Path) []string {
 	return keys
 }
 
-// isExempt reports whether the spot is in something that has opted out, or that only tells of the past.
-func (s *spot) isExempt() bool {
-	root := s.resource.Root
-	header := s.resource.Header
+// isExempt reports whether the occurrence is in something that has opted out, or that only tells of the past.
+func (o *occurrence) isExempt() bool {
+	root := o.resource.Root
+	header := o.resource.Header
 	if slices.Contains(exemptKinds, header.Kind) || header.IsList() && root.Get("items") != nil {
 		return true
 	}
-	for i, step := range s.path {
+	for i, step := range o.path {
 		// The resource may opt out, and so may a pod template in it.
-		outer := target.Resource{Input: root.At(s.path[:i]), Template: s.resource.Template}
+		outer := target.Resource{Input: root.At(o.path[:i]), Template: o.resource.Template}
 		if outer.OptOut() != "" {
 			return true
 		}
@@ -208,16 +208,16 @@ func (s *spot) isExempt() bool {
 	return false
 }
 
-func (s *spot) use(key *oldKey, message string, offset int) use {
+func (o *occurrence) use(key *oldKey, message string, offset int) use {
 	f := finding.New(finding.Leftover, "%s", message)
-	f.Field = s.path.String()
-	f.Resource.Kind = s.resource.Header.Kind
-	if s.resource.Root != nil && f.Resource.Kind != "" {
-		f.Resource = s.resource.ID()
+	f.Field = o.path.String()
+	f.Resource.Kind = o.resource.Header.Kind
+	if o.resource.Root != nil && f.Resource.Kind != "" {
+		f.Resource = o.resource.ID()
 	}
 	found := use{key: key.name, finding: f, offset: offset}
-	if s.resource.FromHost {
-		found.hostFile = krm.HostPath(s.resource.Root)
+	if o.resource.FromHost {
+		found.hostFile = krm.HostPath(o.resource.Root)
 	}
 	return found
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// messageFor returns the message for a key at a spot, or "" if it is no leftover.
-func (s *search) messageFor(key *oldKey, at *spot) string {
+// messageFor returns the message for a key at an occurrence, or "" if it is no leftover.
+func (s *search) messageFor(key *oldKey, at *occurrence) string {
 	role := at.role()
 	switch {
 	case role == toleration:
@@ -33,7 +33,7 @@ func (s *search) messageFor(key *oldKey, at *spot) string {
 	}
 }
 
-func stillHere(what, oldName, newName string, at *spot) string {
+func stillHere(what, oldName, newName string, at *occurrence) string {
 	if newName == "" {
 		return "" // Only the label of this name is migrated and this is the taint, or the other way round.
 	}
@@ -44,23 +44,23 @@ func stillHere(what, oldName, newName string, at *spot) string {
 	return fmt.Sprintf("the old %s %s still stands here; %s before it comes off the nodes", what, oldName, advice)
 }
 
-// isQuotedInAnnotation reports whether the spot is in an annotation of several lines. Those hold notes and examples,
+// isQuotedInAnnotation reports whether the occurrence is in an annotation of several lines. Those hold notes and examples,
 // apart from the scheduler's own.
-func (s *spot) isQuotedInAnnotation() bool {
-	last := len(s.path) - 1
-	if last < 1 || s.path[last-1].Key != "annotations" || strings.HasPrefix(s.path[last].Key, "scheduler.") {
+func (o *occurrence) isQuotedInAnnotation() bool {
+	last := len(o.path) - 1
+	if last < 1 || o.path[last-1].Key != "annotations" || strings.HasPrefix(o.path[last].Key, "scheduler.") {
 		return false
 	}
-	return strings.Contains(s.resource.Root.At(s.path).Text(), "\n")
+	return strings.Contains(o.resource.Root.At(o.path).Text(), "\n")
 }
 
-// toleratesToo reports whether the list of tolerations that the spot is in has one for another taint.
-func (s *spot) toleratesToo(key string) bool {
-	list := s.outer("tolerations")
+// toleratesToo reports whether the list of tolerations that the occurrence is in has one for another taint.
+func (o *occurrence) toleratesToo(key string) bool {
+	list := o.outer("tolerations")
 	if !list.IsSequence() {
-		return strings.Contains(s.nearby, key)
+		return strings.Contains(o.nearby, key)
 	}
-	own := s.resource.Root.At(s.path[:len(s.path)-1])
+	own := o.resource.Root.At(o.path[:len(o.path)-1])
 	return slices.ContainsFunc(list.Content, func(entry *yamltree.Node) bool {
 		tolerated := fieldOf(entry, "key")
 		toleratesAll := tolerated == "" && fieldOf(entry, "operator") == string(corev1.TolerationOpExists)
@@ -73,17 +73,17 @@ func coversEffect(broad, narrow *yamltree.Node) bool {
 	return effect == "" || effect == fieldOf(narrow, "effect")
 }
 
-// takesEither reports whether the spot is in node affinity that takes the new label as well.
-func (s *spot) takesEither(key *oldKey, migrations schedule.Migrations) bool {
-	affinity := s.outer("nodeaffinity")
+// takesEither reports whether the occurrence is in node affinity that takes the new label as well.
+func (o *occurrence) takesEither(key *oldKey, migrations schedule.Migrations) bool {
+	affinity := o.outer("nodeaffinity")
 	if affinity == nil {
-		return (slices.Contains(s.keys, "matchExpressions") || slices.Contains(s.keys, "match_expressions")) && strings.Contains(s.nearby, key.newLabel)
+		return (slices.Contains(o.keys, "matchExpressions") || slices.Contains(o.keys, "match_expressions")) && strings.Contains(o.nearby, key.newLabel)
 	}
 	asked := keyIn{affinity, key.name}
-	answer, known := s.document.takesEither[asked]
+	answer, known := o.document.takesEither[asked]
 	if !known {
 		answer = strings.Contains(yamledit.JSON(affinity), `"`+key.newLabel+`"`) || needsNoTwin(affinity, migrations)
-		s.document.takesEither[asked] = answer
+		o.document.takesEither[asked] = answer
 	}
 	return answer
 }
@@ -99,11 +99,11 @@ func needsNoTwin(affinity *yamltree.Node, migrations schedule.Migrations) bool {
 	return len(migrated.Notes) == 0 && schedule.Differences(&placement, &migrated.Placement) == 0
 }
 
-// outer returns the innermost parsed value around the spot whose key ends in a lower-case name, or nil.
-func (s *spot) outer(name string) *yamltree.Node {
-	for i, step := range slices.Backward(s.path) {
+// outer returns the innermost parsed value around the occurrence whose key ends in a lower-case name, or nil.
+func (o *occurrence) outer(name string) *yamltree.Node {
+	for i, step := range slices.Backward(o.path) {
 		if strings.HasSuffix(strings.ToLower(withoutAnchor(step.Key)), name) {
-			return s.resource.Root.At(s.path[:i+1])
+			return o.resource.Root.At(o.path[:i+1])
 		}
 	}
 	return nil

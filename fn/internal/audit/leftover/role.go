@@ -34,17 +34,17 @@ var taintText = sync.OnceValue(func() *regexp.Regexp {
 var withoutSeparators = strings.NewReplacer("-", "", "_", "")
 
 // role tells what a key is used as by the keys and the text around it.
-func (s *spot) role() role {
-	keys := make([]string, len(s.keys))
-	for i, key := range s.keys {
+func (o *occurrence) role() role {
+	keys := make([]string, len(o.keys))
+	for i, key := range o.keys {
 		keys[i] = strings.ToLower(withoutSeparators.Replace(key))
 	}
 	switch {
-	case s.isValueOf("key", keys) && strings.HasSuffix(fromEnd(keys, 1), "tolerations"):
+	case o.isValueOf("key", keys) && strings.HasSuffix(fromEnd(keys, 1), "tolerations"):
 		return toleration
-	case s.isTaint(keys):
+	case o.isTaint(keys):
 		return taint
-	case s.isNodeLabel(keys):
+	case o.isNodeLabel(keys):
 		return nodeLabel
 	default:
 		return unknownRole
@@ -52,32 +52,32 @@ func (s *spot) role() role {
 }
 
 // isValueOf reports whether the key is the whole value of a field.
-func (s *spot) isValueOf(field string, keys []string) bool {
-	return s.isWhole && !s.isKey && fromEnd(keys, 0) == field
+func (o *occurrence) isValueOf(field string, keys []string) bool {
+	return o.isWhole && !o.isKey && fromEnd(keys, 0) == field
 }
 
 // startsPair reports whether the key starts a name with its value, such as a=b in a list of labels or taints.
-func (s *spot) startsPair() bool {
-	startsItem := strings.Trim(s.before, `-"' `) == "" || strings.HasSuffix(s.before, ",")
-	startsValue := strings.HasSuffix(strings.Trim(s.before, `"' `), ":")
-	return !s.isWhole && (startsItem || startsValue)
+func (o *occurrence) startsPair() bool {
+	startsItem := strings.Trim(o.before, `-"' `) == "" || strings.HasSuffix(o.before, ",")
+	startsValue := strings.HasSuffix(strings.Trim(o.before, `"' `), ":")
+	return !o.isWhole && (startsItem || startsValue)
 }
 
-func (s *spot) isTaint(keys []string) bool {
-	inList := s.isValueOf("key", keys) && strings.HasSuffix(fromEnd(keys, 1), "taints")
-	inMapOrText := (s.isKey || s.startsPair()) && strings.HasSuffix(fromEnd(keys, 0), "taints")
-	return inList || inMapOrText || taintText().MatchString(s.before)
+func (o *occurrence) isTaint(keys []string) bool {
+	inList := o.isValueOf("key", keys) && strings.HasSuffix(fromEnd(keys, 1), "taints")
+	inMapOrText := (o.isKey || o.startsPair()) && strings.HasSuffix(fromEnd(keys, 0), "taints")
+	return inList || inMapOrText || taintText().MatchString(o.before)
 }
 
-func (s *spot) isNodeLabel(keys []string) bool {
+func (o *occurrence) isNodeLabel(keys []string) bool {
 	parent := fromEnd(keys, 0)
-	isTopologyKey := s.isWhole && !s.isKey && strings.HasPrefix(parent, "topologykey")
-	inSelector := (s.isWhole || s.startsPair()) && holdsNodeLabels(parent)
-	inMatchLabels := s.isKey && parent == "matchlabels" && holdsNodeLabels(fromEnd(keys, 1))
-	inRequirement := s.isValueOf("key", keys) && selectsNodes(keys)
-	isOfPool := slices.Contains(nodeMakers, s.resource.Header.Kind) || slices.ContainsFunc(keys, isNodeGroup)
-	inPoolLabels := s.isKey && parent == "labels" && isOfPool
-	return isTopologyKey || inSelector || inMatchLabels || inRequirement || inPoolLabels || nodeLabelText().MatchString(s.before)
+	isTopologyKey := o.isWhole && !o.isKey && strings.HasPrefix(parent, "topologykey")
+	inSelector := (o.isWhole || o.startsPair()) && holdsNodeLabels(parent)
+	inMatchLabels := o.isKey && parent == "matchlabels" && holdsNodeLabels(fromEnd(keys, 1))
+	inRequirement := o.isValueOf("key", keys) && selectsNodes(keys)
+	isOfPool := slices.Contains(nodeMakers, o.resource.Header.Kind) || slices.ContainsFunc(keys, isNodeGroup)
+	inPoolLabels := o.isKey && parent == "labels" && isOfPool
+	return isTopologyKey || inSelector || inMatchLabels || inRequirement || inPoolLabels || nodeLabelText().MatchString(o.before)
 }
 
 // fromEnd is the key that has n after it, or "".

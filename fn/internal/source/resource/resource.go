@@ -48,7 +48,7 @@ func (s *Source) Find(job *place.Job) place.Workload {
 	resource := &target.Resource{Header: input.Header, Input: input.Root, Template: input.Template, Others: job.Inputs, RecordKey: job.RecordKey}
 	resource.Entry = s.entryFor(resource)
 	w := &workload{Source: s, job: job, resource: resource, root: input.Root, isUnreadable: true}
-	resource.FindOthers = w.findOthers
+	resource.FindBases = w.findBases
 	switch {
 	case s.kindsDiffer(resource):
 		job.Add(nil, finding.New(finding.Templated,
