@@ -3,6 +3,7 @@ package schedule
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -133,4 +134,171 @@ func (mg *migrator) leaveValue(field Field, m *Migration, what, value string) {
 	}
 	why := fmt.Sprintf("the mapping to %s gives no valid value for %s; add one to the values of a migrate.%s entry from %s", m.To, value, list, m.From)
 	mg.leave(field, m, what, why)
+}
+
+func (mg *migrator) selector(selector map[string]string) map[string]string {
+	result := maps.Clone(selector)
+	for i := range mg.Labels {
+		m := &mg.Labels[i]
+		old, present := selector[m.From]
+		if !present || mg.limits.keeps(NodeSelector, m) {
+			continue
+		}
+		value, covered := m.Convert(old)
+		other, taken := result[m.To]
+		switch {
+		case !covered:
+			mg.leaveValue(NodeSelector, m, m.From+"="+old, old)
+		case taken && other != value:
+			mg.note(newNote(finding.Conflict, NodeSelector,
+				"nodeSelector: %s=%s becomes %s=%s, but %s=%s is asked for too; remove one of them", m.From, old, m.To, value, m.To, other))
+		default:
+			delete(result, m.From)
+			result[m.To] = value
+		}
+	}
+	return result
+}
+
+func (mg *migrator) convertTerm(field Field, term *corev1.NodeSelectorTerm) bool {
+	changed := false
+	term.MatchExpressions = converted(requirementKind, term.MatchExpressions, func(r *corev1.NodeSelectorRequirement) bool {
+		done := mg.convertRequirement(field, r)
+		changed = changed || done
+		return done
+	})
+	return changed
+}
+
+// convertRequirement converts one entry of matchExpressions, and reports whether it did.
+func (mg *migrator) convertRequirement(field Field, r *corev1.NodeSelectorRequirement) bool {
+	m := mg.label(field, r.Key)
+	if m == nil {
+		return false
+	}
+	written := describeRequirement(*r)
+	switch {
+	case m.IsRename(), r.Operator == corev1.NodeSelectorOpExists, m.Complete && r.Operator == corev1.NodeSelectorOpDoesNotExist:
+		// Only the key changes.
+	case r.Operator == corev1.NodeSelectorOpIn, m.Complete && r.Operator == corev1.NodeSelectorOpNotIn:
+		values, uncovered := m.convertAll(r.Values)
+		if len(uncovered) > 0 {
+			mg.leaveValue(field, m, written, uncovered[0])
+			return false
+		}
+		r.Values = values
+	case m.Complete:
+		// The new values need not be numbers, so a comparison becomes the list of those that met it.
+		values := m.newValuesMeeting(*r)
+		if len(values) == 0 {
+			mg.leave(field, m, written, "none of the values that go to "+m.To+" meets it; rewrite it by hand")
+			return false
+		}
+		r.Operator = corev1.NodeSelectorOpIn
+		r.Values = values
+	default:
+		mg.leave(field, m, written, string(r.Operator)+" on "+m.To+" would be about whole groups of nodes; rewrite it by hand")
+		return false
+	}
+	r.Key = m.To
+	return true
+}
+
+func (mg *migrator) topologyKey(field Field, key *string) bool {
+	m := mg.label(field, *key)
+	switch {
+	case m == nil:
+		return false
+	case !m.isOneToOne():
+		mg.leave(field, m, "topologyKey "+*key, m.To+" would count a whole group as one place; use "+corev1.LabelHostname+" if each node is meant")
+		return false
+	case mg.Either:
+		mg.leave(field, m, "topologyKey "+*key, "it can name only one label, so keep that on all nodes until a run without either converts it to "+m.To)
+		return false
+	}
+	*key = m.To
+	return true
+}
+
+func (mg *migrator) podTerms(required, preferred Field, terms PodTerms) PodTerms {
+	return PodTerms{
+		Required: converted(podTermKind, terms.Required, func(t *corev1.PodAffinityTerm) bool {
+			return mg.topologyKey(required, &t.TopologyKey)
+		}),
+		Preferred: converted(weightedPodTermKind, terms.Preferred, func(t *corev1.WeightedPodAffinityTerm) bool {
+			return mg.topologyKey(preferred, &t.PodAffinityTerm.TopologyKey)
+		}),
+	}
+}
+
+// spread leaves a constraint as it is if a different one has the new key, as the API server refuses
+// two with the same topologyKey and whenUnsatisfiable.
+func (mg *migrator) spread(constraints []corev1.TopologySpreadConstraint) []corev1.TopologySpreadConstraint {
+	present := map[string]string{}
+	for _, s := range constraints {
+		present[spreadKind.identity(s)] = spreadKind.content(s)
+	}
+	return converted(spreadKind, constraints, func(s *corev1.TopologySpreadConstraint) bool {
+		renamed := *s
+		if !mg.topologyKey(Spread, &renamed.TopologyKey) {
+			return false
+		}
+		identity := spreadKind.identity(renamed)
+		content := spreadKind.content(renamed)
+		if other, taken := present[identity]; taken && other != content {
+			why := "there is a different constraint for " + renamed.TopologyKey + "; remove one of them"
+			mg.leave(Spread, find(mg.Labels, s.TopologyKey), "topologyKey "+s.TopologyKey, why)
+			return false
+		}
+		*s = renamed
+		present[identity] = content
+		return true
+	})
+}
+
+// tolerations keeps each old toleration and appends the new one, as nodes may carry either taint while they are being changed.
+func (mg *migrator) tolerations(tolerations []corev1.Toleration) []corev1.Toleration {
+	var added []corev1.Toleration
+	for _, t := range tolerations {
+		m := find(mg.Taints, t.Key)
+		if m == nil {
+			continue
+		}
+		if !m.IsRename() && t.Operator != corev1.TolerationOpExists {
+			value, covered := m.Convert(t.Value)
+			isEqual := t.Operator == "" || t.Operator == corev1.TolerationOpEqual
+			if !covered || !isEqual {
+				mg.leaveValue(Tolerations, m, describeToleration(t), t.Value)
+				continue
+			}
+			t.Value = value
+		}
+		t.Key = m.To
+		added = append(added, t)
+	}
+	return mergeList(&merger{policy: Keep}, Tolerations, tolerationKind, tolerations, added)
+}
+
+// converted returns copies of the entries that convert has worked on. convert reports whether it changed one.
+// A duplicate that it makes is dropped, and one that the pod already had stays.
+func converted[T any](kind entryKind[T], entries []T, convert func(*T) bool) []T {
+	result := slices.Clone(entries)
+	// origins has, for each content that stays, the content that it was made from.
+	origins := map[string]string{}
+	for i := range result {
+		if !convert(&result[i]) {
+			content := kind.content(result[i])
+			origins[content] = content
+		}
+	}
+	kept := result[:0]
+	for i, entry := range result {
+		content := kind.content(entry)
+		origin := kind.content(entries[i])
+		if first, taken := origins[content]; !taken || first == origin {
+			origins[content] = origin
+			kept = append(kept, entry)
+		}
+	}
+	return kept
 }

@@ -1,11 +1,13 @@
 package target
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -122,4 +124,22 @@ func (t *templated) hidesMigratedValue(field schedule.Field, migrations schedule
 func (t *templated) keysOfHiddenValues(field schedule.Field) []string {
 	keys, _ := HiddenEntries(t.facts.resource.Template, t.value(field))
 	return keys
+}
+
+// HiddenEntries lists the labels of a nodeSelector, or the keys of tolerations, whose values are expressions.
+// It also reports whether any such key is an expression itself.
+func HiddenEntries(template *mask.Template, field *yamltree.Node) (keys []string, hasHiddenKey bool) {
+	check := func(key, value *yamltree.Node) {
+		if template.Opaque(value) {
+			keys = append(keys, key.Text())
+		}
+		hasHiddenKey = hasHiddenKey || template.Opaque(cmp.Or(key, value))
+	}
+	for key, value := range field.Entries() {
+		check(key, value)
+	}
+	for _, toleration := range field.Items() {
+		check(toleration.Get("key"), toleration)
+	}
+	return keys, hasHiddenKey
 }

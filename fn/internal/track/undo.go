@@ -105,3 +105,118 @@ func leadsThroughMappings(root *yamltree.Node, path yamltree.Path) bool {
 func isAsLeft(current, now *yamltree.Node) bool {
 	return yamltree.Equal(current, now) || current.IsEmpty() && now == nil
 }
+
+// restore undoes the changes to one field. It returns current itself if a person has given that another shape or value.
+func restore(current *yamltree.Node, changes []Change) *yamltree.Node {
+	switch first := changes[0]; {
+	case first.Made != nil:
+		if yamltree.Equal(current, first.Made) {
+			return nil
+		}
+	case first.Key != nil:
+		if current.IsMapping() || current.IsEmpty() {
+			return restoreMap(current, changes)
+		}
+	case first.Index != nil || first.entry().IsMapping():
+		if current.IsSequence() || current.IsEmpty() {
+			return yamltree.NewSequence(restoreList(current.Items(), changes)...)
+		}
+	case isAsLeft(current, first.Now):
+		return first.Was
+	case current.IsSequence():
+		return yamltree.NewSequence(restoreTerms(current.Content, first.Was.Items(), first.Now.Items())...)
+	}
+	return current
+}
+
+func restoreMap(current *yamltree.Node, changes []Change) *yamltree.Node {
+	have := current.Lookup()
+	restored := map[string]*yamltree.Node{}
+	var returning []*yamltree.Node
+	for _, c := range changes {
+		if c.Key == nil || !yamltree.Equal(have.Get(*c.Key), c.Now) {
+			continue // A person has changed the entry since.
+		}
+		if c.Now == nil {
+			returning = append(returning, yamltree.String(*c.Key), c.Was)
+		} else {
+			restored[*c.Key] = c.Was
+		}
+	}
+	var content []*yamltree.Node
+	for key, value := range current.Entries() {
+		if was, ours := restored[key.Value]; !ours {
+			content = append(content, key, value)
+		} else if was != nil {
+			content = append(content, key, was)
+		}
+	}
+	return yamltree.NewMapping(append(content, returning...)...)
+}
+
+func restoreList(current []*yamltree.Node, changes []Change) []*yamltree.Node {
+	return withRemovedEntries(withoutWrittenEntries(current, changes), changes)
+}
+
+// withoutWrittenEntries drops the entries that the run added, and gives those that it replaced their old value.
+func withoutWrittenEntries(current []*yamltree.Node, changes []Change) []*yamltree.Node {
+	// unclaimed has the indexes of the entries that no change has accounted for, by their hash.
+	unclaimed := map[uint64][]int{}
+	for i, item := range current {
+		hash := yamltree.Hash(item)
+		unclaimed[hash] = append(unclaimed[hash], i)
+	}
+	items := slices.Clone(current)
+	for _, c := range changes {
+		if c.Now == nil {
+			continue
+		}
+		hash := yamltree.Hash(c.Now)
+		indexes := unclaimed[hash]
+		if len(indexes) == 0 || !yamltree.Equal(current[indexes[0]], c.Now) {
+			continue
+		}
+		if c.Was != nil {
+			items[indexes[0]] = c.Was
+			unclaimed[hash] = indexes[1:]
+			continue
+		}
+		// The run appended its entry, so of two equal ones it is the later.
+		last := len(indexes) - 1
+		items[indexes[last]] = nil
+		unclaimed[hash] = indexes[:last]
+	}
+	return slices.DeleteFunc(items, func(item *yamltree.Node) bool { return item == nil })
+}
+
+// withRemovedEntries puts the entries that the run removed back where they stood.
+func withRemovedEntries(items []*yamltree.Node, changes []Change) []*yamltree.Node {
+	present := map[uint64]bool{}
+	for _, item := range items {
+		present[subjectOf(item)] = true
+	}
+	restored := make([]*yamltree.Node, 0, len(items)+len(changes))
+	for _, c := range changes {
+		if c.Now != nil || c.Was == nil || c.Index == nil {
+			continue
+		}
+		if !c.Twin && present[subjectOf(c.Was)] {
+			continue // A person has put it back already, perhaps with other settings.
+		}
+		before := min(max(*c.Index-len(restored), 0), len(items))
+		restored = append(restored, items[:before]...)
+		restored = append(restored, withBlockText(c.Was))
+		items = items[before:]
+	}
+	return append(restored, items...)
+}
+
+// withBlockText makes block scalars of an entry's texts of several lines, such as a patch. The record holds them as JSON.
+func withBlockText(entry *yamltree.Node) *yamltree.Node {
+	for key, value := range entry.Entries() {
+		if strings.Contains(value.Text(), "\n") {
+			entry = entry.Set(key.Value, yamltree.Literal(value.Text()))
+		}
+	}
+	return entry
+}
