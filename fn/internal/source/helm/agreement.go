@@ -207,7 +207,7 @@ func (r *release) isOff(path yamltree.Path, other *release) bool {
 	own, others := slices.IndexFunc(r.dependencies, isOfPath), slices.IndexFunc(other.dependencies, isOfPath)
 	switch {
 	case others < 0 || own >= 0 && r.dependencies[own].renderedBy != nil:
-		return r.pods != nil && other.pods != nil && other.pods.isFedBy(path) && !r.pods.isFedBy(path)
+		return r.pods != nil && other.pods != nil && r.pods.lacksAllFedBy(path, other.pods)
 	case own < 0:
 		return true
 	default:

@@ -94,16 +94,24 @@ func (c *chartPods) read(described *chart.RenderedPod, asItCame *chart.Installat
 	return pod
 }
 
-// isFedBy reports whether a value, or a part of it, feeds a field of any pod.
-func (c *chartPods) isFedBy(value yamltree.Path) bool {
+// fedBy names the pods that have a field which a value, or a part of it, feeds.
+func (c *chartPods) fedBy(value yamltree.Path) []string {
+	var components []string
 	for _, pod := range c.installed.Pods {
 		for _, field := range pod.Fields {
 			if slices.ContainsFunc(field.Paths, func(path yamltree.Path) bool { return chart.Overlaps(path, value) }) {
-				return true
+				components = append(components, pod.Component)
 			}
 		}
 	}
-	return false
+	return components
+}
+
+// lacksAllFedBy reports whether a value feeds pods of another release of the chart, and this one has none of them.
+func (c *chartPods) lacksAllFedBy(value yamltree.Path, other *chartPods) bool {
+	fed := other.fedBy(value)
+	isAmong := func(pod chart.RenderedPod) bool { return slices.Contains(fed, pod.Component) }
+	return len(fed) > 0 && len(c.fedBy(value)) == 0 && !slices.ContainsFunc(c.installed.Pods, isAmong)
 }
 
 // whyUntracked is set if a tracked run has no place for its record, and so adds nothing.
