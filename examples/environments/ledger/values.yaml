@@ -1,0 +1,4 @@
+image: example.com/ledger:2.1
+nodeSelector: {}
+tolerations: []
+priorityClassName: ""

@@ -1,0 +1,3 @@
+tolerations:
+- key: spot
+  operator: Exists

@@ -1,0 +1,1 @@
+image: example.com/ledger:2.0
