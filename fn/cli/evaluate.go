@@ -122,7 +122,7 @@ func (r *run) addInputs(request *engine.Request, read []*files.File) {
 	}
 	if tell := r.progress.phase("editing"); tell != nil {
 		tell(0, len(r.files))
-		request.Progress = func(done int) { tell(done, len(r.files)) }
+		request.Progress = tell
 	}
 }
 

@@ -35,10 +35,9 @@ type Request struct {
 	Details bool
 	// Explain asks for Result.Pods.
 	Explain bool
-	// Progress, if set, is told how many inputs are done. It is called by one goroutine at a time.
-	Progress func(done int)
-	// Building is the same for the builds of kustomizations.
-	Building func(done, total int)
+	// Progress and Building, if set, are told how many inputs and how many builds of kustomizations are done.
+	// Each is called by one goroutine at a time.
+	Progress, Building func(done, total int)
 	// Repository is needed only if the inputs are files on disk.
 	Repository workspace.Repository
 }

@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 )
 
 // Change is new content for a file that was read.
@@ -115,11 +116,8 @@ func untouched(file *File) error {
 
 // stageAll fills temps with the paths of the files that it made, whether they are whole or not.
 func (w Writer) stageAll(ctx context.Context, changes []Change, temps []string) (faults []finding.Finding) {
-	var (
-		group sync.WaitGroup
-		lock  sync.Mutex
-		done  int
-	)
+	var group sync.WaitGroup
+	progress := parallel.Progress{Tell: w.Progress, Total: len(changes)}
 	slots := make(chan struct{}, parallelWrites)
 	errs := make([]error, len(changes))
 	for i, change := range changes {
@@ -129,11 +127,7 @@ func (w Writer) stageAll(ctx context.Context, changes []Change, temps []string) 
 		group.Go(func() {
 			defer func() { <-slots }()
 			temps[i], errs[i] = stage(change.File.Real, change.Content)
-			lock.Lock()
-			defer lock.Unlock()
-			if done++; w.Progress != nil {
-				w.Progress(done, len(changes))
-			}
+			progress.Step()
 		})
 	}
 	group.Wait()

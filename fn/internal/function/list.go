@@ -77,10 +77,8 @@ func (l *List) checkShape() {
 }
 
 func (l *List) fail(offset int, fault finding.Finding) {
-	lines := yamltree.Lines{Text: l.file.Text}
-	fault.File = l.file.Name
-	fault.Line = lines.At(l.inFile(offset))
-	l.Fault = &fault
+	fault.Line = l.file.LineAt(l.inFile(offset))
+	l.Fault = new(fault.In(l.file.Name))
 }
 
 // Config is the list's functionConfig.
@@ -90,8 +88,7 @@ func (l *List) Config() config.Source {
 		// Findings name the host's file, whose lines are not known.
 		return config.Source{Root: root, File: file}
 	}
-	lines := &yamltree.Lines{Text: l.file.Text}
-	lineOf := func(n *yamltree.Node) int { return lines.At(l.inFile(int(n.Start))) }
+	lineOf := func(n *yamltree.Node) int { return l.file.LineAt(l.inFile(int(n.Start))) }
 	return config.Source{Root: root, File: l.file.Name, Line: lineOf}
 }
 
@@ -118,13 +115,11 @@ func (l *List) withResults(findings []finding.Finding) *yamltree.Node {
 	configFile := krm.HostPath(functionConfig)
 	configOrdinal := krm.Ordinal(functionConfig)
 
-	added := make([]*yamltree.Node, len(findings))
-	parallel.For(len(findings), func(i int) {
-		f := findings[i]
+	added := parallel.Map(findings, func(f finding.Finding) *yamltree.Node {
 		if f.File == configFile && f.Resource.Ordinal == 0 {
 			f.Resource.Ordinal = configOrdinal
 		}
-		added[i] = yamledit.Verbatim(Result(f, l.file.Name, l.envelope.JSON))
+		return yamledit.Verbatim(Result(f, l.file.Name, l.envelope.JSON))
 	})
 
 	root := l.envelope.Root

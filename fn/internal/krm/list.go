@@ -74,8 +74,7 @@ func standAlone(text string, items []Piece) bool {
 	if !items[0].Dashed {
 		return !slices.ContainsFunc(items, func(item Piece) bool { return text[item.Start] != '{' })
 	}
-	isOpen := make([]bool, len(items))
-	parallel.For(len(items), func(i int) { isOpen[i] = yamltree.EndsOpen(items[i].In(text)) })
+	isOpen := parallel.Map(items, func(item Piece) bool { return yamltree.EndsOpen(item.In(text)) })
 	return !slices.Contains(isOpen, true)
 }
 

@@ -1,7 +1,6 @@
 package krm
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,27 +22,22 @@ func Map[T any](data []byte, read func(root *yamltree.Node) (T, error)) ([]T, er
 		return nil, err
 	}
 	text := stream.Source()
-	documents := Split(text)
-	return collect(len(documents), func(i int) ([]T, error) {
-		if list := CutList(text, documents[i]); list != nil {
-			values, err := collect(len(list.Items), func(j int) ([]T, error) {
-				return readPiece(text, list.Items[j], list.Header, read)
-			})
+	return collect(Split(text), func(document Piece) ([]T, error) {
+		if list := CutList(text, document); list != nil {
+			values, err := collect(list.Items, func(item Piece) ([]T, error) { return readPiece(text, item, list.Header, read) })
 			if err == nil {
 				return values, nil
 			}
 			// An item may refer to an anchor in another, so the whole list gets a try.
 		}
-		return readPiece(text, documents[i], Header{}, read)
+		return readPiece(text, document, Header{}, read)
 	})
 }
 
-// collect joins the results of count calls in order, or returns the first error.
-func collect[T any](count int, call func(i int) ([]T, error)) ([]T, error) {
-	values := make([][]T, count)
-	errs := make([]error, count)
-	parallel.For(count, func(i int) { values[i], errs[i] = call(i) })
-	if err := cmp.Or(errs...); err != nil {
+// collect joins the results for all items in order, or returns the first error.
+func collect[Item, T any](items []Item, read func(Item) ([]T, error)) ([]T, error) {
+	values, err := parallel.TryMap(items, read)
+	if err != nil {
 		return nil, err
 	}
 	return slices.Concat(values...), nil
@@ -67,7 +61,7 @@ func readResource[T any](root *yamltree.Node, list Header, read func(*yamltree.N
 		root = root.Set("apiVersion", yamltree.String(implied.APIVersion)).Set("kind", yamltree.String(implied.Kind))
 	}
 	if items := root.Get("items"); header.IsList() && items != nil {
-		return collect(len(items.Items()), func(i int) ([]T, error) { return readResource(items.Content[i], header, read) })
+		return collect(items.Items(), func(item *yamltree.Node) ([]T, error) { return readResource(item, header, read) })
 	}
 	value, err := read(root)
 	return []T{value}, err

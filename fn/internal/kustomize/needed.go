@@ -126,7 +126,7 @@ func (f *file) separateResources() []*workspace.Resource {
 		isUnsure.CompareAndSwap(false, !sure)
 		return true
 	})
-	hasList := slices.ContainsFunc(f.Documents, func(d workspace.Document) bool { return d.List != nil })
+	hasList := slices.ContainsFunc(f.Documents, func(d workspace.Part) bool { return d.List != nil })
 	if len(faults) > 0 || hasList || isUnsure.Load() {
 		return nil
 	}

@@ -3,7 +3,6 @@ package workspace
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
@@ -30,24 +29,23 @@ type Result struct {
 
 // Edit makes the view's edits, and runs every other resource through the editor. Those are independent, so they share
 // the processors, and each is parsed, edited and dropped in one go.
-// If progress is set, it is told how many files are done, by one goroutine at a time.
-func (w *Workspace) Edit(editor Editor, progress func(done int)) Result {
-	files := w.Files
+// If tell is set, it is told how many files are done, by one goroutine at a time.
+func (w *Workspace) Edit(editor Editor, tell func(done, total int)) Result {
 	ahead := map[*File][]int{}
 	for key := range w.outcomes {
 		ahead[key.file] = append(ahead[key.file], key.offset)
 	}
-	results := make([][]*partResult, len(files))
-	fileDone := counter(progress)
-	parallel.For(len(files), func(i int) {
-		if !w.spared[files[i]] {
-			results[i] = files[i].edit(&fileEditor{editor, w.outcomes, slices.Sorted(slices.Values(ahead[files[i]]))})
+	progress := parallel.Progress{Tell: tell, Total: len(w.Files)}
+	results := parallel.Map(w.Files, func(file *File) []*partResult {
+		defer progress.Step()
+		if w.spared[file] {
+			return nil
 		}
-		fileDone()
+		return file.edit(&fileEditor{editor, w.outcomes, slices.Sorted(slices.Values(ahead[file]))})
 	})
 
 	var all Result
-	for i, file := range files {
+	for i, file := range w.Files {
 		all.add(file, results[i])
 	}
 	return all
@@ -78,51 +76,31 @@ func (e *fileEditor) outcomeOf(resource *Resource) Outcome {
 	return e.Edit(resource)
 }
 
-// edit returns the results of the file's parts, in order. That of one that was not even parsed may be nil.
+// edit returns the results of the file's parts that were parsed, in order.
 func (f *File) edit(editor *fileEditor) []*partResult {
-	results := make([][]*partResult, len(f.Documents))
-	parallel.For(len(f.Documents), func(i int) {
-		document := &f.Documents[i]
+	results := parallel.Map(f.Documents, func(document Part) []*partResult {
 		if document.List != nil {
-			results[i] = f.editList(document, editor)
-		} else if result := f.whole(*document).edit(editor); result != nil {
-			results[i] = []*partResult{result}
+			return document.editList(editor)
 		}
+		if result := document.edit(editor); result != nil {
+			return []*partResult{result}
+		}
+		return nil
 	})
-	return slices.Concat(results...)
+	return slices.DeleteFunc(slices.Concat(results...), func(result *partResult) bool { return result == nil })
 }
 
-func (f *File) editList(document *Document, editor *fileEditor) []*partResult {
-	items := make([]*partResult, document.partCount())
-	parallel.For(len(items), func(i int) { items[i] = f.part(document, i).edit(editor) })
-	return f.rejoin(*document, items, editor)
-}
-
-// counter returns a function that tells progress how often it has been called.
-func counter(progress func(done int)) func() {
-	if progress == nil {
-		return func() {}
-	}
-	var lock sync.Mutex
-	done := 0
-	return func() {
-		lock.Lock()
-		defer lock.Unlock()
-		done++
-		progress(done)
-	}
-}
-
-// rejoin edits a list again as one document, if its items turn out not to stand alone.
-func (f *File) rejoin(document Document, items []*partResult, editor *fileEditor) []*partResult {
-	sharesAnchors := f.sharesAnchors(document.List, items)
+// editList edits each item by itself. If they turn out not to stand alone, it edits the list again as one document.
+func (p Part) editList(editor *fileEditor) []*partResult {
+	items := parallel.Map(p.List.parts, func(item Part) *partResult { return item.edit(editor) })
+	sharesAnchors := p.List.sharesAnchors(items)
 	// An item that does not parse may have been cut in the wrong place.
 	broken := slices.ContainsFunc(items, func(item *partResult) bool { return item != nil && item.parseFault != nil && !item.parseFault.Limit })
-	tooLarge := document.Piece.End-document.Piece.Start > krm.MaxWorkload
+	tooLarge := len(p.text()) > krm.MaxWorkload
 	if !sharesAnchors && (!broken || tooLarge) {
 		return items
 	}
-	whole := f.whole(document).edit(editor)
+	whole := p.edit(editor)
 	if !sharesAnchors && whole != nil && whole.parseFault != nil {
 		return items // Their findings name the item that is broken.
 	}
@@ -130,13 +108,13 @@ func (f *File) rejoin(document Document, items []*partResult, editor *fileEditor
 }
 
 // sharesAnchors reports whether an item uses another's anchor, and that matters to the edit.
-func (f *File) sharesAnchors(list *List, items []*partResult) bool {
+func (l *List) sharesAnchors(items []*partResult) bool {
 	editedAnchors := slices.ContainsFunc(items, func(item *partResult) bool { return item != nil && item.editedAnchors })
 	for i, item := range items {
 		if item != nil && item.parseFault != nil && item.parseFault.ForeignAlias {
 			return true
 		}
-		text := list.Items[i].In(f.Text)
+		text := l.parts[i].text()
 		if item == nil && editedAnchors && strings.Contains(text, "*") {
 			if _, err := yamltree.Parse(text); err != nil {
 				return true
@@ -153,49 +131,21 @@ func (r *Result) add(file *File, parts []*partResult) {
 		r.Findings = append(r.Findings, finding.New(finding.InvalidInput, "%v", file.fault).In(file.Name))
 		return
 	}
-	lines := yamltree.Lines{Text: file.Text}
-	lineOf := func(at location) int {
-		if at.offset < 0 {
-			return 0
-		}
-		return lines.At(at.offset)
+	findings := 0
+	for _, part := range parts {
+		findings += len(part.Findings)
 	}
-	r.Findings = slices.Grow(r.Findings, countFindings(parts))
+	r.Findings = slices.Grow(r.Findings, findings)
 	splices := make([]yamledit.Splice, 0, len(parts))
 	for _, part := range parts {
-		if part == nil {
-			continue
-		}
 		splices = append(splices, part.splices...)
-		r.Workloads += part.workloads
-		r.Edited += part.edited
-		r.Releases += part.releases
-		r.EditedReleases += part.editedReleases
-		for _, f := range part.findings {
-			f.value.File = f.file
-			f.value.Line = lineOf(f.location)
-			r.Findings = append(r.Findings, f.value)
-		}
-		for _, pod := range part.pods {
-			pod.value.File = pod.file
-			pod.value.Line = lineOf(pod.location)
-			r.Pods = append(r.Pods, pod.value)
-		}
-		for _, group := range part.podGroups {
-			group.value.File = group.file
-			group.value.Line = lineOf(group.location)
-			r.PodGroups = append(r.PodGroups, group.value)
-		}
+		r.Workloads += part.Workloads
+		r.Edited += part.Edited
+		r.Releases += part.Releases
+		r.EditedReleases += part.EditedReleases
+		r.Findings = append(r.Findings, part.Findings...)
+		r.Pods = append(r.Pods, part.Pods...)
+		r.PodGroups = append(r.PodGroups, part.PodGroups...)
 	}
 	r.Outputs = append(r.Outputs, file.Stream.With(splices))
-}
-
-func countFindings(parts []*partResult) int {
-	count := 0
-	for _, part := range parts {
-		if part != nil {
-			count += len(part.findings)
-		}
-	}
-	return count
 }

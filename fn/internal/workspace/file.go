@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"iter"
 	"strings"
 	"sync"
 
@@ -38,15 +37,17 @@ type File struct {
 	Stream *krm.Stream
 	fault  error
 	// Text is what the documents' offsets refer to.
-	Text      string
-	newline   string
-	Documents []Document
+	Text    string
+	newline string
+	// firstLines has the number of the line at the start of each lineBlock of the text.
+	firstLines []int
+	Documents  []Part
 	// seal is nil unless SOPS has encrypted the file.
 	seal *seal
 	// IsBlank is set if it has nothing but comments.
 	IsBlank   bool
 	resources func() ([]*Resource, []ParseFault)
-	samples   func() []part
+	samples   func() []Part
 }
 
 // IsGenerated reports whether a file in a folder says in its first comment that it is not to be edited.
@@ -69,25 +70,36 @@ func (f *File) IsGenerated() bool {
 	return false
 }
 
-// Document is one document of a file. It is not parsed yet.
-type Document struct {
+// Part is a document, or one item of a list: what is parsed and edited at one go.
+type Part struct {
+	file  *File
 	Piece krm.Piece
-	// List is set if the document's items can be handled one by one.
-	List   *List
-	header sniffed
+	// header is what the top-level lines show. Unless it is sure, only a parser can tell.
+	header krm.Header
+	sure   bool
+	// List is set for a document whose items can be handled one by one, and within for each of those items.
+	List, within *List
 }
 
 // List is a list whose items have been cut out.
 type List struct {
 	*krm.List
-	// headers has one for each item.
-	headers []sniffed
+	parts []Part
 }
 
-// sniffed is a header as the top-level lines show it. Unless it is sure, only a parser can tell.
-type sniffed struct {
-	krm.Header
-	sure bool
+func (p Part) text() string { return p.Piece.In(p.file.Text) }
+
+// listHeader is empty unless the part is an item of a list.
+func (p Part) listHeader() krm.Header {
+	if p.within == nil {
+		return krm.Header{}
+	}
+	return p.within.Header
+}
+
+// parser knows whether a host has read the part's braces as YAML already.
+func (p Part) parser() mask.Parser {
+	return mask.Parser{BlockScalarsAreText: p.file.IsPrinted || p.listHeader().IsResourceList() || p.header.IsResourceList()}
 }
 
 // OpenFile is Open for one file.
@@ -108,14 +120,27 @@ func OpenFile(input Input) *File {
 		file.IsBlank = true
 		pieces = []krm.Piece{{End: len(file.Text)}}
 	}
-	file.Documents = make([]Document, len(pieces))
-	parallel.For(len(pieces), func(i int) { file.Documents[i] = file.cut(pieces[i]) })
+	file.Documents = parallel.Map(pieces, file.cut)
 	file.seal = file.findSeal()
+	for start, line := 0, 1; start <= len(file.Text); start += lineBlock {
+		file.firstLines = append(file.firstLines, line)
+		line += strings.Count(file.Text[start:min(start+lineBlock, len(file.Text))], "\n")
+	}
 	return file
 }
 
-// A file of values, a patch or a kustomization has far fewer documents than manyDocuments.
-// To keep one of under tinyDocument bytes takes more memory than its text does.
+// lineBlock is the most bytes that LineAt has to search for line ends.
+const lineBlock = 2048
+
+// LineAt is the number, from 1, of the line that holds an offset in Text.
+func (f *File) LineAt(offset int) int {
+	offset = min(offset, len(f.Text))
+	block := offset / lineBlock
+	return f.firstLines[block] + strings.Count(f.Text[block*lineBlock:offset], "\n")
+}
+
+// Values, patches and kustomizations have far fewer documents in a file than manyDocuments.
+// The Part of a document of under tinyDocument bytes takes about as much memory as its text.
 const (
 	manyDocuments = 1000
 	tinyDocument  = 128
@@ -134,66 +159,24 @@ func piecesWorthKeeping(text string) []krm.Piece {
 	return pieces
 }
 
-func (f *File) cut(piece krm.Piece) Document {
+func (f *File) cut(piece krm.Piece) Part {
 	header, sure, list := krm.SniffAndCut(f.Text, piece)
-	document := Document{Piece: piece, header: sniffed{header, sure}}
+	document := Part{file: f, Piece: piece, header: header, sure: sure}
 	if list != nil {
-		headers := make([]sniffed, len(list.Items))
-		parallel.For(len(list.Items), func(i int) { headers[i] = f.sniff(list.Items[i], list.Header) })
-		document.List = &List{List: list, headers: headers}
+		within := &List{List: list}
+		within.parts = parallel.Map(list.Items, func(item krm.Piece) Part {
+			header, sure := krm.Sniff(f.Text, item)
+			return Part{file: f, Piece: item, header: header.Within(list.Header), sure: sure, within: within}
+		})
+		document.List = within
 	}
 	return document
 }
 
-func (f *File) sniff(piece krm.Piece, list krm.Header) sniffed {
-	header, sure := krm.Sniff(f.Text, piece)
-	return sniffed{header.Within(list), sure}
-}
-
-// part is a document, or one item of a list: what is parsed and edited at one go.
-type part struct {
-	file  *File
-	piece krm.Piece
-	// list is the header of the list that the part is an item of, if it is.
-	list   krm.Header
-	header sniffed
-}
-
-func (p part) text() string { return p.piece.In(p.file.Text) }
-
-// parser knows whether a host has read the part's braces as YAML already.
-func (p part) parser() mask.Parser {
-	return mask.Parser{BlockScalarsAreText: p.file.IsPrinted || p.list.IsResourceList() || p.header.IsResourceList()}
-}
-
-// whole is a document as one part, even if it is a list.
-func (f *File) whole(document Document) part {
-	return part{file: f, piece: document.Piece, header: document.header}
-}
-
-// partCount is the number of a list's items, and 1 for another document.
-func (d *Document) partCount() int {
-	if d.List == nil {
-		return 1
+// partsOf returns the items of the document at an index if that is a list, and else the document alone.
+func (f *File) partsOf(index int) []Part {
+	if list := f.Documents[index].List; list != nil {
+		return list.parts
 	}
-	return len(d.List.Items)
-}
-
-// part is the item of a list at an index, or else the whole document.
-func (f *File) part(document *Document, index int) part {
-	list := document.List
-	if list == nil {
-		return f.whole(*document)
-	}
-	return part{file: f, piece: list.Items[index], list: list.Header, header: list.headers[index]}
-}
-
-func (f *File) partsOf(document *Document) iter.Seq[part] {
-	return func(yield func(part) bool) {
-		for i := range document.partCount() {
-			if !yield(f.part(document, i)) {
-				return
-			}
-		}
-	}
+	return f.Documents[index : index+1]
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,24 +19,22 @@ func (f *File) OfKind(kinds ...string) []*Resource {
 	if !f.MayHave(kinds...) {
 		return nil
 	}
-	resources, _ := f.Parse(func(header krm.Header, sure bool, text string) bool {
-		return sniffed{header, sure}.mayHave(kinds, text)
-	})
+	resources, _ := f.Parse(func(header krm.Header, sure bool, text string) bool { return mayHave(kinds, header, sure, text) })
 	return slices.DeleteFunc(resources, func(r *Resource) bool { return !slices.Contains(kinds, r.Header.Kind) })
 }
 
 // MayHave reports whether the file may hold a resource of one of the kinds. It parses nothing.
 func (f *File) MayHave(kinds ...string) bool {
-	return slices.ContainsFunc(f.samples(), func(p part) bool { return p.header.mayHave(kinds, p.text()) })
+	return slices.ContainsFunc(f.samples(), func(p Part) bool { return mayHave(kinds, p.header, p.sure, p.text()) })
 }
 
 // findSamples returns one part of each kind, and each part whose kind only its text can tell.
-func (f *File) findSamples() []part {
-	var samples []part
+func (f *File) findSamples() []Part {
+	var samples []Part
 	seen := map[string]bool{}
 	for i := range f.Documents {
-		for p := range f.partsOf(&f.Documents[i]) {
-			isKnown := p.header.sure && !p.header.IsList()
+		for _, p := range f.partsOf(i) {
+			isKnown := p.sure && !p.header.IsList()
 			if !isKnown || !seen[p.header.Kind] {
 				samples = append(samples, p)
 			}
@@ -45,9 +44,9 @@ func (f *File) findSamples() []part {
 	return samples
 }
 
-func (s sniffed) mayHave(kinds []string, text string) bool {
-	if s.sure && !s.IsList() {
-		return slices.Contains(kinds, s.Kind)
+func mayHave(kinds []string, header krm.Header, sure bool, text string) bool {
+	if sure && !header.IsList() {
+		return slices.Contains(kinds, header.Kind)
 	}
 	return slices.ContainsFunc(kinds, func(kind string) bool { return strings.Contains(text, kind) })
 }
@@ -69,31 +68,29 @@ func (f *File) Parse(wanted func(header krm.Header, sure bool, text string) bool
 	resources := make([][]*Resource, len(f.Documents))
 	faults := make([]*mask.Fault, len(f.Documents))
 	parallel.For(len(f.Documents), func(i int) {
-		document := &f.Documents[i]
-		for p := range f.partsOf(document) {
-			if wanted(p.header.Header, p.header.sure, p.text()) && faults[i] == nil {
+		for _, p := range f.partsOf(i) {
+			if wanted(p.header, p.sure, p.text()) && faults[i] == nil {
 				faults[i] = p.parseInto(&resources[i])
 			}
 		}
-		if faults[i] != nil && document.List != nil {
+		if faults[i] != nil && f.Documents[i].List != nil {
 			// An item may use an anchor in another.
 			resources[i] = nil
-			faults[i] = f.whole(*document).parseInto(&resources[i])
+			faults[i] = f.Documents[i].parseInto(&resources[i])
 		}
 	})
 	var placed []ParseFault
-	lines := yamltree.Lines{Text: f.Text}
 	for i, fault := range faults {
 		if fault != nil {
 			unreadable := Unreadable(fault).In(f.Name)
-			unreadable.Line = lines.At(f.Documents[i].Piece.Start + fault.Offset)
+			unreadable.Line = f.LineAt(f.Documents[i].Piece.Start + fault.Offset)
 			placed = append(placed, ParseFault{fault, unreadable})
 		}
 	}
 	return slices.Concat(resources...), placed
 }
 
-func (p part) parseInto(resources *[]*Resource) *mask.Fault {
+func (p Part) parseInto(resources *[]*Resource) *mask.Fault {
 	parsed, fault := p.parser().Parse(p.text())
 	if fault == nil {
 		p.mapResources(parsed, func(r *Resource) *yamltree.Node {
@@ -114,36 +111,23 @@ func (f *File) Preview(wanted map[*Resource]*yamltree.Node, keep func(kind strin
 	for resource, root := range wanted {
 		roots[resource.key()] = root
 	}
-	var texts []string
-	for _, d := range f.Documents {
-		p := f.whole(d)
-		if header := p.header; header.sure && header.Kind != "" && !header.IsList() && !keep(header.Kind) {
+	var joined strings.Builder
+	for _, p := range f.Documents {
+		if p.sure && p.header.Kind != "" && !p.header.IsList() && !keep(p.header.Kind) {
 			continue
 		}
 		// Each document is parsed, even without an edit, so that the text is known to be within the limits.
 		splices, err := document.Edit(p.parser(), p.text(), f.newline, func(parsed *mask.Template) *yamltree.Node {
-			return p.mapResources(parsed, func(r *Resource) *yamltree.Node {
-				if root := roots[r.key()]; root != nil {
-					return root
-				}
-				return r.Root
-			})
+			return p.mapResources(parsed, func(r *Resource) *yamltree.Node { return cmp.Or(roots[r.key()], r.Root) })
 		})
 		if err != nil {
 			return "", err
 		}
-		texts = append(texts, yamledit.Apply(p.text(), splices))
-	}
-	return joinDocuments(texts), nil
-}
-
-func joinDocuments(texts []string) string {
-	var joined strings.Builder
-	for i, text := range texts {
-		if i > 0 && !strings.HasPrefix(text, "---") {
+		text := yamledit.Apply(p.text(), splices)
+		if joined.Len() > 0 && !strings.HasPrefix(text, "---") {
 			joined.WriteString("\n---\n")
 		}
 		joined.WriteString(text)
 	}
-	return joined.String()
+	return joined.String(), nil
 }

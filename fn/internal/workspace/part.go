@@ -5,10 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/document"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
@@ -27,36 +25,26 @@ type Editor interface {
 	Edit(resource *Resource) Outcome
 }
 
-// partResult is what became of one part. Its offsets are those of the file.
+// partResult is what became of one part. It has no Outputs, but splices with the offsets of the file.
 type partResult struct {
-	splices                  []yamledit.Splice
-	findings                 []located[finding.Finding]
-	pods                     []located[explain.Explanation]
-	podGroups                []located[nodes.PodGroup]
-	workloads, edited        int
-	releases, editedReleases int
-
+	Result
+	splices []yamledit.Splice
 	// parseFault is set if the part does not parse.
 	parseFault *mask.Fault
 	// editedAnchors is set if the part has changed, and has anchors that another part may use.
 	editedAnchors bool
 }
 
-type located[T any] struct {
-	value T
-	location
-}
-
 // edit returns nil for a part that was not even parsed.
-func (p part) edit(editor *fileEditor) *partResult {
+func (p Part) edit(editor *fileEditor) *partResult {
 	if !p.isWorthParsing(editor) {
 		return nil
 	}
 	result := &partResult{}
 	if p.isOver(krm.MaxWorkload) {
 		if p.isWorkload(editor) {
-			result.workloads = 1
-			result.report(p, p.header.Header, 0, TooLarge())
+			result.Workloads = 1
+			result.report(p, p.header, 0, TooLarge())
 		}
 		return result
 	}
@@ -76,42 +64,35 @@ func (p part) edit(editor *fileEditor) *partResult {
 	switch {
 	case errors.As(err, &result.parseFault):
 		if p.isWorkload(editor) {
-			result.workloads = 1
+			result.Workloads = 1
 			result.report(p, p.likelyHeader(), result.parseFault.Offset, Unreadable(err))
 		}
 	case err != nil:
 		// What was said of the edit does not hold, as it is not made.
-		result = &partResult{workloads: result.workloads, editedAnchors: parsed.Anchors}
-		result.report(p, p.header.Header, yamltree.SkipBlank(parsed.Text, rootOffset(parsed)), Unreadable(err))
+		result = &partResult{Result: Result{Workloads: result.Workloads}, editedAnchors: parsed.Anchors}
+		result.report(p, p.header, yamltree.SkipBlank(parsed.Text, startOf(parsed.Root)), Unreadable(err))
 	default:
-		result.splices = yamledit.Shift(splices, p.piece.Start)
+		result.splices = yamledit.Shift(splices, p.Piece.Start)
 		result.editedAnchors = parsed.Anchors && len(splices) > 0
 	}
 	return result
 }
 
-func (p part) isWorkload(editor Editor) bool {
-	return editor.IsWorkload(p.header.Header, p.header.sure, p.text())
+func (p Part) isWorkload(editor Editor) bool {
+	return editor.IsWorkload(p.header, p.sure, p.text())
 }
 
-func (p part) possibleKinds() []string {
-	return krm.PossibleKinds(p.header.Header, p.header.sure, p.text())
+func (p Part) possibleKinds() []string {
+	return krm.PossibleKinds(p.header, p.sure, p.text())
 }
 
 // likelyHeader is for a part that does not parse.
-func (p part) likelyHeader() krm.Header {
-	header := p.header.Header
+func (p Part) likelyHeader() krm.Header {
+	header := p.header
 	if kinds := p.possibleKinds(); len(kinds) > 0 {
 		header.Kind = kinds[0]
 	}
 	return header
-}
-
-func rootOffset(parsed *mask.Template) int {
-	if parsed.Root == nil {
-		return 0
-	}
-	return int(parsed.Root.Start)
 }
 
 // add takes in the outcome of one resource, and returns the data that the resource is to have.
@@ -122,21 +103,24 @@ func (result *partResult) add(resource *Resource, outcome Outcome) *yamltree.Nod
 	if outcome.Root != nil && resource.File.IsGenerated() {
 		outcome = resource.Left(outcome, "its file says DO NOT EDIT", "list the file in a kustomization, which then gets a patch, or name it as a path")
 	}
-	result.workloads += outcome.Workloads
-	result.edited += outcome.Edited
+	result.Workloads += outcome.Workloads
+	result.Edited += outcome.Edited
 	if outcome.IsRelease {
-		result.releases += outcome.Workloads
-		result.editedReleases += outcome.Edited
+		result.Releases += outcome.Workloads
+		result.EditedReleases += outcome.Edited
 	}
-	result.findings = slices.Grow(result.findings, len(outcome.Findings))
+	result.Findings = slices.Grow(result.Findings, len(outcome.Findings))
 	for _, f := range outcome.Findings {
-		result.findings = append(result.findings, located[finding.Finding]{f.Value, resource.locate(f.Path)})
+		f.Value.File, f.Value.Line = resource.locate(f.Path)
+		result.Findings = append(result.Findings, f.Value)
 	}
 	for _, pod := range outcome.Pods {
-		result.pods = append(result.pods, located[explain.Explanation]{pod.Value, resource.locate(pod.Path)})
+		pod.Value.File, pod.Value.Line = resource.locate(pod.Path)
+		result.Pods = append(result.Pods, pod.Value)
 	}
 	for _, group := range outcome.PodGroups {
-		result.podGroups = append(result.podGroups, located[nodes.PodGroup]{group.Value, resource.locate(group.Path)})
+		group.Value.File, group.Value.Line = resource.locate(group.Path)
+		result.PodGroups = append(result.PodGroups, group.Value)
 	}
 	if outcome.Root == nil || yamltree.Equal(outcome.Root, resource.Root) {
 		return resource.Root
@@ -145,9 +129,10 @@ func (result *partResult) add(resource *Resource, outcome Outcome) *yamltree.Nod
 }
 
 // report adds a finding about a part of which only the header is known.
-func (result *partResult) report(p part, header krm.Header, offset int, f finding.Finding) {
+func (result *partResult) report(p Part, header krm.Header, offset int, f finding.Finding) {
 	f.Resource = finding.Resource{APIVersion: strings.Clone(header.APIVersion), Kind: strings.Clone(header.Kind)}
-	result.findings = append(result.findings, located[finding.Finding]{f, location{p.file.Name, p.piece.Start + offset}})
+	f.Line = p.file.LineAt(p.Piece.Start + offset)
+	result.Findings = append(result.Findings, f.In(p.file.Name))
 }
 
 // Unreadable is the finding for an error of the package document.
@@ -171,15 +156,15 @@ func Unreadable(err error) finding.Finding {
 // largeData is more than Kubernetes takes of a resource.
 const largeData = 2 << 20
 
-func (p part) isWorthParsing(editor *fileEditor) bool {
+func (p Part) isWorthParsing(editor *fileEditor) bool {
 	text := p.text()
 	isLargeData := len(text) > largeData && p.header.APIVersion == "" && !strings.Contains(text, "apiVersion")
-	mayConcern := !p.header.sure || editor.Concerns(p.header.Header, text)
-	return mayConcern && !isLargeData || editor.hasOutcomeIn(p.piece)
+	mayConcern := !p.sure || editor.Concerns(p.header, text)
+	return mayConcern && !isLargeData || editor.hasOutcomeIn(p.Piece)
 }
 
 // isOver reports whether the part is one resource, and has more bytes than a limit.
-func (p part) isOver(limit int) bool {
+func (p Part) isOver(limit int) bool {
 	isList := func(kind string) bool { return krm.Header{Kind: kind}.IsList() }
 	return len(p.text()) > limit && !slices.ContainsFunc(p.possibleKinds(), isList)
 }

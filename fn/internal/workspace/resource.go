@@ -36,12 +36,7 @@ type resourceKey struct {
 	offset int
 }
 
-func (r *Resource) key() resourceKey {
-	if r.Root == nil {
-		return resourceKey{r.File, r.start}
-	}
-	return resourceKey{r.File, r.start + int(r.Root.Start)}
-}
+func (r *Resource) key() resourceKey { return resourceKey{r.File, r.start + startOf(r.Root)} }
 
 // Built returns other data for the resource, such as what a patch makes of it. It is read as if it stood in a file,
 // so that expressions in its strings are known for what they are.
@@ -54,13 +49,13 @@ func (r *Resource) Built(root *yamltree.Node) (*Resource, error) {
 }
 
 // FileName is what findings call the resource's file, or the one that a host took it from.
-func (r *Resource) FileName() string { return r.locate(nil).file }
+func (r *Resource) FileName() string {
+	file, _ := r.locate(nil)
+	return file
+}
 
 // Line is that on which a node of the resource starts.
-func (r *Resource) Line(n *yamltree.Node) int {
-	lines := yamltree.Lines{Text: r.File.Text}
-	return lines.At(r.start + int(n.Start))
-}
+func (r *Resource) Line(n *yamltree.Node) int { return r.File.LineAt(r.start + int(n.Start)) }
 
 // HasUnseenKind reports whether the resource shows no kind, but is a template that may print one.
 func (r *Resource) HasUnseenKind() bool {
@@ -86,36 +81,32 @@ func (r *Resource) textAt(keys ...string) string {
 	return strings.Clone(r.Template.TextOf(r.Root.Get(keys...)))
 }
 
-// location is a place in an input whose line is still to be counted.
-type location struct {
-	file string
-	// offset is negative where there is no line to give.
-	offset int
-}
-
 // locate finds a path, or the nearest node above it that the resource has.
-func (r *Resource) locate(path yamltree.Path) location {
+func (r *Resource) locate(path yamltree.Path) (file string, line int) {
 	if r.FromHost {
-		// The lines of a ResourceList are not those of the host's file.
 		if file := krm.HostPath(r.Root); file != "" {
-			return location{file: file, offset: -1}
+			return file, 0 // The lines of a ResourceList are not those of the host's file.
 		}
 	}
-	offset := r.start
-	if nearest := r.Root.Nearest(path); nearest != nil {
-		offset += int(nearest.Start)
+	return r.File.Name, r.File.LineAt(r.start + startOf(r.Root.Nearest(path)))
+}
+
+// startOf is 0 for the root of an empty document.
+func startOf(n *yamltree.Node) int {
+	if n == nil {
+		return 0
 	}
-	return location{file: r.File.Name, offset: offset}
+	return int(n.Start)
 }
 
 // mapResources calls change for each resource in a parsed part, and returns the part's data with what it gave.
-func (p part) mapResources(parsed *mask.Template, change func(*Resource) *yamltree.Node) *yamltree.Node {
+func (p Part) mapResources(parsed *mask.Template, change func(*Resource) *yamltree.Node) *yamltree.Node {
 	var walk func(root *yamltree.Node, list krm.Header) *yamltree.Node
 	walk = func(root *yamltree.Node, list krm.Header) *yamltree.Node {
 		header := krm.HeaderOf(root).Within(list)
 		items := root.Get("items")
 		if !header.IsList() || !items.IsSequence() {
-			return change(&Resource{File: p.file, Header: header, Root: root, Template: parsed, FromHost: list.IsResourceList(), start: p.piece.Start, seal: cmp.Or(p.file.seal, sealOf(root))})
+			return change(&Resource{File: p.file, Header: header, Root: root, Template: parsed, FromHost: list.IsResourceList(), start: p.Piece.Start, seal: cmp.Or(p.file.seal, sealOf(root))})
 		}
 		changed := make([]*yamltree.Node, len(items.Content))
 		for i, item := range items.Content {
@@ -127,8 +118,8 @@ func (p part) mapResources(parsed *mask.Template, change func(*Resource) *yamltr
 		return root.Set("items", items.WithItems(changed))
 	}
 
-	root := p.piece.Root(parsed.Root)
-	want := walk(root, p.list)
+	root := p.Piece.Root(parsed.Root)
+	want := walk(root, p.listHeader())
 	switch {
 	case want == root:
 		return parsed.Root

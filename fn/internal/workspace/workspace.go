@@ -32,9 +32,7 @@ type Workspace struct {
 
 // Open decodes and cuts the inputs. One that cannot be decoded has no documents, and is reported by Edit.
 func Open(inputs []Input) *Workspace {
-	files := make([]*File, len(inputs))
-	parallel.For(len(inputs), func(i int) { files[i] = OpenFile(inputs[i]) })
-	return &Workspace{Files: files, indexes: &sync.Map{}}
+	return &Workspace{Files: parallel.Map(inputs, OpenFile), indexes: &sync.Map{}}
 }
 
 // Patches are the files that kustomizations list as patches. HostPaths has the path annotations of such files.
