@@ -1,8 +1,6 @@
 package fn
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 
 	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
@@ -26,7 +24,7 @@ func editItems(items []*yaml.RNode, config []byte) ([]finding.Finding, error) {
 		if documents[i], err = serialize(item.YNode()); err != nil {
 			return nil, fmt.Errorf("item %d: %w", i, err)
 		}
-		inputs[i] = engine.Input{Name: pathOf(item.YNode()), Data: documents[i].data, IsPrinted: true}
+		inputs[i] = engine.Input{Name: pathOf(item), Data: documents[i].data, IsPrinted: true}
 	}
 
 	result := run(inputs, config)
@@ -58,26 +56,13 @@ func editItems(items []*yaml.RNode, config []byte) ([]finding.Finding, error) {
 }
 
 // pathOf is the file that a resource came from. kyaml's own getter panics on some shapes.
-func pathOf(resource *yaml.Node) string {
-	annotations := valueOf(valueOf(resource, "metadata"), "annotations")
+func pathOf(resource *yaml.RNode) string {
 	for _, key := range []string{kioutil.PathAnnotation, "config.kubernetes.io/path"} {
-		if path := valueOf(annotations, key); path != nil {
-			return path.Value
+		if path, err := resource.Pipe(yaml.Lookup("metadata", "annotations", key)); err == nil && path != nil {
+			return path.YNode().Value
 		}
 	}
 	return ""
-}
-
-func valueOf(mapping *yaml.Node, key string) *yaml.Node {
-	if mapping == nil || mapping.Kind != yaml.MappingNode {
-		return nil
-	}
-	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		if mapping.Content[i].Value == key {
-			return mapping.Content[i+1]
-		}
-	}
-	return nil
 }
 
 // document is a resource as text that stands alone.
@@ -89,16 +74,8 @@ type document struct {
 
 func serialize(resource *yaml.Node) (document, error) {
 	c := copier{anchors: map[string]*yaml.Node{}}
-	data, err := encode(c.copy(resource))
+	data, err := yaml.Marshal(c.copy(resource))
 	return document{data, c.borrows}, err
-}
-
-func encode(node *yaml.Node) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	err := encoder.Encode(node)
-	err = errors.Join(err, encoder.Close())
-	return text.Bytes(), err
 }
 
 // copier copies nodes into a form that kyaml prints without loss.
@@ -132,7 +109,7 @@ func (c *copier) copy(node *yaml.Node) *yaml.Node {
 
 // survivesPrinting is false for the block scalars whose value kyaml changes by printing them.
 func survivesPrinting(scalar *yaml.Node) bool {
-	text, err := encode(&yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Style: scalar.Style, Value: scalar.Value}}})
+	text, err := yaml.Marshal(&yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Style: scalar.Style, Value: scalar.Value}}})
 	var values []string
 	return err == nil && yaml.Unmarshal(text, &values) == nil && len(values) == 1 && values[0] == scalar.Value
 }

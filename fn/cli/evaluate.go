@@ -58,7 +58,7 @@ func (r *run) evaluate(explain bool) {
 
 	r.result = engine.Run(request)
 	for _, input := range r.result.Found {
-		r.files = append(r.files, &files.File{Name: input.Name, Real: input.Path, Data: input.Data, Incidental: true})
+		r.files = append(r.files, &files.File{Input: input, Incidental: true})
 	}
 	if len(faults) > 0 {
 		r.result.ResourceList = nil // It was not the only input.
@@ -84,7 +84,7 @@ func (r *run) readOption(reader files.Reader, path string) *engine.Input {
 	if file == nil {
 		return nil
 	}
-	return &engine.Input{Name: file.Name, Data: file.Data}
+	return &file.Input
 }
 
 // readNodes reads the file or the folder of each --nodes.
@@ -101,7 +101,7 @@ func (r *run) readNodes(reader files.Reader) []inventory.Argument {
 			argument.IsFolder = info.IsDir()
 		}
 		for _, file := range found {
-			argument.Files = append(argument.Files, inputOf(file))
+			argument.Files = append(argument.Files, file.Input)
 		}
 		arguments = append(arguments, argument)
 	}
@@ -111,23 +111,19 @@ func (r *run) readNodes(reader files.Reader) []inventory.Argument {
 func (r *run) addInputs(request *engine.Request, read []*files.File) {
 	for _, file := range read {
 		if file.Partial && helm.IsHelmfileTemplate(file.Name, file.Data) {
-			file.Partial, file.InFolder, file.Incidental = false, true, true
+			file.Partial, file.IsInFolder, file.Incidental = false, true, true
 		}
 		if file.Partial {
-			request.Partials = append(request.Partials, inputOf(file))
+			request.Partials = append(request.Partials, file.Input)
 			continue
 		}
 		r.files = append(r.files, file)
-		request.Inputs = append(request.Inputs, inputOf(file))
+		request.Inputs = append(request.Inputs, file.Input)
 	}
 	if tell := r.progress.phase("editing"); tell != nil {
 		tell(0, len(r.files))
 		request.Progress = tell
 	}
-}
-
-func inputOf(file *files.File) engine.Input {
-	return engine.Input{Name: file.Name, Path: file.Real, Data: file.Data, Kustomizes: file.Kustomizes, IsInFolder: file.InFolder}
 }
 
 // isBuilt reports whether an input is a kustomization or belongs to a chart.

@@ -95,8 +95,8 @@ func (r *run) patches() []diff.Patch {
 		file := r.files[i]
 		// Git patches no file through a symlink, so the patch names the file itself.
 		path := file.Name
-		if file.Real != "" {
-			path = diff.Path(workDir, file.Real)
+		if file.Path != "" {
+			path = diff.Path(workDir, file.Path)
 		}
 		patch, err := diff.NewPatch(diff.File{Path: path, Data: file.Data, Stream: output, Secrets: secret.NewEdit(sources[i], output.Splices())})
 		if err != nil {

@@ -23,7 +23,7 @@ func (r *run) secretSources() []secret.Source {
 		}
 	}
 	for i := range sources {
-		sources[i].IsGenerated = generated[r.files[i].Real]
+		sources[i].IsGenerated = generated[r.files[i].Path]
 	}
 	return sources
 }
@@ -32,7 +32,7 @@ func (r *run) secretSources() []secret.Source {
 func realPathsFrom(kustomization *files.File, written string) []string {
 	candidates := []string{written}
 	if !filepath.IsAbs(written) {
-		candidates = []string{filepath.Join(filepath.Dir(kustomization.Real), written)}
+		candidates = []string{filepath.Join(filepath.Dir(kustomization.Path), written)}
 		for _, folder := range kustomization.Kustomizes {
 			candidates = append(candidates, filepath.Join(folder.Path, written))
 		}

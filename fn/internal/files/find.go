@@ -21,25 +21,25 @@ const (
 	StdinName = "<stdin>"
 )
 
-// File is one input.
+// File is one input. Its Path is empty for a pipe or a device.
 type File struct {
-	// Name is the path by which the user knows the file.
-	Name string
-	// Real is absolute and has no symlink in it. It is empty for a pipe or a device.
-	Real string
-	// Kustomizes are the folders whose kustomization it is.
-	Kustomizes []workspace.Folder
+	workspace.Input
 	// Incidental marks a file that is only read for a kustomization's sake. It is no part of the output stream.
 	Incidental bool
 	// Partial marks a template or code in a folder, which is searched but not edited.
 	Partial bool
-	// InFolder marks a file that was not named by itself.
-	InFolder bool
-	Data     []byte
 
 	stdin bool
 	// size is 0 where it is not known before reading.
 	size int64
+}
+
+// unplaced is standard input for "-", and else a file that is read by its name alone.
+func unplaced(name string) *File {
+	if name == Stdin {
+		return &File{Input: workspace.Input{Name: StdinName}, stdin: true}
+	}
+	return &File{Input: workspace.Input{Name: name}}
 }
 
 // finder walks the paths.
@@ -56,7 +56,7 @@ type finder struct {
 
 func (f *finder) addArgument(name string) {
 	if name == Stdin {
-		f.files = append(f.files, &File{Name: StdinName, stdin: true})
+		f.files = append(f.files, unplaced(name))
 		return
 	}
 	f.given = name
@@ -74,11 +74,11 @@ func (f *finder) addArgument(name string) {
 	case info.IsDir() && err != nil:
 		f.faults = append(f.faults, unreadable(name, err))
 	case info.IsDir():
-		f.folders = append(f.folders, givenFolder{name: name, real: resolved})
+		f.folders = append(f.folders, workspace.Folder{Name: name, Path: resolved})
 		f.addFolder(name, resolved)
 	case err != nil || !info.Mode().IsRegular():
 		// A shell's <(command) or here-document can be read, but has no place on disk.
-		f.files = append(f.files, &File{Name: name})
+		f.files = append(f.files, unplaced(name))
 	default:
 		file := f.addFile(name, resolved, info)
 		file.Incidental = false
@@ -129,7 +129,7 @@ func (f *finder) addEntry(name, folder string, entry fs.DirEntry) {
 			f.addFolder(name, resolved)
 		}
 	case isPartial && info.Mode().IsRegular():
-		f.partials = append(f.partials, &File{Name: name, Real: resolved, Partial: true, size: info.Size()})
+		f.partials = append(f.partials, &File{Input: workspace.Input{Name: name, Path: resolved}, Partial: true, size: info.Size()})
 	case !wanted || f.skip != nil && os.SameFile(f.skip, info):
 	case !info.Mode().IsRegular():
 		// Reading a pipe that nobody writes to would never end.
@@ -142,12 +142,12 @@ func (f *finder) addEntry(name, folder string, entry fs.DirEntry) {
 // addFile returns the one entry for a file, however often it is reached.
 func (f *finder) addFile(name, resolved string, info fs.FileInfo) *File {
 	if f.byPath[resolved] == nil {
-		file := &File{Name: name, Real: resolved, InFolder: true, Incidental: !isManifest(filepath.Base(name)), size: info.Size()}
+		file := &File{Input: workspace.Input{Name: name, Path: resolved, IsInFolder: true}, Incidental: !isManifest(name), size: info.Size()}
 		f.byPath[resolved] = file
 		f.files = append(f.files, file)
 	}
 	if name == f.given {
-		f.byPath[resolved].InFolder = false
+		f.byPath[resolved].IsInFolder = false
 	}
 	return f.byPath[resolved]
 }
@@ -162,8 +162,8 @@ func (f *File) noteFolder(name, folder string) {
 // addPartials comes last, as such a file that is also named as an argument is an input like any other.
 func (f *finder) addPartials() {
 	for _, partial := range f.partials {
-		if f.byPath[partial.Real] == nil {
-			f.byPath[partial.Real] = partial
+		if f.byPath[partial.Path] == nil {
+			f.byPath[partial.Path] = partial
 			f.files = append(f.files, partial)
 		}
 	}
@@ -183,8 +183,8 @@ func isSearched(name, given string) bool {
 	}
 }
 
-func isManifest(base string) bool {
-	switch filepath.Ext(strings.TrimSuffix(base, ".j2")) {
+func isManifest(name string) bool {
+	switch filepath.Ext(strings.TrimSuffix(name, ".j2")) {
 	case ".yaml", ".yml", ".json":
 		return true
 	}
@@ -194,7 +194,7 @@ func isManifest(base string) bool {
 // unreachable explains a failed Stat. "No such file" would puzzle a user who sees the link.
 func unreachable(name, path string, err error) finding.Finding {
 	if target, linkErr := os.Readlink(path); linkErr == nil && errors.Is(err, fs.ErrNotExist) {
-		return fault(name, "is a symlink to %s, which does not exist; mend or remove the link", target)
+		return fault(name, "is a symlink to %s, which does not exist; correct or remove the link", target)
 	}
 	return unreadable(name, err)
 }
@@ -206,25 +206,22 @@ type Found struct {
 	// files are in the order of the paths, and in lexical order within a folder.
 	files   []*File
 	faults  []finding.Finding
-	folders []givenFolder
+	folders []workspace.Folder
 	ignore  Ignore
 }
 
-// givenFolder is a folder among the paths, by the user's name for it and its real path.
-type givenFolder struct{ name, real string }
-
 // Holds reports whether a real path lies in one of the given folders, and is not ignored.
 func (f *Found) Holds(path string) bool {
-	return slices.ContainsFunc(f.folders, func(folder givenFolder) bool {
-		name := filepath.Join(folder.name, relativeTo(folder.real, path))
-		return isBelow(path, folder.real) && !f.ignore.covers(name, folder.name)
+	return slices.ContainsFunc(f.folders, func(folder workspace.Folder) bool {
+		name := filepath.Join(folder.Name, relativeTo(folder.Path, path))
+		return isBelow(path, folder.Path) && !f.ignore.covers(name, folder.Name)
 	})
 }
 
 // CameFromFolder reports whether a file of this name was found in a folder, and not given by itself.
 func (f *Found) CameFromFolder(name string) bool {
-	return slices.ContainsFunc(f.folders, func(folder givenFolder) bool {
-		below := relativeTo(folder.name, name)
+	return slices.ContainsFunc(f.folders, func(folder workspace.Folder) bool {
+		below := relativeTo(folder.Name, name)
 		return below != "." && filepath.IsLocal(below)
 	})
 }
@@ -233,11 +230,11 @@ func (f *Found) CameFromFolder(name string) bool {
 func (f *Found) Top() string {
 	top := ""
 	for _, folder := range f.folders {
-		top = commonFolder(top, folder.real)
+		top = commonFolder(top, folder.Path)
 	}
 	for _, file := range f.files {
-		if file.Real != "" {
-			top = commonFolder(top, filepath.Dir(file.Real))
+		if file.Path != "" {
+			top = commonFolder(top, filepath.Dir(file.Path))
 		}
 	}
 	return top

@@ -17,7 +17,7 @@ func keepHardLinks(changes []Change, temps []string) (parted []*File, err error)
 	// missing counts, by the index of a file's first name, the names that its new content does not get.
 	missing := make([]uint64, len(changes))
 	for i, change := range changes {
-		info, err := os.Stat(change.File.Real)
+		info, err := os.Stat(change.File.Path)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", change.File.Name, Cause(err))
 		}

@@ -79,10 +79,7 @@ func (r Reader) Read(found *Found) ([]*File, []finding.Finding) {
 
 // One reads a single file, or standard input for "-". It returns either the file or a fault.
 func (r Reader) One(path string) (*File, []finding.Finding) {
-	file := &File{Name: path}
-	if path == Stdin {
-		file = &File{Name: StdinName, stdin: true}
-	}
+	file := unplaced(path)
 	if err := r.fill(file, r.Limit); err != nil {
 		return nil, []finding.Finding{r.faultOf(file.Name, err)}
 	}
@@ -93,7 +90,7 @@ func (r Reader) fill(file *File, limit int64) (err error) {
 	if file.stdin {
 		file.Data, err = readAll(r.Stdin, limit)
 	} else {
-		file.Data, err = readFile(cmp.Or(file.Real, file.Name), limit)
+		file.Data, err = readFile(cmp.Or(file.Path, file.Name), limit)
 	}
 	return err
 }

@@ -58,7 +58,7 @@ func (w Writer) Replace(ctx context.Context, changes []Change) (faults []finding
 		return []finding.Finding{fault("", "interrupted before any file was replaced; run the command again")}
 	}
 	for i, change := range changes {
-		if err := os.Rename(temps[i], change.File.Real); err != nil {
+		if err := os.Rename(temps[i], change.File.Path); err != nil {
 			failed := fault(change.File.Name, "cannot be replaced: %v; if it is a mount point, mount its folder instead", Cause(err))
 			return append([]finding.Finding{failed}, checkEach(changes[:i], restore)...)
 		}
@@ -84,12 +84,12 @@ func checkEach(changes []Change, check func(*File) error) (faults []finding.Find
 // writable honours the mode bits even for root: a rename would succeed, but the file was made
 // read-only for a reason.
 func writable(file *File) error {
-	if file.Real == "" {
+	if file.Path == "" {
 		return errors.New("is not a regular file, so it cannot be replaced; leave out --write to print the result")
 	}
 	for _, place := range []struct{ path, fault string }{
-		{file.Real, "is read-only"},
-		{filepath.Dir(file.Real), "is in a read-only folder"},
+		{file.Path, "is read-only"},
+		{filepath.Dir(file.Path), "is in a read-only folder"},
 	} {
 		info, err := os.Stat(place.path)
 		if err != nil {
@@ -104,7 +104,7 @@ func writable(file *File) error {
 
 // untouched compares bytes, since two writes within a clock tick have the same time.
 func untouched(file *File) error {
-	data, err := readFile(file.Real, int64(len(file.Data)))
+	data, err := readFile(file.Path, int64(len(file.Data)))
 	switch {
 	case err != nil && !errors.Is(err, errLimit):
 		return fmt.Errorf("cannot be read again: %w; run the command again", Cause(err))
@@ -126,7 +126,7 @@ func (w Writer) stageAll(ctx context.Context, changes []Change, temps []string) 
 		}
 		group.Go(func() {
 			defer func() { <-slots }()
-			temps[i], errs[i] = stage(change.File.Real, change.Content)
+			temps[i], errs[i] = stage(change.File.Path, change.Content)
 			progress.Step()
 		})
 	}
@@ -178,9 +178,9 @@ func fillLike(temp *os.File, content io.WriterTo, target string, info fs.FileInf
 
 // restore takes back a replacement after a later one has failed.
 func restore(file *File) error {
-	temp, err := stage(file.Real, bytes.NewReader(file.Data))
+	temp, err := stage(file.Path, bytes.NewReader(file.Data))
 	if err == nil {
-		err = os.Rename(temp, file.Real)
+		err = os.Rename(temp, file.Path)
 	}
 	if err == nil {
 		return nil

@@ -77,7 +77,7 @@ const maxDeployer = 4 << 20
 func (f *Found) outside(top, workDir string) []workspace.Input {
 	isInput := map[string]bool{}
 	for _, file := range f.files {
-		isInput[file.Real] = true
+		isInput[file.Path] = true
 	}
 	var inputs []workspace.Input
 	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, _ error) error {

@@ -20,13 +20,13 @@ func (f *Found) CheckSymlinks(changes []Change) []finding.Finding {
 		}
 	}
 	return checkEach(changes, func(file *File) error {
-		isAllowed := slices.ContainsFunc(allowed, func(top string) bool { return isBelow(file.Real, top) })
-		if isAllowed || file.Real == "" {
+		isAllowed := slices.ContainsFunc(allowed, func(top string) bool { return isBelow(file.Path, top) })
+		if isAllowed || file.Path == "" {
 			return nil
 		}
 		link, left := wayOut(file)
 		return fmt.Errorf("the symlink %s leads out of %s, so --write does not replace %s; "+
-			"give that as a path too, or leave the link out with --ignore", link, left, file.Real)
+			"give that as a path too, or leave the link out with --ignore", link, left, file.Path)
 	})
 }
 
@@ -58,10 +58,10 @@ func writableThrough(name string) string {
 func wayOut(file *File) (name, left string) {
 	name = file.Name
 	for _, link := range symlinksIn(file.Name) {
-		if link.leavesWorkTree(file.Real) {
+		if link.leavesWorkTree(file.Path) {
 			return link.name, "the git work tree"
 		}
-		if !isBelow(file.Real, link.folder) {
+		if !isBelow(file.Path, link.folder) {
 			name = link.name
 		}
 	}

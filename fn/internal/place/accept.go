@@ -20,7 +20,7 @@ func (p *Placer) Accept(findings []finding.Finding, setting Setting) {
 		f := &findings[i]
 		verdict := p.accepts(f, func() []*policy.Subject { return []*policy.Subject{p.namedBy(f, setting.Inputs)} })
 		if verdict == policy.Maybe {
-			verdict = p.accepts(f, func() []*policy.Subject { return p.subjectsOf(resourceOf(f, setting.Inputs), setting, f) })
+			verdict = p.accepts(f, func() []*policy.Subject { return p.subjectsOf(f, setting) })
 		}
 		if verdict == policy.Yes {
 			f.Severity = finding.Info
@@ -28,12 +28,12 @@ func (p *Placer) Accept(findings []finding.Finding, setting Setting) {
 	}
 }
 
-// resourceOf finds the resource that a finding names, in its file if it can. It may be nil.
-func resourceOf(f *finding.Finding, inputs *workspace.Workspace) *workspace.Resource {
+// subjectsOf finds the resource that a finding names, in its file if it can, and returns what the finding is about.
+func (p *Placer) subjectsOf(f *finding.Finding, setting Setting) []*policy.Subject {
 	type byIDOfKind string
-	byID := workspace.Index(inputs, byIDOfKind(f.Resource.Kind), func() map[finding.Resource][]*workspace.Resource {
+	byID := workspace.Index(setting.Inputs, byIDOfKind(f.Resource.Kind), func() map[finding.Resource][]*workspace.Resource {
 		byID := map[finding.Resource][]*workspace.Resource{}
-		for _, resource := range inputs.OfKind(f.Resource.Kind) {
+		for _, resource := range setting.Inputs.OfKind(f.Resource.Kind) {
 			byID[resource.ID()] = append(byID[resource.ID()], resource)
 		}
 		return byID
@@ -44,10 +44,13 @@ func resourceOf(f *finding.Finding, inputs *workspace.Workspace) *workspace.Reso
 			found = namesake
 		}
 	}
-	return found
+	if found == nil {
+		return nil
+	}
+	return p.survey(found, setting).subjectsFor(f)
 }
 
-// accept is Accept for the job's own findings, as only it has the resource as it is built.
+// accept is Accept for the job's own findings. A resource that kustomize has built could not be looked up later.
 func (job *Job) accept() {
 	for i := range job.Findings {
 		f := &job.Findings[i].Value
@@ -63,25 +66,19 @@ func (p *Placer) accepts(f *finding.Finding, subjects func() []*policy.Subject) 
 	for _, acceptance := range p.Config.Accept {
 		switch {
 		case acceptance.Code != f.Code || f.Severity != finding.Warning:
+			continue
 		case len(acceptance.Include) == 0:
 			return policy.Yes
-		case f.Resource.Kind != "" || isAboutKustomization(f):
-			verdict = verdict.Or(coversAny(acceptance, subjects()))
-		case p.Decider.SelectsByPath():
+		case f.Resource.Kind == "" && !isAboutKustomization(f):
 			// A finding without a resource can only be meant by its file.
 			acceptance.Include = slices.DeleteFunc(slices.Clone(acceptance.Include), func(s policy.Selector) bool { return s.Path == nil })
-			if len(acceptance.Include) > 0 {
-				verdict = verdict.Or(coversAny(acceptance, subjects()))
+			if len(acceptance.Include) == 0 {
+				continue
 			}
 		}
-	}
-	return verdict
-}
-
-func coversAny(acceptance policy.Acceptance, subjects []*policy.Subject) policy.Verdict {
-	verdict := policy.No
-	for _, subject := range subjects {
-		verdict = verdict.Or(acceptance.Covers(subject))
+		for _, subject := range subjects() {
+			verdict = verdict.Or(acceptance.Covers(subject))
+		}
 	}
 	return verdict
 }
@@ -112,13 +109,6 @@ func resourceNamedBy(f *finding.Finding) *policy.Subject {
 		OS: policy.Unknown, Labels: anyLabels, Annotations: anyLabels, PodLabels: anyLabels,
 		Images: []string{policy.Unknown}, Requests: []string{policy.Unknown},
 	}
-}
-
-func (p *Placer) subjectsOf(resource *workspace.Resource, setting Setting, f *finding.Finding) []*policy.Subject {
-	if resource == nil {
-		return nil
-	}
-	return p.survey(resource, setting).subjectsFor(f)
 }
 
 // subjectsFor returns the pod that a finding points into, or else the pods of its component, or else the resource alone.

@@ -2,7 +2,6 @@ package patch
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
@@ -84,19 +83,15 @@ func InKustomization(root *yamltree.Node, at yamltree.Path) []Entry {
 	for i := range root.At(at).Get(MergePatchesField).Items() {
 		entries = append(entries, bareEntry(root, at.Child(MergePatchesField).Item(i)))
 	}
-	return slices.Concat(entries, InList(root, at.Child(PatchesField)), InList(root, at.Child(JSONPatchesField)))
-}
-
-// InList reads a list such as that under patches.
-func InList(root *yamltree.Node, at yamltree.Path) []Entry {
-	var entries []Entry
-	for i := range root.At(at).Items() {
-		entries = append(entries, At(root, at.Item(i)))
+	for _, field := range []string{PatchesField, JSONPatchesField} {
+		for i := range root.At(at).Get(field).Items() {
+			entries = append(entries, At(root, at.Child(field).Item(i)))
+		}
 	}
 	return entries
 }
 
-// At reads one item of such a list.
+// At reads one item of a list such as that under patches.
 func At(root *yamltree.Node, at yamltree.Path) Entry { return entryWithTarget(root, at, "patch") }
 
 // InTransformer lists the patches of one of kustomize's builtin transformers.

@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -97,8 +96,9 @@ func (t *Template) Preserves(edited *Template) bool {
 		return true
 	}
 	before, after := t.texts(), edited.texts()
+	distinct := func(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 	// Where nothing is masked, an alias may be written out with the expressions in its strings.
-	copied := t.Anchors && !t.Masked() && !edited.Masked() && maps.Equal(setOf(before), setOf(after))
+	copied := t.Anchors && !t.Masked() && !edited.Masked() && slices.Equal(distinct(before), distinct(after))
 	if !copied && !slices.Equal(before, after) {
 		return false
 	}
@@ -114,14 +114,6 @@ func (t *Template) texts() []string {
 		texts[i] = t.Source[x.start:x.end]
 	}
 	return texts
-}
-
-func setOf(texts []string) map[string]bool {
-	set := map[string]bool{}
-	for _, text := range texts {
-		set[text] = true
-	}
-	return set
 }
 
 // uses counts the scalars of the expanded data that have an expression, and the aliases that stand for conditions.
