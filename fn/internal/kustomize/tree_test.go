@@ -77,7 +77,7 @@ func write(t *testing.T, spec string, paths ...string) written {
 	require.Empty(t, faults)
 	request := engine.Request{Config: configOf(spec), Repository: files.Reader{}.Find(paths).Repository(), Explain: true}
 	for _, file := range found {
-		request.Inputs = append(request.Inputs, engine.Input{Name: file.Name, Path: file.Real, Data: file.Data, Kustomizes: file.Kustomizes, IsInFolder: file.InFolder})
+		request.Inputs = append(request.Inputs, engine.Input{Name: file.Name, Path: file.Path, Data: file.Data, Kustomizes: file.Kustomizes, IsInFolder: file.IsInFolder})
 	}
 	result := written{Result: engine.Run(request), changed: tree{}}
 	if result.ExitCode != finding.ExitDone {

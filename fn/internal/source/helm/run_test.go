@@ -122,7 +122,7 @@ func layOut(t require.TestingT, request *engine.Request, top string, tree files,
 		name, err := filepath.Rel(top, file.Name)
 		require.NoError(t, err)
 		names = append(names, filepath.ToSlash(name))
-		request.Inputs = append(request.Inputs, engine.Input{Name: name, Path: file.Real, Data: file.Data, IsInFolder: file.InFolder})
+		request.Inputs = append(request.Inputs, engine.Input{Name: name, Path: file.Path, Data: file.Data, IsInFolder: file.IsInFolder})
 	}
 	return names
 }
