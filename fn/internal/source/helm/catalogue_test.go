@@ -107,6 +107,27 @@ func TestPodsThatAControllerMakes(t *testing.T) {
 	})
 }
 
+func TestTheSameHoldsWhereTheChartIsRendered(t *testing.T) {
+	const tolerate = "tolerations: [" + toleration + "]"
+	longhorn := func(values string) files {
+		return ownChart("x: 1", deployment("manager", tolerationsValue), files{
+			"c/Chart.yaml": "{apiVersion: v2, name: longhorn, version: 1.9.0}", "r.yaml": ofOwnChart("values: {" + values + "}"),
+		})
+	}
+	check(t, []example{
+		{
+			name: "a controller's pods", spec: "tolerations: [{key: a, operator: Exists, effect: NoSchedule}]", paths: onlyRelease,
+			input: longhorn("x: 1"),
+			want: files{"r.yaml": ofOwnChart("values: {x: 1, defaultSettings: {taintToleration: \"a:NoSchedule\"}, " +
+				"tolerations: [{key: a, operator: Exists, effect: NoSchedule}]}")},
+		},
+		{
+			name: "a pod that tolerates everything", spec: tolerate, paths: onlyRelease,
+			input: ownChart("tolerations: [{operator: Exists}]", deployment("web", tolerationsValue), files{"r.yaml": ofOwnChart("values: {x: 1}")}),
+		},
+	})
+}
+
 func TestAPodsNewKeysStayTogether(t *testing.T) {
 	input := published("https://charts.external-secrets.io", "external-secrets", "0.9.5", "x: 1")
 	text := run(t, pool, input, "").files["app.yaml"]

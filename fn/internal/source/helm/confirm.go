@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/probe"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
@@ -173,6 +175,16 @@ func (c *renderedPods) confirmedWrites(whyNot map[podField]string, isMigration b
 	}
 }
 
+// shortfall has the fields in which a pod is not as wanted. Tolerations behind one for everything do not count.
+func shortfall(has, want *schedule.Placement) schedule.Fields {
+	fields := schedule.Differences(has, want)
+	toleratesEverything := slices.Contains(has.Tolerations, corev1.Toleration{Operator: corev1.TolerationOpExists})
+	if toleratesEverything && schedule.CoverAll(has.Tolerations, want.Tolerations) && !schedule.Removes(has, want).Has(schedule.Tolerations) {
+		fields &^= schedule.Tolerations.Set()
+	}
+	return fields
+}
+
 // refusals are the changes for which there is no value.
 func (c *renderedPods) refusals(whyNot map[podField]string) []place.Refusal {
 	var refusals []place.Refusal
@@ -211,7 +223,7 @@ func (c *renderedPods) goals(whyNot map[podField]string) (map[podField]*yamltree
 			switch why := described.WhyUnwritable(part); {
 			case why != "":
 				whyNot[podField{i, part}] = why
-				if !isReached {
+				if !isReached && shortfall(&has, &pod.Want)&schedule.FieldsNamed(part) != 0 {
 					c.valueless[i] |= schedule.FieldsNamed(part)
 				}
 			case !chart.Same(rendered.At(path), patched.At(path)):
@@ -298,7 +310,7 @@ func (c *renderedPods) ruleOutStrays(writes []chart.Write, goals map[podField]*y
 			}
 		}
 		want, got := c.podSpec().Whole(expected), c.placementOf(pod)
-		for _, part := range schedule.Differences(&want, &got).Parts() {
+		for _, part := range shortfall(&got, &want).Parts() {
 			blamed := c.widestFor(part, writes, i).Path.String()
 			c.unconfirmed[blamed] = fmt.Sprintf("with %s the chart renders another %s for %s than is wanted", blamed, part, c.all[i].Component)
 			return true

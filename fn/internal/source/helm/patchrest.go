@@ -68,7 +68,7 @@ func (c *renderedPods) patchRest(rendering *probe.Rendering, whyNot map[podField
 // lacking is the fields in which the pod at an index is not as it wants to be.
 func (c *renderedPods) lacking(i int, pod probe.Pod) schedule.Fields {
 	has := c.placementOf(pod)
-	return schedule.Differences(&has, &c.all[i].Want)
+	return shortfall(&has, &c.all[i].Want)
 }
 
 // changesFor lists what has to change in a resource so that some fields of its pod are as they are wanted.

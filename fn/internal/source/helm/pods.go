@@ -34,8 +34,12 @@ type chartPods struct {
 }
 
 func (w *workload) podsOf(r *release, entry *chart.Entry) *chartPods {
-	pods := &chartPods{workload: w, release: r, layers: r.layers, defaults: entry.Defaults, installed: w.install(entry, r.layers.values())}
-	asItCame := w.install(entry, r.layers.input())
+	install := w.install
+	if r.rendered != nil {
+		install = (*chart.Entry).Install // The rendering has the manifests among the values.
+	}
+	pods := &chartPods{workload: w, release: r, layers: r.layers, defaults: entry.Defaults, installed: install(entry, r.layers.values())}
+	asItCame := install(entry, r.layers.input())
 	for i := range pods.installed.Pods {
 		pods.all = append(pods.all, pods.read(&pods.installed.Pods[i], asItCame))
 	}
