@@ -90,7 +90,7 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 		result.Findings = append(result.Findings, audit.New(placer).Unreached(inputs, partials)...)
 		result.Findings = append(result.Findings, leftover.Find(slices.Concat(inputs.Files, partials), &result.Result, &loaded.Policy)...)
 		result.Findings = append(result.Findings, placer.Decider.Unused(result.Workloads)...)
-		result.Findings = append(result.Findings, solver.CheckOutside(result.Outputs)...)
+		result.Findings = append(result.Findings, solver.CheckOutside(result.Outputs, releases.ValuesOf)...)
 	}
 	if loaded.Check && finding.ExitCode(result.Findings, false) == finding.ExitDone {
 		result.Findings = append(result.Findings, pendingFiles(inputs.Files, result.Outputs)...)

@@ -177,3 +177,25 @@ func TestADeployerThatCannotBeFollowedIsNamedAndLeftWhole(t *testing.T) {
 		})
 	}
 }
+
+func TestAPatchThatAParentGivesItsDeployersIsEditedInTheParent(t *testing.T) {
+	const given = `patches: [{target: {kind: Kustomization}, patch: "kind: Kustomization\nmetadata: {name: all}\nspec:\n  patches:\n` +
+		`  - target: {kind: Deployment}\n    patch: |\n      - {op: add, path: /spec/template/spec/tolerations, value: [{key: spot}]}\n"}]`
+	repository(tree{"cluster/all.yaml": flux("all", "apps", given), "apps/web.yaml": flux("web", "base", "")}).save(t)
+	result := write(t, pool, ".")
+	assert.Equal(t, "base/web.yaml cluster/all.yaml", changedFiles(result), result.messages())
+	assert.Contains(t, read(t, "cluster/all.yaml"), "[{key: spot}, {key: general}]")
+}
+
+func TestAnOverlayOutsideMayNotOverrideAPartOfNewValues(t *testing.T) {
+	const release = "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: web}, " +
+		"spec: {chart: {spec: {chart: metrics-server}}, valuesFrom: [{kind: ConfigMap, name: web}]}}\n"
+	const values = "{apiVersion: v1, kind: ConfigMap, metadata: {name: web}, data: {values.yaml: '{nodeSelector: {pool: old}, tolerations: [{key: old}]}'}}\n"
+	const ownList = `patches: [{target: {kind: HelmRelease}, patch: "- {op: add, path: /spec/values, value: {tolerations: [{key: spot}]}}"}]`
+	repository(tree{
+		"base/kustomization.yaml": "resources: [web.yaml, values.yaml]", "base/web.yaml": release, "base/values.yaml": values,
+		"prod/kustomization.yaml": overBase + ownList,
+	}).save(t)
+	assert.Contains(t, write(t, pool, "base").messages(), "so add prod to them")
+	assert.Equal(t, "base/values.yaml prod/kustomization.yaml", changedFiles(write(t, pool, ".")))
+}

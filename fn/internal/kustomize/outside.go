@@ -7,13 +7,15 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
 // CheckOutside fails a run whose edits would break what the rest of the work tree deploys, or give it half a placement.
 // There, each pod must come out as the config asks, or as it was. The outputs are those of the inputs' files.
-func (s *Solver) CheckOutside(outputs []*krm.Stream) []finding.Finding {
+// valuesOf has, for each file with releases, the other files that hold their values. All go by their real paths.
+func (s *Solver) CheckOutside(outputs []*krm.Stream, valuesOf map[string][]string) []finding.Finding {
 	inputs := s.Setting.Inputs
 	texts := map[string]string{}
 	for i, output := range outputs {
@@ -25,11 +27,13 @@ func (s *Solver) CheckOutside(outputs []*krm.Stream) []finding.Finding {
 		return nil
 	}
 	r := s.newRun(Load(inputs.WithTree(inputs.Outside().Files, workspace.Patches{}), s.Decider.SelectsByPath()))
-	roots := r.outsideRootsOf(texts)
+	isEdited := func(path string) bool { return texts[path] != "" }
+	hasNewValues := func(f *file) bool { return slices.ContainsFunc(valuesOf[f.Path], isEdited) }
+	roots := r.outsideRootsOf(func(f *file) bool { return isEdited(f.Path) || hasNewValues(f) })
 	found := make([][]difference, len(roots))
 	err := quietly(func() {
 		r.build(roots)
-		r.forEachBuild(roots, func(i int) { found[i] = r.checkOutside(roots[i], texts) })
+		r.forEachBuild(roots, func(i int) { found[i] = r.checkOutside(roots[i], texts, hasNewValues) })
 	})
 	if err != nil {
 		return []finding.Finding{cannotRun(err)}
@@ -41,15 +45,15 @@ func (s *Solver) CheckOutside(outputs []*krm.Stream) []finding.Finding {
 	return findings
 }
 
-// outsideRootsOf returns the roots outside the given paths that are built from an edited file.
-func (r *run) outsideRootsOf(edited map[string]string) []*build {
+// outsideRootsOf returns the roots outside the given paths that are built from a file which an edit affects.
+func (r *run) outsideRootsOf(isAffected func(*file) bool) []*build {
 	var roots []*kustomization
 	for _, k := range r.kustomizations {
 		if !k.document.file.IsOutside || !k.isRoot() || k.isComponent {
 			continue
 		}
 		for f := range newBuild(k).files {
-			if _, isEdited := edited[f.Path]; isEdited {
+			if isAffected(f) {
 				roots = append(roots, k)
 				break
 			}
@@ -64,7 +68,7 @@ func (r *run) outsideRootsOf(edited map[string]string) []*build {
 }
 
 // checkOutside has nothing to say of a root that did not build before.
-func (r *run) checkOutside(b *build, texts map[string]string) []difference {
+func (r *run) checkOutside(b *build, texts map[string]string, hasNewValues func(*file) bool) []difference {
 	if !b.isBuilt {
 		return nil
 	}
@@ -78,15 +82,22 @@ func (r *run) checkOutside(b *build, texts map[string]string) []difference {
 	var differences []difference
 	for _, pod := range b.pods {
 		id := idOf(pod.resource.Root)
-		if got := byID[id]; !patch.Same(got, pod.resource.Root) {
-			want := cmp.Or(r.edit(pod.resource, pod.setting()).Root, pod.resource.Root)
-			if changes := patch.Diff(got, want); len(changes) > 0 {
-				differences = append(differences, difference{build: b, pod: pod, resource: id, got: got, changes: changes})
-			}
+		got := byID[id]
+		// A release may stay as it is, and yet render other pods.
+		overridesNewValues := pod.source != nil && hasNewValues(pod.source.file) && slices.ContainsFunc(pod.steps, step.schedules)
+		if patch.Same(got, pod.resource.Root) && !overridesNewValues {
+			continue
+		}
+		want := cmp.Or(r.edit(pod.resource, pod.setting()).Root, pod.resource.Root)
+		if changes := patch.Diff(got, want); len(changes) > 0 {
+			differences = append(differences, difference{build: b, pod: pod, resource: id, got: got, changes: changes})
 		}
 	}
 	return differences
 }
+
+// schedules reports whether a step is a patch that names a scheduling field.
+func (s step) schedules() bool { return s.use != nil && mentions(s.use.text, schedule.Constrainable) }
 
 // pathToAdd is the path with which a kustomization would be among the inputs.
 func (k *kustomization) pathToAdd() string {

@@ -89,7 +89,7 @@ func (r *run) leaveOut(differences []difference) []difference {
 	for _, pod := range r.pods() {
 		if pod.isLeft && pod.isDeployed {
 			why := "it needs a patch, and " + pod.build.kustomization.label() + " cannot get one of its own"
-			pod.outcome = new(pod.resource.Left(*pod.outcome, why, "give it a folder with a kustomization"))
+			pod.outcome = new(pod.resource.Left(*pod.outcome, why, "give each environment an overlay of its own to deploy"))
 		}
 	}
 	return differences

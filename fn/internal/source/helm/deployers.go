@@ -241,6 +241,9 @@ func (s *Source) conclude(deployers []*deployer, agreements []*agreement) {
 		} else if d.standIn != nil {
 			s.Outcomes = append(s.Outcomes, s.standInFor(d))
 		}
+		for _, l := range d.layersElsewhere() {
+			s.ValuesOf[d.resource.File.Path] = append(s.ValuesOf[d.resource.File.Path], l.resource.File.Path)
+		}
 		for _, r := range d.allReleases() {
 			// An error is reported when the entry is used.
 			entry, _ := s.entryFor(r)
