@@ -37,10 +37,7 @@ func Map[T any](data []byte, read func(root *yamltree.Node) (T, error)) ([]T, er
 // collect joins the results for all items in order, or returns the first error.
 func collect[Item, T any](items []Item, read func(Item) ([]T, error)) ([]T, error) {
 	values, err := parallel.TryMap(items, read)
-	if err != nil {
-		return nil, err
-	}
-	return slices.Concat(values...), nil
+	return slices.Concat(values...), err
 }
 
 func readPiece[T any](text string, piece Piece, list Header, read func(*yamltree.Node) (T, error)) ([]T, error) {

@@ -21,8 +21,8 @@ type source struct {
 	choices policy.Choices
 	// outcome is what the run makes of it in its file.
 	outcome workspace.Outcome
-	// pods are what the builds make of it, and deployed those of them that count as deployed.
-	pods, deployed []*builtPod
+	// deployed are what the builds make of it, as far as those count as deployed.
+	deployed []*builtPod
 	// first is its stage before any patch.
 	first *stage
 }
@@ -70,6 +70,9 @@ type builtPod struct {
 	isLeft bool
 	// last is its stage at the end of the build's kustomization.
 	last *stage
+	// corrections are the changes that checks have found it to lack, and tries counts those checks.
+	corrections []patch.Change
+	tries       int
 }
 
 // wanted is what the pod is to build to.

@@ -7,7 +7,6 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/secret"
-	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -46,21 +45,24 @@ func (r *run) checkBuild(b *build, changes *edits) []difference {
 	}
 	byID := indexByID(built)
 	var differences []difference
-	compare := func(pod *builtPod, want *yamltree.Node) {
-		id := idOf(want)
-		if changes := patch.Diff(byID[id], want); len(changes) > 0 {
-			differences = append(differences, difference{build: b, pod: pod, resource: id, got: byID[id], changes: changes})
-		}
-	}
 	for _, pod := range b.pods {
 		if pod.isChecked() {
-			compare(pod, pod.wanted())
+			differences = append(differences, b.compare(pod, byID, pod.wanted())...)
 		}
 	}
 	for _, other := range b.others {
-		compare(nil, other)
+		differences = append(differences, b.compare(nil, byID, other)...)
 	}
 	return differences
+}
+
+// compare returns one difference if a new build does not have a resource as it is wanted.
+func (b *build) compare(pod *builtPod, built map[finding.Resource]*yamltree.Node, want *yamltree.Node) []difference {
+	id := idOf(want)
+	if changes := patch.Diff(built[id], want); len(changes) > 0 {
+		return []difference{{build: b, pod: pod, resource: id, got: built[id], changes: changes}}
+	}
+	return nil
 }
 
 func indexByID(built []*yamltree.Node) map[finding.Resource]*yamltree.Node {
@@ -86,18 +88,18 @@ const maxTries = 3
 
 // addCorrections adds to the kustomizations' own patches what only a build could show, such as the labels that an
 // overlay gives a pod. It reports whether it added anything.
-func (r *run) addCorrections(differences []difference) bool {
+func addCorrections(differences []difference) bool {
 	var correctable []difference
 	for _, d := range differences {
-		if d.pod != nil && d.got != nil && d.build.kustomization.takesPatches() && r.tries[d.pod] < maxTries {
+		if d.pod != nil && d.got != nil && d.build.kustomization.takesPatches() && d.pod.tries < maxTries {
 			correctable = append(correctable, d)
 		}
 	}
 	for _, d := range correctable {
 		// An overlay waits for the next check, as the correction of its base may be all that it needs.
 		if !slices.ContainsFunc(correctable, d.mayInherit) {
-			r.corrections[d.pod] = append(r.corrections[d.pod], d.changes...)
-			r.tries[d.pod]++
+			d.pod.corrections = append(d.pod.corrections, d.changes...)
+			d.pod.tries++
 		}
 	}
 	return len(correctable) > 0
@@ -163,7 +165,7 @@ func (b *build) quote(text string) string {
 	}
 	for _, k := range b.parts {
 		for _, written := range secret.GeneratorFiles(k.document.file.Text) {
-			if data, err := workspace.ReadRegular(k.locate(written).path); err == nil { // What cannot be read cannot be quoted.
+			if data, err := k.readFile(written); err == nil { // What cannot be read cannot be quoted.
 				words.Add(secret.Source{Text: string(data), IsGenerated: true})
 			}
 		}

@@ -88,7 +88,7 @@ func imageOf(written *yamltree.Node) (image types.Image) {
 func (t *Tree) addFolder(k *kustomization) {
 	d := k.deployer
 	if d.argoTool() != "directory" {
-		d.base = t.load(reference{name: k.name, path: k.folder})
+		d.base = t.load(k.name, k.folder)
 	}
 	if d.base != nil {
 		k.bases = append(k.bases, d.base)
@@ -128,11 +128,7 @@ func (d *deployment) takesFile(name string) bool {
 }
 
 func (t *Tree) holdsResources(k *kustomization, relative string) bool {
-	ref, found := k.resolve(relative)
-	if !found {
-		return false
-	}
-	f := t.open(ref)
+	f := t.open(k, relative)
 	return f != nil && strings.Contains(f.Text, "apiVersion") && strings.Contains(f.Text, "metadata") && !t.patchFiles[f.File]
 }
 

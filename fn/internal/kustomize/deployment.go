@@ -54,6 +54,10 @@ func isDeployer(header krm.Header) bool {
 	return group == gitops.FluxKustomizeGroup || group == gitops.ArgoGroup
 }
 
+func deployersIn(f *workspace.File) []*workspace.Resource {
+	return slices.DeleteFunc(f.OfKind(deployerKinds...), func(r *workspace.Resource) bool { return !isDeployer(r.Header) })
+}
+
 // deploymentsOf leaves out the sources that are charts.
 func deploymentsOf(resource *workspace.Resource, inputs *workspace.Workspace) []deployment {
 	if !isDeployer(resource.Header) {

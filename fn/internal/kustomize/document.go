@@ -21,6 +21,13 @@ type document struct {
 	at       yamltree.Path
 	// nested are its strings that have been read as documents.
 	nested []*nested
+
+	// The rest is for a patch. stages are its uses on pods, and hitsOthers is set if it also applies to other resources.
+	stages     []*stage
+	hitsOthers bool
+	mending    mendState
+	// guess is set if it was mended without a build, whether or not that has changed it.
+	guess *guess
 }
 
 // nested is a string that holds documents, such as an inline patch.
@@ -61,19 +68,13 @@ func (d *document) documentsIn(path yamltree.Path) []*document {
 // edits are the changes to a tree's documents.
 type edits struct {
 	roots map[*document]*yamltree.Node
-	// dropped are list items that go from a document, in the order of their lists. They go after all other edits,
-	// so that paths into a list hold until then.
+	// dropped are the list items to delete from a document in roots, in the order of their lists.
+	// They are deleted last, as that shifts the indexes in the paths of other edits.
 	dropped map[*document][]yamltree.Path
-	// guesses are the patches that were mended without a build, whether or not that has changed them.
-	guesses map[*document]guess
 }
 
 func newEdits() *edits {
-	return &edits{
-		roots:   map[*document]*yamltree.Node{},
-		dropped: map[*document][]yamltree.Path{},
-		guesses: map[*document]guess{},
-	}
+	return &edits{roots: map[*document]*yamltree.Node{}, dropped: map[*document][]yamltree.Path{}}
 }
 
 // rootOf is a document's data with the changes to the document itself.
@@ -136,11 +137,6 @@ func editStream(text string, want documentEdit) (string, error) {
 // touch reports whether any edit is to a file of the build.
 func (e *edits) touch(b *build) bool {
 	for d := range e.roots {
-		if b.files[d.file] {
-			return true
-		}
-	}
-	for d := range e.dropped {
 		if b.files[d.file] {
 			return true
 		}

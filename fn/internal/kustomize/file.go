@@ -1,7 +1,6 @@
 package kustomize
 
 import (
-	"os"
 	"path/filepath"
 	"sync"
 
@@ -36,47 +35,40 @@ func (f *file) parses() bool {
 	return len(faults) == 0
 }
 
-// reference is a path in a kustomization.
-type reference struct {
-	// name is what the user would call it, and path is absolute.
-	name, path string
-	isFolder   bool
-}
-
 // locate joins a path to the kustomization's folder, unless it is absolute. It does not look at the disk.
-func (k *kustomization) locate(written string) reference {
+func (k *kustomization) locate(written string) (name, path string) {
 	if filepath.IsAbs(written) {
-		return reference{name: written, path: written}
+		return written, written
 	}
-	return reference{name: filepath.Join(k.name, written), path: filepath.Join(k.folder, written)}
+	return filepath.Join(k.name, written), filepath.Join(k.folder, written)
 }
 
-// resolve finds a path on disk, and follows its symlinks. It reports false if there is nothing.
-func (k *kustomization) resolve(written string) (reference, bool) {
-	ref := k.locate(written)
-	resolved, err := filepath.EvalSymlinks(ref.path)
-	if err != nil {
-		return reference{}, false
-	}
-	info, err := os.Stat(resolved)
-	if err != nil {
-		return reference{}, false
-	}
-	return reference{name: ref.name, path: resolved, isFolder: info.IsDir()}, true
+// resolve is locate with the symlinks followed. The path is "" if there is nothing on disk.
+func (k *kustomization) resolve(written string) (name, path string) {
+	name, path = k.locate(written)
+	path, _ = filepath.EvalSymlinks(path) // What is missing becomes an obstacle.
+	return name, path
 }
 
-// open returns the file at a reference, or nil if it cannot be read.
-func (t *Tree) open(ref reference) *file {
-	if known := t.files[ref.path]; known != nil {
+// readFile reads what a path in the kustomization leads to from the disk.
+func (k *kustomization) readFile(written string) ([]byte, error) {
+	_, path := k.locate(written)
+	return workspace.ReadRegular(path)
+}
+
+// open returns the file at a path in a kustomization. It is nil for a folder, and for what cannot be read.
+func (t *Tree) open(k *kustomization, written string) *file {
+	name, path := k.resolve(written)
+	if known := t.files[path]; known != nil && path != "" {
 		return known
 	}
-	data, err := workspace.ReadRegular(ref.path)
+	data, err := workspace.ReadRegular(path)
 	if err != nil {
 		return nil // The kustomization then does not build, which is reported.
 	}
-	opened := &file{File: workspace.OpenFile(workspace.Input{Name: ref.name, Path: ref.path, Data: data, IsInFolder: true})}
+	opened := &file{File: workspace.OpenFile(workspace.Input{Name: name, Path: path, Data: data, IsInFolder: true})}
 	isGiven := t.inputs.Repository.IsGiven
-	opened.isGiven = isGiven != nil && isGiven(ref.path)
+	opened.isGiven = isGiven != nil && isGiven(path)
 	opened.writable = opened.isGiven && !opened.IsGenerated()
 	t.add(opened)
 	if opened.isGiven {

@@ -214,3 +214,31 @@ func kindByShape(root *yamltree.Node) (apiVersion, kind string) {
 		return "", ""
 	}
 }
+
+// guessUnbuiltPatches mends each patch that no build has shown at work, as a part of its kustomization is missing.
+func (r *run) guessUnbuiltPatches(planned *edits) {
+	for _, root := range r.roots {
+		hasNoPod := root.kustomization.deployer != nil && len(root.sources) == 0
+		if (root.isBuilt || hasNoPod) && !root.isPartial() && !root.kustomization.isComponent || len(root.kustomization.users) > 0 {
+			continue
+		}
+		base := guessedBase{
+			namespace: root.kustomization.namespace(),
+			isEdited:  !slices.ContainsFunc(root.obstacles, func(o obstacle) bool { return o.bringsResources }),
+		}
+		base.isInput = base.isEdited
+		for _, use := range root.uses {
+			base.target = use.Target
+			for _, d := range use.documents {
+				isBuilt := len(d.stages) > 0 || d.hitsOthers
+				if d.guess != nil || isBuilt || !d.file.writable || use.isOwn() {
+					continue
+				}
+				d.guess = new(r.guess(d.resource, d.root, base))
+				if d.guess.changed {
+					planned.roots[d] = d.guess.root
+				}
+			}
+		}
+	}
+}

@@ -48,21 +48,17 @@ func runKustomize(v *view) (resources []*yamltree.Node, err error) {
 	if err != nil {
 		return nil, errors.New(v.build.kustomization.causeOf(err))
 	}
-	resources, err = dataOf(built.Resources())
+	resources, err = parallel.TryMap(built.Resources(), dataOf)
 	v.build.kustomization.deployer.inNamespace(resources)
 	return resources, err
 }
 
-func dataOf(built []*resource.Resource) ([]*yamltree.Node, error) {
-	roots := make([]*yamltree.Node, len(built))
-	faults := make([]error, len(built))
-	parallel.For(len(built), func(i int) { roots[i], faults[i] = patch.FromKustomize(&built[i].RNode) })
-	for i, err := range faults {
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", built[i].CurId(), err)
-		}
+func dataOf(built *resource.Resource) (*yamltree.Node, error) {
+	root, err := patch.FromKustomize(&built.RNode)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", built.CurId(), err)
 	}
-	return roots, nil
+	return root, nil
 }
 
 // loadSchema reads the schema that merge patches go by. Builds that ran side by side would race to do that.

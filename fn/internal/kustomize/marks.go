@@ -93,7 +93,7 @@ func takeMarks(resource *yamltree.Node) (*yamltree.Node, map[string]string) {
 // step is one thing that happens to a resource on its way through a build: a patch, or the end of a kustomization.
 type step struct {
 	use   *patchUse
-	patch *patchDocument
+	patch *document
 	end   *kustomization
 }
 

@@ -44,7 +44,7 @@ func (m mender) resourceAt(s *stage) *yamltree.Node {
 	}
 	m.mend(s.patch)
 	s.edited = before
-	if root := m.edits.rootOf(s.patch.document); !root.IsEmpty() {
+	if root := m.edits.rootOf(s.patch); !root.IsEmpty() {
 		// If the patch fails, the check finds that the build breaks.
 		if patched, err := patch.Apply(root, before); err == nil {
 			s.edited = patched
@@ -84,7 +84,7 @@ func (s *stage) finishKustomization(before *yamltree.Node) {
 const maxCandidates = 8
 
 // mend gives a patch the content that leaves its pods closest to what they want.
-func (m mender) mend(d *patchDocument) {
+func (m mender) mend(d *document) {
 	if d.mending != notMended {
 		return
 	}
@@ -101,7 +101,7 @@ func (m mender) mend(d *patchDocument) {
 		best = closestPatch(d.root, steps)
 	}
 	if best != d.root {
-		m.edits.roots[d.document] = best
+		m.edits.roots[d] = best
 	}
 }
 
@@ -130,7 +130,7 @@ func closestPatch(written *yamltree.Node, steps []patch.Step) *yamltree.Node {
 	return best
 }
 
-func (m mender) stepsOf(d *patchDocument) []patch.Step {
+func (m mender) stepsOf(d *document) []patch.Step {
 	var steps []patch.Step
 	for _, s := range d.stages {
 		if s.want == nil {

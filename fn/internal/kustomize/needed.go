@@ -50,7 +50,7 @@ func needsOf(b *build, alsoKinds []string) needs {
 			unnamed.WriteString(yamledit.JSON(yamltree.NewSequence(k.document.root.Get(field).Items()...)))
 		}
 		for _, replacement := range k.document.root.Get("replacements").Items() {
-			data, _ := workspace.ReadRegular(k.locate(replacement.Get("path").Text()).path) // Most have no file.
+			data, _ := k.readFile(replacement.Get("path").Text()) // Most have no file.
 			unnamed.Write(data)
 		}
 		for _, f := range k.configFiles {

@@ -32,7 +32,7 @@ func (t *Tree) loadDeployers(byPath bool) {
 		if input.Path == "" || t.patchFiles[input] {
 			continue
 		}
-		for _, resource := range input.OfKind(deployerKinds...) {
+		for _, resource := range deployersIn(input) {
 			for i, d := range deploymentsOf(resource, t.inputs) {
 				holder := &document{root: cmp.Or(resource.Root.At(d.at), yamltree.NewMapping()), file: t.files[input.Path], resource: resource, at: d.at}
 				all = append(all, &written{resource: resource, index: i, document: holder, variants: map[string]*kustomization{}})
@@ -183,11 +183,7 @@ func (t *Tree) variant(w *written, resource *workspace.Resource, parent *build, 
 	k := &kustomization{id: t.newID(), name: folder.Name, folder: folder.Path, document: w.document, deployer: d}
 	w.variants[key] = k
 	t.addFolder(k)
-	for _, entry := range d.fields.Components {
-		if component := t.loadListed(k, entry); component != nil {
-			k.components = append(k.components, component)
-		}
-	}
+	t.addComponents(k, d.fields.Components)
 	d.isPatched = !yamltree.Equal(fields.Get(patch.PatchesField), w.document.root.Get(patch.PatchesField))
 	for i, item := range fields.Get(patch.PatchesField).Items() {
 		holder, at := w.document, yamltree.Path{}.Child(patch.PatchesField).Item(i)
@@ -205,9 +201,7 @@ func (t *Tree) variant(w *written, resource *workspace.Resource, parent *build, 
 func writerOf(entry *yamltree.Node, own *document, parent *build) (holder *document, at yamltree.Path) {
 	candidates := []*document{own}
 	for _, use := range parent.uses {
-		for _, d := range use.documents {
-			candidates = append(candidates, d.document)
-		}
+		candidates = append(candidates, use.documents...)
 	}
 	for _, candidate := range candidates {
 		candidate.root.Walk(nil, func(n *yamltree.Node, path yamltree.Path) bool {

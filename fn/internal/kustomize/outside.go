@@ -47,7 +47,7 @@ func (s *Solver) CheckOutside(outputs []*krm.Stream, valuesOf map[string][]strin
 
 // outsideRootsOf returns the roots outside the given paths that are built from a file which an edit affects.
 func (r *run) outsideRootsOf(isAffected func(*file) bool) []*build {
-	var roots []*kustomization
+	var roots, parts []*kustomization
 	for _, k := range r.kustomizations {
 		if !k.document.file.IsOutside || !k.isRoot() || k.isComponent {
 			continue
@@ -55,13 +55,10 @@ func (r *run) outsideRootsOf(isAffected func(*file) bool) []*build {
 		for f := range newBuild(k).files {
 			if isAffected(f) {
 				roots = append(roots, k)
+				parts = append(parts, k.closure()...)
 				break
 			}
 		}
-	}
-	var parts []*kustomization
-	for _, k := range roots {
-		parts = append(parts, k.closure()...)
 	}
 	r.findSources(listedFiles(parts))
 	return r.newBuilds(roots)
@@ -81,16 +78,12 @@ func (r *run) checkOutside(b *build, texts map[string]string, hasNewValues func(
 	byID := indexByID(built)
 	var differences []difference
 	for _, pod := range b.pods {
-		id := idOf(pod.resource.Root)
-		got := byID[id]
+		old := pod.resource.Root
 		// A release may stay as it is, and yet render other pods.
 		overridesNewValues := pod.source != nil && hasNewValues(pod.source.file) && slices.ContainsFunc(pod.steps, step.schedules)
-		if patch.Same(got, pod.resource.Root) && !overridesNewValues {
-			continue
-		}
-		want := cmp.Or(r.edit(pod.resource, pod.setting()).Root, pod.resource.Root)
-		if changes := patch.Diff(got, want); len(changes) > 0 {
-			differences = append(differences, difference{build: b, pod: pod, resource: id, got: got, changes: changes})
+		if !patch.Same(byID[idOf(old)], old) || overridesNewValues {
+			want := cmp.Or(r.edit(pod.resource, pod.setting()).Root, old)
+			differences = append(differences, b.compare(pod, byID, want)...)
 		}
 	}
 	return differences

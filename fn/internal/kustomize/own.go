@@ -43,10 +43,9 @@ func patchBetween(before, after *yamltree.Node) *yamltree.Node {
 func (r *run) withOwnPatches(planned *edits) *edits {
 	all := newEdits()
 	all.roots = maps.Clone(planned.roots)
-	all.guesses = planned.guesses
 	corrections := map[*stage][]patch.Change{}
 	for _, pod := range r.pods() {
-		switch changes := r.corrections[pod]; {
+		switch changes := pod.corrections; {
 		case len(changes) == 0:
 		case pod.last != nil && pod.last.end != nil && pod.last.want != nil:
 			corrections[pod.last] = changes
@@ -71,8 +70,9 @@ func (r *run) withOwnPatches(planned *edits) *edits {
 
 func (e *edits) dropEmptyOwnPatches(k *kustomization) {
 	for _, use := range k.uses {
-		if use.isOwn() && len(use.documents) == 1 && e.rootOf(use.documents[0].document).IsEmpty() {
-			delete(e.roots, use.documents[0].document)
+		if use.isOwn() && len(use.documents) == 1 && e.rootOf(use.documents[0]).IsEmpty() {
+			delete(e.roots, use.documents[0])
+			e.roots[k.document] = e.rootOf(k.document)
 			e.dropped[k.document] = append(e.dropped[k.document], use.entry)
 		}
 	}
@@ -100,7 +100,7 @@ func (r *run) giveOwnPatch(all *edits, end *stage, changes []patch.Change) {
 	}
 	want := patch.With(last.edited, changes)
 	if last.isIn(k, field) && last.use.isOwn() {
-		all.roots[last.patch.document] = patchBetween(last.parent.edited, want)
+		all.roots[last.patch] = patchBetween(last.parent.edited, want)
 		return
 	}
 	if operations := patchBetween(last.edited, want); !operations.IsEmpty() {

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"os"
 	"slices"
 
 	"sigs.k8s.io/kustomize/api/types"
@@ -54,12 +55,13 @@ func (t *Tree) configsOf(k *kustomization, entry string, at yamltree.Path) ([]*d
 		configs := holder.documentsIn(at)
 		return configs, len(configs) > 0
 	}
-	ref, found := k.resolve(entry)
-	if !found || isRemote(entry) {
+	_, path := k.resolve(entry)
+	info, err := os.Stat(path)
+	if err != nil || isRemote(entry) {
 		return nil, false
 	}
-	files := []*file{t.open(ref)}
-	if ref.isFolder {
+	files := []*file{t.open(k, entry)}
+	if info.IsDir() {
 		folder := t.loadListed(k, entry)
 		if folder == nil || !folder.onlyListsFiles() {
 			return nil, false

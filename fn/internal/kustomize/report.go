@@ -101,7 +101,7 @@ func (r *run) reportNested(all *outcomes) {
 		var names []string
 		for _, k := range root.parts {
 			for _, f := range k.resources {
-				if !f.isGiven && slices.ContainsFunc(f.OfKind(deployerKinds...), func(r *workspace.Resource) bool { return isDeployer(r.Header) }) {
+				if !f.isGiven && len(deployersIn(f.File)) > 0 {
 					names = append(names, f.Name)
 				}
 			}
@@ -214,32 +214,29 @@ func (r *run) reportEdits(all *outcomes, changes *edits) {
 			}
 		}
 		for _, d := range f.documents {
-			r.reportPatches(all, d, changes)
-			root, err := changes.wanted(d)
-			if err != nil {
-				all.of(d).Report(d.resource.ID(), nil, workspace.Unreadable(err))
-			} else if root != d.root {
-				all.of(d).Root = root
-			}
+			r.reportDocument(all, d, changes)
 		}
 	}
 	isDone := map[*document]bool{}
 	for _, k := range r.deployers {
 		if d := k.document; d.file.writable && !isDone[d] {
 			isDone[d] = true
-			r.reportDeployer(all, d, changes)
+			r.reportDocument(all, d, changes)
 		}
 	}
 }
 
-// reportDeployer changes only the mapping with the patches, which goes with the last of them.
-func (r *run) reportDeployer(all *outcomes, d *document, changes *edits) {
+// reportDocument gives a document its new data. That of a Flux or Argo CD resource is only the mapping with its
+// patches, and is deleted once it is empty.
+func (r *run) reportDocument(all *outcomes, d *document, changes *edits) {
 	r.reportPatches(all, d, changes)
 	root, err := changes.wanted(d)
 	switch {
 	case err != nil:
 		all.of(d).Report(d.resource.ID(), d.at, workspace.Unreadable(err))
 	case root == d.root:
+	case d.at == nil:
+		all.of(d).Root = root
 	case root.IsEmpty():
 		all.of(d).Others = append(all.of(d).Others, workspace.Edit{Resource: d.resource, Path: d.at})
 	default:
@@ -258,14 +255,13 @@ func (r *run) reportSource(outcome *workspace.Outcome, root *yamltree.Node) {
 
 // reportPatches says which patches in a document have changed, the document itself included.
 func (r *run) reportPatches(all *outcomes, d *document, changes *edits) {
-	if guess, isGuessed := changes.guesses[d]; isGuessed {
-		r.reportGuess(all.of(d), d.at, guess)
-	} else if changes.roots[d] != nil || changes.dropped[d] != nil {
-		what := "the patch"
-		if r.patches[d] == nil {
-			what = "the kustomization's patches"
-		}
-		r.reportChange(all.of(d), d.at, what)
+	switch {
+	case d.guess != nil:
+		r.reportGuess(all.of(d), d.at, *d.guess)
+	case changes.roots[d] != nil && r.patches[d]:
+		r.reportChange(all.of(d), d.at, "the patch")
+	case changes.roots[d] != nil:
+		r.reportChange(all.of(d), d.at, "the kustomization's patches")
 	}
 	for _, inner := range d.nested {
 		for _, child := range inner.documents {

@@ -161,15 +161,10 @@ func (r *run) forEachBuild(builds []*build, work func(i int)) {
 	if len(builds) > 1 && slices.ContainsFunc(builds, (*build).hasMergePatch) {
 		loadSchema()
 	}
-	r.buildsTotal += len(builds)
+	r.progress.Total += len(builds)
 	parallel.For(len(builds), func(i int) {
 		work(i)
-		if r.Progress != nil {
-			r.progressLock.Lock()
-			defer r.progressLock.Unlock()
-			r.buildsDone++
-			r.Progress(r.buildsDone, r.buildsTotal)
-		}
+		r.progress.Step()
 	})
 }
 

@@ -2,7 +2,6 @@ package kustomize
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
@@ -22,18 +21,12 @@ type run struct {
 	// roots has a build for each kustomization that no other lists.
 	roots []*build
 	// builds are those that have been tried, of roots and of bases.
-	builds []*build
-
-	// corrections are the changes that a check has added for a pod, and tries counts those checks.
-	corrections map[*builtPod][]patch.Change
-	tries       map[*builtPod]int
-
-	progressLock            sync.Mutex
-	buildsDone, buildsTotal int
+	builds   []*build
+	progress parallel.Progress
 }
 
 func (s *Solver) newRun(tree *Tree) *run {
-	return &run{Tree: tree, Solver: s, ahead: s.Setting.Inputs, corrections: map[*builtPod][]patch.Change{}, tries: map[*builtPod]int{}}
+	return &run{Tree: tree, Solver: s, ahead: s.Setting.Inputs, progress: parallel.Progress{Tell: s.Progress}}
 }
 
 func (r *run) editTree(listed []*file) ([]workspace.Outcome, []finding.Finding) {
@@ -59,7 +52,7 @@ func (r *run) editTree(listed []*file) ([]workspace.Outcome, []finding.Finding) 
 		changes = r.withOwnPatches(planned)
 		differences = r.check(changes)
 	}
-	for r.addCorrections(differences) {
+	for addCorrections(differences) {
 		corrected := r.withOwnPatches(planned)
 		remaining := r.check(corrected)
 		if breaksBuild(remaining) && !breaksBuild(differences) {

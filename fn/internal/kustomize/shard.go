@@ -1,7 +1,6 @@
 package kustomize
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -177,21 +176,16 @@ func runShards(v *view) ([]*yamltree.Node, error) {
 	if v.build.hasMergePatch() {
 		loadSchema()
 	}
-	built := make([][]*yamltree.Node, len(shards))
-	faults := make([]error, len(shards))
-	parallel.For(len(shards), func(i int) {
+	built, err := parallel.TryMap(shards, func(own shard) ([]*yamltree.Node, error) {
 		narrowed := *v
-		narrowed.shard = shards[i]
-		built[i], faults[i] = runKustomize(&narrowed)
+		narrowed.shard = own
+		return runKustomize(&narrowed)
 	})
 	all := slices.Concat(built...)
-	if err := cmp.Or(faults...); err != nil {
-		return nil, err
-	}
 	if len(indexByID(all)) < len(all) {
 		return nil, errors.New("it has a resource twice")
 	}
-	return all, nil
+	return all, err
 }
 
 // followedKinds are those that the run finds by a name in another resource, or whose name it writes into a pod.

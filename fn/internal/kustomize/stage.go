@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
-
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -40,17 +39,16 @@ type stage struct {
 
 // findStages works out, for each source and step, what the resource was and what it is to be.
 func (r *run) findStages() {
-	for _, d := range r.patches {
+	for d := range r.patches {
 		d.stages = nil
+		d.guess = nil
 		d.mending = notMended
 	}
 	for _, s := range r.sources {
 		s.first = &stage{source: s}
-		s.pods = nil
 	}
 	for _, pod := range r.pods() {
 		if pod.source != nil {
-			pod.source.pods = append(pod.source.pods, pod)
 			pod.last = pod.source.first.add(pod)
 		}
 	}
@@ -103,7 +101,7 @@ func (s *stage) after(step step) *stage {
 // decideSource works out what a source is to be in its file, at each later stage, and in each build.
 func (r *run) decideSource(s *source) {
 	first := s.first
-	s.leaveUnpatchable()
+	first.leaveUnpatchable()
 	first.choices = first.sharedChoices()
 	first.old = s.root
 	setting := r.Setting
@@ -118,7 +116,7 @@ func (r *run) decideSource(s *source) {
 	}
 	// Patches that give every build what it should have are left as they are, whatever lies between them.
 	staysAsItIs := first.want == first.old
-	for _, pod := range s.pods {
+	for _, pod := range first.pods {
 		if pod.isChecked() && (pod.outcome == nil || len(pod.outcome.Others)+len(s.outcome.Others) > 0) {
 			pod.outcome = new(r.placeBuilt(pod.resource, pod.setting(), &s.outcome))
 		}
@@ -164,7 +162,7 @@ func (s *stage) sharedChoices() policy.Choices {
 
 // leaveUnpatchable leaves out each pod that needs other rules than it would get, and can have no patch for them.
 // What it shares with others then stays as it is, which may leave more of them out.
-func (s *source) leaveUnpatchable() {
+func (s *stage) leaveUnpatchable() {
 	for range s.pods {
 		i := slices.IndexFunc(s.pods, func(pod *builtPod) bool {
 			at := pod.last

@@ -42,7 +42,7 @@ type Tree struct {
 	// opened has the files in a fixed order, and files has them by their real path.
 	opened     []*file
 	files      map[string]*file
-	patches    map[*document]*patchDocument
+	patches    map[*document]bool
 	patchFiles map[*workspace.File]bool
 	lastID     int
 }
@@ -86,7 +86,7 @@ func Load(inputs *workspace.Workspace, byPath bool) *Tree {
 		byFolder:   map[string]*kustomization{},
 		files:      map[string]*file{},
 		inputs:     inputs,
-		patches:    map[*document]*patchDocument{},
+		patches:    map[*document]bool{},
 		patchFiles: map[*workspace.File]bool{},
 	}
 	for _, input := range inputs.Files {
@@ -94,7 +94,7 @@ func Load(inputs *workspace.Workspace, byPath bool) *Tree {
 	}
 	for _, input := range inputs.Files {
 		for _, folder := range input.Kustomizes {
-			t.load(reference{name: folder.Name, path: folder.Path})
+			t.load(folder.Name, folder.Path)
 		}
 	}
 	t.link()
@@ -121,16 +121,16 @@ func (t *Tree) newID() int {
 }
 
 // load returns the kustomization in a folder, or nil if there is none.
-func (t *Tree) load(folder reference) *kustomization {
-	if known := t.byFolder[folder.path]; known != nil {
+func (t *Tree) load(name, folder string) *kustomization {
+	if known := t.byFolder[folder]; known != nil {
 		return known
 	}
-	k := &kustomization{id: t.newID(), name: folder.name, folder: folder.path, loading: true}
+	k := &kustomization{id: t.newID(), name: name, folder: folder, loading: true}
 	f := t.kustomizationFile(k)
 	if f == nil {
 		return nil
 	}
-	t.byFolder[folder.path] = k
+	t.byFolder[folder] = k
 	t.read(k, f)
 	k.loading = false
 	t.kustomizations = append(t.kustomizations, k)
@@ -139,8 +139,8 @@ func (t *Tree) load(folder reference) *kustomization {
 
 func (t *Tree) kustomizationFile(k *kustomization) *file {
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
-		if ref, found := k.resolve(name); found && !ref.isFolder {
-			return t.open(ref)
+		if f := t.open(k, name); f != nil {
+			return f
 		}
 	}
 	return nil
@@ -168,11 +168,7 @@ func (t *Tree) read(k *kustomization, f *file) {
 	for _, entry := range spec.Resources {
 		t.addResource(k, entry)
 	}
-	for _, entry := range spec.Components {
-		if component := t.loadListed(k, entry); component != nil {
-			k.components = append(k.components, component)
-		}
-	}
+	t.addComponents(k, spec.Components)
 	for _, entry := range patch.InKustomization(k.document.root, nil) {
 		t.addUse(k, k.document, entry, entry.At)
 	}
@@ -203,14 +199,14 @@ func (t *Tree) checkParses(f *file) {
 	_, faults := f.Resources()
 	for _, broken := range faults {
 		fault := finding.New(finding.InvalidInput,
-			"does not parse, so its patches are not known: line %d: %s; mend it, or name the manifests one by one", broken.Finding.Line, broken.Message)
+			"does not parse, so its patches are not known: line %d: %s; correct it, or name the manifests one by one", broken.Finding.Line, broken.Message)
 		t.Faults = append(t.Faults, fault.In(f.Name))
 	}
 }
 
 func (t *Tree) addResource(k *kustomization, entry string) {
-	if ref, found := k.resolve(entry); found && !ref.isFolder && !isRemote(entry) {
-		if f := t.open(ref); f != nil {
+	if !isRemote(entry) {
+		if f := t.open(k, entry); f != nil {
 			k.resources = append(k.resources, f)
 			k.listed = append(k.listed, listed{entry: entry, file: f})
 			return
@@ -222,6 +218,14 @@ func (t *Tree) addResource(k *kustomization, entry string) {
 	}
 }
 
+func (t *Tree) addComponents(k *kustomization, entries []string) {
+	for _, entry := range entries {
+		if component := t.loadListed(k, entry); component != nil {
+			k.components = append(k.components, component)
+		}
+	}
+}
+
 // loadListed loads the kustomization in a folder that another lists. If it cannot, that is an obstacle.
 func (t *Tree) loadListed(k *kustomization, entry string) *kustomization {
 	if isRemote(entry) {
@@ -229,8 +233,8 @@ func (t *Tree) loadListed(k *kustomization, entry string) *kustomization {
 		return nil
 	}
 	var listed *kustomization
-	if ref, found := k.resolve(entry); found && ref.isFolder {
-		listed = t.load(ref)
+	if name, folder := k.resolve(entry); folder != "" {
+		listed = t.load(name, folder)
 	}
 	switch {
 	case listed == nil:
@@ -288,4 +292,12 @@ func (k *kustomization) takesPatches() bool {
 // isBase reports whether another kustomization lists this one under its resources.
 func (k *kustomization) isBase() bool {
 	return !k.isComponent && slices.ContainsFunc(k.users, func(user *kustomization) bool { return slices.Contains(user.bases, k) })
+}
+
+// namespace is the one that a kustomization deploys to, or "".
+func (k *kustomization) namespace() string {
+	if k.deployer != nil {
+		return plainText(k.deployer.namespace)
+	}
+	return k.document.root.Get("namespace").Text()
 }

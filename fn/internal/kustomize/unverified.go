@@ -28,7 +28,7 @@ func (r *run) notVerified(changes *edits) []finding.Finding {
 				warn(k, k.whyNotBuilt())
 			}
 		}
-		guessed := changes.hasGuess(root, func(g guess) bool { return g.changed })
+		guessed := root.hasGuess(func(g *guess) bool { return g.changed })
 		switch k := root.kustomization; {
 		case root.isPartial(): // Its parts have been warned of.
 		case len(k.users) > 0: // It may be meant only as a base.
@@ -52,9 +52,9 @@ func (k *kustomization) whyNotBuilt() string {
 }
 
 // hasGuess reports whether the guess at any patch of a build meets a condition.
-func (e *edits) hasGuess(b *build, condition func(guess) bool) bool {
+func (b *build) hasGuess(condition func(*guess) bool) bool {
 	return slices.ContainsFunc(b.uses, func(use *patchUse) bool {
-		return slices.ContainsFunc(use.documents, func(d *patchDocument) bool { return condition(e.guesses[d.document]) })
+		return slices.ContainsFunc(use.documents, func(d *document) bool { return d.guess != nil && condition(d.guess) })
 	})
 }
 
@@ -74,45 +74,7 @@ func (r *run) hadWorkIn(b *build, changes *edits) bool {
 		return true
 	}
 	// The pods of a part that is out of reach go without their constraints.
-	patchesPod := changes.hasGuess(b, func(g guess) bool { return g.states != 0 })
+	patchesPod := b.hasGuess(func(g *guess) bool { return g.states != 0 })
 	hidesPods := func(o obstacle) bool { return o.hasPods || o.bringsResources && patchesPod }
 	return r.Decider.HasConstraints() && slices.ContainsFunc(b.obstacles, hidesPods)
-}
-
-// guessUnbuiltPatches mends each patch that no build has shown at work, as a part of its kustomization is missing.
-func (r *run) guessUnbuiltPatches(planned *edits) {
-	for _, root := range r.roots {
-		hasNoPod := root.kustomization.deployer != nil && len(root.sources) == 0
-		if (root.isBuilt || hasNoPod) && !root.isPartial() && !root.kustomization.isComponent || len(root.kustomization.users) > 0 {
-			continue
-		}
-		base := guessedBase{
-			namespace: root.kustomization.namespace(),
-			isEdited:  !slices.ContainsFunc(root.obstacles, func(o obstacle) bool { return o.bringsResources }),
-		}
-		base.isInput = base.isEdited
-		for _, use := range root.uses {
-			base.target = use.Target
-			for _, d := range use.documents {
-				_, isGuessed := planned.guesses[d.document]
-				isBuilt := len(d.stages) > 0 || d.hitsOthers
-				if isGuessed || isBuilt || !d.file.writable || use.isOwn() {
-					continue
-				}
-				guess := r.guess(d.resource, d.root, base)
-				planned.guesses[d.document] = guess
-				if guess.changed {
-					planned.roots[d.document] = guess.root
-				}
-			}
-		}
-	}
-}
-
-// namespace is the one that a kustomization deploys to, or "".
-func (k *kustomization) namespace() string {
-	if k.deployer != nil {
-		return plainText(k.deployer.namespace)
-	}
-	return k.document.root.Get("namespace").Text()
 }

@@ -14,61 +14,35 @@ type patchUse struct {
 	holder *document
 	patch.Entry
 	text      string
-	documents []*patchDocument
+	documents []*document
 
 	owner *kustomization
 	// entry is the item of the owner's list that brings the patch in.
 	entry yamltree.Path
 }
 
-// patchDocument is one strategic merge patch or JSON patch.
-type patchDocument struct {
-	*document
-	// stages are its uses on pods.
-	stages []*stage
-	// hitsOthers is set if it also applies to a resource without a pod.
-	hitsOthers bool
-	mending    mendState
-}
-
 // addUse adds an entry of a holder to a kustomization. listedAt is the item of the owner's list that brings it in.
 func (t *Tree) addUse(owner *kustomization, holder *document, entry patch.Entry, listedAt yamltree.Path) {
-	use := &patchUse{holder: holder, Entry: entry}
-	documents, found := t.readPatch(use, owner)
-	if !found {
-		return
+	use := &patchUse{holder: holder, Entry: entry, owner: owner, entry: listedAt}
+	switch {
+	case entry.FileAt == nil:
+		use.text = holder.root.At(entry.InlineAt).Text()
+		use.documents = holder.documentsIn(entry.InlineAt)
+	case isRemote(entry.File):
+		return // noteOtherObstacles has it.
+	default:
+		f := t.open(owner, entry.File)
+		if f == nil {
+			owner.obstacles = append(owner.obstacles, missing(entry.File))
+			return
+		}
+		t.patchFiles[f.File] = true
+		use.text = f.Text
+		use.documents = f.parse()
 	}
 	use.id = t.newID()
-	use.owner = owner
-	use.entry = listedAt
-	for _, d := range documents {
-		if t.patches[d] == nil {
-			t.patches[d] = &patchDocument{document: d}
-		}
-		use.documents = append(use.documents, t.patches[d])
+	for _, d := range use.documents {
+		t.patches[d] = true
 	}
 	owner.uses = append(owner.uses, use)
-}
-
-// readPatch sets the use's text. It reports false for a file that cannot be had, which is an obstacle.
-func (t *Tree) readPatch(use *patchUse, owner *kustomization) ([]*document, bool) {
-	if use.FileAt == nil {
-		use.text = use.holder.root.At(use.InlineAt).Text()
-		return use.holder.documentsIn(use.InlineAt), true
-	}
-	written := use.File
-	if isRemote(written) {
-		return nil, false // noteOtherObstacles has it.
-	}
-	var f *file
-	if ref, found := owner.resolve(written); found {
-		f = t.open(ref)
-	}
-	if f == nil {
-		owner.obstacles = append(owner.obstacles, missing(written))
-		return nil, false
-	}
-	t.patchFiles[f.File] = true
-	use.text = f.Text
-	return f.parse(), true
 }

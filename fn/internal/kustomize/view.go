@@ -80,7 +80,10 @@ func (v *view) offline(k *kustomization, spec *types.Kustomization) ([]byte, err
 	if v.build.isPartial() {
 		// A count fails the build if its workload is among what is left out.
 		spec.Replicas = slices.DeleteFunc(spec.Replicas, func(count types.Replica) bool { return !k.hasScalable(count.Name) })
-		read := func(written string) ([]byte, error) { return v.read(k.locate(written).path) }
+		read := func(written string) ([]byte, error) {
+			_, path := k.locate(written)
+			return v.read(path)
+		}
 		if err := tolerateMissing(spec, read); err != nil {
 			return nil, fmt.Errorf("a patch of %s: %w", k.label(), err)
 		}
@@ -117,10 +120,8 @@ func (v *view) read(path string) ([]byte, error) {
 		}
 	}
 	if v.marksDeployers {
-		for _, resource := range f.OfKind(deployerKinds...) {
-			if isDeployer(resource.Header) {
-				wanted[resource] = resource.Root.Set(sourceMark, yamltree.String(markOf(resource)))
-			}
+		for _, resource := range deployersIn(f.File) {
+			wanted[resource] = resource.Root.Set(sourceMark, yamltree.String(markOf(resource)))
 		}
 	}
 	text, err := v.build.needs.textOf(f, wanted)

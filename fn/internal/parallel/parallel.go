@@ -36,7 +36,10 @@ func TryMap[Item, Result any](items []Item, work func(Item) (Result, error)) ([]
 	results := make([]Result, len(items))
 	errs := make([]error, len(items))
 	For(len(items), func(i int) { results[i], errs[i] = work(items[i]) })
-	return results, cmp.Or(errs...)
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	return results, nil
 }
 
 // Progress counts the work that several goroutines have done.
