@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -9,6 +10,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/document"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -148,4 +151,171 @@ func (r *Result) add(file *File, parts []*partResult) {
 		r.PodGroups = append(r.PodGroups, part.PodGroups...)
 	}
 	r.Outputs = append(r.Outputs, file.Stream.With(splices))
+}
+
+// Editor says what resources should hold. It is called by several goroutines.
+type Editor interface {
+	// Concerns reports whether a document is worth parsing. Most are not.
+	Concerns(header krm.Header, text string) bool
+	// IsWorkload reports whether a document that cannot be read is the editor's business, and so a fault.
+	// Unless the header is sure, it is a guess.
+	IsWorkload(header krm.Header, sure bool, text string) bool
+	// Edit is given each resource that has a kind, or whose template may print one.
+	// It must not keep the resource's nodes, as their memory is used again.
+	Edit(resource *Resource) Outcome
+}
+
+// partResult is what became of one part. It has no Outputs, but splices with the offsets of the file.
+type partResult struct {
+	Result
+	splices []yamledit.Splice
+	// parseFault is set if the part does not parse.
+	parseFault *mask.Fault
+	// editedAnchors is set if the part has changed, and has anchors that another part may use.
+	editedAnchors bool
+}
+
+// edit returns nil for a part that was not even parsed.
+func (p Part) edit(editor *fileEditor) *partResult {
+	if !p.isWorthParsing(editor) {
+		return nil
+	}
+	result := &partResult{}
+	if p.isOver(krm.MaxWorkload) {
+		if p.isWorkload(editor) {
+			result.Workloads = 1
+			result.report(p, p.header, 0, TooLarge())
+		}
+		return result
+	}
+
+	parser := p.parser()
+	if p.isOver(krm.MaxUnusualWorkload) && p.isWorkload(editor) {
+		parser.Unusual = tooLargeForKyaml
+	}
+	parser.Arena = yamltree.BorrowArena()
+	defer parser.Arena.Return()
+
+	var parsed *mask.Template
+	splices, err := document.Edit(parser, p.text(), p.file.newline, func(template *mask.Template) *yamltree.Node {
+		parsed = template
+		return p.mapResources(parsed, func(r *Resource) *yamltree.Node { return result.add(r, editor.outcomeOf(r)) })
+	})
+	switch {
+	case errors.As(err, &result.parseFault):
+		if p.isWorkload(editor) {
+			result.Workloads = 1
+			result.report(p, p.likelyHeader(), result.parseFault.Offset, Unreadable(err))
+		}
+	case err != nil:
+		// What was said of the edit does not hold, as it is not made.
+		result = &partResult{Result: Result{Workloads: result.Workloads}, editedAnchors: parsed.Anchors}
+		result.report(p, p.header, yamltree.SkipBlank(parsed.Text, startOf(parsed.Root)), Unreadable(err))
+	default:
+		result.splices = yamledit.Shift(splices, p.Piece.Start)
+		result.editedAnchors = parsed.Anchors && len(splices) > 0
+	}
+	return result
+}
+
+func (p Part) isWorkload(editor Editor) bool {
+	return editor.IsWorkload(p.header, p.sure, p.text())
+}
+
+func (p Part) possibleKinds() []string {
+	return krm.PossibleKinds(p.header, p.sure, p.text())
+}
+
+// likelyHeader is for a part that does not parse.
+func (p Part) likelyHeader() krm.Header {
+	header := p.header
+	if kinds := p.possibleKinds(); len(kinds) > 0 {
+		header.Kind = kinds[0]
+	}
+	return header
+}
+
+// add takes in the outcome of one resource, and returns the data that the resource is to have.
+func (result *partResult) add(resource *Resource, outcome Outcome) *yamltree.Node {
+	if outcome.Root != nil && !resource.MayBecome(outcome.Root) {
+		outcome = resource.LeftEncrypted(outcome)
+	}
+	if outcome.Root != nil && resource.File.IsGenerated() {
+		outcome = resource.Left(outcome, "its file says DO NOT EDIT", "list the file in a kustomization, which then gets a patch, or name it as a path")
+	}
+	result.Workloads += outcome.Workloads
+	result.Edited += outcome.Edited
+	if outcome.IsRelease {
+		result.Releases += outcome.Workloads
+		result.EditedReleases += outcome.Edited
+	}
+	result.Findings = slices.Grow(result.Findings, len(outcome.Findings))
+	for _, f := range outcome.Findings {
+		f.Value.File, f.Value.Line = resource.locate(f.Path)
+		result.Findings = append(result.Findings, f.Value)
+	}
+	for _, pod := range outcome.Pods {
+		pod.Value.File, pod.Value.Line = resource.locate(pod.Path)
+		result.Pods = append(result.Pods, pod.Value)
+	}
+	for _, group := range outcome.PodGroups {
+		group.Value.File, group.Value.Line = resource.locate(group.Path)
+		result.PodGroups = append(result.PodGroups, group.Value)
+	}
+	if outcome.Root == nil || yamltree.Equal(outcome.Root, resource.Root) {
+		return resource.Root
+	}
+	return outcome.Root
+}
+
+// report adds a finding about a part of which only the header is known.
+func (result *partResult) report(p Part, header krm.Header, offset int, f finding.Finding) {
+	f.Resource = finding.Resource{APIVersion: strings.Clone(header.APIVersion), Kind: strings.Clone(header.Kind)}
+	f.Line = p.file.LineAt(p.Piece.Start + offset)
+	result.Findings = append(result.Findings, f.In(p.file.Name))
+}
+
+// Unreadable is the finding for an error of the package document.
+func Unreadable(err error) finding.Finding {
+	fault, failedToParse := errors.AsType[*mask.Fault](err)
+	switch {
+	case errors.Is(err, document.ErrTemplate):
+		return finding.New(finding.Templated, "%v", err)
+	case !failedToParse:
+		return finding.New(finding.InvalidInput, "%v", err)
+	case fault.Templated:
+		return finding.New(finding.Templated,
+			"left alone, as the template is no YAML even without its expressions (%s); edit it by hand, or run on its output", fault.Message)
+	case fault.Limit:
+		return finding.New(finding.Limit, "%s", fault.Message)
+	default:
+		return finding.New(finding.InvalidInput, "does not parse: %s", fault.Message)
+	}
+}
+
+// largeData is more than Kubernetes takes of a resource.
+const largeData = 2 << 20
+
+func (p Part) isWorthParsing(editor *fileEditor) bool {
+	text := p.text()
+	isLargeData := len(text) > largeData && p.header.APIVersion == "" && !strings.Contains(text, "apiVersion")
+	mayConcern := !p.sure || editor.Concerns(p.header, text)
+	return mayConcern && !isLargeData || editor.hasOutcomeIn(p.Piece)
+}
+
+// isOver reports whether the part is one resource, and has more bytes than a limit.
+func (p Part) isOver(limit int) bool {
+	isList := func(kind string) bool { return krm.Header{Kind: kind}.IsList() }
+	return len(p.text()) > limit && !slices.ContainsFunc(p.possibleKinds(), isList)
+}
+
+// TooLarge is the finding for a workload of more than krm.MaxWorkload bytes.
+func TooLarge() finding.Finding {
+	return finding.New(finding.Limit, "the workload is over the limit of 16 MiB, far more than Kubernetes stores; move its data elsewhere")
+}
+
+var tooLargeForKyaml = &yamltree.ParseError{
+	Limit: true,
+	Message: "the workload is over 4 MiB, and is then read only if it is valid YAML without anchors, tags, tabs, " +
+		"templates or brackets over several lines; move its data elsewhere",
 }
