@@ -63,7 +63,7 @@ func contradiction(constraints schedule.Constraints) string {
 	alone := schedule.Constraints{Affinity: constraints.Affinity}
 	if !alone.Satisfiable() {
 		return "no node could match any of these terms: each is empty, contradicts itself, " +
-			"or has Gt or Lt without a whole number; mend one"
+			"or has Gt or Lt without a whole number; correct one"
 	}
 	for _, key := range sortedKeys(constraints.NodeSelector) {
 		alone.NodeSelector = map[string]string{key: constraints.NodeSelector[key]}

@@ -137,7 +137,7 @@ func compileAcceptances(at cursor, written []api.Acceptance) []policy.Acceptance
 func checkAcceptedCode(at cursor, code string) {
 	switch finding.Code(code).Severity() {
 	case finding.Error:
-		at.Fault("%s is an error, and only a warning can be accepted; mend its cause, or exclude the workload", code)
+		at.Fault("%s is an error, and only a warning can be accepted; correct its cause, or exclude the workload", code)
 	case finding.Info:
 		at.Fault("%s is only information, and never fails a run; leave it out", code)
 	case finding.Warning:

@@ -34,16 +34,16 @@ type build struct {
 	parts   []*kustomization
 	files   map[*file]bool
 	sources []*source
-	// uses and obstacles are those of all parts.
+	// uses and omissions are those of all parts.
 	uses      []*patchUse
-	obstacles []obstacle
+	omissions []omission
 	needs     needs
 	// shards is nil if it is built whole.
 	shards []shard
 	// setting is that of its pods.
 	setting place.Setting
 
-	// isBuilt is set once the tree has built as it came, and err if that has failed.
+	// isBuilt is set once it has built without edits, and err if that has failed.
 	isBuilt bool
 	err     error
 	pods    []*builtPod
@@ -62,11 +62,12 @@ type builtPod struct {
 	outcome *workspace.Outcome
 	// source is nil if the resource has lost its mark. It then has no steps.
 	source *source
-	// steps are its way through the build. It also depends on folderSteps, as an edit to them would reach it.
+	// steps are the patches and kustomizations that it goes through. folderSteps are those of its folder built
+	// without Flux or Argo CD, if they differ. An edit to those reaches it too.
 	steps, folderSteps []step
 	// isDeployed is false in a base that is only built for its overlays' sake.
 	isDeployed bool
-	// isLeft is set if it needs a patch, and its deployer cannot have one. Its choices then leave it out.
+	// isLeft is set if it needs a patch that its deployer cannot have. It is then left as it is.
 	isLeft bool
 	// last is its stage at the end of the build's kustomization.
 	last *stage
@@ -78,7 +79,7 @@ type builtPod struct {
 // wanted is what the pod is to build to.
 func (p *builtPod) wanted() *yamltree.Node { return cmp.Or(p.outcome.Root, p.resource.Root) }
 
-// isChecked is false in a base whose overlays get other rules, as it cannot serve both them and itself.
+// isChecked is false in a base that is not deployed, and whose overlays match other rules. It is edited for them.
 func (p *builtPod) isChecked() bool {
 	return p.isDeployed || p.last != nil && p.choices.AgreeWith(p.last.choices)
 }
@@ -116,7 +117,7 @@ func newBuild(k *kustomization) *build {
 		b.files[part.document.file] = true
 		b.err = cmp.Or(b.err, part.fault)
 		b.uses = append(b.uses, part.uses...)
-		b.obstacles = append(b.obstacles, part.obstacles...)
+		b.omissions = append(b.omissions, part.omissions...)
 		for _, f := range slices.Concat(part.resources, part.configFiles) {
 			if !b.files[f] {
 				b.sources = append(b.sources, f.sources...)
@@ -133,7 +134,7 @@ func newBuild(k *kustomization) *build {
 }
 
 // isPartial reports whether the build has to do without some part.
-func (b *build) isPartial() bool { return len(b.obstacles) > 0 }
+func (b *build) isPartial() bool { return len(b.omissions) > 0 }
 
 // buildBefore builds the tree as it came, and finds its pods.
 func (r *run) buildBefore(b *build) error {
@@ -157,7 +158,7 @@ func (r *run) buildBefore(b *build) error {
 	return r.readBuilt(b, built, v.marksKustomizations)
 }
 
-// runFirst builds as little as it can, and settles that for the later builds, which are compared with this one.
+// runFirst chooses the shards and the resources to build. Later builds keep that choice, so that they can be compared.
 func runFirst(v *view) ([]*yamltree.Node, error) {
 	b := v.build
 	b.shards = b.split()

@@ -25,8 +25,8 @@ type document struct {
 	// The rest is for a patch. stages are its uses on pods, and hitsOthers is set if it also applies to other resources.
 	stages     []*stage
 	hitsOthers bool
-	mending    mendState
-	// guess is set if it was mended without a build, whether or not that has changed it.
+	adapting   adaptState
+	// guess is set if it was adapted without a build, whether or not that has changed it.
 	guess *guess
 }
 

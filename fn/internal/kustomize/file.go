@@ -46,7 +46,7 @@ func (k *kustomization) locate(written string) (name, path string) {
 // resolve is locate with the symlinks followed. The path is "" if there is nothing on disk.
 func (k *kustomization) resolve(written string) (name, path string) {
 	name, path = k.locate(written)
-	path, _ = filepath.EvalSymlinks(path) // What is missing becomes an obstacle.
+	path, _ = filepath.EvalSymlinks(path) // The caller reports what is missing.
 	return name, path
 }
 

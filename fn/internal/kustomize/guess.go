@@ -31,7 +31,7 @@ type guessedBase struct {
 	isInput bool
 }
 
-// guess is a patch that was mended without a build.
+// guess is a patch that was adapted without a build.
 type guess struct {
 	root    *yamltree.Node
 	changed bool
@@ -41,7 +41,7 @@ type guess struct {
 	pods     []explain.Explanation
 }
 
-// guess mends a patch by a base that it makes up. The patch stands in the holder.
+// guess adapts a patch by a base that it makes up. The patch stands in the holder.
 // A base that cannot be seen may lack the tolerations, so its patch gains no node constraint.
 func (s *Solver) guess(holder *workspace.Resource, root *yamltree.Node, base guessedBase) guess {
 	whole := s.guessWith(holder, root, base, nil)
@@ -97,10 +97,10 @@ func (s *Solver) guessWith(holder *workspace.Resource, root *yamltree.Node, base
 		}
 		return cmp.Or(placed.Root, madeUp)
 	}
-	blind := patch.Blind{Header: resourceWith(id), Edit: edit, Renames: s.renames(), BaseIsEdited: base.isEdited}
-	mended := blind.Mend(root)
-	if !yamltree.Equal(mended, root) {
-		result.root = mended
+	unseen := patch.UnseenBase{Header: resourceWith(id), Edit: edit, Renames: s.renames(), IsEdited: base.isEdited}
+	adapted := unseen.Adapt(root)
+	if !yamltree.Equal(adapted, root) {
+		result.root = adapted
 		result.changed = true
 	}
 
@@ -215,7 +215,7 @@ func kindByShape(root *yamltree.Node) (apiVersion, kind string) {
 	}
 }
 
-// guessUnbuiltPatches mends each patch that no build has shown at work, as a part of its kustomization is missing.
+// guessUnbuiltPatches adapts each patch that no build has shown at work, as a part of its kustomization is missing.
 func (r *run) guessUnbuiltPatches(planned *edits) {
 	for _, root := range r.roots {
 		hasNoPod := root.kustomization.deployer != nil && len(root.sources) == 0
@@ -224,7 +224,7 @@ func (r *run) guessUnbuiltPatches(planned *edits) {
 		}
 		base := guessedBase{
 			namespace: root.kustomization.namespace(),
-			isEdited:  !slices.ContainsFunc(root.obstacles, func(o obstacle) bool { return o.bringsResources }),
+			isEdited:  !slices.ContainsFunc(root.omissions, func(o omission) bool { return o.bringsResources }),
 		}
 		base.isInput = base.isEdited
 		for _, use := range root.uses {

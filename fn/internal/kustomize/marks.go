@@ -136,7 +136,7 @@ func (t *tracer) throughJoined(folder, deployer *kustomization) {
 	early := slices.DeleteFunc(slices.Clone(folder.uses), (*patchUse).runsLate)
 	t.throughPatches(slices.Concat(early, deployer.uses, folder.uses[len(early):]))
 
-	// The folder has an end of its own only where nothing of the deployer's comes before that.
+	// The folder's own build is on the way only if none of the deployer's steps runs before the folder's last.
 	if end := len(alone.steps) - 1; alone.found && slices.Equal(alone.steps[:end], t.steps[:end]) {
 		t.steps = slices.Insert(t.steps, end, step{end: folder})
 	} else {

@@ -13,8 +13,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// written is a deployment in its file. The builds that have it may each make something else of it.
-type written struct {
+// declared is a deployment as its file has it. Each kustomization that lists the file may patch it into another variant.
+type declared struct {
 	resource *workspace.Resource
 	// index counts the resource's deployments.
 	index    int
@@ -27,7 +27,7 @@ const maxNesting = 6
 
 // loadDeployers adds a kustomization for each form in which a deployment among the inputs is deployed.
 func (t *Tree) loadDeployers(byPath bool) {
-	var all []*written
+	var all []*declared
 	for _, input := range t.inputs.Files {
 		if input.Path == "" || t.patchFiles[input] {
 			continue
@@ -35,7 +35,7 @@ func (t *Tree) loadDeployers(byPath bool) {
 		for _, resource := range deployersIn(input) {
 			for i, d := range deploymentsOf(resource, t.inputs) {
 				holder := &document{root: cmp.Or(resource.Root.At(d.at), yamltree.NewMapping()), file: t.files[input.Path], resource: resource, at: d.at}
-				all = append(all, &written{resource: resource, index: i, document: holder, variants: map[string]*kustomization{}})
+				all = append(all, &declared{resource: resource, index: i, document: holder, variants: map[string]*kustomization{}})
 			}
 		}
 	}
@@ -52,7 +52,7 @@ func (t *Tree) loadDeployers(byPath bool) {
 }
 
 // variantsOf returns the deployers as the roots that are known so far build them. built keeps those builds.
-func (t *Tree) variantsOf(all []*written, built map[*kustomization][]*yamltree.Node, byPath bool) []*kustomization {
+func (t *Tree) variantsOf(all []*declared, built map[*kustomization][]*yamltree.Node, byPath bool) []*kustomization {
 	parents := map[*file][]*build{}
 	for _, k := range slices.Concat(t.kustomizations, t.deployers) {
 		if k.isRoot() {
@@ -68,7 +68,7 @@ func (t *Tree) variantsOf(all []*written, built map[*kustomization][]*yamltree.N
 		isListed := false
 		for _, parent := range parents[w.document.file] {
 			if parent.kustomization.document.file == w.document.file && !parent.lists(w.document.file) {
-				continue // That is only where the parent itself stands.
+				continue // The file only holds the parent, and is no resource of its build.
 			}
 			isListed = true
 			var through []string
@@ -163,7 +163,7 @@ func (t *Tree) buildDeployers(b *build) []*yamltree.Node {
 }
 
 // variant returns the kustomization for one form of a deployment, or nil if that cannot be built.
-func (t *Tree) variant(w *written, resource *workspace.Resource, parent *build, through []string) *kustomization {
+func (t *Tree) variant(w *declared, resource *workspace.Resource, parent *build, through []string) *kustomization {
 	deployments := deploymentsOf(resource, t.inputs)
 	if w.index >= len(deployments) || deployments[w.index].reach != inThisRepository {
 		return nil
@@ -171,7 +171,7 @@ func (t *Tree) variant(w *written, resource *workspace.Resource, parent *build, 
 	d := &deployer{deployment: deployments[w.index], through: through}
 	fields := resource.Root.At(d.at)
 	d.fields = d.ownFields(fields)
-	// A deployer that deploys itself, as Flux's own does, is no other for that.
+	// Flux's own Kustomization deploys the file that it stands in, which must not make another variant of it.
 	d.through = slices.DeleteFunc(d.through, func(name string) bool { return name == resource.File.Name })
 	key := fmt.Sprint(d.path, d.namespace.Text(), d.fields, d.through, yamledit.JSON(cmp.Or(fields.Get(patch.PatchesField), yamltree.NewSequence())))
 	if known := w.variants[key]; known != nil {

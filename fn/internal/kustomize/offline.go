@@ -15,9 +15,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// obstacle is a part of a kustomization that a build has to do without, since it must neither use the network
-// nor run a program.
-type obstacle struct {
+// omission is a part of a kustomization that builds leave out, as it is missing, or needs the network or a program.
+type omission struct {
 	// entry is the part as the kustomization lists it.
 	entry string
 	// why completes the sentence "the build was not checked, as".
@@ -26,8 +25,8 @@ type obstacle struct {
 	bringsResources, hasPods bool
 }
 
-func remoteResource(entry string) obstacle {
-	return obstacle{entry: entry, why: entry + " is remote", bringsResources: true, hasPods: !namesCRDs(entry)}
+func remoteResource(entry string) omission {
+	return omission{entry: entry, why: entry + " is remote", bringsResources: true, hasPods: !namesCRDs(entry)}
 }
 
 // namesCRDs goes by whole words, as crdb-operator has pods.
@@ -36,20 +35,20 @@ func namesCRDs(path string) bool {
 	return slices.Contains(words, "crd") || slices.Contains(words, "crds")
 }
 
-func missing(entry string) obstacle {
-	return obstacle{entry: entry, why: entry + " is missing, or cannot be read"}
+func missing(entry string) omission {
+	return omission{entry: entry, why: entry + " is missing, or cannot be read"}
 }
 
-func plugin(entry string) obstacle {
+func plugin(entry string) omission {
 	name := entry
 	if patch.IsInline(entry) {
 		name = "an inline config"
 	}
-	return obstacle{entry: entry, why: name + " is a plugin, or needs a program or the network"}
+	return omission{entry: entry, why: name + " is a plugin, or needs a program or the network"}
 }
 
 // generatorPlugin takes a generator for one of pods, unless its kind is named as those of secrets are, such as ksops.
-func generatorPlugin(entry string, configs []*document) obstacle {
+func generatorPlugin(entry string, configs []*document) omission {
 	mayMakePods := func(config *document) bool {
 		kind := strings.ToLower(krm.HeaderOf(config.root).Kind)
 		return !strings.Contains(kind, "secret") && !strings.Contains(kind, "sops") && !strings.Contains(kind, "configmap")
@@ -86,14 +85,14 @@ func hasRemoteText(n *yamltree.Node) bool {
 	return isRemote(n.Text()) || slices.ContainsFunc(n.Content, hasRemoteText)
 }
 
-// noteOtherObstacles finds charts, and the remote files in fields that are not followed.
-func (k *kustomization) noteOtherObstacles(spec *types.Kustomization) {
+// noteOtherOmissions finds charts, and the remote files in fields that are not followed.
+func (k *kustomization) noteOtherOmissions(spec *types.Kustomization) {
 	if len(spec.HelmCharts) > 0 {
-		k.obstacles = append(k.obstacles, obstacle{why: "it has helmCharts"})
+		k.omissions = append(k.omissions, omission{why: "it has helmCharts"})
 	}
 	dropFiles(spec, func(entry string) bool {
 		if isRemote(entry) {
-			k.obstacles = append(k.obstacles, obstacle{entry: entry, why: entry + " is remote"})
+			k.omissions = append(k.omissions, omission{entry: entry, why: entry + " is remote"})
 		}
 		return false
 	})
@@ -125,15 +124,15 @@ func dropFiles(spec *types.Kustomization, drop func(entry string) bool) {
 	}
 }
 
-// dropObstacles leaves out the parts of a kustomization that are missing, or need the network or a program.
-func (k *kustomization) dropObstacles(spec *types.Kustomization) {
-	isObstacle := func(entry string) bool {
-		return isRemote(entry) || slices.ContainsFunc(k.obstacles, func(o obstacle) bool { return o.entry == entry })
+// dropOmitted leaves out the parts of a kustomization that are missing, or need the network or a program.
+func (k *kustomization) dropOmitted(spec *types.Kustomization) {
+	isOmitted := func(entry string) bool {
+		return isRemote(entry) || slices.ContainsFunc(k.omissions, func(o omission) bool { return o.entry == entry })
 	}
 	for _, list := range []*[]string{&spec.Resources, &spec.Components, &spec.Generators, &spec.Transformers, &spec.Validators} {
-		*list = slices.DeleteFunc(*list, isObstacle)
+		*list = slices.DeleteFunc(*list, isOmitted)
 	}
-	dropFiles(spec, isObstacle)
+	dropFiles(spec, isOmitted)
 	spec.HelmCharts = nil
 	spec.HelmGlobals = nil
 	if spec.MetaData == nil { // kustomize refuses a kustomization that is left empty.

@@ -76,8 +76,8 @@ func (r *run) withDeployers(all *outcomes) []workspace.Outcome {
 	return append(list, last...)
 }
 
-// leaveOut takes from the differences the pods that have stayed as they were for want of a patch, and warns of
-// those and of the pods that were left out for it.
+// leaveOut warns of each pod that is left as it is, since its kustomization cannot get a patch.
+// It returns the differences without those pods.
 func (r *run) leaveOut(differences []difference) []difference {
 	differences = slices.DeleteFunc(differences, func(d difference) bool {
 		if d.pod == nil || d.build.kustomization.takesPatches() || !patch.Same(d.got, d.pod.resource.Root) {

@@ -32,7 +32,7 @@ func (r *run) buildRoots() {
 func (r *run) buildUnlessListed(roots []*build) []*build {
 	var first, listed []*build
 	for _, b := range roots {
-		// What lies around a pod differs between the two builds.
+		// Selectors that look at paths, Namespaces or autoscalers may see other ones in the two builds.
 		if b.kustomization.lister() != nil && r.Decider.Lookups() == (policy.Lookups{}) {
 			listed = append(listed, b)
 		} else {

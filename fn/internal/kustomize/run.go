@@ -15,7 +15,7 @@ import (
 type run struct {
 	*Tree
 	*Solver
-	// ahead is the inputs with the outcomes of the linked resources that no build has.
+	// ahead is the inputs with the outcomes that placeAhead has worked out.
 	ahead   *workspace.Workspace
 	sources []*source
 	// roots has a build for each kustomization that no other lists.
@@ -67,14 +67,14 @@ func (r *run) editTree(listed []*file) ([]workspace.Outcome, []finding.Finding) 
 // plan returns the edits to the sources, and to the patches that the tree has already.
 func (r *run) plan() *edits {
 	r.findStages()
-	m := mender{edits: newEdits(), renames: r.renames()}
+	a := adapter{edits: newEdits(), renames: r.renames()}
 	for _, s := range r.sources {
 		for _, at := range s.first.withFollowing() {
-			m.resourceAt(at)
+			a.resourceAt(at)
 		}
 	}
-	r.guessUnbuiltPatches(m.edits)
-	return m.edits
+	r.guessUnbuiltPatches(a.edits)
+	return a.edits
 }
 
 func breaksBuild(differences []difference) bool {

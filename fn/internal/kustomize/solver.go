@@ -18,7 +18,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// Solver calls the placer on what kustomize builds, and mends the patches that would undo the result.
+// Solver calls the placer on what kustomize builds, and adapts the patches that would undo the result.
 // It implements workspace.Editor for the resources that no build has.
 type Solver struct {
 	*place.Placer
@@ -47,7 +47,8 @@ func (s *Solver) Solve(tree *Tree, linked []*workspace.Resource) (*workspace.Wor
 	return r.ahead.With(outcomes...), findings
 }
 
-// placeAhead places the linked resources that no kustomization lists. Those that one does wait for its builds.
+// placeAhead places the resources that edit other ones, such as a release with its values in a ConfigMap.
+// Those that a kustomization lists are placed later, with its builds.
 func (s *Solver) placeAhead(linked []*workspace.Resource, listed []*file) *workspace.Workspace {
 	isListed := map[*workspace.File]bool{}
 	for _, f := range listed {
@@ -75,7 +76,7 @@ func (s *Solver) Edit(resource *workspace.Resource) workspace.Outcome {
 	outcome := workspace.Outcome{Resource: resource}
 	isListed := s.Setting.Inputs.IsPatch(resource)
 	switch {
-	case s.Setting.Inputs.IsPatchFile(resource.File): // It is mended with its tree.
+	case s.Setting.Inputs.IsPatchFile(resource.File): // It is adapted with its tree.
 		return outcome
 	case !isListed && !s.isLoosePatch(resource):
 		return s.edit(resource, s.Setting).Outcome
@@ -91,7 +92,7 @@ func (s *Solver) Edit(resource *workspace.Resource) workspace.Outcome {
 	return outcome
 }
 
-// edit places a resource, and mends the patches in it that cannot be built.
+// edit places a resource, and adapts the patches in it that cannot be built.
 func (s *Solver) edit(resource *workspace.Resource, setting place.Setting) place.Result {
 	result := s.Place(resource, setting)
 	isInTree := len(resource.File.Kustomizes) > 0 && strings.HasPrefix(resource.Header.APIVersion, krm.KustomizeGroup)
@@ -115,12 +116,12 @@ func (s *Solver) edit(resource *workspace.Resource, setting place.Setting) place
 			reach = deployments[i].reach
 		}
 		if reach == inThisRepository {
-			continue // It is mended with its build.
+			continue // It is adapted with its build.
 		}
 		base := guessedBase{target: entry.Target, namespace: plainText(entry.Namespace), isEdited: reach != elsewhere}
 		base.isPlaced = isPostRenderer && result.States == place.Placed
 		if written := root.At(entry.InlineAt); !written.IsEmpty() && entry.File == "" {
-			root = root.With(entry.InlineAt, s.mendInline(&result.Outcome, written, entry.InlineAt, base))
+			root = root.With(entry.InlineAt, s.adaptInline(&result.Outcome, written, entry.InlineAt, base))
 		}
 	}
 	if root != before {
@@ -129,9 +130,9 @@ func (s *Solver) edit(resource *workspace.Resource, setting place.Setting) place
 	return result
 }
 
-// mendInline mends a patch that is data, or each one in a string, and reports on it.
-func (s *Solver) mendInline(outcome *workspace.Outcome, written *yamltree.Node, at yamltree.Path, base guessedBase) *yamltree.Node {
-	mend := func(data *yamltree.Node) *yamltree.Node {
+// adaptInline adapts a patch that is data, or each one in a string, and reports on it.
+func (s *Solver) adaptInline(outcome *workspace.Outcome, written *yamltree.Node, at yamltree.Path, base guessedBase) *yamltree.Node {
+	adapt := func(data *yamltree.Node) *yamltree.Node {
 		guess := s.guess(outcome.Resource, data, base)
 		// Most patches are about other fields, and would make their holder count as a workload.
 		if guess.changed || mentions(yamledit.Inline(data), schedule.Constrainable) {
@@ -140,9 +141,9 @@ func (s *Solver) mendInline(outcome *workspace.Outcome, written *yamltree.Node, 
 		return guess.root
 	}
 	if written.Kind != yamltree.Scalar {
-		return mend(written)
+		return adapt(written)
 	}
-	text, err := editStream(written.Text(), func(_ int, data *yamltree.Node) (*yamltree.Node, error) { return mend(data), nil })
+	text, err := editStream(written.Text(), func(_ int, data *yamltree.Node) (*yamltree.Node, error) { return adapt(data), nil })
 	if err != nil && mentions(written.Text(), schedule.Constrainable) {
 		cause := workspace.Unreadable(err).Message
 		outcome.Report(outcome.Resource.ID(), at, finding.New(finding.NotVerified, "the patch may undo the constraints, and was not edited: %s", cause))

@@ -10,7 +10,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// stage is a source after some steps. The stages of a source form a tree, which branches where its overlays differ.
+// stage is a source after some patches and kustomizations. The stages of a source form a tree: the first is the
+// resource in its file, and each overlay adds a branch.
 type stage struct {
 	step
 	source *source
@@ -29,10 +30,10 @@ type stage struct {
 	// awaitsOwnPatch is set if a rule applies here that did not apply to the base. The kustomization's own patch brings it.
 	awaitsOwnPatch bool
 
-	// edited is the resource here in the edited tree. The mender works it out.
+	// edited is the resource here in the edited tree. The adapter works it out.
 	edited *yamltree.Node
-	// lags is set if something on the way here could not be changed, and no kustomization has made up for that yet.
-	lags bool
+	// isBehind is set if an earlier file or patch could not be edited, and no kustomization has a patch for that yet.
+	isBehind bool
 	// missing is set at the end of a kustomization, and is what its own patch has to do.
 	missing []patch.Change
 }
@@ -42,7 +43,7 @@ func (r *run) findStages() {
 	for d := range r.patches {
 		d.stages = nil
 		d.guess = nil
-		d.mending = notMended
+		d.adapting = notAdapted
 	}
 	for _, s := range r.sources {
 		s.first = &stage{source: s}
@@ -114,7 +115,7 @@ func (r *run) decideSource(s *source) {
 	for _, at := range later {
 		at.retrace()
 	}
-	// Patches that give every build what it should have are left as they are, whatever lies between them.
+	// If every build is right already, no patch changes, even where the resource is wrong between two of them.
 	staysAsItIs := first.want == first.old
 	for _, pod := range first.pods {
 		if pod.isChecked() && (pod.outcome == nil || len(pod.outcome.Others)+len(s.outcome.Others) > 0) {
@@ -161,7 +162,7 @@ func (s *stage) sharedChoices() policy.Choices {
 }
 
 // leaveUnpatchable leaves out each pod that needs other rules than it would get, and can have no patch for them.
-// What it shares with others then stays as it is, which may leave more of them out.
+// The files that it shares with other pods then stay as they are, which may leave those out too.
 func (s *stage) leaveUnpatchable() {
 	for range s.pods {
 		i := slices.IndexFunc(s.pods, func(pod *builtPod) bool {

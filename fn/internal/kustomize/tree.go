@@ -2,11 +2,11 @@
 // made of its old build.
 //
 // It builds each root with marks, which tell the file that a pod comes from and the patches that it went through.
-// The file gets the rules that all builds of the pod share. Each patch is mended where it would undo that, and a
+// The file gets the rules that all builds of the pod share. Each patch is adapted where it would undo that, and a
 // kustomization gets a patch of its own for what is left. A second build checks the result.
 //
 // A Flux Kustomization or Argo CD Application of this repository counts as an overlay of its folder. A patch that
-// cannot be built is mended without its base.
+// cannot be built is adapted without its base.
 package kustomize
 
 import (
@@ -71,11 +71,11 @@ type kustomization struct {
 	// users are the kustomizations that list it.
 	users []*kustomization
 
-	// obstacles are the parts that a build has to do without.
-	obstacles []obstacle
+	// omissions are the parts that builds leave out.
+	omissions []omission
 	// fault is why it cannot be built at all.
 	fault error
-	// loading is set until all that it lists is known, which shows a cycle.
+	// loading is set until all that it lists is read. To meet it again before then is a cycle.
 	loading bool
 }
 
@@ -173,7 +173,7 @@ func (t *Tree) read(k *kustomization, f *file) {
 		t.addUse(k, k.document, entry, entry.At)
 	}
 	t.addPlugins(k, &spec)
-	k.noteOtherObstacles(&spec)
+	k.noteOtherOmissions(&spec)
 }
 
 // listedIn reads what it can of a kustomization that kustomize refuses, such as a template.
@@ -226,10 +226,10 @@ func (t *Tree) addComponents(k *kustomization, entries []string) {
 	}
 }
 
-// loadListed loads the kustomization in a folder that another lists. If it cannot, that is an obstacle.
+// loadListed loads the kustomization in a folder that another lists. If it cannot, builds leave the entry out.
 func (t *Tree) loadListed(k *kustomization, entry string) *kustomization {
 	if isRemote(entry) {
-		k.obstacles = append(k.obstacles, remoteResource(entry))
+		k.omissions = append(k.omissions, remoteResource(entry))
 		return nil
 	}
 	var listed *kustomization
@@ -238,9 +238,9 @@ func (t *Tree) loadListed(k *kustomization, entry string) *kustomization {
 	}
 	switch {
 	case listed == nil:
-		k.obstacles = append(k.obstacles, missing(entry))
+		k.omissions = append(k.omissions, missing(entry))
 	case listed.loading:
-		k.obstacles = append(k.obstacles, obstacle{entry: entry, why: entry + " leads back to it"})
+		k.omissions = append(k.omissions, omission{entry: entry, why: entry + " leads back to it"})
 	default:
 		return listed
 	}

@@ -24,7 +24,7 @@ func (r *run) notVerified(changes *edits) []finding.Finding {
 			continue
 		}
 		for _, k := range root.parts {
-			if len(k.obstacles) > 0 {
+			if len(k.omissions) > 0 {
 				warn(k, k.whyNotBuilt())
 			}
 		}
@@ -45,7 +45,7 @@ func (r *run) notVerified(changes *edits) []finding.Finding {
 
 func (k *kustomization) whyNotBuilt() string {
 	var reasons []string
-	for _, o := range k.obstacles {
+	for _, o := range k.omissions {
 		reasons = append(reasons, o.why)
 	}
 	return schedule.List(slices.Compact(reasons))
@@ -75,6 +75,6 @@ func (r *run) hadWorkIn(b *build, changes *edits) bool {
 	}
 	// The pods of a part that is out of reach go without their constraints.
 	patchesPod := b.hasGuess(func(g *guess) bool { return g.states != 0 })
-	hidesPods := func(o obstacle) bool { return o.hasPods || o.bringsResources && patchesPod }
-	return r.Decider.HasConstraints() && slices.ContainsFunc(b.obstacles, hidesPods)
+	hidesPods := func(o omission) bool { return o.hasPods || o.bringsResources && patchesPod }
+	return r.Decider.HasConstraints() && slices.ContainsFunc(b.omissions, hidesPods)
 }

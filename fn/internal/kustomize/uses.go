@@ -34,11 +34,11 @@ func (t *Tree) addUse(owner *kustomization, holder *document, entry patch.Entry,
 		use.text = holder.root.At(entry.InlineAt).Text()
 		use.documents = holder.documentsIn(entry.InlineAt)
 	case isRemote(entry.File):
-		return // noteOtherObstacles has it.
+		return // noteOtherOmissions records it.
 	default:
 		f := t.open(owner, entry.File)
 		if f == nil {
-			owner.obstacles = append(owner.obstacles, missing(entry.File))
+			owner.omissions = append(owner.omissions, missing(entry.File))
 			return
 		}
 		t.patchFiles[f.File] = true
@@ -59,9 +59,9 @@ func (t *Tree) addPlugins(k *kustomization, spec *types.Kustomization) {
 		switch {
 		case readable && allOffline(configs):
 		case slices.Contains(spec.Generators, entry):
-			k.obstacles = append(k.obstacles, generatorPlugin(entry, configs))
+			k.omissions = append(k.omissions, generatorPlugin(entry, configs))
 		default:
-			k.obstacles = append(k.obstacles, plugin(entry))
+			k.omissions = append(k.omissions, plugin(entry))
 		}
 	}
 	// kustomize runs the inline transformers before those in files.
@@ -77,7 +77,7 @@ func (t *Tree) addPlugins(k *kustomization, spec *types.Kustomization) {
 func (t *Tree) addTransformer(k *kustomization, entry string, at yamltree.Path) {
 	configs, readable := t.configsOf(k, entry, at)
 	if !readable || !allOffline(configs) {
-		k.obstacles = append(k.obstacles, plugin(entry))
+		k.omissions = append(k.omissions, plugin(entry))
 	}
 	for _, config := range configs {
 		for _, entry := range patch.InTransformer(config.root) {
@@ -124,5 +124,5 @@ func (t *Tree) configsOf(k *kustomization, entry string, at yamltree.Path) ([]*d
 
 // onlyListsFiles reports whether what the kustomization builds to is what stands in its files.
 func (k *kustomization) onlyListsFiles() bool {
-	return k.fault == nil && k.hasOnly([]string{"apiVersion", "kind", "metadata", "resources"}) && len(k.bases)+len(k.obstacles) == 0
+	return k.fault == nil && k.hasOnly([]string{"apiVersion", "kind", "metadata", "resources"}) && len(k.bases)+len(k.omissions) == 0
 }

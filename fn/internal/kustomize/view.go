@@ -28,7 +28,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// view is the disk as one build sees it: with edits that are not written yet, and without obstacles.
+// view is the disk as one build sees it: with edits that are not written yet, and without the parts that builds leave out.
 // kustomize only reads it.
 type view struct {
 	filesys.FileSystem
@@ -80,15 +80,15 @@ func (v *view) ReadFile(path string) ([]byte, error) {
 		if err := root.addTo(&spec, v.edits); err != nil {
 			return nil, fmt.Errorf("a patch of %s: %w", root.label(), err)
 		}
-		root.dropObstacles(&spec)
+		root.dropOmitted(&spec)
 	}
 	return v.offline(k, &spec)
 }
 
-// offline returns a kustomization without its obstacles, so that a build stays offline.
+// offline returns a kustomization without its omissions, so that a build stays offline.
 func (v *view) offline(k *kustomization, spec *types.Kustomization) ([]byte, error) {
 	v.shard.narrow(k, spec)
-	k.dropObstacles(spec)
+	k.dropOmitted(spec)
 	if v.build.isPartial() {
 		// A count fails the build if its workload is among what is left out.
 		spec.Replicas = slices.DeleteFunc(spec.Replicas, func(count types.Replica) bool { return !k.hasScalable(count.Name) })

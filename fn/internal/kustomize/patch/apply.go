@@ -1,4 +1,4 @@
-// Package patch applies kustomize's two sorts of patch, and mends one so that it leads to other data.
+// Package patch applies kustomize's two sorts of patch, and adapts one so that it leads to other data.
 // A mapping is a strategic merge patch, and a list is a JSON 6902 patch.
 package patch
 

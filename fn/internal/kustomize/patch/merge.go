@@ -15,13 +15,13 @@ var (
 	replace = yamltree.String("replace")
 )
 
-func (s Step) mendMerge(patch *yamltree.Node) *yamltree.Node {
+func (s Step) adaptMerge(patch *yamltree.Node) *yamltree.Node {
 	patch = s.withNewKeys(patch, s.Before, s.After)
 	got, err := Apply(patch, s.Before)
 	if err != nil {
 		return patch
 	}
-	return s.mendValue(position{}, patch, s.Before, got, s.After)
+	return s.adaptValue(position{}, patch, s.Before, got, s.After)
 }
 
 // withNewKeys renames each migrated label that the patch sets or deletes.
@@ -48,9 +48,9 @@ func (s Step) withNewKeys(patch, before, after *yamltree.Node) *yamltree.Node {
 	return yamltree.NewMapping(content...)
 }
 
-// mendValue returns what the patch must have at a position to turn before into want, or nil for nothing.
+// adaptValue returns what the patch must have at a position to turn before into want, or nil for nothing.
 // written is what it has there now, which turns before into got.
-func (s Step) mendValue(at position, written, before, got, want *yamltree.Node) *yamltree.Node {
+func (s Step) adaptValue(at position, written, before, got, want *yamltree.Node) *yamltree.Node {
 	switch {
 	case at.same(got, want), written == nil && !s.MayExtend:
 		return written
@@ -59,7 +59,7 @@ func (s Step) mendValue(at position, written, before, got, want *yamltree.Node) 
 	case at.isAbsent(want):
 		return null
 	case want.IsSequence():
-		return mendList(at.key, written, before, want)
+		return adaptList(at.key, written, before, want)
 	case !want.IsMapping():
 		return want
 	case discardsBase(written):
@@ -68,8 +68,8 @@ func (s Step) mendValue(at position, written, before, got, want *yamltree.Node) 
 		return s.inWrittenOrder(written, replacement)
 	}
 	for _, name := range keysOf(want, got) {
-		mended := s.mendValue(at.child(name), written.Get(name), before.Get(name), got.Get(name), want.Get(name))
-		written = written.Set(name, mended)
+		adapted := s.adaptValue(at.child(name), written.Get(name), before.Get(name), got.Get(name), want.Get(name))
+		written = written.Set(name, adapted)
 	}
 	// An empty mapping merges nothing, unless it is what makes the field.
 	if at.isAbsent(written) || written.IsEmpty() && before.IsMapping() {
@@ -89,9 +89,9 @@ func discardsBase(written *yamltree.Node) bool {
 
 func hasDirective(item *yamltree.Node) bool { return item.Get(directive) != nil }
 
-// mendList returns the list that a patch needs. kustomize replaces every scheduling list but the spread constraints,
+// adaptList returns the list that a patch needs. kustomize replaces every scheduling list but the spread constraints,
 // which it merges by their topology key. So dropping one of those takes a directive.
-func mendList(key string, written, before, want *yamltree.Node) *yamltree.Node {
+func adaptList(key string, written, before, want *yamltree.Node) *yamltree.Node {
 	dropsEntry := key == schedule.Spread.Key() && slices.ContainsFunc(before.Items(), func(own *yamltree.Node) bool {
 		return indexOf(want.Content, own) < 0
 	})

@@ -12,8 +12,8 @@ var noOperation = yamltree.NewMapping().
 	Set("from", yamltree.Bare("/kind")).
 	Set("path", yamltree.Bare("/kind"))
 
-// mendOperations goes through a JSON patch on the old and the edited resource side by side.
-func (s Step) mendOperations(patch *yamltree.Node) *yamltree.Node {
+// adaptOperations goes through a JSON patch on the old and the edited resource side by side.
+func (s Step) adaptOperations(patch *yamltree.Node) *yamltree.Node {
 	old := s.OldBefore
 	edited := s.Before
 	var operations []*yamltree.Node
@@ -22,14 +22,14 @@ func (s Step) mendOperations(patch *yamltree.Node) *yamltree.Node {
 		if err != nil {
 			return patch
 		}
-		mended := s.mendOperation(operation, old, edited)
+		adapted := s.adaptOperation(operation, old, edited)
 		old = oldAfter
-		if mended == nil {
+		if adapted == nil {
 			continue
 		}
 		// An operation that fails now is about something that the edit has taken away.
-		if after, err := Apply(yamltree.NewSequence(mended), edited); err == nil {
-			operations = append(operations, mended)
+		if after, err := Apply(yamltree.NewSequence(adapted), edited); err == nil {
+			operations = append(operations, adapted)
 			edited = after
 		}
 	}
@@ -47,7 +47,7 @@ func patchOf(operations []*yamltree.Node) *yamltree.Node {
 }
 
 // ApplicableTo returns a patch without the operations that would fail in any of the steps. A patch that is
-// used on several pods may have been mended for one of them alone.
+// used on several pods may have been adapted for one of them alone.
 func ApplicableTo(patch *yamltree.Node, steps []Step) *yamltree.Node {
 	if !patch.IsSequence() || len(steps) < 2 {
 		return patch
@@ -78,8 +78,8 @@ func applyToAll(operation *yamltree.Node, resources []*yamltree.Node) ([]*yamltr
 	return patched, true
 }
 
-// mendOperation fits an operation that was written for old to edited. It returns nil if it is no longer needed.
-func (s Step) mendOperation(operation, old, edited *yamltree.Node) *yamltree.Node {
+// adaptOperation fits an operation that was written for old to edited. It returns nil if it is no longer needed.
+func (s Step) adaptOperation(operation, old, edited *yamltree.Node) *yamltree.Node {
 	path := parsePointer(operation.Get("path").Text(), old)
 	followed, found := s.follow(path, old, edited)
 	if !found {
@@ -87,7 +87,7 @@ func (s Step) mendOperation(operation, old, edited *yamltree.Node) *yamltree.Nod
 	}
 	switch operation.Get("op").Text() {
 	case "add", "replace":
-		return s.mendSet(operation, path, followed, old, edited)
+		return s.adaptSet(operation, path, followed, old, edited)
 	case "remove":
 		operation = withPath(operation, "path", path, followed)
 		// The patch removes a field, of which the config's part has to stay.
@@ -111,8 +111,8 @@ func (s Step) mendOperation(operation, old, edited *yamltree.Node) *yamltree.Nod
 	}
 }
 
-// mendSet gives an add or a replace the value that the edit has made of its own.
-func (s Step) mendSet(operation *yamltree.Node, path, followed yamltree.Path, old, edited *yamltree.Node) *yamltree.Node {
+// adaptSet gives an add or a replace the value that the edit has made of its own.
+func (s Step) adaptSet(operation *yamltree.Node, path, followed yamltree.Path, old, edited *yamltree.Node) *yamltree.Node {
 	value := operation.Get("value")
 	// landed is where the value ends up, which for an appended item is an index.
 	landed := path
@@ -121,7 +121,7 @@ func (s Step) mendSet(operation *yamltree.Node, path, followed yamltree.Path, ol
 		landed = list.Item(len(old.At(list).Items()))
 	}
 	if !Same(s.OldAfter.At(landed), value) {
-		// A later operation changes it again, and is the one to mend.
+		// A later operation changes it again, and is the one to adapt.
 		return withPath(operation, "path", path, followed)
 	}
 	final, found := s.follow(landed, s.OldAfter, s.After)

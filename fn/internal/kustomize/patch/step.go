@@ -6,7 +6,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// Step is a patch at work on one resource: what it did, and what it is to do now.
+// Step is one use of a patch on one resource, in the tree as it came and in the edited tree.
 type Step struct {
 	// OldBefore and OldAfter are the resource on either side of the patch, in the tree as it came.
 	OldBefore, OldAfter *yamltree.Node
@@ -14,20 +14,20 @@ type Step struct {
 	Before, After *yamltree.Node
 	// Renames has the new key of each node label that is migrated.
 	Renames map[string]string
-	// MayExtend lets the patch gain fields that it does not touch so far.
+	// MayExtend lets the patch gain fields that it does not set yet.
 	MayExtend bool
 }
 
-// Mend returns the patch changed so that it leads from Before to After, as far as it can.
+// Adapt returns the patch changed so that it leads from Before to After, as far as it can.
 // The result is the patch itself if it does so already.
-func (s Step) Mend(patch *yamltree.Node) *yamltree.Node {
+func (s Step) Adapt(patch *yamltree.Node) *yamltree.Node {
 	if got, err := Apply(patch, s.Before); err == nil && Same(got, s.After) {
 		return patch
 	}
 	if patch.IsSequence() {
-		return s.mendOperations(patch)
+		return s.adaptOperations(patch)
 	}
-	return s.mendMerge(patch)
+	return s.adaptMerge(patch)
 }
 
 // follow returns the path that leads to the same thing in an edited resource. A label may have another key

@@ -192,9 +192,9 @@ func (c *renderedPods) mendFor(patches *postRenderers, index, i int, rendering *
 	step := patch.Step{OldBefore: before.Root, OldAfter: after.Root, Before: before.Root, After: wanted, MayExtend: true}
 	written := patches.root.At(user.InlineAt)
 	if written.Kind != yamltree.Scalar {
-		return patches.root.With(user.InlineAt, step.Mend(written)), nil
+		return patches.root.With(user.InlineAt, step.Adapt(written)), nil
 	}
-	text, err := document.EditString(written, func(t *mask.Template) *yamltree.Node { return step.Mend(t.Root) })
+	text, err := document.EditString(written, func(t *mask.Template) *yamltree.Node { return step.Adapt(t.Root) })
 	if err != nil {
 		return patches.root, nil //nolint:nilerr // A patch of our own can still follow it.
 	}

@@ -7,28 +7,29 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// Blind mends a patch whose base cannot be seen. It makes up the least base that the patch applies to.
-type Blind struct {
+// UnseenBase stands in for a resource that a patch applies to, where that cannot be built. To adapt the patch,
+// it makes up the smallest resource that the patch fits.
+type UnseenBase struct {
 	// Header is a resource with nothing but what is known of the base: its kind, and perhaps its name.
 	Header *yamltree.Node
 	// Edit returns what the config makes of a resource.
 	Edit    func(resource *yamltree.Node) *yamltree.Node
 	Renames map[string]string
-	// BaseIsEdited is false for a base that the run does not reach, such as a remote one. It keeps its old labels,
+	// IsEdited is false for a base that the run does not reach, such as a remote one. It keeps its old labels,
 	// and may lack the tolerations that a new selector needs. So the patch is only migrated, and its lists gain entries.
-	BaseIsEdited bool
+	IsEdited bool
 }
 
-// Mend returns the patch changed so that it does not undo what its base gets.
-func (b Blind) Mend(patch *yamltree.Node) *yamltree.Node {
+// Adapt returns the patch changed so that it does not undo the constraints that its base gets.
+func (b UnseenBase) Adapt(patch *yamltree.Node) *yamltree.Node {
 	if patch.IsMapping() {
-		return b.mendMerge(patch)
+		return b.adaptMerge(patch)
 	}
 	var operations []*yamltree.Node
 	for _, operation := range patch.Items() {
-		mended := b.mendOperation(operation)
-		operations = append(operations, mended[0])
-		operations = append(operations, without(mended[1:], patch.Content)...)
+		adapted := b.adaptOperation(operation)
+		operations = append(operations, adapted[0])
+		operations = append(operations, without(adapted[1:], patch.Content)...)
 	}
 	if slices.Equal(operations, patch.Items()) {
 		return patch
@@ -36,7 +37,7 @@ func (b Blind) Mend(patch *yamltree.Node) *yamltree.Node {
 	return yamltree.NewSequence(operations...)
 }
 
-func (b Blind) mendMerge(patch *yamltree.Node) *yamltree.Node {
+func (b UnseenBase) adaptMerge(patch *yamltree.Node) *yamltree.Node {
 	spec := patch.Get("spec")
 	if !spec.IsMapping() || discardsBase(patch) {
 		return patch
@@ -44,13 +45,13 @@ func (b Blind) mendMerge(patch *yamltree.Node) *yamltree.Node {
 	// A patch may opt out by its annotations.
 	header := b.Header.With(yamltree.Path{}.Child("metadata", "annotations"), patch.Get("metadata", "annotations"))
 	before := header.Set("spec", shapeOf(spec))
-	if b.BaseIsEdited {
+	if b.IsEdited {
 		before = b.Edit(before)
 		before = before.Set("spec", b.withDeletedLabels(before.Get("spec"), spec))
 	}
 	step := Step{Before: before, After: b.editSafely(header.Set("spec", valuesOf(spec))), Renames: b.Renames}
-	mended := step.mendMerge(header.Set("spec", spec))
-	return patch.Set("spec", mended.Get("spec"))
+	adapted := step.adaptMerge(header.Set("spec", spec))
+	return patch.Set("spec", adapted.Get("spec"))
 }
 
 // shapeOf is the mappings of a patch, without anything in them.
@@ -81,7 +82,7 @@ func valuesOf(patch *yamltree.Node) *yamltree.Node {
 }
 
 // withDeletedLabels gives a base the new key of each old label that the patch deletes.
-func (b Blind) withDeletedLabels(base, patch *yamltree.Node) *yamltree.Node {
+func (b UnseenBase) withDeletedLabels(base, patch *yamltree.Node) *yamltree.Node {
 	for key, value := range patch.Entries() {
 		if value.IsMapping() {
 			base = base.Set(key.Value, b.withDeletedLabels(base.Get(key.Value), value))
@@ -96,10 +97,10 @@ func (b Blind) withDeletedLabels(base, patch *yamltree.Node) *yamltree.Node {
 	return base
 }
 
-// editSafely is Edit. If the base is not edited, it keeps only the migrations and the changes to lists.
-func (b Blind) editSafely(resource *yamltree.Node) *yamltree.Node {
+// editSafely is Edit. For a base that the run does not edit, it takes back all but the migrations and the changes to lists.
+func (b UnseenBase) editSafely(resource *yamltree.Node) *yamltree.Node {
 	edited := b.Edit(resource)
-	if b.BaseIsEdited {
+	if b.IsEdited {
 		return edited
 	}
 	for _, change := range Diff(resource, edited) {
@@ -112,7 +113,7 @@ func (b Blind) editSafely(resource *yamltree.Node) *yamltree.Node {
 }
 
 // isMigration reports whether a path leads to an old label that a resource has, or to its new key.
-func (b Blind) isMigration(path yamltree.Path, resource *yamltree.Node) bool {
+func (b UnseenBase) isMigration(path yamltree.Path, resource *yamltree.Node) bool {
 	for old := range resource.At(parentOf(path)).Entries() {
 		to, migrated := b.Renames[old.Value]
 		if migrated && (lastKey(path) == old.Value || lastKey(path) == to) {
@@ -122,8 +123,8 @@ func (b Blind) isMigration(path yamltree.Path, resource *yamltree.Node) bool {
 	return false
 }
 
-// mendOperation returns what takes the place of an operation, and any that have to follow it.
-func (b Blind) mendOperation(operation *yamltree.Node) []*yamltree.Node {
+// adaptOperation returns what takes the place of an operation, and any that have to follow it.
+func (b UnseenBase) adaptOperation(operation *yamltree.Node) []*yamltree.Node {
 	path := parsePointer(operation.Get("path").Text(), nil)
 	if len(path) < 2 || path[0].Key != "spec" {
 		return []*yamltree.Node{operation}
@@ -132,19 +133,19 @@ func (b Blind) mendOperation(operation *yamltree.Node) []*yamltree.Node {
 	// A replace or a test fails unless its path exists, and a base that is not edited keeps its old labels.
 	isOldLabel := b.Renames[lastKey(path)] != ""
 	switch {
-	case op == "remove" && b.BaseIsEdited:
-		operation = b.mendRemove(operation, path)
+	case op == "remove" && b.IsEdited:
+		operation = b.adaptRemove(operation, path)
 	case (op == "add" || op == "replace") && leadsToItem(path):
-		return b.mendItem(operation, path)
+		return b.adaptItem(operation, path)
 	case op == "add",
-		op == "replace" && (b.BaseIsEdited || !isOldLabel),
-		op == "test" && b.BaseIsEdited && isOldLabel:
-		operation = b.mendValue(operation, path)
+		op == "replace" && (b.IsEdited || !isOldLabel),
+		op == "test" && b.IsEdited && isOldLabel:
+		operation = b.adaptValue(operation, path)
 	}
 	return []*yamltree.Node{operation}
 }
 
-func (b Blind) mendRemove(operation *yamltree.Node, path yamltree.Path) *yamltree.Node {
+func (b UnseenBase) adaptRemove(operation *yamltree.Node, path yamltree.Path) *yamltree.Node {
 	parent := parentOf(path)
 	if to, migrated := b.Renames[lastKey(path)]; migrated && lastKey(parent) == nodeSelector {
 		return operation.Set("path", pointerNode(parent.Child(to)))
@@ -160,8 +161,8 @@ func (b Blind) mendRemove(operation *yamltree.Node, path yamltree.Path) *yamltre
 	return operation
 }
 
-// mendItem migrates an item that is put into a list. The config's own entries are in the base's list already.
-func (b Blind) mendItem(operation *yamltree.Node, path yamltree.Path) []*yamltree.Node {
+// adaptItem migrates an item that is put into a list. The config's own entries are in the base's list already.
+func (b UnseenBase) adaptItem(operation *yamltree.Node, path yamltree.Path) []*yamltree.Node {
 	list := parentOf(path)
 	value := operation.Get("value")
 	if value == nil {
@@ -186,7 +187,7 @@ func (b Blind) mendItem(operation *yamltree.Node, path yamltree.Path) []*yamltre
 	return append([]*yamltree.Node{operation}, Operations(more)...)
 }
 
-func (b Blind) mendValue(operation *yamltree.Node, path yamltree.Path) *yamltree.Node {
+func (b UnseenBase) adaptValue(operation *yamltree.Node, path yamltree.Path) *yamltree.Node {
 	value := operation.Get("value")
 	if value == nil {
 		return operation
@@ -205,7 +206,7 @@ func (b Blind) mendValue(operation *yamltree.Node, path yamltree.Path) *yamltree
 
 // baseWith makes up a resource with a value at a path. Each list on the way has one item, so the second result
 // leads to the value.
-func (b Blind) baseWith(path yamltree.Path, value *yamltree.Node) (*yamltree.Node, yamltree.Path) {
+func (b UnseenBase) baseWith(path yamltree.Path, value *yamltree.Node) (*yamltree.Node, yamltree.Path) {
 	at := slices.Clone(path)
 	for i := len(path) - 1; i > 0; i-- {
 		if isItem(path[i]) {

@@ -8,63 +8,63 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-type mendState uint8
+type adaptState uint8
 
 const (
-	notMended mendState = iota
-	beingMended
-	mended
+	notAdapted adaptState = iota
+	beingAdapted
+	adapted
 )
 
-// mender edits the sources and the patches of a tree, so that each stage gets as near as it can to what it wants.
-type mender struct {
+// adapter edits the sources and the patches of a tree, so that the resource at each stage is as the config asks, or close to it.
+type adapter struct {
 	edits   *edits
 	renames map[string]string
 }
 
-// resourceAt is the resource at a stage of the edited tree. It mends the patches on the way there.
-func (m mender) resourceAt(s *stage) *yamltree.Node {
+// resourceAt is the resource at a stage of the edited tree. It adapts the patches on the way there.
+func (a adapter) resourceAt(s *stage) *yamltree.Node {
 	if s.edited != nil || s.want == nil {
 		return s.edited
 	}
 	if s.parent == nil {
-		m.editSource(s)
+		a.editSource(s)
 		return s.edited
 	}
-	before := m.resourceAt(s.parent)
-	s.lags = s.parent.lags
+	before := a.resourceAt(s.parent)
+	s.isBehind = s.parent.isBehind
 	if s.end != nil {
 		s.finishKustomization(before)
 		return s.edited
 	}
-	if s.patch.mending == beingMended {
-		// Two overlays apply the same two patches in opposite orders, so mending each needs the other's result.
+	if s.patch.adapting == beingAdapted {
+		// Two overlays apply the same two patches in opposite orders, so adapting each needs the other's result.
 		// Taking this one to succeed ends the cycle.
 		return s.want
 	}
-	m.mend(s.patch)
+	a.adapt(s.patch)
 	s.edited = before
-	if root := m.edits.rootOf(s.patch); !root.IsEmpty() {
+	if root := a.edits.rootOf(s.patch); !root.IsEmpty() {
 		// If the patch fails, the check finds that the build breaks.
 		if patched, err := patch.Apply(root, before); err == nil {
 			s.edited = patched
 		}
 	}
-	s.lags = s.lags || !s.patch.file.writable && !patch.Same(s.edited, s.want)
+	s.isBehind = s.isBehind || !s.patch.file.writable && !patch.Same(s.edited, s.want)
 	return s.edited
 }
 
-func (m mender) editSource(first *stage) {
+func (a adapter) editSource(first *stage) {
 	s := first.source
 	switch {
 	case first.want == first.old:
 		first.edited = first.old
 	case s.file.writable:
-		m.edits.roots[s.document] = first.want
+		a.edits.roots[s.document] = first.want
 		first.edited = first.want
 	default:
 		first.edited = first.old
-		first.lags = true
+		first.isBehind = true
 	}
 }
 
@@ -72,10 +72,10 @@ func (m mender) editSource(first *stage) {
 func (s *stage) finishKustomization(before *yamltree.Node) {
 	if !s.end.takesPatches() {
 		s.edited = before
-		s.lags = s.lags || !patch.Same(before, s.want)
+		s.isBehind = s.isBehind || !patch.Same(before, s.want)
 		return
 	}
-	s.lags = false
+	s.isBehind = false
 	s.missing = patch.Diff(before, s.want)
 	s.edited = s.want
 }
@@ -83,17 +83,17 @@ func (s *stage) finishKustomization(before *yamltree.Node) {
 // maxCandidates bounds the work for a patch that is to do something else for each of many pods.
 const maxCandidates = 8
 
-// mend gives a patch the content that leaves its pods closest to what they want.
-func (m mender) mend(d *document) {
-	if d.mending != notMended {
+// adapt gives a patch the content that leaves its pods closest to what they want.
+func (a adapter) adapt(d *document) {
+	if d.adapting != notAdapted {
 		return
 	}
-	d.mending = beingMended
-	defer func() { d.mending = mended }()
+	d.adapting = beingAdapted
+	defer func() { d.adapting = adapted }()
 	if !d.file.writable || d.hitsOthers || d.resource.IsEncrypted() {
 		return
 	}
-	steps := m.stepsOf(d)
+	steps := a.stepsOf(d)
 	var best *yamltree.Node
 	if len(steps) == 1 && d.stages[0].use.isOwn() {
 		best = rewriteOwn(d.root, steps[0])
@@ -101,11 +101,11 @@ func (m mender) mend(d *document) {
 		best = closestPatch(d.root, steps)
 	}
 	if best != d.root {
-		m.edits.roots[d] = best
+		a.edits.roots[d] = best
 	}
 }
 
-// closestPatch mends a patch for each of its pods in turn, and returns the version that suits all of them best.
+// closestPatch adapts a patch for each of its pods in turn, and returns the version that suits all of them best.
 func closestPatch(written *yamltree.Node, steps []patch.Step) *yamltree.Node {
 	best := written
 	bestDistance := distance(written, steps)
@@ -114,7 +114,7 @@ func closestPatch(written *yamltree.Node, steps []patch.Step) *yamltree.Node {
 		if bestDistance == 0 || len(tried) > maxCandidates {
 			break
 		}
-		candidate := patch.ApplicableTo(step.Mend(written), steps)
+		candidate := patch.ApplicableTo(step.Adapt(written), steps)
 		if slices.ContainsFunc(tried, func(other *yamltree.Node) bool { return yamltree.Equal(candidate, other) }) {
 			continue
 		}
@@ -130,7 +130,7 @@ func closestPatch(written *yamltree.Node, steps []patch.Step) *yamltree.Node {
 	return best
 }
 
-func (m mender) stepsOf(d *document) []patch.Step {
+func (a adapter) stepsOf(d *document) []patch.Step {
 	var steps []patch.Step
 	for _, s := range d.stages {
 		if s.want == nil {
@@ -139,11 +139,11 @@ func (m mender) stepsOf(d *document) []patch.Step {
 		steps = append(steps, patch.Step{
 			OldBefore: s.parent.old,
 			OldAfter:  s.old,
-			Before:    m.resourceAt(s.parent),
+			Before:    a.resourceAt(s.parent),
 			After:     s.want,
-			Renames:   m.renames,
+			Renames:   a.renames,
 			// What a rule adds for one overlay goes into the overlay's own patch, and not into one about other fields.
-			MayExtend: !s.awaitsOwnPatch && !s.parent.lags,
+			MayExtend: !s.awaitsOwnPatch && !s.parent.isBehind,
 		})
 	}
 	return steps
