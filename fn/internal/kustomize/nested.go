@@ -205,17 +205,11 @@ func writerOf(entry *yamltree.Node, own *document, parent *build) (holder *docum
 	}
 	for _, candidate := range candidates {
 		candidate.root.Walk(nil, func(n *yamltree.Node, path yamltree.Path) bool {
-			if holder == nil && isSameEntry(n, entry) {
+			if holder == nil && patch.Same(n, entry) {
 				holder, at = candidate, path
 			}
 			return holder == nil
 		})
 	}
 	return cmp.Or(holder, &document{root: entry, file: &file{File: own.file.File}, resource: own.resource, at: own.at}), at
-}
-
-// isSameEntry allows for the last line end, which kustomize trims from a patch and so from a patch within it.
-func isSameEntry(a, b *yamltree.Node) bool {
-	text := func(entry *yamltree.Node) string { return strings.TrimSpace(entry.Get("patch").Text()) }
-	return text(a) != "" && text(a) == text(b) && yamltree.Equal(a.Get("target"), b.Get("target"))
 }

@@ -37,6 +37,9 @@ func (p position) same(a, b *yamltree.Node) bool {
 		return p.sameItems(a.Content, b.Content)
 	case strings.HasPrefix(p.key, track.AnnotationPrefix):
 		return track.Same(a.Text(), b.Text())
+	case p.key == "patch" && a.Text() != "":
+		// kustomize trims a patch, and so the end of a patch that stands last in it.
+		return strings.TrimSpace(a.Text()) == strings.TrimSpace(b.Text())
 	default:
 		return p.isAbsent(a) && p.isAbsent(b)
 	}
