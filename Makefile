@@ -55,9 +55,9 @@ dist:
 	go run ./tools/dist dist
 
 # The figures of docs/performance.md.
-bench: .tools/bench/.installed
+bench: .tools/bench/.installed .tools/hosts/.installed
 	CGO_ENABLED=0 go build -o bin/ . ./tools/bench ./tools/bench/noop
-	PATH="$(CURDIR)/bin:$(TOOLS)/bench/bin:$$PATH" bin/bench
+	PATH="$(CURDIR)/bin:$(TOOLS)/bench/bin:$(TOOLS)/hosts/bin:$$PATH" bin/bench
 	go test -run '^$$' -bench . -benchtime 10x ./fn/internal/engine
 
 fuzz:

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	_ "github.com/setscheduling/set-scheduling/fn/cli/internal/startup" // It acts before Main.
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/report"

@@ -1,7 +1,7 @@
 //go:build linux
 
 // Command bench times set-scheduling beside other tools on generated inputs, and prints the tables of
-// docs/performance.md. It takes set-scheduling, noop, yq and kustomize from PATH.
+// docs/performance.md. It takes set-scheduling, noop, yq, kustomize and helm from PATH.
 package main
 
 import (
@@ -37,6 +37,9 @@ func main() {
 		if err := t.printRow(); err != nil {
 			log.Fatalf("error: %s: %v", t.name, err)
 		}
+	}
+	if err := printCharts(); err != nil {
+		log.Fatalf("error: charts: %v", err)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"weak"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
@@ -18,13 +19,16 @@ import (
 // AnyName stands for the name or the namespace of a release that is not known. What has it in it must not be written.
 const AnyName = releaseName
 
-// Chart renders the releases of one chart, each only once. It is safe for concurrent use.
+// Chart renders the releases of one chart. It is safe for concurrent use.
 type Chart struct {
 	*render.Chart
 	kinds *sites.Catalogue
 	// templates are read only when a release needs an edit.
-	templates                   func() (*templates, error)
-	renderings, surveys, shared sync.Map
+	templates func() (*templates, error)
+	// renderings keeps each only while it is in use, as most are of values that were merely tried.
+	renderings, failures sync.Map
+	// surveys is by release, and shared by all that a survey depends on.
+	surveys, shared sync.Map
 }
 
 // templates is what the text of a chart tells.
@@ -123,28 +127,45 @@ func digest(n *yamltree.Node) uint64 {
 
 // Install renders a release, and finds its pods.
 func (c *Chart) Install(release render.Release) (*Rendering, error) {
-	return remembered(&c.renderings, keyOf(release), func() (*Rendering, error) {
-		outputs, err := c.Render(release)
-		if err != nil {
-			return nil, err
+	key := keyOf(release)
+	if known, isKnown := c.renderings.Load(key); isKnown {
+		if rendering := known.(weak.Pointer[Rendering]).Value(); rendering != nil {
+			return rendering, nil
 		}
-		result := &Rendering{rendering: &rendering{}}
-		if err := result.read(outputs, c.kinds); err != nil {
-			return nil, err
-		}
-		// A level of an operator's resource that sets nothing is no pod of its own.
-		result.pods = slices.DeleteFunc(result.pods, func(pod *observedPod) bool { return pod.site.Pod.Shadows && pod.spec.IsEmpty() })
-		result.Related = result.related
-		for _, pod := range result.pods {
-			result.Pods = append(result.Pods, Pod{
-				Resource: Resource{Header: pod.Header, Root: pod.root, File: withinChart(pod.source)},
-				Entry:    pod.entry, Site: pod.site, Spec: pod.spec,
-				Component: result.unusedName(c.componentOf(pod, release.Name), pod),
-				IsHook:    hooksOf(pod.root) != "", IsScattered: pod.places > 1,
-			})
-		}
-		return result, nil
-	})
+	}
+	if err, hasFailed := c.failures.Load(key); hasFailed {
+		return nil, err.(error)
+	}
+	rendering, err := c.install(release)
+	if err != nil {
+		c.failures.Store(key, err)
+		return nil, err
+	}
+	c.renderings.Store(key, weak.Make(rendering))
+	return rendering, nil
+}
+
+func (c *Chart) install(release render.Release) (*Rendering, error) {
+	outputs, err := c.Render(release)
+	if err != nil {
+		return nil, err
+	}
+	result := &Rendering{rendering: &rendering{}}
+	if err := result.read(outputs, c.kinds); err != nil {
+		return nil, err
+	}
+	// A level of an operator's resource that sets nothing is no pod of its own.
+	result.pods = slices.DeleteFunc(result.pods, func(pod *observedPod) bool { return pod.site.Pod.Shadows && pod.spec.IsEmpty() })
+	result.Related = result.related
+	for _, pod := range result.pods {
+		result.Pods = append(result.Pods, Pod{
+			Resource: Resource{Header: pod.Header, Root: pod.root, File: withinChart(pod.source)},
+			Entry:    pod.entry, Site: pod.site, Spec: pod.spec,
+			Component: result.unusedName(c.componentOf(pod, release.Name), pod),
+			IsHook:    hooksOf(pod.root) != "", IsScattered: pod.places > 1,
+		})
+	}
+	return result, nil
 }
 
 func (c *Chart) componentOf(pod *observedPod, release string) string {

@@ -54,14 +54,21 @@ func (c *Chart) Survey(release render.Release, specKeys []string) (*Survey, erro
 		return remembered(&c.shared, p.bearing(values, plain, specKeys), func() (*Survey, error) {
 			p.lab = c.quickestLab(release, read, p.marked(start.own, p.candidates, p.candidates), plain)
 			pods := p.surveyAll(start, plain)
+			// To do without some values is only worth it if that explains all fields.
 			for tries := 0; p.suspected != nil && tries < maxSuspects; tries++ {
 				p.candidates = without(p.candidates, []*candidate{p.suspected})
 				p.suspected = nil
-				pods = p.surveyAll(start, plain)
+				if fewer := p.surveyAll(start, plain); !slices.ContainsFunc(fewer, hasOpaqueField) {
+					pods = fewer
+				}
 			}
 			return &Survey{Defaults: p.layout.defaults, Pods: pods}, nil
 		})
 	})
+}
+
+func hasOpaqueField(pod chart.RenderedPod) bool {
+	return slices.ContainsFunc(pod.Fields, func(field chart.Field) bool { return field.Opaque })
 }
 
 // bearing sums up what a survey depends on: the pods as they are, the values that may feed them,

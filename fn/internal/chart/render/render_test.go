@@ -65,7 +65,9 @@ func values(t *testing.T, text string) *yamltree.Node {
 func textOf(t *testing.T, chart *Chart, release Release) string {
 	t.Helper()
 	outputs, err := chart.Render(release)
-	assert.NoError(t, err)
+	if err != nil {
+		t.Error(err) // It is also called from other goroutines.
+	}
 	var texts []string
 	for _, output := range outputs {
 		texts = append(texts, output.Text)
@@ -126,8 +128,9 @@ func TestATemplateThatNeverEndsIsRefused(t *testing.T) {
 func TestOnlyALaterRenderingHasOtherRandomValues(t *testing.T) {
 	for _, expression := range []string{"randAlphaNum 5", "uuidv4", `now | date "2006"`, `(genSignedCert "a" nil nil 1 (genCA "b" 1)).Key`, ".Release.Revision"} {
 		chart := load(t, "templates/t.yaml", "{{ "+expression+" }}")
-		assert.Equal(t, textOf(t, chart, Release{}), textOf(t, chart, Release{}), expression)
-		assert.NotEqual(t, textOf(t, chart, Release{}), textOf(t, chart, Release{IsLater: true}), expression)
+		first := textOf(t, chart, Release{})
+		assert.Equal(t, first, textOf(t, chart, Release{}), expression)
+		assert.NotEqual(t, first, textOf(t, chart, Release{IsLater: true}), expression)
 	}
 }
 

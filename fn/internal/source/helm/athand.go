@@ -49,11 +49,11 @@ func (s *Source) takeChart(r *release) {
 			l.values = l.input
 		}
 	}
-	_, err = loaded.chart.Install(r.asItCame())
+	r.first, err = loaded.chart.Install(r.asItCame())
 	if r.standIns = r.layers.standInsForHidden(); err == nil {
 		r.standIns = nil
 	} else if r.standIns != nil {
-		_, err = loaded.chart.Install(r.asItCame())
+		r.first, err = loaded.chart.Install(r.asItCame())
 	}
 	if err != nil {
 		r.whyNotRendered = fmt.Sprintf("the chart %s does not render%s (%s)", r.chart, without(loaded.chart.Missing), r.layers.quotable(err))
@@ -122,7 +122,7 @@ func (s *Source) withFiles(original *probe.Chart, texts map[string]string) (*pro
 	}
 	changes := sha256.New()
 	for _, name := range slices.Sorted(maps.Keys(changed)) {
-		fmt.Fprintf(changes, "%s\x00%s\x00", name, changed[name])
+		changes.Write(slices.Concat([]byte(name), []byte{0}, changed[name], []byte{0}))
 	}
 	loaded := workspace.Index(s.index.inputs, edition{original, [sha256.Size]byte(changes.Sum(nil))}, func() loadedChart {
 		edited, err := original.With(changed)

@@ -32,6 +32,9 @@ func (c *renderedPods) write(isMigration bool) ([]place.Refusal, error) {
 	}
 	var changing schedule.Fields
 	for _, pod := range c.all {
+		if gainsNothing(pod.Has.Tolerations, pod.Want.Tolerations) {
+			pod.Want.Tolerations = pod.Has.Tolerations
+		}
 		changing |= schedule.Differences(&pod.Has, &pod.Want)
 	}
 	// A patch of an earlier run is worked out again, as the chart may have changed.
@@ -77,6 +80,15 @@ func (c *renderedPods) write(isMigration bool) ([]place.Refusal, error) {
 	}
 	c.readPods()
 	return nil, nil
+}
+
+// gainsNothing reports whether wanted tolerations only add to a list that tolerates everything.
+// One with a time limit may make a difference, depending on where it stands.
+func gainsNothing(has, want []corev1.Toleration) bool {
+	isLost := func(t corev1.Toleration) bool { return !slices.Contains(want, t) }
+	isNewLimit := func(t corev1.Toleration) bool { return t.TolerationSeconds != nil && !slices.Contains(has, t) }
+	toleratesEverything := slices.Contains(has, corev1.Toleration{Operator: corev1.TolerationOpExists})
+	return toleratesEverything && !slices.ContainsFunc(has, isLost) && !slices.ContainsFunc(want, isNewLimit)
 }
 
 func (c *renderedPods) readPods() {
@@ -151,8 +163,13 @@ func (c *renderedPods) confirmedWrites(whyNot map[podField]string, isMigration b
 		}
 		return cmp.Or(c.unconfirmed[write.Path.String()], c.veto(write, isMigration))
 	}
+	// A field that the survey cannot predict does not stand in the way of others, as the rendering shows what it does.
+	predictable := &chart.Installation{Values: c.installed.Values, Pods: slices.Clone(c.installed.Pods)}
+	for i, pod := range predictable.Pods {
+		predictable.Pods[i].Fields = slices.DeleteFunc(slices.Clone(pod.Fields), func(field chart.Field) bool { return field.Opaque })
+	}
 	for {
-		writes, misses := c.installed.Solve(c.specsWith(goals), veto)
+		writes, misses := predictable.Solve(c.specsWith(goals), veto)
 		known := len(goals)
 		for _, miss := range misses {
 			whyNot[podField{miss.Pod, miss.Field}] = miss.Reason

@@ -163,6 +163,9 @@ func (s *Source) findShared(deployers []*deployer) []*agreement {
 	}
 	for _, d := range deployers {
 		for _, l := range d.layers() {
+			if d.isFollowed && d.standIn != nil && l.isDefaults {
+				continue // The file of its environment says more.
+			}
 			if d.isOutside && !d.isValues && l.resource != nil && l.isEditable() && !l.isFoundByName && !tallies[l.id()].isGiven {
 				d.standIn = l.resource
 			}

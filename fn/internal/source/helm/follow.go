@@ -95,7 +95,7 @@ func (s *Source) renderedHolders(d *deployer) []*workspace.Resource {
 		if r.rendered == nil {
 			continue
 		}
-		rendering, _ := r.rendered.Install(r.asItCame()) // It has rendered before.
+		rendering := r.first
 		found := make([]*workspace.Resource, len(rendering.Related))
 		isFollowed := make([]bool, len(found))
 		parallel.For(len(found), func(i int) {

@@ -33,8 +33,13 @@ func (c *renderedPods) patchRest(rendering *probe.Rendering, whyNot map[podField
 		if earlier >= 0 {
 			before = applyEach(own[earlier:earlier+1], before).Pod
 		}
-		lacking := c.lacking(i, before)
-		if lacking == 0 || c.whyUnpatchable(i, lacking) != "" {
+		var lacking schedule.Fields
+		for _, part := range c.lacking(i, before).Parts() {
+			if fields := schedule.FieldsNamed(part); c.whyUnpatchable(i, fields) == "" {
+				lacking |= fields
+			}
+		}
+		if lacking == 0 {
 			continue
 		}
 		changes, err := c.changesFor(i, before, lacking)
@@ -117,7 +122,10 @@ func (c *renderedPods) whyUnpatchable(i int, fields schedule.Fields) string {
 	switch {
 	case pod.IsScattered:
 		return "its fields stand in several places"
-	case pod.IsHook && !c.isKustomization && (strategy == "" || strategy == "nohooks"):
+	case pod.IsHook && strategy == "nohooks":
+		return "it is a hook, which spec.postRenderStrategy keeps from being patched"
+	case pod.IsHook && strategy == "" && !c.isKustomization && fields.Has(schedule.Tolerations):
+		// By default only helm-controller 1.6 and later patches hooks. Under an older one the pod would be stranded.
 		return "it is a hook, which Flux is sure to patch only under spec.postRenderStrategy"
 	case name == "" || unlessUndecided(name) != name || !c.keepsItsName(i):
 		return "a patch cannot select it, as its name is not known or changes"

@@ -29,6 +29,8 @@ type chartPods struct {
 	isSettled bool
 	// moved has the fields of each pod that the agreed values change, beyond the migration.
 	moved map[*place.Pod]schedule.Fields
+	// rendered are the release's other pods, if a rendering sees to those. Their values are not for these to change.
+	rendered []chart.RenderedPod
 	// isBroken is set if the chart does not render the same resources with them.
 	isBroken bool
 }
@@ -50,6 +52,9 @@ func (w *workload) podsOf(r *release, entry *chart.Entry) *chartPods {
 // They are judged, but not edited.
 func (w *workload) install(entry *chart.Entry, values *yamltree.Node) *chart.Installation {
 	installed := entry.Install(values)
+	if len(entry.Pods) > 0 && !slices.ContainsFunc(entry.Pods, func(pod chart.Template) bool { return !pod.Indirect }) {
+		return installed // The rendering has the manifests.
+	}
 	values.Walk(nil, func(n *yamltree.Node, path yamltree.Path) bool {
 		header := krm.HeaderOf(n)
 		if len(path) == 0 || header.APIVersion == "" || w.Config.Catalogue.For(header) == nil {

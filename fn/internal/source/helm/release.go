@@ -33,6 +33,8 @@ type release struct {
 	// rendered is the chart, if it is at hand and renders. If something has gone wrong with it, whyNotRendered says what.
 	rendered       *probe.Chart
 	whyNotRendered string
+	// first is its rendering with the values as they came.
+	first *probe.Rendering
 	// renderedBy is set for a dependency whose pods are in the rendering of a chart around it.
 	renderedBy *probe.Chart
 	// standIns are rendered in place of values that cannot be seen.

@@ -62,16 +62,40 @@ func (w *workload) renderedGroups(r *release, yield func(place.Group, error) boo
 			return yield(place.Group{}, err)
 		}
 	}
-	return w.strayFields(r, pods.installed.Pods, yield)
+	return w.indirectGroups(r, pods.installed.Pods, yield)
+}
+
+// indirectGroups yields the pods that a rendered chart's controller makes, which only its entry knows, and then
+// the values that neither they nor the placed pods read.
+func (w *workload) indirectGroups(r *release, placed []chart.RenderedPod, yield func(place.Group, error) bool) bool {
+	entry, err := w.entryFor(r)
+	if err != nil {
+		return yield(place.Group{}, err)
+	}
+	isIndirect := func(pod chart.Template) bool { return pod.Indirect }
+	if entry == nil || !slices.ContainsFunc(entry.Pods, isIndirect) || w.isOnlyWarning(w.resource) {
+		return w.strayFields(r, placed, yield)
+	}
+	indirect, direct := *entry, *entry
+	indirect.Pods = slices.DeleteFunc(slices.Clone(entry.Pods), func(pod chart.Template) bool { return !pod.Indirect })
+	direct.Pods = slices.DeleteFunc(slices.Clone(entry.Pods), isIndirect)
+	pods := w.podsOf(r, &indirect)
+	pods.rendered = direct.Install(r.layers.values()).Pods
+	w.placed = append(w.placed, pods)
+	if !yield(place.Group{Pods: pods.all, Write: pods.write}, nil) {
+		return false
+	}
+	pods.reportRefusals()
+	return w.strayFields(r, slices.Concat(placed, pods.installed.Pods), yield)
 }
 
 func (w *workload) renderedPodsOf(r *release) (*renderedPods, error) {
-	c := &renderedPods{chart: r.rendered, withSubcharts: r.rendered, unconfirmed: map[string]string{}, valueless: map[int]schedule.Fields{}, byTemplate: map[int]schedule.Fields{}}
+	c := &renderedPods{
+		first: r.first, chart: r.rendered, withSubcharts: r.rendered,
+		unconfirmed: map[string]string{}, valueless: map[int]schedule.Fields{}, byTemplate: map[int]schedule.Fields{},
+	}
 	c.chartPods = &chartPods{workload: w, release: r, layers: r.layers, installed: &chart.Installation{}}
 	var err error
-	if c.first, err = c.chart.Install(r.asItCame()); err != nil {
-		return nil, err
-	}
 	if c.now, err = c.renderWith(c.layers); err != nil {
 		return nil, err
 	}

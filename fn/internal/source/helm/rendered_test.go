@@ -92,6 +92,17 @@ func TestARenderedChart(t *testing.T) {
 			codes: "unreached", message: "renders another nodeSelector",
 		},
 		{
+			name: "a pod that tolerates everything", paths: everything,
+			input: ownChart("{x: 1}", deployment("web", selectorValue, "tolerations: [{operator: Exists}]"), nil),
+			want:  files{"c/values.yaml": "{x: 1, nodeSelector: {pool: a}}"},
+		},
+		{
+			name: "a pod that garbles its value is in no other's way", paths: everything, spec: "nodeSelector: {pool: a}",
+			input: ownChart("{nodeSelector: {}, bad: {nodeSelector: {}}}", deployment("web", selectorValue)+"---\n"+
+				deployment("bad", fed("nodeSelector", "and .Values.bad.nodeSelector .Values")), nil),
+			want: files{"c/values.yaml": "{nodeSelector: {pool: a}, bad: {nodeSelector: {}}}"}, codes: "unreached", message: "the pod bad ",
+		},
+		{
 			name: "random values are no difference", paths: everything,
 			input: ownChart("{x: 1}", deployment("web-{{ randAlpha 5 }}", selectorValue, tolerationsValue), nil),
 			want:  files{"c/values.yaml": "{x: 1, " + placed + "}"},
@@ -120,6 +131,14 @@ func TestARenderedChart(t *testing.T) {
 			want:  files{"c/values.yaml": "{x: 1, " + placed + "}"},
 		},
 	})
+}
+
+func TestARenderedChartStillPlacesWhatItsControllerMakes(t *testing.T) {
+	input := ownChart("{x: 1}", deployment("web", tolerationsValue), files{"c/Chart.yaml": "{apiVersion: v2, name: longhorn, version: 1.9.0}"})
+	got := runOn(t, "tolerations: [{key: a, operator: Exists, effect: NoSchedule}]", input, "", everything)
+	values := parse(t, got.files["c/values.yaml"])
+	assert.Len(t, values.Get("tolerations").Items(), 1)
+	assert.Equal(t, "a:NoSchedule", values.Get("defaultSettings", "taintToleration").Text())
 }
 
 func TestHelmsReasonQuotesNoSecret(t *testing.T) {
@@ -182,6 +201,10 @@ func TestAPostRendererGivesWhatNoValueReaches(t *testing.T) {
 			input: ownChart("{}", stiff, files{"r.yaml": ofOwnChart("values: {x: 1}")}), want: files{"r.yaml": patched + " "},
 		},
 		{
+			name: "it is added by a rule on the image", paths: onlyRelease, spec: "rules: [{include: [{image: web}], " + pool + "}]",
+			input: ownChart("{}", stiff, files{"r.yaml": ofOwnChart("values: {x: 1}")}), want: files{"r.yaml": patched + " "},
+		},
+		{
 			name: "it goes once the chart has a value", paths: onlyRelease,
 			input: ownChart("{}", deployment("web", selectorValue, tolerationsValue), files{"r.yaml": patched}),
 			want:  files{"r.yaml": ofOwnChart(placedValues) + " "},
@@ -195,6 +218,11 @@ func TestAPostRendererGivesWhatNoValueReaches(t *testing.T) {
 			name: "not for a name that changes", paths: onlyRelease,
 			input: ownChart("{}", deployment("web-{{ .Release.Revision }}"), files{"r.yaml": ofOwnChart("values: {x: 1}")}),
 			codes: "unreached", message: "its name is not known or changes",
+		},
+		{
+			name: "not for the tolerations of a hook", paths: onlyRelease,
+			input: ownChart("{}", strings.Replace(stiff, "metadata:\n", "metadata:\n  annotations: {helm.sh/hook: pre-install}\n", 1), files{"r.yaml": ofOwnChart("values: {x: 1}")}),
+			codes: "unreached", message: "it is a hook",
 		},
 		{
 			name: "not over values that cannot be seen", paths: onlyRelease,

@@ -8,6 +8,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
+	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -46,8 +47,9 @@ func (s *Source) editTemplates(deployers []*deployer, agreements []*agreement) {
 		if maps.Equal(texts, s.templateTexts) {
 			return
 		}
+		old := s.templateTexts
 		s.templateTexts = texts
-		s.agreeAgain(deployers, agreements)
+		s.agreeAgain(slices.DeleteFunc(slices.Clone(deployers), func(d *deployer) bool { return !d.rendersOtherwise(old, texts) }), agreements)
 		s.ruleOutWrong(deployers, ruledOut)
 	}
 }
@@ -65,9 +67,33 @@ func (s *Source) tryTheRest(deployers []*deployer) {
 	})
 }
 
-func (s *Source) agreeAgain(deployers []*deployer, agreements []*agreement) {
-	for _, d := range slices.Concat(deployers, usersOf(agreements)) {
-		d.alone, d.last = nil, nil
+// rendersOtherwise reports whether one of the deployer's charts has a template with different texts in two sets.
+func (d *deployer) rendersOtherwise(old, edited map[string]string) bool {
+	for _, r := range d.allReleases() {
+		if r.rendered == nil {
+			continue
+		}
+		for _, origin := range r.rendered.Origins {
+			if old[origin] != edited[origin] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// agreeAgain starts afresh for some deployers, and for all that are tied to them by shared layers.
+func (s *Source) agreeAgain(deployers []*deployer, all []*agreement) {
+	isTied := map[*deployer]bool{}
+	var agreements []*agreement
+	for next := deployers; len(next) > 0; next = slices.DeleteFunc(usersOf(agreements), func(d *deployer) bool { return isTied[d] }) {
+		for _, d := range next {
+			isTied[d] = true
+			d.alone, d.last = nil, nil
+		}
+		agreements = slices.DeleteFunc(slices.Clone(all), func(a *agreement) bool {
+			return !slices.ContainsFunc(a.users, func(d *deployer) bool { return isTied[d] })
+		})
 	}
 	for _, a := range agreements {
 		a.frozen = nil
@@ -228,7 +254,7 @@ func (s *Source) ruleOutWrong(deployers []*deployer, ruledOut map[*workspace.Fil
 				// A patch must not have to take back what the template has added.
 				rendered := c.placementOf(c.now.Pods[i])
 				ruledOut[file] |= wholeParts(schedule.Differences(&rendered, &pod.Decision.Placement) & byTemplate)
-				if c.isBroken || byTemplate != 0 && schedule.Differences(&pod.Has, &pod.Decision.Placement).Has(schedule.Tolerations) {
+				if c.isBroken || byTemplate != 0 && lacksTolerations(pod) {
 					ruledOut[file] = schedule.AllFields
 				}
 			}
@@ -241,6 +267,11 @@ func (s *Source) ruleOutWrong(deployers []*deployer, ruledOut map[*workspace.Fil
 			ruledOut[edit.file] = schedule.AllFields
 		}
 	}
+}
+
+func lacksTolerations(pod *place.Pod) bool {
+	wanted := &pod.Decision.Placement
+	return schedule.Differences(&pod.Has, wanted).Has(schedule.Tolerations) && !gainsNothing(pod.Has.Tolerations, wanted.Tolerations)
 }
 
 // wholeParts adds the fields that share a key with one of them, as required and preferred node affinity do.

@@ -161,8 +161,11 @@ func (w *workload) groupsOf(r *release, outermost *chartFolder, yield func(place
 }
 
 func (w *workload) ownGroupsOf(r *release, outermost *chartFolder, yield func(place.Group, error) bool) bool {
-	if w.isPatch || w.isLoose(r) || r.renderedBy != nil {
+	if w.isPatch || w.isLoose(r) {
 		return w.strayFields(r, nil, yield)
+	}
+	if r.renderedBy != nil {
+		return w.indirectGroups(r, nil, yield)
 	}
 	if r.rendered != nil && w.isOnlyWarning(w.resource) {
 		return true

@@ -136,6 +136,11 @@ func (c *chartPods) layersFor(layers stack, write chart.Write) stack {
 }
 
 func (c *chartPods) veto(write chart.Write, isMigration bool) string {
+	for _, other := range c.rendered {
+		if other.Reads(write.Path) {
+			return write.Path.String() + " also places " + other.Component
+		}
+	}
 	layers := c.layersFor(c.layers, write)
 	// What can be seen is migrated where it stands, whatever lies above or below it.
 	deciding := layers.deciding(write.Path)
