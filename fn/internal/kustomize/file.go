@@ -2,7 +2,6 @@ package kustomize
 
 import (
 	"path/filepath"
-	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
@@ -16,8 +15,6 @@ type file struct {
 	documents []*document
 	// sources are the resources in it that hold a pod. They are looked for only if a kustomization lists it.
 	sources []*source
-	// separate has the result of separateResources.
-	separate func() []*workspace.Resource
 }
 
 func (f *file) parse() []*document {
@@ -78,7 +75,6 @@ func (t *Tree) open(k *kustomization, written string) *file {
 }
 
 func (t *Tree) add(f *file) {
-	f.separate = sync.OnceValue(f.separateResources)
 	t.files[f.Path] = f
 	t.opened = append(t.opened, f)
 }

@@ -3,7 +3,6 @@ package kustomize
 import (
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
@@ -88,24 +87,22 @@ func (n *needs) someOf(kind string) bool {
 
 // textOf returns a file with the wanted data, and without what the build does not need.
 func (n *needs) textOf(f *file, wanted map[*workspace.Resource]*yamltree.Node) (string, error) {
-	isPicked := func(kind string) bool {
-		return !n.everything && n.someOf(kind) && (kind == definitionKind || !n.allOf(kind))
-	}
+	// picked are the kinds whose resources are taken one by one, or only in part.
 	var picked []string
-	picksNone := false
+	canPick := f.documents == nil && !n.everything && f.IsPlain()
 	text, err := f.Preview(wanted, func(kind string) bool {
-		if f.documents != nil || !isPicked(kind) {
-			return f.documents != nil || n.someOf(kind)
+		if canPick && n.someOf(kind) && (kind == definitionKind || !n.allOf(kind)) && f.parses() {
+			picked = append(picked, kind)
+			return false
 		}
-		picksNone = f.separate() == nil
-		picked = append(picked, kind)
-		return picksNone
+		return f.documents != nil || n.someOf(kind)
 	})
-	if err != nil || picksNone || len(picked) == 0 {
+	if err != nil || len(picked) == 0 {
 		return text, err
 	}
 	texts := []string{text}
-	for _, resource := range f.separate() {
+	resources, _ := f.Resources()
+	for _, resource := range resources {
 		kind := resource.Header.Kind
 		switch {
 		case !slices.Contains(picked, kind):
@@ -117,20 +114,6 @@ func (n *needs) textOf(f *file, wanted map[*workspace.Resource]*yamltree.Node) (
 		}
 	}
 	return strings.Join(texts, "\n---\n"), nil
-}
-
-// separateResources parses a file whose documents are one resource each. For any other it returns nil.
-func (f *file) separateResources() []*workspace.Resource {
-	var isUnsure atomic.Bool
-	resources, faults := f.Parse(func(_ krm.Header, sure bool, _ string) bool {
-		isUnsure.CompareAndSwap(false, !sure)
-		return true
-	})
-	hasList := slices.ContainsFunc(f.Documents, func(d workspace.Part) bool { return d.List != nil })
-	if len(faults) > 0 || hasList || isUnsure.Load() {
-		return nil
-	}
-	return resources
 }
 
 // withoutSchemas keeps of a CRD's schemas only the keys through which a JSON patch may lead.

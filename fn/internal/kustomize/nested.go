@@ -67,7 +67,7 @@ func (t *Tree) variantsOf(all []*declared, built map[*kustomization][]*yamltree.
 		var variants []*kustomization
 		isListed := false
 		for _, parent := range parents[w.document.file] {
-			if parent.kustomization.document.file == w.document.file && !parent.lists(w.document.file) {
+			if parent.kustomization.document.file == w.document.file && !parent.kustomization.lists(w.document.file) {
 				continue // The file only holds the parent, and is no resource of its build.
 			}
 			isListed = true
@@ -95,16 +95,16 @@ func (t *Tree) variantsOf(all []*declared, built map[*kustomization][]*yamltree.
 	return deployers
 }
 
-// lists reports whether a file is among the resources of a build.
-func (b *build) lists(f *file) bool {
-	return slices.ContainsFunc(b.parts, func(k *kustomization) bool { return slices.Contains(k.resources, f) })
+// lists reports whether a file is among the resources of the kustomization, or of one that it is built from.
+func (k *kustomization) lists(f *file) bool {
+	return slices.ContainsFunc(k.closure(), func(part *kustomization) bool { return slices.Contains(part.resources, f) })
 }
 
 // pathsTo names the files through which a build has a file of resources.
 func (b *build) pathsTo(f *file) []string {
 	var paths []string
 	for _, k := range b.parts {
-		if slices.ContainsFunc(k.closure(), func(part *kustomization) bool { return slices.Contains(part.resources, f) }) {
+		if k.lists(f) {
 			paths = append(paths, k.paths()...)
 		}
 	}

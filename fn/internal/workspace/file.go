@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -171,6 +172,11 @@ func (f *File) cut(piece krm.Piece) Part {
 		document.List = within
 	}
 	return document
+}
+
+// IsPlain reports whether each document shows its kind without being parsed, and none is cut into items.
+func (f *File) IsPlain() bool {
+	return !slices.ContainsFunc(f.Documents, func(p Part) bool { return !p.sure || p.List != nil })
 }
 
 // partsOf returns the items of the document at an index if that is a list, and else the document alone.
