@@ -49,7 +49,7 @@ func chartRow(t *testing.T, name string) string {
 	for i, entry := range slices.Backward(entries) {
 		since = cmp.Or(since, entry.Since)
 		if i == 0 || entry.Before != entries[i-1].Since && !strings.HasSuffix(entries[i-1].Since, ".0.0") {
-			ranges = append(ranges, since+" to "+entry.Version)
+			ranges = append(ranges, strings.Join(slices.Compact([]string{since, entry.Version}), " to "))
 			since = ""
 		}
 	}

@@ -9,16 +9,13 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 )
 
-// maxOutlines is about how many releases of a chart are outlined. Of a chart with more, every second or third is,
-// and those between two that differ.
-const maxOutlines = 128
-
 // entriesOf makes an entry for each stretch of releases that give the same one, the newest first.
-// The first and the last of a stretch are always derived. Those between are bisected.
+// Every release is outlined, as a chart may take a change back. Of those that look alike, the first and the last
+// are derived, and those between are bisected.
 func entriesOf(releases []*release) ([]*chart.Entry, error) {
 	var parts [][]*release
-	for _, alike := range split(releases, 1+len(releases)/maxOutlines, outlineText) {
-		parts = append(parts, split(alike, len(alike), entryText)...)
+	for _, alike := range joinEqual(slices.Collect(slices.Chunk(releases, 1)), outlineText) {
+		parts = append(parts, bisect(alike)...)
 	}
 	stretches := joinEqual(parts, entryText)
 
@@ -48,25 +45,17 @@ func entriesOf(releases []*release) ([]*chart.Entry, error) {
 	return entries, nil
 }
 
-// split cuts the releases wherever bisecting finds two neighbours that differ.
-// It does not look between two that are alike and at most step apart.
-func split(releases []*release, step int, describe func(*release) string) [][]*release {
-	var stretches [][]*release
-	start := 0
-	var bisect func(low, high int)
-	bisect = func(low, high int) {
-		switch middle := (low + high) / 2; {
-		case high-low <= step && describe(releases[low]) == describe(releases[high]):
-		case high-low == 1:
-			stretches = append(stretches, releases[start:high])
-			start = high
-		default:
-			bisect(low, middle)
-			bisect(middle, high)
-		}
+// bisect cuts the releases into parts whose first and last give the same entry.
+func bisect(releases []*release) [][]*release {
+	last := len(releases) - 1
+	if entryText(releases[0]) == entryText(releases[last]) {
+		return [][]*release{releases}
 	}
-	bisect(0, len(releases)-1)
-	return append(stretches, releases[start:])
+	if last == 1 {
+		return [][]*release{releases[:1], releases[1:]}
+	}
+	// The halves share the release in the middle, which spares deriving its neighbour.
+	return append(bisect(releases[:last/2+1]), bisect(releases[last/2:])...)
 }
 
 func joinEqual(parts [][]*release, describe func(*release) string) [][]*release {
