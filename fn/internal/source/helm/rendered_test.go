@@ -205,6 +205,13 @@ func TestAPostRendererGivesWhatNoValueReaches(t *testing.T) {
 			input: ownChart("{}", stiff, files{"r.yaml": ofOwnChart("values: {x: 1}")}), want: files{"r.yaml": patched + " "},
 		},
 		{
+			name: "it follows a rule on the release", paths: onlyRelease,
+			spec:  "nodeSelector: {pool: b}, rules: [{include: [{chart: c}], nodeSelector: {pool: a}}]",
+			input: ownChart("{}", deployment("web"), files{"r.yaml": ofOwnChart("values: {x: 1}")}),
+			want: files{"r.yaml": ofOwnChart(append([]string{"values: {x: 1}", "postRenderers:"},
+				ownPatch("- op: add", "  path: /spec/template/spec/nodeSelector", "  value:", "    pool: a")...)...)},
+		},
+		{
 			name: "it goes once the chart has a value", paths: onlyRelease,
 			input: ownChart("{}", deployment("web", selectorValue, tolerationsValue), files{"r.yaml": patched}),
 			want:  files{"r.yaml": ofOwnChart(placedValues) + " "},

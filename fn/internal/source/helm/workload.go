@@ -284,6 +284,7 @@ func (w *workload) unknownChart(r *release) finding.Finding {
 
 func (w *workload) Edits() (root *yamltree.Node, others []workspace.Edit, err error) {
 	root = w.root
+	w.keepPostRenderers()
 	isMoved := slices.ContainsFunc(w.placed, func(c *chartPods) bool { return len(c.moved) > 0 })
 	for _, proposed := range w.layers() {
 		l := proposed.asAgreed()
