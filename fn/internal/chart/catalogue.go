@@ -66,9 +66,10 @@ func (c *Catalogue) Lookup(wanted Reference) (Match, error) {
 // match picks among the built-in entries of a chart, which come newest first.
 // Each was compared on the versions from its Since to its Version.
 func (l *Listing) match(entries []Entry, wanted Reference) Match {
-	isOriginal := l.isPublishedAt(wanted.Repository)
+	isUnnamed := wanted.Repository == "" || wanted.Repository == l.Chart
+	isOriginal := l.isPublishedAt(wanted.Repository) || isUnnamed && !l.IsNameShared
 	switch {
-	case isOriginal:
+	case isOriginal || isUnnamed:
 	case strings.Contains(wanted.Repository, "bitnami"):
 		// Those have the names of the projects' own charts, some of their versions, and other values.
 		return Match{WhyNot: "the built-in entry is not for Bitnami's chart " + l.Chart}

@@ -92,6 +92,8 @@ func TestABuiltInEntryIsUsedOnlyWhereItIsKnownToHold(t *testing.T) {
 		{version: "", repository: mirror, want: "2.4.1"},
 		{version: "2.4.1", repository: "oci://registry-1.docker.io/bitnamicharts"},
 		{version: "2.4.1", repository: mirror, isNameShared: true},
+		{version: "2.4.1", isNameShared: true, want: "2.4.1"},
+		{version: "3.0.0", isNameShared: true},
 		{version: "2.4.1", repository: original, isNameShared: true, want: "2.4.1"},
 	} {
 		listing := Listing{Chart: "acme-db", Publishers: []string{"acme"}, IsNameShared: test.isNameShared}

@@ -52,6 +52,7 @@
   # The instance managers, the engine images and the CSI driver.
   - component: system-managed
     kind: DaemonSet
+    hostPaths: [/var/lib/kubelet/plugins]
     fields:
       nodeSelector: {from: [defaultSettings.systemManagedComponentsNodeSelector], asText: true}
       tolerations: {from: [defaultSettings.taintToleration], asText: true}

@@ -42,11 +42,8 @@ func listingOf(name string) (*Listing, error) {
 	return &listings[i], nil
 }
 
-// isPublishedAt reports whether a repository is the publisher's. One that is not known counts as that.
+// isPublishedAt reports whether a repository is the publisher's.
 func (l *Listing) isPublishedAt(repository string) bool {
-	if repository == "" || repository == l.Chart {
-		return true
-	}
 	// The chart's own name at the end says nothing, as a mirror has it too.
 	repository = strings.TrimSuffix(strings.ToLower(repository), "/"+l.Chart)
 	return slices.ContainsFunc(l.Publishers, func(word string) bool { return strings.Contains(repository, word) })

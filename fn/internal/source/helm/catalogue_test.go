@@ -107,6 +107,13 @@ func TestPodsThatAControllerMakes(t *testing.T) {
 	})
 }
 
+func TestLonghornsCSIDriverStaysOnAllNodes(t *testing.T) {
+	got := run(t, pool, published("https://charts.longhorn.io", "longhorn", "1.9.0", "x: 1"), "")
+	assert.Contains(t, got.codes(), "protected")
+	assert.Contains(t, got.files["app.yaml"], "taintToleration")
+	assert.NotContains(t, got.files["app.yaml"], "systemManagedComponentsNodeSelector")
+}
+
 func TestTheSameHoldsWhereTheChartIsRendered(t *testing.T) {
 	const tolerate = "tolerations: [" + toleration + "]"
 	longhorn := func(values string) files {
