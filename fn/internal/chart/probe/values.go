@@ -1,7 +1,9 @@
 package probe
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,8 +75,8 @@ func hasOpaqueField(pod chart.RenderedPod) bool {
 
 // bearing sums up what a survey depends on: the pods as they are, the values that may feed them,
 // and the values in the conditions around their scheduling fields.
-func (p *prober) bearing(values *yamltree.Node, plain *Rendering, specKeys []string) string {
-	var text strings.Builder
+func (p *prober) bearing(values *yamltree.Node, plain *Rendering, specKeys []string) [sha256.Size]byte {
+	var text bytes.Buffer
 	fmt.Fprintln(&text, specKeys, digest(p.layout.defaults))
 	for _, pod := range plain.pods {
 		fmt.Fprintln(&text, pod.source, pod.Kind, pod.site.Component, digest(pod.spec))
@@ -97,7 +99,7 @@ func (p *prober) bearing(values *yamltree.Node, plain *Rendering, specKeys []str
 			}
 		}
 	}
-	return text.String()
+	return sha256.Sum256(text.Bytes())
 }
 
 // quickestLab does without the templates that have no bearing on any pod, unless the first experiment then goes wrong.
