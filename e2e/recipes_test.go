@@ -58,10 +58,13 @@ func TestCIRecipe(t *testing.T) {
 	}
 	require.NoError(t, yaml.Unmarshal([]byte(read(t, dir, "github-workflow.yaml")), &workflow))
 	steps := workflow.Jobs.Check.Steps
-	require.GreaterOrEqual(t, len(steps), 2)
+	require.GreaterOrEqual(t, len(steps), 3)
 	check, upload := steps[len(steps)-2], steps[len(steps)-1]
 	assert.Contains(t, upload.If, "!cancelled()", "GitHub would skip the upload after a failed check")
 	assert.Contains(t, upload.If, upload.With.SARIFFile)
+
+	s.run(t, dir, "GITHUB_STEP_SUMMARY=summary.md; "+steps[len(steps)-3].Run)
+	assert.Contains(t, read(t, dir, "summary.md"), "1 will roll")
 
 	pending := s.try(t, dir, check.Run)
 	assert.Equal(t, 1, pending.exitCode)

@@ -121,7 +121,7 @@ func TestEditedChartTemplatesRenderRightly(t *testing.T) {
 	s := newSandbox(t)
 	const withOwn = "--values own.yaml"
 	before := map[string]map[string]corev1.PodSpec{"": renderedPods(t, s, dir, ""), withOwn: renderedPods(t, s, dir, withOwn)}
-	run := s.try(t, dir, "set-scheduling --config scheduling.yaml --write chart/templates")
+	run := s.try(t, dir, "set-scheduling --config scheduling.yaml --verbose --write chart/templates")
 	require.Zero(t, run.exitCode, run.stderr)
 
 	for flags, podsBefore := range before {
@@ -133,7 +133,7 @@ func TestEditedChartTemplatesRenderRightly(t *testing.T) {
 				assert.Regexp(t, name+`\.yaml.*\[templated\]`, run.stderr, template)
 				assert.Equal(t, flags == withOwn, want.NodeSelector["own"] != "", "the part must print the field: %s", template)
 			} else {
-				assert.NotContains(t, run.stderr, name+".yaml", template)
+				assert.NotRegexp(t, `warning: .*`+name+`\.yaml`, run.stderr, template)
 				want.NodeSelector = map[string]string{"pool": "a"}
 				want.Tolerations = []corev1.Toleration{{Key: "spot", Operator: corev1.TolerationOpExists}}
 			}

@@ -17,8 +17,14 @@ jobs:
         go-version: "1.26"
         cache: false
     - run: go install github.com/setscheduling/set-scheduling@latest
-    - run: >-
-        set-scheduling --check --strict --config scheduling.yaml
+    - name: Sum up
+      run: >-
+        set-scheduling --quiet --config scheduling.yaml --baseline known.json
+        --report "$GITHUB_STEP_SUMMARY" --report-format markdown deploy >/dev/null
+    - name: Check
+      if: ${{ !cancelled() }}
+      run: >-
+        set-scheduling --check --strict --config scheduling.yaml --baseline known.json
         --report scheduling.sarif --report-format sarif deploy
     - uses: github/codeql-action/upload-sarif@v4
       if: ${{ !cancelled() && hashFiles('scheduling.sarif') != '' }}  # also after a failed check

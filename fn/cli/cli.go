@@ -83,6 +83,7 @@ func (r *run) rootCommand() *cobra.Command {
 
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 	}
+	root.SetHelpTemplate(helpTemplate)
 	root.Flags().SortFlags = false
 	root.Flags().BoolVarP(&r.write, "write", "w", false, "replace the files that change, all or none")
 	root.Flags().BoolVarP(&r.diff, "diff", "d", false, "print the changes as a patch for git apply")

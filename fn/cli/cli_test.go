@@ -153,21 +153,3 @@ func TestHelpExampleIsAValidConfig(t *testing.T) {
 	require.Equal(t, 0, execute([]string{"-c", "config.yaml"}, testConsole(&out, &errs)), errs.String())
 	assert.Contains(t, out.String(), "pool: general")
 }
-
-func TestATerminalSumsUpManyWarningsOfOneCode(t *testing.T) {
-	warningsOf := func(pods int, terminal bool, args ...string) string {
-		var errs strings.Builder
-		con := testConsole(io.Discard, &errs)
-		con.in = strings.NewReader(strings.Repeat("---\n"+pod, pods))
-		con.isTerminal = func(stream any) bool { return terminal && stream == con.err }
-		require.Equal(t, 0, execute(append(args, "--node-selector", "nodetype=gpu"), con))
-		return errs.String()
-	}
-	summed := warningsOf(9, true)
-	assert.Equal(t, 5, strings.Count(summed, "Pod/web"))
-	assert.Contains(t, summed, "warning: 4 more of this kind; --verbose or --report lists them all [overridden]\n")
-
-	assert.Equal(t, 6, strings.Count(warningsOf(6, true), "Pod/web"), "one more is shown as it is")
-	assert.Equal(t, 9, strings.Count(warningsOf(9, false), "[overridden]"))
-	assert.Equal(t, 9, strings.Count(warningsOf(9, true, "-v"), "[overridden]"))
-}

@@ -10,6 +10,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/report"
 	"github.com/setscheduling/set-scheduling/fn/internal/source/helm"
 )
 
@@ -26,14 +27,16 @@ func (r *run) evaluate(explain bool) {
 		r.fail(finding.New(finding.InvalidConfig, "%v", err))
 		return
 	}
-	reader := files.Reader{Stdin: r.in, Limit: krm.MaxInput, Skip: r.reportPath, Partials: true}
+	r.readBaseline()
+	reader := files.Reader{Stdin: r.in, Limit: krm.MaxInput, Skip: []string{r.reportPath, r.baselinePath}, Partials: true}
 	request := engine.Request{
 		Config:   r.readOption(reader, r.configPath),
 		Nodes:    r.readNodes(reader),
 		Flags:    r.flags,
 		Strict:   r.strict,
 		Details:  r.verbose || r.reportPath != "",
-		Explain:  explain,
+		Baseline: r.baseline,
+		Explain:  explain || r.reportFormat == report.Markdown,
 		Building: r.progress.phaseOf("building", "build"),
 	}
 	request.Faults = slices.Clone(r.findings)

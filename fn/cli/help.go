@@ -1,5 +1,22 @@
 package cli
 
+// helpTemplate puts the long text last, since most who ask want an example or a flag.
+const helpTemplate = `{{.Short}}
+{{if .HasExample}}
+Examples:
+{{.Example}}
+{{end}}
+Usage:
+  {{.UseLine}}
+
+Flags:
+{{.LocalFlags.FlagUsages}}{{if .HasAvailableSubCommands}}
+Commands:{{range .Commands}}{{if .IsAvailableCommand}}
+  {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}
+{{end}}{{with .Long}}
+{{.}}
+{{end}}`
+
 // rootHelp is also what kpt fn doc shows, so it covers the config and the hosts.
 const rootHelp = `set-scheduling sets where the pods in Kubernetes manifests may run. It merges
 node selectors, tolerations, affinity, spread constraints and class names into
@@ -64,11 +81,13 @@ Exit codes:
 
 const rootExamples = `  set-scheduling --node-selector pool=general --diff manifests/
   set-scheduling -c config.yaml --write manifests/
-  set-scheduling -c config.yaml --check manifests/
+  set-scheduling -c config.yaml --check --strict --baseline known.json manifests/
+  set-scheduling explain -c config.yaml manifests/
   kustomize build . | set-scheduling --toleration spot:NoSchedule`
 
-const explainHelp = `explain shows, for each pod spec, the rules that match it and what a run would
-change. Given nodes, in the config or by --nodes, it also shows where the pod
+const explainHelp = `explain shows, for each pod in each deployment, its state, the rules that match
+it, what a run would change, and whether that restarts it.
+Given nodes, in the config or by --nodes, it also shows where the pod
 may run before and after. It writes no manifest, and exits as the run would.`
 
 const explainExamples = `  set-scheduling explain -c config.yaml manifests/

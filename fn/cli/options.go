@@ -20,6 +20,7 @@ type options struct {
 	paths, nodesPaths      []string
 	ignoredGlobs           []string
 	configPath, reportPath string
+	baselinePath           string
 	reportFormat           report.Format
 	chart, chartDir        string
 	pull                   bool
@@ -52,11 +53,12 @@ func (o *options) bind(cmd *cobra.Command) {
 	set.StringArrayVar(&o.nodesPaths, "nodes", nil, "check pods against the nodes and pools in `PATH` (repeatable)")
 	set.StringArrayVar(&o.ignoredGlobs, "ignore", nil, "leave out the paths that match `GLOB`, which may have ** (repeatable)")
 	set.StringVar(&o.reportPath, "report", "", "write all findings to `FILE`, also on failure")
-	bindFormat(cmd, &o.reportFormat, "report-format", "", "write the report as json, or as sarif for code scanning", "json", "sarif")
+	bindFormat(cmd, &o.reportFormat, "report-format", "", "write the report as json, sarif (code scanning) or markdown (a pull request)", "json", "sarif", "markdown")
 	set.BoolVar(&o.strict, "strict", false, "fail on a warning")
+	set.StringVar(&o.baselinePath, "baseline", "", "let the warnings in an earlier JSON report, `FILE`, pass --strict")
 	set.StringArrayVar(&o.flags.Accept, "accept", nil, "turn the warning `CODE` into information (repeatable)")
-	set.BoolVarP(&o.quiet, "quiet", "q", false, "hide warnings and the counts")
-	set.BoolVarP(&o.verbose, "verbose", "v", false, "also list each change")
+	set.BoolVarP(&o.quiet, "quiet", "q", false, "hide warnings, the summary and the counts")
+	set.BoolVarP(&o.verbose, "verbose", "v", false, "list every warning, and each change")
 
 	offer(cmd, "on-conflict", "override", "keep", "fail")
 	offer(cmd, "accept", finding.Warnings()...)
@@ -95,6 +97,8 @@ func (o *options) validate(set *pflag.FlagSet, typing bool) error {
 		return errors.New("standard input can be read only once: give the others as files")
 	case set.Changed("report-format") && o.reportPath == "":
 		return errors.New("--report-format needs --report FILE")
+	case o.baselinePath != "" && o.reportFormat != report.JSON && isSameFile(o.baselinePath, o.reportPath):
+		return errors.New("--report would replace the baseline with another format: name another file")
 	case len(o.paths) == 0 && typing:
 		return errors.New("no input: name files or folders, or pipe manifests in")
 	}

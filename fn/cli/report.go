@@ -20,6 +20,9 @@ import (
 // writeReport writes what the run has found so far.
 func (r *run) writeReport(out io.Writer, format report.Format) error {
 	result := report.Result{Findings: r.findings, Pods: r.result.Pods, Cluster: r.result.Cluster}
+	if r.exitCode != finding.ExitBadInput { // A run that has stopped has not mended what it no longer finds.
+		result.Baseline = r.baseline
+	}
 	if r.counted && r.overPaths() {
 		result.Counts = &report.Counts{
 			Workloads: r.result.Workloads, Edited: r.result.Edited,
@@ -29,7 +32,7 @@ func (r *run) writeReport(out io.Writer, format report.Format) error {
 		}
 	}
 	return report.Write(out, format, report.Options{
-		Verbose: r.verbose, Quiet: r.quiet, Strict: r.strict, IsTerminal: r.isTerminal(r.err),
+		Verbose: r.verbose, Quiet: r.quiet, Strict: r.strict,
 		Version: version(debug.ReadBuildInfo()), PathOf: r.pathInRepository,
 	}, &result)
 }
@@ -59,7 +62,9 @@ type reportState struct {
 // saveReport writes the report, unless it is there already with all findings.
 func (r *run) saveReport() {
 	isCurrent := r.report.saved && r.report.findings == len(r.findings)
-	if r.reportPath == "" || r.report.failed || isCurrent {
+	// The findings of a run that has stopped are no new baseline.
+	losesBaseline := r.exitCode == finding.ExitBadInput && isSameFile(r.baselinePath, r.reportPath)
+	if r.reportPath == "" || r.report.failed || isCurrent || losesBaseline {
 		return
 	}
 	// Bad usage is reported too, and then the path may not have been checked yet.
@@ -87,11 +92,7 @@ func (o *options) checkReportPath() error {
 	if !exists {
 		return nil
 	}
-	isInput := slices.ContainsFunc(o.readPaths(), func(path string) bool {
-		input, exists := regularFile(path)
-		return exists && os.SameFile(existing, input)
-	})
-	if isInput {
+	if slices.ContainsFunc(o.readPaths(), func(path string) bool { return isSameFile(path, o.reportPath) }) {
 		return fmt.Errorf("--report would overwrite the input %s: name another file", o.reportPath)
 	}
 	if existing.Size() == 0 {
@@ -109,6 +110,26 @@ func (o *options) checkReportPath() error {
 		return fmt.Errorf("--report would overwrite %s, which is no earlier report: name another file, or delete that one", o.reportPath)
 	}
 	return nil
+}
+
+// readBaseline comes before the report is saved, which may replace it.
+func (r *run) readBaseline() {
+	if r.baselinePath == "" {
+		return
+	}
+	content, err := os.ReadFile(r.baselinePath)
+	if err == nil {
+		r.baseline, err = report.ReadFindings(content)
+	}
+	if err != nil {
+		r.fail(finding.New(finding.InvalidConfig, "the baseline cannot be read: %v; give the JSON that --report writes", files.Cause(err)).In(r.baselinePath))
+	}
+}
+
+func isSameFile(a, b string) bool {
+	infoA, existsA := regularFile(a)
+	infoB, existsB := regularFile(b)
+	return existsA && existsB && os.SameFile(infoA, infoB)
 }
 
 func regularFile(path string) (os.FileInfo, bool) {

@@ -21,6 +21,7 @@ type run struct {
 	files    []*files.File
 	result   engine.Result
 	findings []finding.Finding
+	baseline finding.Baseline
 	exitCode int
 	// counted is set once the engine has run, and so there is something to count.
 	counted bool

@@ -31,9 +31,11 @@ type Request struct {
 	Faults []finding.Finding
 	// Strict fails the run on a warning.
 	Strict bool
+	// Baseline has the warnings that Strict lets pass.
+	Baseline finding.Baseline
 	// Details asks for info findings. A ResourceList gets them in any case.
 	Details bool
-	// Explain asks for Result.Pods.
+	// Explain asks for the changes and the nodes of each of Result.Pods.
 	Explain bool
 	// Progress and Building, if set, are told how many inputs and how many builds of kustomizations are done.
 	// Each is called by one goroutine at a time.

@@ -6,6 +6,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/audit"
 	"github.com/setscheduling/set-scheduling/fn/internal/audit/leftover"
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
+	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/function"
 	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
@@ -35,6 +36,7 @@ func Run(request Request) Result {
 	} else {
 		result = edit(request, loaded, inputs, findings)
 	}
+	request.Baseline.Mark(result.Findings)
 	result.ExitCode = finding.ExitCode(result.Findings, request.Strict)
 
 	if list != nil {
@@ -78,7 +80,8 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 	solved, ofBuilds := solver.Solve(tree, releases.Linked)
 	result.Result = solved.Edit(solver, request.Progress)
 
-	result.Findings = slices.Insert(result.Findings, 0, slices.Concat(findings, tree.Faults, ofNodes, releases.Faults)...)
+	ofSetup := slices.Concat(findings, tree.Faults, ofNodes)
+	result.Findings = slices.Insert(result.Findings, 0, slices.Concat(ofSetup, releases.Faults)...)
 	result.Findings = append(result.Findings, ofBuilds...)
 	result.Findings = append(result.Findings, nodes.Overlaps(result.PodGroups)...)
 	if err := loaded.Catalogue.Err(); err != nil {
@@ -96,6 +99,7 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 		result.Findings = append(result.Findings, pendingFiles(inputs.Files, result.Outputs)...)
 	}
 	placer.Accept(result.Findings, solver.Setting)
+	result.Pods = explain.Complete(result.Pods, result.Findings[len(ofSetup):])
 	return result
 }
 

@@ -45,7 +45,7 @@ func unplaced(name string) *File {
 // finder walks the paths.
 type finder struct {
 	Found
-	skip fs.FileInfo
+	skip []fs.FileInfo
 	// given is the path that is being walked.
 	given string
 	// seen holds the real paths of folders, which also ends symlink loops.
@@ -130,7 +130,7 @@ func (f *finder) addEntry(name, folder string, entry fs.DirEntry) {
 		}
 	case isPartial && info.Mode().IsRegular():
 		f.partials = append(f.partials, &File{Input: workspace.Input{Name: name, Path: resolved}, Partial: true, size: info.Size()})
-	case !wanted || f.skip != nil && os.SameFile(f.skip, info):
+	case !wanted || slices.ContainsFunc(f.skip, func(skip fs.FileInfo) bool { return os.SameFile(skip, info) }):
 	case !info.Mode().IsRegular():
 		// Reading a pipe that nobody writes to would never end.
 		f.faults = append(f.faults, fault(name, "is not a regular file; move it, or name it as an argument to read it"))

@@ -19,8 +19,8 @@ type Reader struct {
 	Stdin io.Reader
 	// Limit bounds the bytes that one call reads, over all its files.
 	Limit int64
-	// Skip names a file that folders do not yield, such as the report of an earlier run.
-	Skip   string
+	// Skip names files that folders do not yield, such as the report of an earlier run.
+	Skip   []string
 	Ignore Ignore
 	// Partials asks for the templates and code in folders too.
 	Partials bool
@@ -36,8 +36,10 @@ func (r Reader) Paths(paths []string) ([]*File, []finding.Finding) { return r.Re
 // Find lists files, the manifests in folders, and standard input for "-". A file that is reached twice is listed once.
 func (r Reader) Find(paths []string) *Found {
 	walk := finder{Found: Found{ignore: r.Ignore}, seen: map[string]bool{}, byPath: map[string]*File{}}
-	if info, err := os.Stat(r.Skip); err == nil {
-		walk.skip = info
+	for _, path := range r.Skip {
+		if info, err := os.Stat(path); err == nil {
+			walk.skip = append(walk.skip, info)
+		}
 	}
 	for _, path := range paths {
 		walk.addArgument(path)

@@ -33,6 +33,7 @@ func TestTheManualHasEachCodeWithItsSeverityAndExitCode(t *testing.T) {
 			require.NoError(t, err, line)
 		}
 		for _, match := range quoted.FindAllStringSubmatch(cells[1], -1) {
+			row.meaning, row.wayOut = Code(match[1]).Describe() // The manual words these at more length.
 			documented[Code(match[1])] = row
 		}
 	}

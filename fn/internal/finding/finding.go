@@ -35,6 +35,31 @@ type Finding struct {
 	Field     string   `json:"field"`
 	File      string   `json:"file"`
 	Line      int      `json:"line"`
+	// IsKnown is set on a warning that the baseline has, and HasRow if the pods that it is about have rows in explain.
+	IsKnown bool `json:"-"`
+	HasRow  bool `json:"-"`
+}
+
+// Cause is what findings share that one step would mend.
+type Cause struct {
+	Code   Code
+	Remedy string
+}
+
+// Cause takes the remedy from the message, which reads "what happened (another program's words); what to do".
+func (f Finding) Cause() Cause {
+	depth := 0
+	for i, r := range f.Message {
+		switch {
+		case r == '(':
+			depth++
+		case r == ')':
+			depth--
+		case depth <= 0 && strings.HasPrefix(f.Message[i:], "; "):
+			return Cause{f.Code, f.Message[i+len("; "):]}
+		}
+	}
+	return Cause{f.Code, f.Message}
 }
 
 // New returns a finding with the severity of its code and no place yet.
@@ -71,14 +96,18 @@ func (f Finding) String() string {
 
 // Sentence is the message after the resource and component that it is about.
 func (f Finding) Sentence() string {
-	subject := f.Resource.String()
-	if f.Component != "" {
-		subject += " (" + f.Component + ")"
+	if subject := f.Subject(); subject != "" {
+		return subject + ": " + f.Message
 	}
-	if subject == "" {
-		return f.Message
+	return f.Message
+}
+
+// Subject names the resource and the component.
+func (f Finding) Subject() string {
+	if f.Component == "" {
+		return f.Resource.String()
 	}
-	return subject + ": " + f.Message
+	return f.Resource.String() + " (" + f.Component + ")"
 }
 
 // Printable escapes control characters, so that a user's text can neither break a line nor steer a terminal.

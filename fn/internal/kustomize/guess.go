@@ -27,6 +27,8 @@ type guessedBase struct {
 	isEdited bool
 	// isPlaced is set if each is known to get all that the config has for it.
 	isPlaced bool
+	// isOfRelease is set if they are the pods of a release, which have rows of their own.
+	isOfRelease bool
 	// isInput is set if they can only be among the inputs, and so can be looked up.
 	isInput bool
 }
@@ -105,7 +107,9 @@ func (s *Solver) guessWith(holder *workspace.Resource, root *yamltree.Node, base
 	}
 
 	for _, pod := range pods {
-		result.pods = append(result.pods, result.explain(pod.Value))
+		if !base.isOfRelease {
+			result.pods = append(result.pods, result.explain(pod.Value))
+		}
 	}
 	result.findings = aboutThePatch(notes, result.changed)
 	if result.states&place.Unsure != 0 && patch.Replaces(root) {
@@ -124,9 +128,12 @@ func (s *Solver) guessWith(holder *workspace.Resource, root *yamltree.Node, base
 
 // explain cuts the account of a made-up pod down to the changes that the patch has taken.
 func (g *guess) explain(pod explain.Explanation) explain.Explanation {
+	if !g.changed {
+		pod.KeepAsItIs()
+	}
 	text := yamledit.JSON(g.root)
 	pod.Changes = slices.DeleteFunc(pod.Changes, func(change schedule.Change) bool {
-		return !g.changed || !strings.Contains(text, change.Field.Part())
+		return !strings.Contains(text, change.Field.Part())
 	})
 	for i, change := range pod.Changes {
 		if change.Field == schedule.NodeSelector {

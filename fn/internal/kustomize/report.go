@@ -139,6 +139,7 @@ func reportPods(outcome *workspace.Outcome, pods []*builtPod) {
 		name := pod.build.kustomization.label()
 		for _, explained := range pod.outcome.Pods {
 			explained.Value.Kustomization = name
+			explained.Value.Through = []string{pod.build.kustomization.document.file.Name, pod.build.kustomization.name}
 			explained.Path = pathOf(explained.Path)
 			outcome.Pods = append(outcome.Pods, explained)
 		}

@@ -119,6 +119,7 @@ func (s *Solver) edit(resource *workspace.Resource, setting place.Setting) place
 			continue // It is adapted with its build.
 		}
 		base := guessedBase{target: entry.Target, namespace: plainText(entry.Namespace), isEdited: reach != elsewhere}
+		base.isOfRelease = isPostRenderer
 		base.isPlaced = isPostRenderer && result.States == place.Placed
 		if written := root.At(entry.InlineAt); !written.IsEmpty() && entry.File == "" {
 			root = root.With(entry.InlineAt, s.adaptInline(&result.Outcome, written, entry.InlineAt, base))

@@ -74,6 +74,7 @@ func (job *Job) run() error {
 			return err
 		}
 	}
+	job.addRows()
 	root, others, err := job.workload.Edits()
 	if err != nil {
 		return err
@@ -99,8 +100,10 @@ func (job *Job) placeGroup(group Group) error {
 		if pod.Decision.Excluded && !pod.Abilities.Fragment {
 			job.addAt(pod, schedule.WholePod, finding.New(finding.Skipped, "left alone, as %s", pod.Decision.Skipped))
 		}
-		if group.Write != nil {
+		if pod.isSeen = group.Write != nil; pod.isSeen {
 			job.review(pod)
+		} else {
+			job.account(pod, &policy.Review{})
 		}
 		job.States |= pod.state(group.Write != nil)
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
+	"github.com/setscheduling/set-scheduling/fn/internal/explain"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
@@ -71,6 +73,10 @@ type Pod struct {
 	// Refused are the changes that the pod goes without, and HeldBack those that would do harm without them.
 	Refused  []Refusal
 	HeldBack schedule.Fields
+
+	row explain.Explanation
+	// isSeen is false for a pod that only stands for those of a chart.
+	isSeen bool
 }
 
 // Spot is where a pod stands in its resource.
@@ -80,6 +86,13 @@ type Spot struct {
 	Name func() string
 	// Path leads to a field, or for schedule.WholePod to the pod.
 	Path func(schedule.Field) yamltree.Path
+
+	// These are for the pod of a chart. Owner is the workload that it renders, and Object that workload's data, as far
+	// as they are known. ValuesFiles are the file that describes the release, and then its values, the strongest first.
+	Release     string
+	Owner       finding.Resource
+	Object      *yamltree.Node
+	ValuesFiles []string
 }
 
 // Placer is what all resources of a run share. It is safe for concurrent use.
@@ -89,7 +102,7 @@ type Placer struct {
 	Spellings *target.Spellings
 	// Sources are asked in turn. The last must find a workload in any resource, if only one without pods.
 	Sources []Source
-	// Details asks for info findings, and Explain for an account of each pod.
+	// Details asks for info findings, and Explain for each pod's changes and nodes in its row.
 	Details, Explain bool
 	// keepsPodGroups is set if the config can give rise to a selector-overlap.
 	keepsPodGroups bool

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -18,6 +17,7 @@ import (
 
 // Add notes a finding about a path in the resource. Information is dropped unless the run asks for it.
 func (job *Job) Add(path yamltree.Path, f finding.Finding) {
+	f.HasRow = f.HasRow || job.IsRelease || f.Code == finding.UnknownChart || len(job.pods) > 0
 	if f.Severity != finding.Info || job.Details {
 		job.Report(job.ID, path, f)
 	}
@@ -25,6 +25,7 @@ func (job *Job) Add(path yamltree.Path, f finding.Finding) {
 
 func (job *Job) addAt(pod *Pod, field schedule.Field, f finding.Finding) {
 	f.Component = pod.Component
+	f.HasRow = true
 	job.Add(pod.Path(field), f)
 }
 
@@ -80,17 +81,12 @@ func (job *Job) review(pod *Pod) {
 		job.addChanges(pod, &review)
 		job.addFeatureFlags(pod, &review)
 	}
-	explained := explain.Explanation{Resource: job.ID, Component: pod.Component, Skipped: pod.Decision.Skipped}
+	job.account(pod, &review)
 	if job.Cluster != nil {
-		job.judgeFit(pod, &review, &explained)
+		job.judgeFit(pod, &review, &pod.row)
 	}
 	if job.keepsPodGroups {
 		job.addPodGroup(pod, &review)
-	}
-	if job.Explain {
-		explained.Rules = pod.Decision.Rules
-		explained.Changes = schedule.Changes(&review.Input, &review.Output)
-		job.Pods = append(job.Pods, workspace.At[explain.Explanation]{Value: explained, Path: pod.Path(schedule.WholePod)})
 	}
 }
 

@@ -144,6 +144,7 @@ func (a *attempt) holdData() error {
 	case data == "":
 	case a.choice.layers.allHave(mayLeaveData):
 		a.note(finding.NodeLocalData, field, "no longer tied to the nodes with %s as it was, the pod may leave behind its data in %s", pins, data)
+		a.notes[len(a.notes)-1].HasConsent = true
 	default:
 		a.note(finding.NodeLocalData, field, "kept the pod on the node with %s, which has its data in %s; "+
 			"move the data to a volume that can follow it, or accept %s to let the pod go without it", pins, data, finding.NodeLocalData)

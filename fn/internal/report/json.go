@@ -17,20 +17,32 @@ func (jsonReport) write(out *bufio.Writer, result *Result) error {
 	return writeJSONList(out, "findings", result.Findings, func(line *jsonLine, f *finding.Finding) error { return line.encode(f) })
 }
 
-// IsEarlier reports whether a file is from an earlier --report, in either format, also after a tool has laid it out anew.
-func IsEarlier(content []byte) bool {
+// ReadFindings reads a JSON report, also after a tool has laid it out anew.
+func ReadFindings(content []byte) ([]finding.Finding, error) {
 	var report struct {
 		Findings []finding.Finding `json:"findings"`
 	}
 	decoder := json.NewDecoder(bytes.NewReader(content))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&report)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		// A run that was killed, or met a full disk, has left only the start.
-		return bytes.HasPrefix(content, []byte(`{"findings": [`)) || isOurSARIF(content)
+	switch {
+	case err != nil:
+		return nil, err
+	case report.Findings == nil:
+		return nil, errors.New("it has no list of findings")
+	case len(bytes.TrimSpace(content[decoder.InputOffset():])) > 0:
+		return nil, errors.New("it goes on after the findings")
+	default:
+		return report.Findings, nil
 	}
-	isAll := len(bytes.TrimSpace(content[decoder.InputOffset():])) == 0
-	return err == nil && report.Findings != nil && isAll || isOurSARIF(content)
+}
+
+// IsEarlier reports whether a file is from an earlier --report, in any format.
+func IsEarlier(content []byte) bool {
+	_, err := ReadFindings(content)
+	// A run that was killed, or met a full disk, has left only the start.
+	isCutOff := errors.Is(err, io.ErrUnexpectedEOF) && bytes.HasPrefix(content, []byte(`{"findings": [`))
+	return err == nil || isCutOff || isOurSARIF(content) || bytes.HasPrefix(content, []byte(markdownMark))
 }
 
 // jsonLine is JSON text in the making.

@@ -5,25 +5,54 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 )
 
-// logReport is what standard error gets: a line for each finding, and then the counts.
+// logReport is what standard error gets: the findings, the summary of a run over paths, and then the counts.
 type logReport struct{ Options }
 
 func (l logReport) write(out *bufio.Writer, result *Result) error {
-	var shown []finding.Finding
-	for _, f := range result.Findings {
-		if l.shows(f.Severity) {
-			shown = append(shown, f)
+	shown := where(result.Findings, l.shows)
+	hasSummary := result.Counts != nil && result.Counts.ExitCode != finding.ExitBadInput && !l.Quiet && len(result.Pods) > 0
+	var causes []gap
+	if hasSummary {
+		causes = gaps(result.Pods)
+	}
+
+	// A warning that says why pods are not placed stands below their count, and only there.
+	below := map[finding.Cause][]*finding.Finding{}
+	for _, g := range causes {
+		below[g.Cause] = nil
+	}
+	var above []*finding.Finding
+	for _, f := range shown {
+		if _, isCause := below[f.Cause()]; isCause && f.Severity == finding.Warning && !l.Verbose {
+			below[f.Cause()] = append(below[f.Cause()], f)
+		} else {
+			above = append(above, f)
 		}
 	}
-	// A log or a program gets every line, and so does a person who asks with --verbose.
-	if l.IsTerminal && !l.Verbose {
-		shown = sumUp(shown)
+	l.writeFindings(out, above, true)
+	if hasSummary {
+		if len(above) > 0 {
+			_, _ = fmt.Fprintln(out)
+		}
+		writeTallies(out, tallies(result.Pods))
 	}
-	for _, f := range shown {
-		_, _ = fmt.Fprintln(out, f)
+	for _, g := range causes {
+		_, _ = fmt.Fprintln(out, finding.Printable(fmt.Sprintf("%d %s: %s", len(g.pods), g.state, aFew(g.pods, (*explain.Explanation).Name))))
+		l.writeFindings(out, below[g.Cause], false)
+		if len(below[g.Cause]) == 0 { // It is accepted, known, or listed above.
+			_, _ = fmt.Fprintf(out, "  %s: %s\n", g.Code, finding.Printable(g.Remedy))
+		}
+	}
+	if len(causes) > 0 {
+		_, _ = fmt.Fprintln(out)
+	}
+
+	if text := result.againstBaseline(); text != "" && !l.Quiet {
+		_, _ = fmt.Fprintln(out, text)
 	}
 	if result.Counts != nil && !l.Quiet {
 		_, _ = fmt.Fprintln(out, result.Counts.String()+countFindings(result.Findings))
@@ -31,41 +60,41 @@ func (l logReport) write(out *bufio.Writer, result *Result) error {
 	return nil
 }
 
-func (l logReport) shows(severity finding.Severity) bool {
-	switch severity {
-	case finding.Info:
+func (l logReport) writeFindings(out *bufio.Writer, findings []*finding.Finding, namesOthers bool) {
+	if l.Verbose {
+		for _, f := range findings {
+			_, _ = fmt.Fprintln(out, f)
+		}
+		return
+	}
+	for _, f := range fold(findings, namesOthers) {
+		_, _ = fmt.Fprintln(out, f)
+	}
+}
+
+func writeTallies(out *bufio.Writer, lines []tally) {
+	table := [][]cell{{{"ENVIRONMENT"}, {"DONE"}, {"CHANGES"}, {"HELD"}, {"UNREACHED"}, {"SKIPPED"}, {"PLACED"}}}
+	for _, line := range lines {
+		row := []cell{{line.environment}}
+		for _, text := range line.cells() {
+			row = append(row, cell{text})
+		}
+		table = append(table, row)
+	}
+	writeTable(out, table)
+	_, _ = fmt.Fprintln(out)
+}
+
+func (l logReport) shows(f *finding.Finding) bool {
+	switch {
+	case f.Severity == finding.Info || f.IsKnown:
 		return l.Verbose
-	case finding.Warning:
+	case f.Severity == finding.Warning:
 		// Under --strict a warning is why the run fails.
 		return !l.Quiet || l.Strict
 	default:
 		return true
 	}
-}
-
-// maxOfOneCode is how many warnings of one code a terminal shows, before it sums up the rest.
-const maxOfOneCode = 5
-
-// sumUp keeps the first few warnings of each code, and ends with one line for the others of that code.
-func sumUp(findings []finding.Finding) []finding.Finding {
-	total := map[finding.Code]int{}
-	for i := range findings {
-		total[findings[i].Code]++
-	}
-	var kept, sums []finding.Finding
-	seen := map[finding.Code]int{}
-	for _, f := range findings {
-		seen[f.Code]++
-		// A sum of one warning would save no line.
-		others := total[f.Code] - maxOfOneCode
-		switch {
-		case f.Severity != finding.Warning || others < 2 || seen[f.Code] <= maxOfOneCode:
-			kept = append(kept, f)
-		case seen[f.Code] == total[f.Code]:
-			sums = append(sums, finding.New(f.Code, "%d more of this kind; --verbose or --report lists them all", others))
-		}
-	}
-	return append(kept, sums...)
 }
 
 // Counts is how much a run has read and changed.

@@ -4,13 +4,9 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
-	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 )
 
@@ -23,38 +19,32 @@ func (podTable) write(out *bufio.Writer, result *Result) error {
 		return err
 	}
 	shown := columns(result)
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	cells := make([][]string, len(shown))
-	for i, col := range shown {
-		cells[i] = []string{col.title}
-	}
-	writeRow(table, cells)
-	for i := range result.Pods {
-		for j, col := range shown {
-			if cells[j] = col.cell(&result.Pods[i]); len(cells[j]) == 0 {
-				cells[j] = []string{"-"}
-			}
+	table := make([][]cell, 1+len(result.Pods))
+	for _, col := range shown {
+		table[0] = append(table[0], cell{col.title})
+		for i := range result.Pods {
+			table[1+i] = append(table[1+i], col.cell(&result.Pods[i]))
 		}
-		writeRow(table, cells)
 	}
-	return table.Flush()
+	writeTable(out, table)
+	return nil
 }
 
-// column is one column of explain's table. A cell may have several lines.
+// column is one column of explain's table.
 type column struct {
 	title string
 	cell  func(*explain.Explanation) []string
 }
 
-// columns leaves out those that would be empty throughout. CHANGES is last, as it is the widest.
+// columns leaves out those that would tell nothing. CHANGES is last, as it is the widest.
 func columns(result *Result) (shown []column) {
-	if slices.ContainsFunc(result.Pods, func(pod explain.Explanation) bool { return pod.Kustomization != "" }) {
-		shown = append(shown, column{"KUSTOMIZATION", func(pod *explain.Explanation) []string { return []string{cmp.Or(pod.Kustomization, "-")} }})
+	if slices.ContainsFunc(result.Pods, func(pod explain.Explanation) bool { return pod.Kustomization != "" || pod.Release != "" }) {
+		shown = append(shown, column{"DEPLOYMENT", func(pod *explain.Explanation) []string { return []string{pod.Deployment} }})
 	}
 	if slices.ContainsFunc(result.Pods, func(pod explain.Explanation) bool { return pod.Resource.Namespace != "" }) {
 		shown = append(shown, column{"NAMESPACE", func(pod *explain.Explanation) []string { return []string{cmp.Or(pod.Resource.Namespace, "-")} }})
 	}
-	shown = append(shown, column{"WORKLOAD", workloadCell})
+	shown = append(shown, column{"WORKLOAD", func(pod *explain.Explanation) []string { return []string{pod.Name()} }}, column{"STATE", stateCell})
 	if slices.ContainsFunc(result.Pods, func(pod explain.Explanation) bool { return len(pod.Rules) > 0 }) {
 		shown = append(shown, column{"RULES", func(pod *explain.Explanation) []string { return pod.Rules }})
 	}
@@ -66,11 +56,11 @@ func columns(result *Result) (shown []column) {
 	return append(shown, column{"CHANGES", changesCell})
 }
 
-func workloadCell(pod *explain.Explanation) []string {
-	if pod.Component == "" {
-		return []string{pod.Resource.String()}
+func stateCell(pod *explain.Explanation) []string {
+	if pod.Restart == explain.None {
+		return []string{string(pod.State)}
 	}
-	return []string{pod.Resource.String() + " (" + pod.Component + ")"}
+	return []string{string(pod.State), "(" + string(pod.Restart) + ")"}
 }
 
 func nodesCell(cluster *nodes.Cluster, pod *explain.Explanation, set nodes.Set) []string {
@@ -84,6 +74,9 @@ func changesCell(pod *explain.Explanation) (lines []string) {
 	if pod.Skipped != "" {
 		lines = append(lines, "skipped: "+pod.Skipped)
 	}
+	if pod.Cause.Code != "" {
+		lines = append(lines, "see ["+string(pod.Cause.Code)+"]")
+	}
 	for _, change := range pod.Changes {
 		for _, entry := range change.Removed {
 			lines = append(lines, "- "+change.Field.String()+": "+entry)
@@ -96,19 +89,4 @@ func changesCell(pod *explain.Explanation) (lines []string) {
 		return []string{"none"}
 	}
 	return lines
-}
-
-// writeRow writes as many lines as its tallest cell has.
-func writeRow(table io.Writer, cells [][]string) {
-	height := len(slices.MaxFunc(cells, func(a, b []string) int { return len(a) - len(b) }))
-	for line := range height {
-		texts := make([]string, len(cells))
-		for i, cell := range cells {
-			if line < len(cell) {
-				// tabwriter takes the byte 0xff, which is never part of UTF-8, for an escape.
-				texts[i] = finding.Printable(strings.ToValidUTF8(cell[line], "\ufffd"))
-			}
-		}
-		_, _ = fmt.Fprintln(table, strings.Join(texts, "\t"))
-	}
 }

@@ -18,6 +18,8 @@ type Result struct {
 	Pods     []explain.Explanation
 	// Cluster is nil unless nodes were given.
 	Cluster *nodes.Cluster
+	// Baseline is nil unless one was given.
+	Baseline finding.Baseline
 	// Counts is nil if there is nothing to count, or no wish to.
 	Counts *Counts
 }
@@ -25,19 +27,20 @@ type Result struct {
 // Format names a report.
 type Format string
 
-// Log, JSON and SARIF list the findings. PodTable and PodJSON list the pods, for explain.
+// Log, JSON and SARIF list the findings, and Markdown sums a run up. PodTable and PodJSON list the pods, for explain.
 const (
 	Log      Format = "log"
 	JSON     Format = "json"
 	SARIF    Format = "sarif"
+	Markdown Format = "markdown"
 	PodTable Format = "table"
 	PodJSON  Format = "pod-json"
 )
 
 // Options say how to write a result.
 type Options struct {
-	// Verbose, Quiet and Strict are the command's flags. IsTerminal is set if a person reads the log.
-	Verbose, Quiet, Strict, IsTerminal bool
+	// Verbose, Quiet and Strict are the command's flags.
+	Verbose, Quiet, Strict bool
 	// Version is that of the program.
 	Version string
 	// PathOf turns a finding's file into its path in the repository, or into "" if there is none.
@@ -59,6 +62,8 @@ func Write(out io.Writer, format Format, options Options, result *Result) error 
 		chosen = jsonReport{}
 	case SARIF:
 		chosen = sarifReport{options}
+	case Markdown:
+		chosen = markdownReport{}
 	case PodTable:
 		chosen = podTable{}
 	case PodJSON:

@@ -43,23 +43,23 @@ type (
 	}
 	sarifRule struct {
 		ID      finding.Code `json:"id"`
+		Short   sarifText    `json:"shortDescription"`
+		Full    sarifText    `json:"fullDescription"`
+		Help    sarifText    `json:"help"`
 		HelpURI string       `json:"helpUri"`
 		Default struct {
 			Level string `json:"level"`
 		} `json:"defaultConfiguration"`
 	}
 	sarifResult struct {
-		RuleID    finding.Code `json:"ruleId"`
-		RuleIndex int          `json:"ruleIndex"`
-		Level     string       `json:"level"`
-		Message   struct {
-			Text string `json:"text"`
-		} `json:"message"`
-		Locations    []sarifLocation    `json:"locations,omitempty"`
-		Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+		RuleID    finding.Code    `json:"ruleId"`
+		RuleIndex int             `json:"ruleIndex"`
+		Level     string          `json:"level"`
+		Message   sarifText       `json:"message"`
+		Locations []sarifLocation `json:"locations,omitempty"`
 	}
-	sarifSuppression struct {
-		Kind string `json:"kind"`
+	sarifText struct {
+		Text string `json:"text"`
 	}
 	sarifLocation struct {
 		Physical struct {
@@ -74,18 +74,22 @@ type (
 )
 
 func (s sarifReport) write(out *bufio.Writer, result *Result) error {
-	run := sarifRun{Results: make([]sarifResult, len(result.Findings))}
+	run := sarifRun{Results: []sarifResult{}}
 	run.Tool.Driver = sarifDriver{Name: toolName, Version: s.Version, InformationURI: toolURI, Rules: []sarifRule{}}
 	paths := map[string]string{}
-	for i, f := range result.Findings {
+	for _, f := range result.Findings {
+		if f.Accepted() {
+			continue // GitHub ignores SARIF's suppressions, and would open an alert.
+		}
 		if _, isKnown := paths[f.File]; !isKnown {
 			var err error
 			if paths[f.File], err = s.PathOf(f.File); err != nil {
 				return err
 			}
 		}
-		run.Results[i] = resultOf(f, paths[f.File])
-		run.Results[i].RuleIndex = run.Tool.Driver.addRule(f.Code)
+		r := resultOf(f, paths[f.File])
+		r.RuleIndex = run.Tool.Driver.addRule(f.Code)
+		run.Results = append(run.Results, r)
 	}
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
@@ -106,7 +110,8 @@ func (d *sarifDriver) addRule(code finding.Code) int {
 	if index >= 0 {
 		return index
 	}
-	rule := sarifRule{ID: code, HelpURI: rulesURI}
+	meaning, wayOut := code.Describe()
+	rule := sarifRule{ID: code, Short: sarifText{meaning}, Full: sarifText{meaning + " " + wayOut}, Help: sarifText{wayOut}, HelpURI: rulesURI}
 	rule.Default.Level = levelOf(code.Severity())
 	d.Rules = append(d.Rules, rule)
 	return len(d.Rules) - 1
@@ -115,9 +120,6 @@ func (d *sarifDriver) addRule(code finding.Code) int {
 func resultOf(f finding.Finding, path string) sarifResult {
 	r := sarifResult{RuleID: f.Code, Level: levelOf(f.Severity)}
 	r.Message.Text = asText(f.Sentence())
-	if f.Accepted() {
-		r.Suppressions = []sarifSuppression{{Kind: "external"}}
-	}
 	if path != "" {
 		var at sarifLocation
 		at.Physical.Artifact.URI = (&url.URL{Path: path}).String()

@@ -55,11 +55,12 @@ func TestEachFindingIsAResultAtItsLine(t *testing.T) {
 		{"ruleId": "pending-change", "ruleIndex": 1, "level": "error",
 			"message": {"text": "the file would change; run without check, and commit the result"},
 			"locations": [{"physicalLocation": {"artifactLocation": {"uri": "a.yaml"}}}]},
-		{"ruleId": "overridden", "ruleIndex": 0, "level": "note", "message": {"text": "Deployment/web: replaced"}, `+atLine+`,
-			"suppressions": [{"kind": "external"}]},
 		{"ruleId": "changed", "ruleIndex": 2, "level": "note", "message": {"text": "added"}}
 	]`, string(results))
 	assert.Len(t, only.Tool.Driver.Rules, 3)
+	for _, rule := range only.Tool.Driver.Rules {
+		assert.NotContains(t, []string{rule.Short.Text, rule.Full.Text, rule.Help.Text}, "", "GitHub requires these of %s", rule.ID)
+	}
 }
 
 func TestACleanRunHasAnEmptyListOfResults(t *testing.T) {

@@ -44,7 +44,7 @@ func (plan Plan) Apply(own Placement, pod Traits, policy Policy) (Placement, []N
 	lacking |= lackingDefault &^ result.occupied()
 	for f := range lacking.All() {
 		m.notes = append(m.notes, newNote(finding.NoSelector, f,
-			"%s: left out an entry, as the pod has no labels to select it by; label the pod, or give the entry a labelSelector", f))
+			"%s: left out an entry, as no labels of the pod are known to select it by; give the entry a labelSelector in the config", f))
 	}
 	result, err = plan.withDefaults(result, pod.OS)
 	if err != nil {

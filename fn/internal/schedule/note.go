@@ -19,6 +19,8 @@ type Note struct {
 	Code    finding.Code
 	Field   Field
 	Message string
+	// HasConsent is set if the harm that the code names is done, and not held back.
+	HasConsent bool
 	// keys are the label or taint keys that it is about, if any.
 	keys []string
 	// own and config are the two sides of a conflict.

@@ -68,11 +68,11 @@ func (o Outcome) and(later Outcome) Outcome {
 // Left is the outcome for a resource whose file must not change.
 func (r *Resource) Left(outcome Outcome, why, advice string) Outcome {
 	left := Outcome{Resource: r, Workloads: outcome.Workloads, IsRelease: outcome.IsRelease}
-	left.Report(r.ID(), nil, finding.New(finding.Unreached, "left alone, as %s; %s", why, advice))
+	f := finding.New(finding.Unreached, "left alone, as %s; %s", why, advice)
+	f.HasRow = len(outcome.Pods) > 0
+	left.Report(r.ID(), nil, f)
 	for _, pod := range outcome.Pods {
-		pod.Value.Skipped = why
-		pod.Value.Changes = nil
-		pod.Value.After = pod.Value.Before
+		pod.Value.Leave(why, f.Cause())
 		left.Pods = append(left.Pods, pod)
 	}
 	return left

@@ -79,6 +79,7 @@ func (w *workload) install(entry *chart.Entry, values *yamltree.Node) *chart.Ins
 func (c *chartPods) read(described *chart.RenderedPod, asItCame *chart.Installation) *place.Pod {
 	pod := c.newPod(c.release, described.Component, func(field schedule.Field) yamltree.Path { return valueFor(described, field) })
 	pod.Component = described.Component
+	pod.Owner = finding.Resource{APIVersion: described.APIVersion, Kind: described.Kind}
 	pod.Facts = &facts{workload: c.workload, release: c.release, pod: described, allPods: c.installed.Pods}
 	var faults []target.Fault
 	pod.Current, faults = c.podSpec().Read(described.Spec)

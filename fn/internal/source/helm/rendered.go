@@ -10,6 +10,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/probe"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -195,6 +196,8 @@ func (c *renderedPods) read(i int, input patchedPod) *place.Pod {
 	described := &c.installed.Pods[i]
 	pod := c.newPod(c.release, described.Component, func(field schedule.Field) yamltree.Path { return valueFor(described, field) })
 	pod.Component = described.Component
+	pod.Owner = finding.Resource{APIVersion: input.APIVersion, Kind: input.Kind, Name: input.Root.Get("metadata", "name").Text()}
+	pod.Object = input.Root
 	resource := &target.Resource{Header: input.Header, Input: input.Root, Template: plainTemplate, Entry: input.Entry, Others: c.neighbours()}
 	own := resource.Facts(input.Site)
 	pod.Facts = &renderedFacts{Facts: own, ofRelease: &facts{workload: c.workload, release: c.release, pod: described}, resource: resource}

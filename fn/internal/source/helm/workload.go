@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -172,7 +173,7 @@ func (w *workload) ownGroupsOf(r *release, outermost *chartFolder, yield func(pl
 	}
 	entry, err := w.entryFor(r)
 	if r.whyNotRendered != "" && (entry != nil || r.hasNoPods || r.rendered != nil) && w.optOut == "" && !w.isOnlyWarning(w.resource) {
-		w.job.Add(r.at, finding.New(finding.UnknownChart, "went by what is known of it already, as %s", r.whyNotRendered))
+		w.job.Add(r.at, finding.New(finding.UnknownChart, "went by what is known of it already, as %s; mend that to have the result confirmed", r.whyNotRendered))
 	}
 	switch {
 	case r.rendered != nil:
@@ -227,6 +228,13 @@ func (w *workload) newPod(r *release, name string, valueFor func(schedule.Field)
 	pod := &place.Pod{OptOut: w.optOut}
 	pod.Name = func() string { return r.at.String() + r.variant + " " + r.name + " " + name }
 	pod.Path = func(field schedule.Field) yamltree.Path { return slices.Concat(r.valuesPath(), valueFor(field)) }
+	pod.Release = cmp.Or(r.helmName, r.name, w.job.ID.Name, r.chart, "values")
+	pod.ValuesFiles = []string{w.resource.File.Name}
+	for _, l := range slices.Backward(r.layers) {
+		if l.resource != nil {
+			pod.ValuesFiles = append(pod.ValuesFiles, l.resource.File.Name)
+		}
+	}
 	pod.Facts = &facts{workload: w, release: r}
 	pod.Abilities.Hidden.Subject = unknownSubject
 	return pod
@@ -250,6 +258,9 @@ func (w *workload) unknownPods(r *release, given givenChart, yield func(place.Gr
 	if decision := &pod.Decision; !decision.IsPartial && (decision.Plan == nil || decision.Plan.Reach() == 0) {
 		return true
 	}
+	warning := w.unknownChart(r)
+	warning.HasRow = true
+	pod.MarkUnreached(warning)
 	if r.whyNotRendered != "" {
 		given = givenChart{} // Each deployment has a reason of its own.
 	}
@@ -258,7 +269,7 @@ func (w *workload) unknownPods(r *release, given givenChart, yield func(place.Gr
 	}
 	// A chart that the run reads gets one warning, however often it is deployed.
 	if file := w.warnedIn[given]; file == w.resource.File || file == nil && !w.isOnlyWarning(w.resource) {
-		w.job.Add(r.at, w.unknownChart(r))
+		w.job.Add(r.at, warning)
 	}
 	return true
 }
@@ -268,7 +279,7 @@ func (w *workload) unknownChart(r *release) finding.Finding {
 		return finding.New(finding.Unreached, "its pods got no constraints, as %s", r.whyUnreached)
 	}
 	if r.whyNotRendered != "" {
-		return finding.New(finding.UnknownChart, "its pods got no constraints, as %s", r.whyNotRendered)
+		return finding.New(finding.UnknownChart, "its pods got no constraints, as %s; mend that, or give the chart an entry under charts", r.whyNotRendered)
 	}
 	if r.chart == "" {
 		return finding.New(finding.UnknownChart,

@@ -178,7 +178,7 @@ func (c *chartPods) reportRefusals() {
 		advice = "add all its values to the inputs, " + advice
 	}
 	var messages []string
-	affected := map[string][]string{}
+	affected := map[string][]*place.Pod{}
 	for i, pod := range c.all {
 		if len(pod.Refused) == 0 || pod.Decision.InConflict() {
 			continue
@@ -187,11 +187,15 @@ func (c *chartPods) reportRefusals() {
 		if affected[message] == nil {
 			messages = append(messages, message)
 		}
-		affected[message] = append(affected[message], pod.Component)
+		affected[message] = append(affected[message], pod)
 	}
 	for _, message := range messages {
+		var components []string
+		for _, pod := range affected[message] {
+			components = append(components, pod.Component)
+		}
 		// The pods of one manifest among the values share a name.
-		components := slices.Compact(affected[message])
+		components = slices.Compact(components)
 		names := strings.Join(components, ", ")
 		f := finding.New(finding.Unreached, "the pods %s of the chart %s go without %s; %s", names, r.chart, message, advice)
 		if len(components) == 1 {
@@ -199,6 +203,9 @@ func (c *chartPods) reportRefusals() {
 			f.Component = components[0]
 		}
 		c.job.Add(r.valuesPath(), f)
+		for _, pod := range affected[message] {
+			pod.MarkUnreached(f)
+		}
 	}
 }
 
