@@ -125,8 +125,8 @@ func TestTheSameHoldsWhereTheChartIsRendered(t *testing.T) {
 		{
 			name: "a controller's pods", spec: "tolerations: [{key: a, operator: Exists, effect: NoSchedule}]", paths: onlyRelease,
 			input: longhorn("x: 1"),
-			want: files{"r.yaml": ofOwnChart("values: {x: 1, defaultSettings: {taintToleration: \"a:NoSchedule\"}, " +
-				"tolerations: [{key: a, operator: Exists, effect: NoSchedule}]}")},
+			want: files{"r.yaml": ofOwnChart("values: {x: 1, tolerations: [{key: a, operator: Exists, effect: NoSchedule}], " +
+				"defaultSettings: {taintToleration: \"a:NoSchedule\"}}")},
 		},
 		{
 			name: "a pod that tolerates everything", spec: tolerate, paths: onlyRelease,

@@ -32,7 +32,7 @@ func (c *renderedPods) write(isMigration bool) ([]place.Refusal, error) {
 	}
 	var changing schedule.Fields
 	for _, pod := range c.all {
-		if gainsNothing(pod.Has.Tolerations, pod.Want.Tolerations) {
+		if !shortfall(&pod.Has, &pod.Want).Has(schedule.Tolerations) {
 			pod.Want.Tolerations = pod.Has.Tolerations
 		}
 		changing |= schedule.Differences(&pod.Has, &pod.Want)
@@ -80,15 +80,6 @@ func (c *renderedPods) write(isMigration bool) ([]place.Refusal, error) {
 	}
 	c.readPods()
 	return nil, nil
-}
-
-// gainsNothing reports whether wanted tolerations only add to a list that tolerates everything.
-// One with a time limit may make a difference, depending on where it stands.
-func gainsNothing(has, want []corev1.Toleration) bool {
-	isLost := func(t corev1.Toleration) bool { return !slices.Contains(want, t) }
-	isNewLimit := func(t corev1.Toleration) bool { return t.TolerationSeconds != nil && !slices.Contains(has, t) }
-	toleratesEverything := slices.Contains(has, corev1.Toleration{Operator: corev1.TolerationOpExists})
-	return toleratesEverything && !slices.ContainsFunc(has, isLost) && !slices.ContainsFunc(want, isNewLimit)
 }
 
 func (c *renderedPods) readPods() {

@@ -37,7 +37,7 @@ type chartPods struct {
 
 func (w *workload) podsOf(r *release, entry *chart.Entry) *chartPods {
 	install := w.install
-	if r.rendered != nil {
+	if r.rendered != nil || r.renderedBy != nil {
 		install = (*chart.Entry).Install // The rendering has the manifests among the values.
 	}
 	pods := &chartPods{workload: w, release: r, layers: r.layers, defaults: entry.Defaults, installed: install(entry, r.layers.values())}
@@ -52,9 +52,6 @@ func (w *workload) podsOf(r *release, entry *chart.Entry) *chartPods {
 // They are judged, but not edited.
 func (w *workload) install(entry *chart.Entry, values *yamltree.Node) *chart.Installation {
 	installed := entry.Install(values)
-	if len(entry.Pods) > 0 && !slices.ContainsFunc(entry.Pods, func(pod chart.Template) bool { return !pod.Indirect }) {
-		return installed // The rendering has the manifests.
-	}
 	values.Walk(nil, func(n *yamltree.Node, path yamltree.Path) bool {
 		header := krm.HeaderOf(n)
 		if len(path) == 0 || header.APIVersion == "" || w.Config.Catalogue.For(header) == nil {

@@ -133,14 +133,6 @@ func TestARenderedChart(t *testing.T) {
 	})
 }
 
-func TestARenderedChartStillPlacesWhatItsControllerMakes(t *testing.T) {
-	input := ownChart("{x: 1}", deployment("web", tolerationsValue), files{"c/Chart.yaml": "{apiVersion: v2, name: longhorn, version: 1.9.0}"})
-	got := runOn(t, "tolerations: [{key: a, operator: Exists, effect: NoSchedule}]", input, "", everything)
-	values := parse(t, got.files["c/values.yaml"])
-	assert.Len(t, values.Get("tolerations").Items(), 1)
-	assert.Equal(t, "a:NoSchedule", values.Get("defaultSettings", "taintToleration").Text())
-}
-
 func TestHelmsReasonQuotesNoSecret(t *testing.T) {
 	got := runOn(t, pool, ownChart("{}", `{{ fail (b64enc .Values.password) }}`, files{
 		"r.yaml": ofOwnChart("valuesFrom: [{kind: Secret, name: s}]"),

@@ -8,7 +8,6 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
-	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -254,7 +253,7 @@ func (s *Source) ruleOutWrong(deployers []*deployer, ruledOut map[*workspace.Fil
 				// A patch must not have to take back what the template has added.
 				rendered := c.placementOf(c.now.Pods[i])
 				ruledOut[file] |= wholeParts(schedule.Differences(&rendered, &pod.Decision.Placement) & byTemplate)
-				if c.isBroken || byTemplate != 0 && lacksTolerations(pod) {
+				if c.isBroken || byTemplate != 0 && shortfall(&pod.Has, &pod.Decision.Placement).Has(schedule.Tolerations) {
 					ruledOut[file] = schedule.AllFields
 				}
 			}
@@ -267,11 +266,6 @@ func (s *Source) ruleOutWrong(deployers []*deployer, ruledOut map[*workspace.Fil
 			ruledOut[edit.file] = schedule.AllFields
 		}
 	}
-}
-
-func lacksTolerations(pod *place.Pod) bool {
-	wanted := &pod.Decision.Placement
-	return schedule.Differences(&pod.Has, wanted).Has(schedule.Tolerations) && !gainsNothing(pod.Has.Tolerations, wanted.Tolerations)
 }
 
 // wholeParts adds the fields that share a key with one of them, as required and preferred node affinity do.

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
@@ -177,7 +176,7 @@ func (w *workload) ownGroupsOf(r *release, outermost *chartFolder, yield func(pl
 	}
 	switch {
 	case r.rendered != nil:
-		return w.indirectGroup(r, entry, yield) && w.renderedGroups(r, yield)
+		return w.renderedGroups(r, yield)
 	case r.hasNoPods:
 		return w.strayFields(r, nil, yield)
 	case err != nil:
@@ -202,25 +201,6 @@ func (w *workload) ownGroupsOf(r *release, outermost *chartFolder, yield func(pl
 	}
 	pods.reportRefusals()
 	return w.strayFields(r, pods.installed.Pods, yield)
-}
-
-// indirectGroup yields the pods that a controller makes from the values. No rendering shows those, so only an entry knows them.
-func (w *workload) indirectGroup(r *release, entry *chart.Entry, yield func(place.Group, error) bool) bool {
-	if entry == nil {
-		return true
-	}
-	indirect := *entry
-	indirect.Pods = slices.DeleteFunc(slices.Clone(entry.Pods), func(pod chart.Template) bool { return !pod.Indirect })
-	if len(indirect.Pods) == 0 {
-		return true
-	}
-	pods := w.podsOf(r, &indirect)
-	w.placed = append(w.placed, pods)
-	if !yield(place.Group{Pods: pods.all, Write: pods.write}, nil) {
-		return false
-	}
-	pods.reportRefusals()
-	return true
 }
 
 // newPod starts a pod of a release. valueFor leads from the top of the values to one of its fields.
