@@ -90,7 +90,8 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 	// What could not be read may hold an old label, or the pods that a selector is for.
 	if finding.ExitCode(result.Findings, false) != finding.ExitBadInput {
 		partials := workspace.Open(request.Partials).Files
-		result.Findings = append(result.Findings, audit.New(placer).Unreached(inputs, partials)...)
+		unrendered := slices.DeleteFunc(slices.Clone(partials), func(file *workspace.File) bool { return releases.IsRendered[file.Path] })
+		result.Findings = append(result.Findings, audit.New(placer).Unreached(inputs, unrendered)...)
 		result.Findings = append(result.Findings, leftover.Find(slices.Concat(inputs.Files, partials), &result.Result, &loaded.Policy)...)
 		result.Findings = append(result.Findings, placer.Decider.Unused(result.Workloads)...)
 		result.Findings = append(result.Findings, solver.CheckOutside(result.Outputs, releases.ValuesOf)...)

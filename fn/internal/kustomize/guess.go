@@ -111,7 +111,7 @@ func (s *Solver) guessWith(holder *workspace.Resource, root *yamltree.Node, base
 			result.pods = append(result.pods, result.explain(pod.Value))
 		}
 	}
-	result.findings = aboutThePatch(notes, result.changed)
+	result.findings = aboutThePatch(notes, result.changed, base.isEdited)
 	if result.states&place.Unsure != 0 && patch.Replaces(root) {
 		result.findings = append(result.findings, finding.New(finding.NotVerified,
 			"the patch replaces a scheduling field, and what a rule adds to that is lost, as the patch does not tell which rules match; "+
@@ -147,8 +147,11 @@ func (g *guess) explain(pod explain.Explanation) explain.Explanation {
 }
 
 // aboutThePatch keeps the findings on the patch's own values. The rest is about a pod that was made up.
-func aboutThePatch(notes []finding.Finding, changed bool) []finding.Finding {
-	codes := []finding.Code{finding.NotMigrated, finding.Conflict, finding.Protected, finding.Kept}
+func aboutThePatch(notes []finding.Finding, changed, baseIsEdited bool) []finding.Finding {
+	codes := []finding.Code{finding.NotMigrated, finding.Conflict, finding.Kept}
+	if baseIsEdited { // Else no consent would give the pod its node constraints.
+		codes = append(codes, finding.Protected)
+	}
 	if changed {
 		codes = append(codes, finding.Overridden, finding.Migrated)
 	}

@@ -211,6 +211,14 @@ func TestARemoteBase(t *testing.T) {
 	assert.NotContains(t, write(t, "", ".").codes(), "not-verified")
 }
 
+func TestThePatchOfARemoteAgentGetsNoAdviceThatCannotHelp(t *testing.T) {
+	agent := strings.Replace(podPatch, "Deployment", "DaemonSet", 1) + "      tolerations: [{operator: Exists}]\n"
+	tree{"kustomization.yaml": "resources: ['file:///nowhere/repo//base']\npatches: [{path: agent.yaml}]\n", "agent.yaml": agent}.save(t)
+	for range 2 {
+		assert.Equal(t, "not-verified", write(t, pool, ".").codes())
+	}
+}
+
 func TestAPatchWithAnAbsolutePathBesideAMissingResource(t *testing.T) {
 	patch := filepath.Join(t.TempDir(), "patch.yaml")
 	require.NoError(t, os.WriteFile(patch, []byte(podPatch+"      hostname: a\n"), 0o644))

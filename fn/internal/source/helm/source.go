@@ -35,6 +35,8 @@ type Source struct {
 	Outcomes []workspace.Outcome
 	// Spared are the templates whose pods the values reach, and the files of values that do not parse.
 	Spared map[*workspace.File]bool
+	// IsRendered has the real paths of the files of rendered charts.
+	IsRendered map[string]bool
 	// ValuesOf has, by the real path of a holder's file, those of the files with its other layers.
 	ValuesOf map[string][]string
 	// Faults are about files of values.
@@ -71,6 +73,7 @@ func NewSource(placer *place.Placer, setting place.Setting, values ValuesFiles) 
 	s := &Source{
 		Placer: placer, setting: setting, index: newIndex(inputs), values: values,
 		Spared:      map[*workspace.File]bool{},
+		IsRendered:  map[string]bool{},
 		ValuesOf:    map[string][]string{},
 		valuesFiles: map[*workspace.Resource]*valuesFile{},
 		helmfiles:   map[*workspace.Resource]bool{},

@@ -278,7 +278,8 @@ func wholeParts(fields schedule.Fields) schedule.Fields {
 
 // spareRendered takes the templates of a rendered chart out of the run, as only what a rendering confirms is written.
 func (s *Source) spareRendered(c *probe.Chart) {
-	for name := range c.Origins {
+	for name, path := range c.Origins {
+		s.IsRendered[path] = true
 		if file := s.templateOf(c, name); file != nil && !s.isHolderTemplate[file] {
 			s.Spared[file] = true
 		}
