@@ -13,11 +13,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// ownComment starts a patch that a run has added to a kustomization. Later runs know it by that, and users store it.
-const ownComment = "# Kept up to date by set-scheduling.\n"
-
 func (u *patchUse) isOwn() bool {
-	return u.FileAt == nil && u.holder == u.owner.document && strings.HasPrefix(u.text, ownComment)
+	return u.FileAt == nil && u.holder == u.owner.document && strings.HasPrefix(u.text, patch.OwnComment)
 }
 
 // rewriteOwn writes a patch of an earlier run anew, so that it holds nothing that is no longer needed.
@@ -115,7 +112,7 @@ func (s *stage) isIn(k *kustomization, field string) bool {
 
 // addOwnPatch appends a JSON patch to a kustomization. Unlike a merge patch, that can add to a list without a copy of it.
 func (e *edits) addOwnPatch(k *kustomization, field string, target, operations *yamltree.Node) {
-	text := yamltree.Literal(ownComment + yamledit.Format(operations))
+	text := yamltree.Literal(patch.OwnComment + yamledit.Format(operations))
 	entry := yamltree.NewMapping().Set("patch", text).Set("target", target)
 	root := e.rootOf(k.document)
 	entries := append(slices.Clone(root.Get(field).Items()), entry)

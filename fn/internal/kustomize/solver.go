@@ -101,7 +101,7 @@ func (s *Solver) edit(resource *workspace.Resource, setting place.Setting) place
 	}
 	// The base of a post-renderer is the release itself.
 	isPostRenderer := resource.Header.Kind == "HelmRelease"
-	if isPostRenderer && result.States == place.Skipped {
+	if isPostRenderer && (result.States == place.Skipped || result.HasConfirmedPatches) {
 		return result
 	}
 	deployments := deploymentsOf(resource, setting.Inputs)

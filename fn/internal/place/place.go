@@ -148,6 +148,8 @@ type Patch struct {
 type Result struct {
 	workspace.Outcome
 	States States
+	// HasConfirmedPatches is set if a rendering has shown a release's post-renderers to be right as they are.
+	HasConfirmedPatches bool
 }
 
 // States is a set of things that can become of a pod.

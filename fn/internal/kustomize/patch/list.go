@@ -17,6 +17,9 @@ const (
 	JSONPatchesField  = "patchesJson6902"
 )
 
+// OwnComment starts a patch that a run has added. Later runs know it by that, and users store it.
+const OwnComment = "# Kept up to date by set-scheduling.\n"
+
 // Entry is one place that applies a patch. Its paths start at the resource that has it.
 type Entry struct {
 	// At is the entry itself, and InlineAt where it has the patch, or could have it.

@@ -221,15 +221,6 @@ func (c *renderedPods) harmsNone(old, mended *postRenderers, rendering *probe.Re
 	return true
 }
 
-// keepPostRenderers tells the caller to skip the post-renderers of a release that is rendered. It would adapt them
-// by a guess at their pods, whereas here the rendering has confirmed them as they are.
-func (w *workload) keepPostRenderers() {
-	hasPods := func(c *renderedPods) bool { return len(c.all) > 0 }
-	if w.resource.Header.Kind == "HelmRelease" && !w.root.Get("spec", "postRenderers").IsEmpty() && slices.ContainsFunc(w.renderings, hasPods) {
-		w.job.States = place.Skipped
-	}
-}
-
 // keepPatches puts the patches into the holder's data.
 func (c *renderedPods) keepPatches(patches *postRenderers, isMigration bool) error {
 	list := patches.list

@@ -20,9 +20,6 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// ownComment starts a patch that a run has added, as it does in any kustomization. Later runs know it by that.
-const ownComment = "# Kept up to date by set-scheduling.\n"
-
 // postRenderers are the patches that run over what a chart renders: those of a HelmRelease, or of the kustomization
 // that has the chart under helmCharts.
 type postRenderers struct {
@@ -46,7 +43,7 @@ type renderPatch struct {
 }
 
 func (w *workload) postRenderersOf(r *release, root *yamltree.Node) *postRenderers {
-	p := &postRenderers{root: root, comment: ownComment}
+	p := &postRenderers{root: root, comment: patch.OwnComment}
 	var entries []patch.Entry
 	switch {
 	case w.resource.Header.Kind == "HelmRelease":
@@ -66,7 +63,7 @@ func (w *workload) postRenderersOf(r *release, root *yamltree.Node) *postRendere
 		switch {
 		case isOwn && !strings.HasPrefix(rest, "# For "):
 			p.own = append(p.own, patchesOf(root, entry)...)
-		case strings.HasPrefix(text, ownComment):
+		case strings.HasPrefix(text, patch.OwnComment):
 		case !w.isKustomization:
 			p.users = append(p.users, patchesOf(root, entry)...)
 		case entry.File == "":

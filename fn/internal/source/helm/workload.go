@@ -275,7 +275,7 @@ func (w *workload) unknownChart(r *release) finding.Finding {
 
 func (w *workload) Edits() (root *yamltree.Node, others []workspace.Edit, err error) {
 	root = w.root
-	w.keepPostRenderers()
+	w.job.HasConfirmedPatches = slices.ContainsFunc(w.renderings, func(c *renderedPods) bool { return len(c.all) > 0 })
 	isMoved := slices.ContainsFunc(w.placed, func(c *chartPods) bool { return len(c.moved) > 0 })
 	for _, proposed := range w.layers() {
 		l := proposed.asAgreed()
