@@ -36,6 +36,7 @@ func (r *run) evaluate(explain bool) {
 		Strict:   r.strict,
 		Details:  r.verbose || r.reportPath != "",
 		Baseline: r.baseline,
+		Rows:     r.overPaths() && !r.quiet,
 		Explain:  explain || r.reportFormat == report.Markdown,
 		Building: r.progress.phaseOf("building", "build"),
 	}

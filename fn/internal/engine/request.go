@@ -35,8 +35,8 @@ type Request struct {
 	Baseline finding.Baseline
 	// Details asks for info findings. A ResourceList gets them in any case.
 	Details bool
-	// Explain asks for the changes and the nodes of each of Result.Pods.
-	Explain bool
+	// Rows asks for Result.Pods, and Explain for those with the changes and the nodes of each.
+	Rows, Explain bool
 	// Progress and Building, if set, are told how many inputs and how many builds of kustomizations are done.
 	// Each is called by one goroutine at a time.
 	Progress, Building func(done, total int)

@@ -67,6 +67,7 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 	result.Cluster = cluster
 
 	placer.Details = request.Details
+	placer.Rows = request.Rows || request.Explain
 	placer.Explain = request.Explain
 	releases := helm.NewSource(placer, place.Setting{Inputs: inputs, Cluster: cluster}, request.Values)
 	placer.Sources = []place.Source{releases, resource.NewSource(placer)}
@@ -100,7 +101,9 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 		result.Findings = append(result.Findings, pendingFiles(inputs.Files, result.Outputs)...)
 	}
 	placer.Accept(result.Findings, solver.Setting)
-	result.Pods = explain.Complete(result.Pods, result.Findings[len(ofSetup):])
+	if placer.Rows {
+		result.Pods = explain.Complete(result.Pods, result.Findings[len(ofSetup):])
+	}
 	return result
 }
 

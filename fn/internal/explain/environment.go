@@ -16,27 +16,27 @@ var (
 
 // nameEnvironments first learns the names that some path declares, such as eu from clusters/eu, and then finds them
 // wherever they stand, as in apps/web/eu.
-func nameEnvironments(rows []Explanation) {
+func nameEnvironments(rows []*Explanation) {
 	top := topOf(rows)
 	parts := map[string][]string{}
 	isEnvironment := map[string]bool{}
 	for _, name := range commonEnvironments {
 		isEnvironment[name] = true
 	}
-	for i := range rows {
-		for _, place := range rows[i].places() {
+	for _, row := range rows {
+		for _, place := range row.places() {
 			if _, isKnown := parts[place]; !isKnown {
 				parts[place] = namesIn(filepath.ToSlash(place), top, isEnvironment)
 			}
 		}
 	}
-	for i := range rows {
-		row := &rows[i]
-		var names []string
+	var names []string
+	for _, row := range rows {
+		names = names[:0]
 		for _, place := range row.places() {
 			names = append(names, parts[place]...)
 		}
-		names = append(names, strings.Split(row.Resource.Namespace, "-")...)
+		names = slices.AppendSeq(names, strings.SplitSeq(row.Resource.Namespace, "-"))
 		if at := slices.IndexFunc(names, func(name string) bool { return isEnvironment[name] }); at >= 0 {
 			row.Environment = names[at]
 		}
@@ -46,7 +46,7 @@ func nameEnvironments(rows []Explanation) {
 func (e *Explanation) places() []string { return append(slices.Clip(e.Through), e.File) }
 
 // topOf is the folder that holds all rows. Its name tells none apart, and may be that of a home such as /home/dev.
-func topOf(rows []Explanation) (top string) {
+func topOf(rows []*Explanation) (top string) {
 	for i := range rows {
 		file := filepath.ToSlash(rows[i].File)
 		if i == 0 {

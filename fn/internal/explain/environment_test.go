@@ -17,9 +17,9 @@ func TestEnvironments(t *testing.T) {
 			"overlays/base/web.yaml":   "",
 			"products/web.yaml":        "",
 		}
-		var rows []Explanation
+		var rows []*Explanation
 		for file := range want {
-			rows = append(rows, Explanation{File: top + file})
+			rows = append(rows, &Explanation{File: top + file})
 		}
 		for _, row := range Complete(rows, nil) {
 			assert.Equal(t, want[row.File[len(top):]], row.Environment, row.File)

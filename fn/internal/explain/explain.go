@@ -83,18 +83,18 @@ func (e *Explanation) KeepAsItIs() {
 }
 
 // Complete adds a row for each thing that only a finding names, and says where each row is deployed.
-func Complete(rows []Explanation, findings []finding.Finding) []Explanation {
+func Complete(rows []*Explanation, findings []finding.Finding) []*Explanation {
 	for i := range findings {
 		if f := &findings[i]; StateAfter(f.Code) == Unreached && !f.HasRow {
-			rows = append(rows, Explanation{
+			rows = append(rows, &Explanation{
 				Resource: f.Resource, Component: f.Component, File: f.File, Line: f.Line,
 				State: Unreached, Restart: None, Cause: f.Cause(),
 			})
 		}
 	}
 	nameEnvironments(rows)
-	for i := range rows {
-		rows[i].Deployment = rows[i].deployment()
+	for _, row := range rows {
+		row.Deployment = row.deployment()
 	}
 	return rows
 }

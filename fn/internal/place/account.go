@@ -13,14 +13,16 @@ import (
 
 // account starts the row of a pod. A pod that cannot be seen has an empty review.
 func (job *Job) account(pod *Pod, review *policy.Review) {
-	row := &pod.row
-	*row = explain.Explanation{
+	if !job.Rows {
+		return
+	}
+	row := &explain.Explanation{
 		Resource: job.ID, Component: pod.Component, Release: pod.Release, Workload: pod.Owner.String(), Through: pod.ValuesFiles,
 		State: explain.Done, Restart: explain.None, Skipped: pod.Decision.Skipped, Rules: pod.Decision.Rules,
 	}
+	pod.row = row
 	if pod.Release == "" {
 		pod.Owner, pod.Object = job.ID, job.Resource.Root
-		row.Workload = job.ID.String()
 	}
 	if row.Skipped != "" {
 		row.State = explain.Skipped
@@ -40,6 +42,7 @@ func (job *Job) account(pod *Pod, review *policy.Review) {
 		}
 	}
 	if job.Explain {
+		row.Workload = pod.Owner.String()
 		row.Changes = schedule.Changes(&review.Input, &review.Output)
 	}
 	if job.Explain && review.Changed&nodeChoice != 0 {
@@ -63,18 +66,25 @@ func describeNodes(placement *schedule.Placement) string {
 	return cmp.Or(strings.Join(parts, ", "), "any node")
 }
 
-// addRows comes last, when the source has said what it could not write.
-func (job *Job) addRows() {
-	for _, pod := range job.pods {
-		// A patch, or the values.yaml of a chart that others deploy, stands for no pod that it does not show.
-		if pod.isSeen || job.Workloads > 0 && job.Patch == nil {
-			job.Pods = append(job.Pods, workspace.At[explain.Explanation]{Value: pod.row, Path: pod.Path(schedule.WholePod)})
-		}
+// addRow comes last, when the source has said what it could not write.
+func (job *Job) addRow(pod *Pod) {
+	// A patch, or the values.yaml of a chart that others deploy, stands for no pod that it does not show.
+	if pod.row != nil && (pod.isSeen || job.Workloads > 0 && job.Patch == nil) {
+		job.Pods = append(job.Pods, workspace.At[explain.Explanation]{Value: *pod.row, Path: pod.Path(schedule.WholePod)})
 	}
+}
+
+// AddUndecided gives a row to a pod that cannot be seen, and of which the config asks nothing.
+func (job *Job) AddUndecided(pod *Pod) {
+	pod.Decision.Skipped = pod.OptOut
+	job.account(pod, &policy.Review{})
+	job.addRow(pod)
 }
 
 // MarkUnreached gives a pod that state, for the reason in a finding. A source may call it after it has yielded the pod.
 func (pod *Pod) MarkUnreached(why finding.Finding) {
-	pod.row.State = explain.Unreached
-	pod.row.Cause = why.Cause()
+	if pod.row != nil {
+		pod.row.State = explain.Unreached
+		pod.row.Cause = why.Cause()
+	}
 }

@@ -74,7 +74,9 @@ func (job *Job) run() error {
 			return err
 		}
 	}
-	job.addRows()
+	for _, pod := range job.pods {
+		job.addRow(pod)
+	}
 	root, others, err := job.workload.Edits()
 	if err != nil {
 		return err

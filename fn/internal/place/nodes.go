@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
-	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
@@ -14,7 +13,7 @@ import (
 )
 
 // judgeFit finds the pod's nodes before and after the edit, and reports what is wrong with them.
-func (job *Job) judgeFit(pod *Pod, review *policy.Review, explained *explain.Explanation) {
+func (job *Job) judgeFit(pod *Pod, review *policy.Review) {
 	matters := fitMatters(pod, review)
 	if pod.Abilities.Partial || !review.NodesKnown || !matters && !job.Explain {
 		return
@@ -28,9 +27,11 @@ func (job *Job) judgeFit(pod *Pod, review *policy.Review, explained *explain.Exp
 	after.Take(&schedule.Placement{}, pod.Abilities.Hidden.Fields)
 
 	verdict := job.judge(pod, &before, &after)
-	explained.Judged = true
-	explained.Before = verdict.Before
-	explained.After = verdict.After
+	if job.Explain {
+		pod.row.Judged = true
+		pod.row.Before = verdict.Before
+		pod.row.After = verdict.After
+	}
 	if matters {
 		for _, f := range verdict.Findings {
 			job.addAt(pod, schedule.WholePod, f)

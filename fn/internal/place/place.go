@@ -74,7 +74,8 @@ type Pod struct {
 	Refused  []Refusal
 	HeldBack schedule.Fields
 
-	row explain.Explanation
+	// row is nil unless the run asks for rows.
+	row *explain.Explanation
 	// isSeen is false for a pod that only stands for those of a chart.
 	isSeen bool
 }
@@ -102,8 +103,8 @@ type Placer struct {
 	Spellings *target.Spellings
 	// Sources are asked in turn. The last must find a workload in any resource, if only one without pods.
 	Sources []Source
-	// Details asks for info findings, and Explain for each pod's changes and nodes in its row.
-	Details, Explain bool
+	// Details asks for info findings, Rows for a row for each pod, and Explain for its changes and nodes in that.
+	Details, Rows, Explain bool
 	// keepsPodGroups is set if the config can give rise to a selector-overlap.
 	keepsPodGroups bool
 }

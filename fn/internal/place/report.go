@@ -83,7 +83,7 @@ func (job *Job) review(pod *Pod) {
 	}
 	job.account(pod, &review)
 	if job.Cluster != nil {
-		job.judgeFit(pod, &review, &pod.row)
+		job.judgeFit(pod, &review)
 	}
 	if job.keepsPodGroups {
 		job.addPodGroup(pod, &review)

@@ -14,7 +14,7 @@ import (
 type jsonReport struct{}
 
 func (jsonReport) write(out *bufio.Writer, result *Result) error {
-	return writeJSONList(out, "findings", result.Findings, func(line *jsonLine, f *finding.Finding) error { return line.encode(f) })
+	return writeJSONList(out, "findings", result.Findings, func(line *jsonLine, f finding.Finding) error { return line.encode(f) })
 }
 
 // ReadFindings reads a JSON report, also after a tool has laid it out anew.
@@ -61,12 +61,12 @@ func (l *jsonLine) encode(value any) error {
 
 // writeJSONList writes {"key": [...]} with an item on each line. It holds one item at a time, as
 // the whole can be many times the size of the input.
-func writeJSONList[T any](out *bufio.Writer, key string, items []T, encode func(*jsonLine, *T) error) error {
+func writeJSONList[T any](out *bufio.Writer, key string, items []T, encode func(*jsonLine, T) error) error {
 	var line jsonLine
 	line.WriteString(`{"` + key + `": [`)
 	for i := range items {
 		line.WriteString("\n  ")
-		if err := encode(&line, &items[i]); err != nil {
+		if err := encode(&line, items[i]); err != nil {
 			return err
 		}
 		if i < len(items)-1 {

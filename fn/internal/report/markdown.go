@@ -64,7 +64,7 @@ func (p *page) addAll(result *Result) {
 	p.addFindings(title, result, func(f *finding.Finding) bool { return f.Severity == finding.Warning && !f.IsKnown })
 }
 
-func (p *page) addTable(pods []explain.Explanation) {
+func (p *page) addTable(pods []*explain.Explanation) {
 	if len(pods) == 0 {
 		return
 	}
@@ -78,8 +78,8 @@ func (p *page) addTable(pods []explain.Explanation) {
 }
 
 // addMoves draws how many pods go from which node constraints to which.
-func (p *page) addMoves(pods []explain.Explanation) {
-	moving := where(pods, func(pod *explain.Explanation) bool { return pod.From != pod.To })
+func (p *page) addMoves(pods []*explain.Explanation) {
+	moving := only(pods, func(pod *explain.Explanation) bool { return pod.From != pod.To })
 	moves := largestFirst(groupBy(moving, func(pod *explain.Explanation) [2]string { return [2]string{pod.From, pod.To} }))
 	if len(moves) == 0 {
 		return
@@ -111,10 +111,10 @@ var restartTitles = []struct {
 	{explain.NextStart, "will change at the next start"},
 }
 
-func (p *page) addRestarts(pods []explain.Explanation) {
+func (p *page) addRestarts(pods []*explain.Explanation) {
 	heading := "### What restarts\n\n"
 	for _, restart := range restartTitles {
-		if same := where(pods, func(pod *explain.Explanation) bool { return pod.Restart == restart.Restart }); len(same) > 0 {
+		if same := only(pods, func(pod *explain.Explanation) bool { return pod.Restart == restart.Restart }); len(same) > 0 {
 			p.printf("%s<details><summary>%d %s</summary>\n\n", heading, len(same), restart.title)
 			p.addPods(same)
 			heading = ""

@@ -27,7 +27,7 @@ func manyPods() *Result {
 		name := fmt.Sprint(i, strings.Repeat("é`", 100))
 		warning := finding.New(finding.Unreached, "left alone; mend %s", name)
 		result.Findings = append(result.Findings, warning)
-		result.Pods = append(result.Pods, explain.Explanation{
+		result.Pods = append(result.Pods, &explain.Explanation{
 			Resource: finding.Resource{Kind: "Pod", Name: name, Namespace: name}, Kustomization: name, Deployment: name, Environment: name,
 			State: explain.Unreached, Cause: warning.Cause(), Restart: explain.Rolls, From: name, To: "b",
 		})
@@ -48,7 +48,7 @@ func TestMarkdownFitsACommentAndSaysWhatItLacks(t *testing.T) {
 
 func TestNamesStayTextInMarkdown(t *testing.T) {
 	const name = "a|`b`\"]<i>\n@c"
-	text := textOf(t, Markdown, &Result{Pods: []explain.Explanation{{
+	text := textOf(t, Markdown, &Result{Pods: []*explain.Explanation{{
 		Resource: finding.Resource{Kind: "Pod", Name: name}, Environment: name, State: explain.Changes, Restart: explain.Rolls, From: name, To: "end",
 	}}})
 	assert.Contains(t, text, "| `` a\\|`b`\"]<i>\\\\n@c `` | 0 | 1 |")

@@ -20,7 +20,7 @@ func TestExplanationWithMoreSetsThanAreRemembered(t *testing.T) {
 	}
 	result := Result{Cluster: nodes.NewCluster(all)}
 	for i := range 1000 {
-		result.Pods = append(result.Pods, explain.Explanation{
+		result.Pods = append(result.Pods, &explain.Explanation{
 			Before: result.Cluster.Fit(nodes.PodRequirements{NodeName: all[i%len(all)].Name}),
 			After:  result.Cluster.Fit(nodes.PodRequirements{NodeName: all[i%3].Name}),
 		})

@@ -23,7 +23,7 @@ func (podTable) write(out *bufio.Writer, result *Result) error {
 	for _, col := range shown {
 		table[0] = append(table[0], cell{col.title})
 		for i := range result.Pods {
-			table[1+i] = append(table[1+i], col.cell(&result.Pods[i]))
+			table[1+i] = append(table[1+i], col.cell(result.Pods[i]))
 		}
 	}
 	writeTable(out, table)
@@ -38,14 +38,14 @@ type column struct {
 
 // columns leaves out those that would tell nothing. CHANGES is last, as it is the widest.
 func columns(result *Result) (shown []column) {
-	if slices.ContainsFunc(result.Pods, func(pod explain.Explanation) bool { return pod.Kustomization != "" || pod.Release != "" }) {
+	if slices.ContainsFunc(result.Pods, func(pod *explain.Explanation) bool { return pod.Kustomization != "" || pod.Release != "" }) {
 		shown = append(shown, column{"DEPLOYMENT", func(pod *explain.Explanation) []string { return []string{pod.Deployment} }})
 	}
-	if slices.ContainsFunc(result.Pods, func(pod explain.Explanation) bool { return pod.Resource.Namespace != "" }) {
+	if slices.ContainsFunc(result.Pods, func(pod *explain.Explanation) bool { return pod.Resource.Namespace != "" }) {
 		shown = append(shown, column{"NAMESPACE", func(pod *explain.Explanation) []string { return []string{cmp.Or(pod.Resource.Namespace, "-")} }})
 	}
 	shown = append(shown, column{"WORKLOAD", func(pod *explain.Explanation) []string { return []string{pod.Name()} }}, column{"STATE", stateCell})
-	if slices.ContainsFunc(result.Pods, func(pod explain.Explanation) bool { return len(pod.Rules) > 0 }) {
+	if slices.ContainsFunc(result.Pods, func(pod *explain.Explanation) bool { return len(pod.Rules) > 0 }) {
 		shown = append(shown, column{"RULES", func(pod *explain.Explanation) []string { return pod.Rules }})
 	}
 	if cluster := result.Cluster; cluster != nil {

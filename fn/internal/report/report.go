@@ -15,7 +15,7 @@ import (
 // Result is all that a report may tell.
 type Result struct {
 	Findings []finding.Finding
-	Pods     []explain.Explanation
+	Pods     []*explain.Explanation
 	// Cluster is nil unless nodes were given.
 	Cluster *nodes.Cluster
 	// Baseline is nil unless one was given.

@@ -30,7 +30,7 @@ func (t tally) total() (sum int) {
 const maxEnvironments = 10
 
 // tallies has a line for each environment, and ends with one for all.
-func tallies(pods []explain.Explanation) []tally {
+func tallies(pods []*explain.Explanation) []tally {
 	all := tally{"all", map[explain.State]int{}}
 	byName := map[string]tally{}
 	for i := range pods {
@@ -89,8 +89,8 @@ type gap struct {
 }
 
 // gaps come largest first.
-func gaps(pods []explain.Explanation) []gap {
-	notPlaced := where(pods, func(pod *explain.Explanation) bool {
+func gaps(pods []*explain.Explanation) []gap {
+	notPlaced := only(pods, func(pod *explain.Explanation) bool {
 		return pod.State == explain.Held || pod.State == explain.Unreached
 	})
 	var all []gap
@@ -100,14 +100,18 @@ func gaps(pods []explain.Explanation) []gap {
 	return all
 }
 
-// where points to the items that meet a condition.
-func where[T any](items []T, meets func(*T) bool) (found []*T) {
-	for i := range items {
-		if meets(&items[i]) {
-			found = append(found, &items[i])
+// where points to the findings that meet a condition.
+func where(findings []finding.Finding, meets func(*finding.Finding) bool) (found []*finding.Finding) {
+	for i := range findings {
+		if meets(&findings[i]) {
+			found = append(found, &findings[i])
 		}
 	}
 	return found
+}
+
+func only(pods []*explain.Explanation, meets func(*explain.Explanation) bool) []*explain.Explanation {
+	return slices.DeleteFunc(slices.Clone(pods), func(pod *explain.Explanation) bool { return !meets(pod) })
 }
 
 // groupBy keeps the order in which the keys first appear.

@@ -22,7 +22,7 @@ type Result struct {
 	// An entry is nil if its input could not be decoded.
 	Outputs   []*krm.Stream
 	Findings  []finding.Finding
-	Pods      []explain.Explanation
+	Pods      []*explain.Explanation
 	PodGroups []nodes.PodGroup
 	// Workloads counts the resources that hold a pod, and Edited those that changed.
 	Workloads, Edited int
@@ -256,7 +256,7 @@ func (result *partResult) add(resource *Resource, outcome Outcome) *yamltree.Nod
 	}
 	for _, pod := range outcome.Pods {
 		pod.Value.File, pod.Value.Line = resource.locate(pod.Path)
-		result.Pods = append(result.Pods, pod.Value)
+		result.Pods = append(result.Pods, new(pod.Value))
 	}
 	for _, group := range outcome.PodGroups {
 		group.Value.File, group.Value.Line = resource.locate(group.Path)

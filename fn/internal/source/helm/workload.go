@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
@@ -228,10 +229,11 @@ var unknownSubject = &policy.Reason{
 
 // unknownPods has one pod stand for all of a chart without an entry, and warns if the config may have constraints for it.
 func (w *workload) unknownPods(r *release, given givenChart, yield func(place.Group, error) bool) bool {
+	pod := w.newPod(r, "", func(schedule.Field) yamltree.Path { return nil })
 	if !w.Decider.HasConstraints() {
+		w.job.AddUndecided(pod)
 		return true
 	}
-	pod := w.newPod(r, "", func(schedule.Field) yamltree.Path { return nil })
 	if !yield(place.Group{Pods: []*place.Pod{pod}}, nil) {
 		return false
 	}
@@ -269,8 +271,12 @@ func (w *workload) unknownChart(r *release) finding.Finding {
 	if match, _ := w.lookUp(r); match.WhyNot != "" { // An error has been reported instead of this.
 		what = match.WhyNot + ", and " + what
 	}
-	return finding.New(finding.UnknownChart,
-		"its pods got no constraints, as %s is not at hand; fetch it with --pull, or give its folder with --chart-dir", what)
+	advice := "fetch it with --pull"
+	if !strings.Contains(r.repository, "://") {
+		advice = "add its repository to the inputs and " + advice
+	}
+	return finding.New(finding.UnknownChart, "its pods got no constraints, as %s is not at hand; "+
+		"%s, give its folder with --chart-dir, or add its entry from set-scheduling sites", what, advice)
 }
 
 func (w *workload) Edits() (root *yamltree.Node, others []workspace.Edit, err error) {
