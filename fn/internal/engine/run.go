@@ -23,7 +23,7 @@ import (
 // Run does the whole job, and writes no file.
 func Run(request Request) Result {
 	if fault := checkSize(request.Inputs); fault != nil {
-		return Result{Result: workspace.Result{Findings: []finding.Finding{*fault}}, ExitCode: finding.ExitBadInput, Check: request.Flags.Check}
+		return Result{Result: workspace.Result{Tally: workspace.Tally{Findings: []finding.Finding{*fault}}}, ExitCode: finding.ExitBadInput, Check: request.Flags.Check}
 	}
 	inputs := workspace.Open(request.Inputs).InRepository(request.Repository)
 	list := function.Detect(inputs.Files)

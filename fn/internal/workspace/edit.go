@@ -20,7 +20,12 @@ import (
 type Result struct {
 	// Outputs has one stream for each input, with the edits in it even if the run failed.
 	// An entry is nil if its input could not be decoded.
-	Outputs   []*krm.Stream
+	Outputs []*krm.Stream
+	Tally
+}
+
+// Tally is what was found in some resources.
+type Tally struct {
 	Findings  []finding.Finding
 	Pods      []*explain.Explanation
 	PodGroups []nodes.PodGroup
@@ -165,9 +170,9 @@ type Editor interface {
 	Edit(resource *Resource) Outcome
 }
 
-// partResult is what became of one part. It has no Outputs, but splices with the offsets of the file.
+// partResult is what became of one part. Its splices have the offsets of the file.
 type partResult struct {
-	Result
+	Tally
 	splices []yamledit.Splice
 	// parseFault is set if the part does not parse.
 	parseFault *mask.Fault
@@ -209,7 +214,7 @@ func (p Part) edit(editor *fileEditor) *partResult {
 		}
 	case err != nil:
 		// What was said of the edit does not hold, as it is not made.
-		result = &partResult{Result: Result{Workloads: result.Workloads}, editedAnchors: parsed.Anchors}
+		result = &partResult{Tally: Tally{Workloads: result.Workloads}, editedAnchors: parsed.Anchors}
 		result.report(p, p.header, yamltree.SkipBlank(parsed.Text, startOf(parsed.Root)), Unreadable(err))
 	default:
 		result.splices = yamledit.Shift(splices, p.Piece.Start)
