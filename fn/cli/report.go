@@ -20,7 +20,7 @@ import (
 // writeReport writes what the run has found so far.
 func (r *run) writeReport(out io.Writer, format report.Format) error {
 	result := report.Result{Findings: r.findings, Pods: r.result.Pods, Cluster: r.result.Cluster}
-	if r.exitCode != finding.ExitBadInput { // A run that has stopped has not mended what it no longer finds.
+	if r.exitCode != finding.ExitBadInput { // A run that has stopped has not corrected what it no longer finds.
 		result.Baseline = r.baseline
 	}
 	if r.counted && r.overPaths() {

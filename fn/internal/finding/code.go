@@ -64,7 +64,7 @@ var (
 	Stranded       = define("stranded", Error, ExitFailed, "The pod would lose its last node.", "Change the config or the nodes, or exclude the pod.")
 	Conflict       = define("conflict", Error, ExitFailed, "The config contradicts the workload or itself.", "Change one of them, or set onConflict.")
 	PendingChange  = define("pending-change", Error, ExitFailed, "A run would change the file.", "Run with --write, and commit the result.")
-	OverlayDiffers = define("overlay-differs", Error, ExitFailed, "A build would break, or differ from what the config asks.", "Mend the patch in the message, or exclude the workload.")
+	OverlayDiffers = define("overlay-differs", Error, ExitFailed, "A build would break, or differ from what the config asks.", "Correct the patch in the message, or exclude the workload.")
 	InvalidConfig  = define("invalid-config", Error, ExitBadInput, "The config or a flag has a fault.", "Correct it as the message says.")
 	InvalidInput   = define("invalid-input", Error, ExitBadInput, "An input cannot be read or written.", "Correct it, or leave it out with --ignore.")
 	Limit          = define("limit", Error, ExitBadInput, "An input is beyond a limit.", "Make it smaller, or leave it out with --ignore.")

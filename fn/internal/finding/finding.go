@@ -40,7 +40,7 @@ type Finding struct {
 	HasRow  bool `json:"-"`
 }
 
-// Cause is what findings share that one step would mend.
+// Cause is what findings share that one step would correct.
 type Cause struct {
 	Code   Code
 	Remedy string

@@ -60,7 +60,7 @@ type change struct {
 	value *yamltree.Node
 }
 
-// agree settles the agreements, which are in the order of their first users.
+// agree works out the agreements, which are in the order of their first users.
 func (s *Source) agree(agreements []*agreement) {
 	for {
 		for _, a := range agreements {

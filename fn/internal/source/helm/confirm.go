@@ -91,7 +91,7 @@ func (c *renderedPods) readPods() {
 // catchUp renders the release with what has been edited for it elsewhere: the values of its subcharts and,
 // after the migration, the layers that it shares and the chart's templates.
 func (c *renderedPods) catchUp(isMigration bool) error {
-	if c.isSettled {
+	if c.hasAgreed {
 		return nil
 	}
 	edited := c.release.editedSubcharts()
@@ -276,7 +276,7 @@ func (c *renderedPods) try(writes []chart.Write) (*probe.Rendering, string) {
 	}
 	violations, err := c.chart.Violations(c.helmRelease(layers))
 	if len(violations) > 0 {
-		// Those that it has had before may be mended by a layer that cannot be seen.
+		// Those that it has had before may be put right by a layer that cannot be seen.
 		var known []string
 		known, err = c.chart.Violations(c.helmRelease(c.layers))
 		violations = slices.DeleteFunc(violations, func(violation string) bool { return slices.Contains(known, violation) })

@@ -156,7 +156,7 @@ func (s *Source) findShared(deployers []*deployer) []*agreement {
 			t.users = append(t.users, d)
 			t.isGiven = t.isGiven || !d.isOutside
 			t.isEditable = t.isEditable || l.isEditable()
-			// The files of a chart are also settled for the releases that only a build shows.
+			// The files of a chart are also agreed for the releases that only a build shows.
 			isOfChart := l.isDefaults || d.isValues && d.releases[0].folder != nil
 			t.needsAgreement = t.needsAgreement || len(t.users) > 1 || isOfChart || s.Config.Track && !d.owns(l)
 		}

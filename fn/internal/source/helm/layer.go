@@ -51,7 +51,7 @@ type layer struct {
 	isFoundByName bool
 	// whole is the layer of the wrapping chart, if this is a dependency's part of it.
 	whole *layer
-	// agreement is set if the values are settled ahead, and agreed then has them. What is written to such a
+	// agreement is set if the values are agreed ahead, and agreed then has them. What is written to such a
 	// layer is only a proposal. takesOnlyMigrations keeps the constraints out of it.
 	agreement           *agreement
 	agreed              *yamltree.Node
@@ -191,15 +191,15 @@ func (l *layer) asEdit() (workspace.Edit, error) {
 
 func (l *layer) isAgreed() bool { return l.agreement != nil && !l.agreement.isOpen }
 
-// asAgreed is the layer without what has been proposed for it, once that is settled. Else it is the layer itself.
+// asAgreed is the layer without what has been proposed for it, once that is agreed. Else it is the layer itself.
 func (l *layer) asAgreed() *layer {
 	if !l.isAgreed() {
 		return l
 	}
-	settled := *l
-	settled.values = l.agreed
-	settled.isReadOnly = true
-	return &settled
+	fixed := *l
+	fixed.values = l.agreed
+	fixed.isReadOnly = true
+	return &fixed
 }
 
 func (l *layer) mapping() *yamltree.Node {

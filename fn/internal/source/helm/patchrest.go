@@ -21,7 +21,7 @@ import (
 // patchRest returns the patches that take the pods from a rendering to what they want, or else what no patch can do.
 // whyNot says why the values have not done it.
 func (c *renderedPods) patchRest(rendering *probe.Rendering, whyNot map[podField]string) (*postRenderers, []place.Refusal, error) {
-	patches, err := c.mendUsers(rendering)
+	patches, err := c.adaptUsers(rendering)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -157,31 +157,31 @@ func targetOf(pod probe.Pod, rendering *probe.Rendering) *yamltree.Node {
 	return target
 }
 
-// mendUsers edits each post-renderer of the user's that sets a field which is to change, if that suits all its pods.
-func (c *renderedPods) mendUsers(rendering *probe.Rendering) (*postRenderers, error) {
+// adaptUsers edits each post-renderer of the user's that sets a field which is to change, if that suits all its pods.
+func (c *renderedPods) adaptUsers(rendering *probe.Rendering) (*postRenderers, error) {
 	patches := c.patches
 	if c.isOutside[c.resource] || c.resource.IsSealed() {
 		return patches, nil
 	}
 	for index := range patches.users {
 		for i := range rendering.Pods {
-			root, err := c.mendFor(patches, index, i, rendering)
+			root, err := c.adaptFor(patches, index, i, rendering)
 			if err != nil {
 				return nil, err
 			}
 			if root == patches.root {
 				continue
 			}
-			if mended := c.postRenderersOf(c.release, root); len(mended.users) == len(patches.users) && c.harmsNone(patches, mended, rendering) {
-				patches = mended
+			if adapted := c.postRenderersOf(c.release, root); len(adapted.users) == len(patches.users) && c.harmsNone(patches, adapted, rendering) {
+				patches = adapted
 			}
 		}
 	}
 	return patches, nil
 }
 
-// mendFor returns the holder's data with one of the user's patches mended for one pod.
-func (c *renderedPods) mendFor(patches *postRenderers, index, i int, rendering *probe.Rendering) (*yamltree.Node, error) {
+// adaptFor returns the holder's data with one of the user's patches adapted for one pod.
+func (c *renderedPods) adaptFor(patches *postRenderers, index, i int, rendering *probe.Rendering) (*yamltree.Node, error) {
 	user := patches.users[index]
 	if !user.isAlone || rendering.Pods[i].IsScattered {
 		return patches.root, nil
@@ -209,10 +209,10 @@ func (c *renderedPods) mendFor(patches *postRenderers, index, i int, rendering *
 	return patches.root.With(user.InlineAt, text), nil
 }
 
-// harmsNone reports whether each field that mended patches change is then as its pod wants it.
-func (c *renderedPods) harmsNone(old, mended *postRenderers, rendering *probe.Rendering) bool {
+// harmsNone reports whether each field that adapted patches change is then as its pod wants it.
+func (c *renderedPods) harmsNone(old, adapted *postRenderers, rendering *probe.Rendering) bool {
 	for i, pod := range rendering.Pods {
-		before, after := old.applyUsers(pod), mended.applyUsers(pod)
+		before, after := old.applyUsers(pod), adapted.applyUsers(pod)
 		was, is := c.placementOf(before.Pod), c.placementOf(after.Pod)
 		if after.fault != nil || schedule.Differences(&was, &is)&c.lacking(i, after.Pod) != 0 {
 			return false

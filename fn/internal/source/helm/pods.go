@@ -24,9 +24,9 @@ type chartPods struct {
 	installed *chart.Installation
 	// all has a pod for each of installed.Pods.
 	all []*place.Pod
-	// layers are the release's. Once isSettled, those with an agreement have the agreed values and cannot be edited.
+	// layers are the release's. Once hasAgreed, those with an agreement have the agreed values and cannot be edited.
 	layers    stack
-	isSettled bool
+	hasAgreed bool
 	// moved has the fields of each pod that the agreed values change, beyond the migration.
 	moved map[*place.Pod]schedule.Fields
 	// rendered are the release's other pods, if a rendering sees to those. Their values are not for these to change.

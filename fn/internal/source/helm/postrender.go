@@ -29,7 +29,7 @@ type postRenderers struct {
 	// comment starts each of the release's own patches.
 	comment    string
 	users, own []renderPatch
-	// theirText has the other patches of a kustomization. They are mended with its tree, so their effect is not known here.
+	// theirText has the other patches of a kustomization. They are adapted with its tree, so their effect is not known here.
 	theirText string
 }
 

@@ -46,7 +46,7 @@ type Source struct {
 	valuesFiles map[*workspace.Resource]*valuesFile
 	helmfiles   map[*workspace.Resource]bool
 	isOutside   map[*workspace.Resource]bool
-	// agreements has the layers that are settled ahead, and isPrivate those that one release edits in another resource.
+	// agreements has the layers that are agreed ahead, and isPrivate those that one release edits in another resource.
 	agreements map[layerID]*agreement
 	isPrivate  map[layerID]bool
 	// warnedIn has the one file that gets the warning about a given chart without an entry.

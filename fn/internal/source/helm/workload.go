@@ -173,7 +173,7 @@ func (w *workload) ownGroupsOf(r *release, outermost *chartFolder, yield func(pl
 	}
 	entry, err := w.entryFor(r)
 	if r.whyNotRendered != "" && (entry != nil || r.hasNoPods || r.rendered != nil) && w.optOut == "" && !w.isOnlyWarning(w.resource) {
-		w.job.Add(r.at, finding.New(finding.UnknownChart, "went by what is known of it already, as %s; mend that to have the result confirmed", r.whyNotRendered))
+		w.job.Add(r.at, finding.New(finding.UnknownChart, "went by what is known of it already, as %s; correct that to have the result confirmed", r.whyNotRendered))
 	}
 	switch {
 	case r.rendered != nil:
@@ -261,7 +261,7 @@ func (w *workload) unknownChart(r *release) finding.Finding {
 		return finding.New(finding.Unreached, "its pods got no constraints, as %s", r.whyUnreached)
 	}
 	if r.whyNotRendered != "" {
-		return finding.New(finding.UnknownChart, "its pods got no constraints, as %s; mend that, or give the chart an entry under charts", r.whyNotRendered)
+		return finding.New(finding.UnknownChart, "its pods got no constraints, as %s; correct that, or give the chart an entry under charts", r.whyNotRendered)
 	}
 	if r.chart == "" {
 		return finding.New(finding.UnknownChart,

@@ -14,8 +14,8 @@ import (
 
 // write finds and writes the values that take the pods to what they want, or else says what no values can do.
 func (c *chartPods) write(isMigration bool) ([]place.Refusal, error) {
-	if !isMigration && !c.isSettled {
-		c.settle()
+	if !isMigration && !c.hasAgreed {
+		c.moveToAgreed()
 	}
 	var refusals []place.Refusal
 	wanted := make([]*yamltree.Node, len(c.all))
@@ -83,9 +83,9 @@ func (c *chartPods) render() {
 	}
 }
 
-// settle puts the agreed values into the layers. That waits until the pods have been decided and migrated,
+// moveToAgreed puts the agreed values into the layers. That waits until the pods have been decided and migrated,
 // as the rules are about what a pod had, and not about what other deployments have wanted.
-func (c *chartPods) settle() {
+func (c *chartPods) moveToAgreed() {
 	c.takeAgreed()
 	if c.layers.hasAgreement() {
 		c.render()
@@ -98,7 +98,7 @@ func (s stack) hasAgreement() bool {
 }
 
 func (c *chartPods) takeAgreed() {
-	c.isSettled = true
+	c.hasAgreed = true
 	c.layers = slices.Clone(c.layers)
 	for i, l := range c.layers {
 		c.layers[i] = l.asAgreed()
@@ -120,7 +120,7 @@ func (c *chartPods) noteMoved() {
 
 // layersFor keeps a migration from counting on a shared layer to lose an entry that it has been agreed to keep.
 func (c *chartPods) layersFor(layers stack, write chart.Write) stack {
-	if c.isSettled || !slices.ContainsFunc(layers, (*layer).isAgreed) {
+	if c.hasAgreed || !slices.ContainsFunc(layers, (*layer).isAgreed) {
 		return layers
 	}
 	layers = slices.Clone(layers)
