@@ -61,7 +61,9 @@ func topOf(rows []*Explanation) (top string) {
 
 // namesIn returns the environment that a path declares, and notes it. If there is none, it returns the path's parts below the top.
 func namesIn(file, top string, isEnvironment map[string]bool) []string {
-	parts := strings.Split(strings.TrimSuffix(strings.TrimSuffix(file, ".yaml"), ".yml"), "/")
+	stem := strings.TrimSuffix(strings.TrimSuffix(file, ".yaml"), ".yml")
+	// prod-values.yaml has a name that may be an environment's, but more often is a chart's.
+	parts := strings.Split(strings.TrimSuffix(stem, "-values"), "/")
 	for i, part := range slices.Backward(parts) {
 		name, isOfValues := strings.CutPrefix(part, "values-")
 		isDeclared := isOfValues && i == len(parts)-1 || i > 0 && slices.Contains(environmentFolders, parts[i-1])

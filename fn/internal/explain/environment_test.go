@@ -13,6 +13,8 @@ func TestEnvironments(t *testing.T) {
 			"apps/web/eu-1/web.yaml":   "eu-1",
 			"chart/values-idf.yaml":    "idf",
 			"chart/values-common.yaml": "",
+			"ci/prod-values.yaml":      "prod",
+			"ci/redis-values.yaml":     "",
 			"values/prod.yaml":         "prod",
 			"overlays/base/web.yaml":   "",
 			"products/web.yaml":        "",
