@@ -44,7 +44,7 @@ var holders = []holder{
 	{krm.KustomizeGroup, "Component", []string{""}, []string{"namespace"}},
 	{"kustomize.toolkit.fluxcd.io", "Kustomization", []string{"spec"}, []string{"spec.targetNamespace"}},
 	{"helm.toolkit.fluxcd.io", "HelmRelease", []string{"spec.postRenderers[].kustomize"}, []string{"spec.targetNamespace", "metadata.namespace"}},
-	{"argoproj.io", "Application", []string{"spec.source.kustomize", "spec.sources[].kustomize"}, []string{"spec.destination.namespace"}},
+	{"argoproj.io", "Application", []string{"spec.source.kustomize", "spec.sources[].kustomize", "spec.sourceHydrator.drySource.kustomize"}, []string{"spec.destination.namespace"}},
 	{
 		"argoproj.io", "ApplicationSet",
 		[]string{"spec.template.spec.source.kustomize", "spec.template.spec.sources[].kustomize"}, []string{"spec.template.spec.destination.namespace"},
