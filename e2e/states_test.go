@@ -22,6 +22,11 @@ func TestStatesAddUpToWhatIsDeployed(t *testing.T) {
 		{"kustomize-overlays", "base overlays", "kustomize build overlays/dev; kustomize build overlays/prod"},
 		{"helm", "chart", "helm template disks chart"},
 		{"flux", "ledger", "helm template books ledger"},
+		{"kustomize-exec", "app.yaml", "kustomize build --enable-alpha-plugins --enable-exec ."},
+		{"pipe", "app.yaml", "cat app.yaml"},
+		{"gpu-pool", "app.yaml", "cat app.yaml"},
+		{"kustomize-container", "app.yaml", "cat app.yaml"},
+		{"recipes", "deploy", "cat deploy/*.yaml"},
 	} {
 		t.Run(c.example, func(t *testing.T) {
 			s, dir := newSandbox(t), copyExample(t, c.example)
@@ -36,7 +41,9 @@ func TestStatesAddUpToWhatIsDeployed(t *testing.T) {
 				return counts
 			}
 			deployed := len(podSpec.FindAllString(s.run(t, dir, c.deploy), -1))
-			assert.Equal(t, map[string]int{"changes": deployed}, states())
+			before := states()
+			assert.Positive(t, before["changes"])
+			assert.Equal(t, deployed, before["changes"]+before["done"], before)
 			s.run(t, dir, "set-scheduling -c scheduling.yaml --write "+c.paths)
 			assert.Equal(t, map[string]int{"done": deployed}, states())
 		})

@@ -61,6 +61,11 @@ func RestartOf(workload finding.Resource, object *yamltree.Node) Restart {
 	case "CronJob", "ReplicaSet", "ReplicationController", "PodTemplate":
 		return NextStart
 	case "Job", "Pod":
+		// Helm and Argo CD make a hook anew each time that they run it.
+		annotations := object.Get("metadata", "annotations")
+		if annotations.Get("helm.sh/hook") != nil || annotations.Get("argocd.argoproj.io/hook") != nil {
+			return NextStart
+		}
 		return Recreate
 	default:
 		return ByOperator
