@@ -117,9 +117,13 @@ func (r *run) readBaseline() {
 	if r.baselinePath == "" {
 		return
 	}
+	var stream *krm.Stream
 	content, err := os.ReadFile(r.baselinePath)
 	if err == nil {
-		r.baseline, err = report.ReadFindings(content)
+		stream, err = krm.Decode(content)
+	}
+	if err == nil {
+		r.baseline, err = report.ReadFindings([]byte(stream.Source()))
 	}
 	if err != nil {
 		r.fail(finding.New(finding.InvalidConfig, "the baseline cannot be read: %v; give the JSON that --report writes", files.Cause(err)).In(r.baselinePath))
