@@ -46,8 +46,10 @@ func TestTheBuiltInEntriesAreAsTheyWereGenerated(t *testing.T) {
 	for _, name := range builtInNames(t) {
 		t.Run(name, func(t *testing.T) {
 			text := builtIn.Text(name)
-			_, body, _ := strings.Cut(text, "\n")
-			require.True(t, Seal(body) == text, `the file has been edited; run "make catalogue"`)
+			firstLine, body, _ := strings.Cut(text, "\n")
+			sealedLine, _, _ := strings.Cut(Seal(body), "\n")
+			require.Equal(t, sealedLine, firstLine, `the file has been edited; run "make catalogue"`)
+			require.NotContains(t, body, "-marker", "a marker of the experiments is left")
 			entries, err := builtIn.Entries(name)
 			require.NoError(t, err)
 			for i := range entries {

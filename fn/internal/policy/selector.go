@@ -64,7 +64,7 @@ func (s *Selector) MatchButNamespace(subject *Subject) Verdict {
 	verdict = verdict.
 		And(s.Chart.match(subject.Chart)).
 		And(s.Name.match(subject.Name)).
-		And(s.Component.match(subject.Component)).
+		And(s.matchComponent(subject)).
 		And(s.OS.match(subject.OS))
 	if verdict == No {
 		return No

@@ -197,8 +197,8 @@ func (p *prober) componentOf(d *description, earlier []*description) string {
 	return unique
 }
 
-// nameNoise matches what is no part of a component's name: the release's, and a hash or a number at the end.
-var nameNoise = regexp.MustCompile(releaseName + `|-[0-9a-f]{10}$|-\d+$`)
+// nameNoise matches what is no part of a component's name: the release's, a marker, and a hash or a number at the end.
+var nameNoise = regexp.MustCompile(releaseName + "|" + numberedTag.String() + `|-[0-9a-f]{10}$|-\d+$`)
 
 func (p *prober) shortName(pod *observedPod) string {
 	chartName := p.layout.charts[0].Name

@@ -1,6 +1,7 @@
 package helm_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -176,4 +177,12 @@ func TestThePodsOfOneManifestAmongTheValuesAreKeptApart(t *testing.T) {
 	for _, pod := range got.Pods {
 		assert.Empty(t, pod.Changes)
 	}
+}
+
+func TestAStoredConfigStillExcludesAPodByItsFormerName(t *testing.T) {
+	const pool = "nodeSelector: {pool: a}, exclude: [{component: %s}]"
+	stack := release("kube-prometheus-stack", "")
+	byName := run(t, fmt.Sprintf(pool, "operator"), stack, "")
+	assert.Equal(t, byName.files, run(t, fmt.Sprintf(pool, "kube-promethe-operator"), stack, "").files)
+	assert.NotEqual(t, byName.files, run(t, fmt.Sprintf(pool, "other"), stack, "").files)
 }
