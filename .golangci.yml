@@ -57,7 +57,7 @@ linters:
         know:
           files:
           - '**/fn/internal/**'
-          - '!**/fn/internal/{engine,function,files,diff,report,inventory,source,kustomize,audit,gitops,place,target,config,workspace,sites,chart,catalog,validate,nodes,track,explain,krm,secret}/**'
+          - '!**/fn/internal/{engine,function,files,diff,report,inventory,source,kustomize,audit,gitops,place,target,config,workspace,sites,chart,catalog,validate,nodes,live,fleet,track,explain,krm,secret}/**'
           - '!$test'
           deny:
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/sites
@@ -65,6 +65,8 @@ linters:
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/catalog
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/validate
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/nodes
+          - pkg: github.com/setscheduling/set-scheduling/fn/internal/live
+          - pkg: github.com/setscheduling/set-scheduling/fn/internal/fleet
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/track
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/explain
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/krm

@@ -58,6 +58,11 @@ var (
 	NoEffect            = define("no-effect", Warning, ExitDone, "The config's tolerationSeconds is overruled.", "Put the narrower toleration first, or exempt DaemonSets.")
 	NotRelabelled       = define("not-relabelled", Warning, ExitDone, "A node has the old label without the new.", "Run the kubectl command in the message.")
 	SpreadBlocked       = define("spread-blocked", Warning, ExitDone, "A hard spread counts a domain where the pod fits no node.", "Set the policy in the message.")
+	NoRoom              = define("no-room", Warning, ExitDone, "The pods request more than their nodes can allocate.", "Add nodes first, or move fewer pods.")
+	ReplicasBlocked     = define("replicas-blocked", Warning, ExitDone, "A workload's own anti-affinity leaves a replica no node.", "Add nodes, or make the term preferred.")
+	AgentLeftBehind     = define("agent-left-behind", Warning, ExitDone, "Pods move to nodes on which a DaemonSet beside them cannot run.", "Give the DaemonSet the toleration alone.")
+	NoNewNode           = define("no-new-node", Warning, ExitDone, "The pod fits a node that runs, but its pool could not make another.", "Give the pool the label, or ask for one that it has.")
+	NamespaceSelector   = define("namespace-selector", Warning, ExitDone, "The selector of the pod's Namespace contradicts the config.", "Change the Namespace's annotation, or exclude the namespace.")
 	SelectorOverlap     = define("selector-overlap", Warning, ExitDone, "An anti-affinity term also matches another workload.", "Give the term a labelSelector or matchLabelKeys.")
 	DefinedTwice        = define("defined-twice", Warning, ExitDone, "Two files define a node, pool, volume or class differently.", "Give one cluster at a time.")
 

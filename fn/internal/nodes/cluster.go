@@ -16,6 +16,8 @@ type Node struct {
 	Name   string
 	Labels map[string]string
 	Taints []corev1.Taint
+	// Allocatable is what its pods can request in all. It is nil if that is not known.
+	Allocatable corev1.ResourceList
 
 	// isEntry is set for an entry of the config, which may leave the standard labels out.
 	isEntry bool

@@ -11,6 +11,8 @@ import (
 type Edit struct {
 	Before, After *schedule.Placement
 	Claims        Claims
+	// IsDaemon is set for the pod of a DaemonSet, for which no autoscaler makes a node.
+	IsDaemon bool
 	// Migrations are the config's, for labels.
 	Migrations []schedule.Migration
 }

@@ -45,6 +45,7 @@ func (job *Job) judge(pod *Pod, before, after *schedule.Placement) nodes.Verdict
 		Before:     before,
 		After:      after,
 		Claims:     nodes.ClaimsOf(job.Resource.Header.Kind, root, root.At(pod.Path(schedule.WholePod))),
+		IsDaemon:   pod.Facts.IsDaemon(),
 		Migrations: job.Config.Migrations.Labels,
 	})
 }
