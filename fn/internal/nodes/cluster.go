@@ -38,6 +38,7 @@ type Cluster struct {
 	objects        []Object
 	storage        storage
 	runtimeClasses map[string]*runtimeClass
+	namespaces     map[string]*Namespace
 
 	// These are computed when they are first needed.
 	names  func() *labelIndex

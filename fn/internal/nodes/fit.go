@@ -21,6 +21,7 @@ type PodRequirements struct {
 	// podAffinity is the required terms.
 	podAffinity  []corev1.PodAffinityTerm
 	runtimeClass *runtimeClass
+	namespace    *Namespace
 	volumes      []*volume
 }
 
@@ -43,11 +44,15 @@ func (c *Cluster) conditions(pod PodRequirements) []condition {
 	return conditions
 }
 
-// appendAffinity adds the conditions of nodeSelector, to which admission adds the RuntimeClass's, and of required node affinity.
+// appendAffinity adds the conditions of nodeSelector, to which admission adds the RuntimeClass's and the Namespace's,
+// and of required node affinity.
 func (c *Cluster) appendAffinity(conditions []condition, pod PodRequirements) []condition {
 	conditions = c.appendSelector(conditions, pod.NodeSelector, "")
 	if class := pod.runtimeClass; class != nil {
-		conditions = c.appendSelector(conditions, class.NodeSelector, class.name)
+		conditions = c.appendSelector(conditions, class.NodeSelector, " of RuntimeClass "+class.name)
+	}
+	if namespace := pod.namespace; namespace != nil {
+		conditions = c.appendSelector(conditions, namespace.selector, " of Namespace "+namespace.name)
 	}
 	if pod.Required == nil {
 		return conditions
@@ -78,27 +83,25 @@ func (c *Cluster) requiring(r requirement) condition {
 func (c *Cluster) matching(r requirement) Set { return c.requiring(r).nodes }
 
 // appendSelector takes the labels in order, so that a message is the same in each run.
-func (c *Cluster) appendSelector(conditions []condition, selector map[string]string, class string) []condition {
+func (c *Cluster) appendSelector(conditions []condition, selector map[string]string, origin string) []condition {
 	keys := slices.AppendSeq(make([]string, 0, len(selector)), maps.Keys(selector))
 	slices.Sort(keys)
 	for _, key := range keys {
-		conditions = append(conditions, c.selecting(label{key, selector[key]}, class))
+		conditions = append(conditions, c.selecting(label{key, selector[key]}, origin))
 	}
 	return conditions
 }
 
-// selectorEntry is one label of a pod's nodeSelector or, with a class, of that RuntimeClass's.
+// selectorEntry is one label of a nodeSelector.
 type selectorEntry struct {
 	label
-	class string
+	// origin is "" for the pod's own, or else such as " of RuntimeClass gvisor".
+	origin string
 }
 
-func (c *Cluster) selecting(wanted label, class string) condition {
-	return c.selectorConditions.get(selectorEntry{wanted, class}, func() condition {
-		reason := "didn't match nodeSelector " + wanted.String()
-		if class != "" {
-			reason += " of RuntimeClass " + class
-		}
+func (c *Cluster) selecting(wanted label, origin string) condition {
+	return c.selectorConditions.get(selectorEntry{wanted, origin}, func() condition {
+		reason := "didn't match nodeSelector " + wanted.String() + origin
 		terms := []corev1.NodeSelectorTerm{term(expression(wanted.key, corev1.NodeSelectorOpIn, wanted.value))}
 		return c.newCondition(c.label(wanted.key).holding(wanted.value), terms, func() string { return reason })
 	})

@@ -13,6 +13,8 @@ type Edit struct {
 	Claims        Claims
 	// IsDaemon is set for the pod of a DaemonSet, for which no autoscaler makes a node.
 	IsDaemon bool
+	// Namespace is the pod's, or nil if that has no selector.
+	Namespace *Namespace
 	// Migrations are the config's, for labels.
 	Migrations []schedule.Migration
 }
@@ -29,6 +31,7 @@ type Verdict struct {
 func (c *Cluster) Judge(edit Edit) Verdict {
 	before := c.podOf(edit.Before)
 	after := c.podOf(edit.After)
+	before.namespace, after.namespace = edit.Namespace, edit.Namespace
 	all := Verdict{Before: newSet(len(c.nodes)), After: newSet(len(c.nodes))}
 	var neverFitted *Verdict
 	for _, volumes := range c.storage.volumesOfReplicas(edit.Claims) {
