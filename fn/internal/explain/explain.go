@@ -44,6 +44,9 @@ type Explanation struct {
 	Cause finding.Cause `json:"-"`
 	// Through are the files and folders that may tell its environment, the most telling first.
 	Through []string `json:"-"`
+	// Namespace and Chart are those of a release's pod, if a cluster is known. Either may be policy.Unknown.
+	Namespace string `json:"-"`
+	Chart     string `json:"-"`
 }
 
 // Name is what people call the pod: "Deployment/web", or "shop: Deployment/api" in a release.

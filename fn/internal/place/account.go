@@ -23,6 +23,10 @@ func (job *Job) account(pod *Pod, review *policy.Review) {
 	pod.row = row
 	if pod.Release == "" {
 		pod.Owner, pod.Object = job.ID, job.Resource.Root
+	} else if job.Cluster != nil {
+		release := pod.Facts.Subject()
+		row.Namespace = cmp.Or(pod.Object.Get("metadata", "namespace").Text(), release.Namespace)
+		row.Chart = release.Chart
 	}
 	if row.Skipped != "" {
 		row.State = explain.Skipped
