@@ -71,7 +71,7 @@ func readClusterConfig(at validate.Cursor) Object {
 	}
 	for i, name := range names {
 		at.Item(i).CheckOneOf("built-in pool", name, autoModePools)
-		nodes = append(nodes, autoModePool(at, name))
+		nodes = append(nodes, autoModePool(name))
 	}
 	return Object{nodes: nodes}
 }
@@ -190,8 +190,8 @@ func addManagedLabels(p *pool, group *nodeGroup) {
 // autoModePools are the pools that are built into EKS Auto Mode.
 var autoModePools = []string{"general-purpose", "system"}
 
-func autoModePool(at validate.Cursor, name string) Node {
-	p := newKarpenterPool(at, name, nodeClassRef{Group: "eks.amazonaws.com", Kind: "NodeClass", Name: "default"})
+func autoModePool(name string) Node {
+	p := newKarpenterPool("karpenter.sh/v1", name, nodeClassRef{Group: "eks.amazonaws.com", Kind: "NodeClass", Name: "default"})
 	p.set(capacityTypeLabel, "on-demand")
 	p.set("eks.amazonaws.com/instance-category", "c", "m", "r")
 	p.require(expression("eks.amazonaws.com/instance-generation", corev1.NodeSelectorOpGt, "4"))

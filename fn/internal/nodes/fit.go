@@ -16,6 +16,10 @@ type PodRequirements struct {
 	Required    *corev1.NodeSelector
 	Tolerations []corev1.Toleration
 
+	// asksForNode is set if a pool counts only where it would make a node for this very pod.
+	// The pod of a DaemonSet gets onto the nodes that are made for others.
+	asksForNode bool
+	preferred   []corev1.PreferredSchedulingTerm
 	// hardSpreads are the spread constraints that can leave the pod pending.
 	hardSpreads []corev1.TopologySpreadConstraint
 	// podAffinity is the required terms.
@@ -26,7 +30,32 @@ type PodRequirements struct {
 }
 
 // Fit gives the nodes that meet all the pod's conditions, and whose taints it tolerates.
-func (c *Cluster) Fit(pod PodRequirements) Set { return c.meeting(c.conditions(pod), c.admitting(pod)) }
+func (c *Cluster) Fit(pod PodRequirements) Set {
+	conditions := c.conditions(pod)
+	set := c.meeting(conditions, c.admitting(pod))
+	for i := range c.pools.members() {
+		set.put(i, set.has(i) && c.nodes[i].pool.refusalOf(pod, conditions) == refusal{})
+	}
+	return set
+}
+
+// selector is a pod's nodeSelector, or one that admission adds to it.
+type selector struct {
+	labels map[string]string
+	// origin is "" for the pod's own, or else such as " of RuntimeClass gvisor".
+	origin string
+}
+
+func (p PodRequirements) selectors() []selector {
+	selectors := []selector{{labels: p.NodeSelector}}
+	if class := p.runtimeClass; class != nil {
+		selectors = append(selectors, selector{class.NodeSelector, " of RuntimeClass " + class.name})
+	}
+	if namespace := p.namespace; namespace != nil {
+		selectors = append(selectors, selector{namespace.selector, " of Namespace " + namespace.name})
+	}
+	return selectors
+}
 
 // conditions lists what the pod asks of a node, in the order in which whyNot reports it.
 func (c *Cluster) conditions(pod PodRequirements) []condition {
@@ -44,15 +73,13 @@ func (c *Cluster) conditions(pod PodRequirements) []condition {
 	return conditions
 }
 
-// appendAffinity adds the conditions of nodeSelector, to which admission adds the RuntimeClass's and the Namespace's,
-// and of required node affinity.
+// appendAffinity adds the conditions of the selectors and of required node affinity.
 func (c *Cluster) appendAffinity(conditions []condition, pod PodRequirements) []condition {
-	conditions = c.appendSelector(conditions, pod.NodeSelector, "")
-	if class := pod.runtimeClass; class != nil {
-		conditions = c.appendSelector(conditions, class.NodeSelector, " of RuntimeClass "+class.name)
-	}
-	if namespace := pod.namespace; namespace != nil {
-		conditions = c.appendSelector(conditions, namespace.selector, " of Namespace "+namespace.name)
+	for _, s := range pod.selectors() {
+		// The labels are taken in order, so that a message is the same in each run.
+		for _, key := range slices.Sorted(maps.Keys(s.labels)) {
+			conditions = append(conditions, c.selecting(label{key, s.labels[key]}, s.origin))
+		}
 	}
 	if pod.Required == nil {
 		return conditions
@@ -82,20 +109,9 @@ func (c *Cluster) requiring(r requirement) condition {
 
 func (c *Cluster) matching(r requirement) Set { return c.requiring(r).nodes }
 
-// appendSelector takes the labels in order, so that a message is the same in each run.
-func (c *Cluster) appendSelector(conditions []condition, selector map[string]string, origin string) []condition {
-	keys := slices.AppendSeq(make([]string, 0, len(selector)), maps.Keys(selector))
-	slices.Sort(keys)
-	for _, key := range keys {
-		conditions = append(conditions, c.selecting(label{key, selector[key]}, origin))
-	}
-	return conditions
-}
-
-// selectorEntry is one label of a nodeSelector.
+// selectorEntry is one label of a selector.
 type selectorEntry struct {
 	label
-	// origin is "" for the pod's own, or else such as " of RuntimeClass gvisor".
 	origin string
 }
 

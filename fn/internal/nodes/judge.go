@@ -32,6 +32,7 @@ func (c *Cluster) Judge(edit Edit) Verdict {
 	before := c.podOf(edit.Before)
 	after := c.podOf(edit.After)
 	before.namespace, after.namespace = edit.Namespace, edit.Namespace
+	before.asksForNode, after.asksForNode = !edit.IsDaemon, !edit.IsDaemon
 	all := Verdict{Before: newSet(len(c.nodes)), After: newSet(len(c.nodes))}
 	var neverFitted *Verdict
 	for _, volumes := range c.storage.volumesOfReplicas(edit.Claims) {
@@ -42,6 +43,9 @@ func (c *Cluster) Judge(edit Edit) Verdict {
 		case replica.After.Len() > 0:
 			all.Before.unite(replica.Before)
 			all.After.unite(replica.After)
+			if len(all.Findings) == 0 {
+				all.Findings = c.noNewNode(after, replica)
+			}
 		case replica.Before.Len() > 0:
 			replica.Findings = append(replica.Findings, c.stranded(after, edit.Migrations))
 			return replica
@@ -55,9 +59,9 @@ func (c *Cluster) Judge(edit Edit) Verdict {
 		return *neverFitted
 	}
 
-	// A replica's own volumes have no part in the warnings, which are about the workload.
+	// A replica's own volumes have no part in the other warnings, which are about the workload.
 	after.volumes = nil
-	all.Findings = c.notRelabelled(after, all, edit.Migrations)
+	all.Findings = append(all.Findings, c.notRelabelled(after, all, edit.Migrations)...)
 	all.Findings = append(all.Findings, c.blockedSpreads(before, after, edit.Migrations)...)
 	return all
 }
@@ -69,6 +73,7 @@ func (c *Cluster) podOf(p *schedule.Placement) PodRequirements {
 		NodeSelector: p.NodeSelector,
 		Required:     p.RequiredSelector(),
 		Tolerations:  p.Tolerations,
+		preferred:    p.Preferred,
 		runtimeClass: c.runtimeClasses[p.RuntimeClassName],
 	}
 	if p.NodeName != "" {
@@ -92,6 +97,9 @@ func (c *Cluster) stranded(pod PodRequirements, migrations []schedule.Migration)
 func (c *Cluster) adviceFor(pod PodRequirements, migrations []schedule.Migration) string {
 	if commands := c.relabelCommands(pod, migrations); commands != "" {
 		return "label the nodes first: " + commands
+	}
+	if advice := c.karpenterAdvice(pod); advice != "" {
+		return advice
 	}
 	withoutTopology := pod
 	withoutTopology.hardSpreads = nil

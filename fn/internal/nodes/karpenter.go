@@ -2,25 +2,26 @@ package nodes
 
 import (
 	"cmp"
-	_ "embed"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/validate"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // nodePool is the part of Karpenter's NodePool that decides which pods fit it. Start-up taints do not:
 // Karpenter expects them to go, and makes a node for a pod that does not tolerate them.
 type nodePool struct {
-	Metadata metadata `json:"metadata"`
-	Spec     struct {
+	APIVersion string   `json:"apiVersion"`
+	Metadata   metadata `json:"metadata"`
+	Spec       struct {
+		// Replicas makes the pool static: it has so many nodes, whichever pods wait.
+		Replicas *yamltree.Node `json:"replicas"`
 		Template *struct {
 			Metadata metadata `json:"metadata"`
 			Spec     struct {
@@ -43,6 +44,7 @@ var poolOperators = append(slices.Clone(validate.NodeOperators), string(operator
 func readNodePool(at validate.Cursor) Object {
 	var written nodePool
 	at.Decode(&written, decode.Lenient)
+	annotations := at.Child("metadata", "annotations")
 	at = at.Child("spec", "template")
 	template := written.Spec.Template
 	if template == nil {
@@ -52,7 +54,9 @@ func readNodePool(at validate.Cursor) Object {
 	checkLabels(at.Child("metadata", "labels"), template.Metadata.Labels)
 	taints := readTaints(at.Child("spec", "taints"), template.Spec.Taints)
 
-	p := newKarpenterPool(at, written.Metadata.Name, template.Spec.NodeClassRef)
+	p := newKarpenterPool(written.APIVersion, written.Metadata.Name, template.Spec.NodeClassRef)
+	p.provisioner.triesPreferences = hasDefaultPolicy(annotations.Child(preferenceAnnotation), "Respect", "Ignore")
+	keepsMinValues := hasDefaultPolicy(annotations.Child(minValuesAnnotation), "Strict", "BestEffort")
 	for _, key := range slices.Sorted(maps.Keys(template.Metadata.Labels)) {
 		p.require(expression(key, corev1.NodeSelectorOpIn, template.Metadata.Labels[key]))
 	}
@@ -61,8 +65,36 @@ func readNodePool(at validate.Cursor) Object {
 		if !at.HasFault() {
 			p.require(inKubernetesTerms(withoutPlaceholders(r)))
 		}
+		if count := readMinValues(at.Child("spec", "requirements").Item(i).Child("minValues")); count > 0 && keepsMinValues {
+			p.provisioner.minimums = append(p.provisioner.minimums, minimum{p.canonical(r.Key), count})
+		}
+	}
+	if !written.Spec.Replicas.IsNull() {
+		p.growsForPods = false
+		p.provisioner = nil
 	}
 	return Object{nodes: []Node{{Name: written.Metadata.Name, Taints: taints, pool: p}}}
+}
+
+// These repeat Karpenter's settings MIN_VALUES_POLICY and PREFERENCE_POLICY, of which a pool says nothing by itself.
+const (
+	minValuesAnnotation  = "set-scheduling.fn/min-values-policy"
+	preferenceAnnotation = "set-scheduling.fn/preference-policy"
+)
+
+// hasDefaultPolicy reports whether an annotation is absent or names the policy that Karpenter has by default.
+func hasDefaultPolicy(at validate.Cursor, byDefault, other string) bool {
+	policy := cmp.Or(at.Node().Text(), byDefault)
+	at.CheckOneOf("policy", policy, []string{byDefault, other})
+	return policy == byDefault
+}
+
+// readMinValues is 0 if there is none, or only a placeholder.
+func readMinValues(at validate.Cursor) (count int) {
+	if !isPlaceholder(at.Node().Text()) {
+		at.Decode(&count, decode.Lenient)
+	}
+	return count
 }
 
 // inKubernetesTerms rewrites Karpenter's own forms of a requirement that has passed checkRequirement.
@@ -88,25 +120,10 @@ func shifted(number string, by int64) string {
 	return strconv.FormatInt(value+by, 10)
 }
 
-// provider is what one of Karpenter's cloud providers does to the labels of its nodes.
-type provider struct {
-	// Group and Kind are those of its node class.
-	Group string `json:"group"`
-	Kind  string `json:"kind"`
-	// WellKnown are the labels, by prefix, that a pod may ask for although the pool does not name them.
-	WellKnown map[string][]string `json:"wellKnown"`
-	// Added are on each of its nodes, with one of these values.
-	Added map[string][]string `json:"added"`
-	// DiskZone is the label in which its disk driver repeats the zone.
-	DiskZone string `json:"diskZone"`
-}
-
-//go:embed providers.yaml
-var providersText string
-
-var readProviders = sync.OnceValues(func() ([]provider, error) { return catalog.Parse[provider](providersText) })
-
-const capacityTypeLabel = "karpenter.sh/capacity-type"
+const (
+	nodePoolLabel     = "karpenter.sh/nodepool"
+	capacityTypeLabel = "karpenter.sh/capacity-type"
+)
 
 // prefixOf is what stands before the slash in a label key or an API version, or "" if there is none.
 func prefixOf(key string) string {
@@ -126,14 +143,12 @@ type nodeClassRef struct {
 }
 
 // newKarpenterPool returns a pool with all that Karpenter and the provider add to the labels or leave open.
-func newKarpenterPool(at validate.Cursor, name string, class nodeClassRef) *pool {
-	providers, err := readProviders()
-	if err != nil {
-		at.Fault("the built-in list of providers: %v", err)
-	}
+func newKarpenterPool(apiVersion, name string, class nodeClassRef) *pool {
+	providers := allProviders()
 	p := newPool()
 	p.growsForPods = true
-	p.set("karpenter.sh/nodepool", name)
+	p.provisioner = &provisioner{version: versionOf(apiVersion), triesPreferences: true}
+	p.set(nodePoolLabel, name)
 	p.set("karpenter.sh/registered", "true")
 	p.set("karpenter.sh/initialized", "true")
 	p.require(expression(capacityTypeLabel, corev1.NodeSelectorOpExists))
@@ -146,6 +161,7 @@ func newKarpenterPool(at validate.Cursor, name string, class nodeClassRef) *pool
 	switch {
 	case known >= 0:
 		group = providers[known].Group
+		p.provisioner.provider = providers[known]
 		providers[known].leaveOpen(p)
 		for key, values := range providers[known].Added {
 			p.set(key, values...)

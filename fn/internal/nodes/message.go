@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,12 +16,18 @@ const (
 	maxReasons    = 6
 )
 
-// whyNot says what rules out the nodes that the pod does not fit, in the manner of the scheduler's
-// events. Each node counts once, for the first of the pod's conditions that it fails, or else for a taint.
+// whyNot says what rules out the nodes that the pod does not fit, in the manner of the scheduler's events.
 func (c *Cluster) whyNot(pod PodRequirements) string {
-	left := c.all.without(c.contradictory)
+	summary := fmt.Sprintf("%d/%d nodes are available", c.Fit(pod).Len(), len(c.nodes))
+	return strings.TrimSuffix(summary+": "+c.reasonsAgainst(pod, c.all), ": ")
+}
+
+// reasonsAgainst counts each of some nodes once: for the first of the pod's conditions that it fails,
+// or else for a taint, or else for Karpenter's refusal.
+func (c *Cluster) reasonsAgainst(pod PodRequirements, among Set) string {
+	left := among.without(c.contradictory)
 	var t tally
-	t.count(c.contradictory.Len(), func() string { return "had requirements that contradict each other" })
+	t.count(among.Len()-left.Len(), func() string { return "had requirements that contradict each other" })
 	conditions := c.conditions(pod)
 	for i, last := range conditions {
 		// A pool may be able to meet each of two conditions, and not both.
@@ -36,15 +43,20 @@ func (c *Cluster) whyNot(pod PodRequirements) string {
 			t.count(before-left.Len(), func() string { return "had untolerated taint " + taint.ToString() })
 		}
 	}
+	refusals := map[string]int{}
+	for i := range c.pools.members() {
+		if reason := c.nodes[i].pool.refusalOf(pod, conditions).reason; left.has(i) && reason != "" {
+			refusals[reason]++
+		}
+	}
+	for _, reason := range slices.Sorted(maps.Keys(refusals)) {
+		t.count(refusals[reason], func() string { return reason })
+	}
 
-	summary := fmt.Sprintf("%d/%d nodes are available", left.Len(), len(c.nodes))
 	if t.others > 0 {
 		t.reasons = append(t.reasons, fmt.Sprintf("%d had other reasons", t.others))
 	}
-	if len(t.reasons) == 0 {
-		return summary
-	}
-	return summary + ": " + strings.Join(t.reasons, ", ")
+	return strings.Join(t.reasons, ", ")
 }
 
 // tally counts the nodes that each reason rules out.

@@ -20,6 +20,8 @@ type pool struct {
 	openPrefix string
 	// growsForPods is set if a node is made for any pod that waits. A node group has a size, and may have no autoscaler.
 	growsForPods bool
+	// provisioner is set if it is Karpenter that makes those nodes.
+	provisioner *provisioner
 	// contradictory is set if no node could meet the requirements. Karpenter accepts such a pool.
 	contradictory bool
 }
@@ -85,18 +87,29 @@ func (p *pool) allows(key string, more ...corev1.NodeSelectorRequirement) bool {
 	return schedule.Possible(slices.Concat(own, more))
 }
 
-// listedValues gives the values that a label can have. It is empty unless the pool lists them.
-func (p *pool) listedValues(key string) []string {
+// listedValues gives the values that a label can have, with more requirements on it. It is empty unless one lists them.
+func (p *pool) listedValues(key string, more ...corev1.NodeSelectorRequirement) []string {
 	if key == corev1.LabelHostname {
 		return nil
 	}
-	for _, r := range p.labels[p.canonical(key)] {
-		if r.Operator == corev1.NodeSelectorOpIn {
-			isRuledOut := func(value string) bool { return !p.allows(key, expression(key, corev1.NodeSelectorOpIn, value)) }
-			return slices.DeleteFunc(slices.Clone(r.Values), isRuledOut)
+	all := slices.Concat(p.labels[p.canonical(key)], more)
+	list := slices.IndexFunc(all, func(r corev1.NodeSelectorRequirement) bool { return r.Operator == corev1.NodeSelectorOpIn })
+	if list < 0 {
+		return nil
+	}
+	var values []string
+	for _, value := range all[list].Values {
+		if !slices.Contains(values, value) && schedule.Possible(append(all, expression(key, corev1.NodeSelectorOpIn, value))) {
+			values = append(values, value)
 		}
 	}
-	return nil
+	return values
+}
+
+// on picks the requirements on one label, however they spell it.
+func (p *pool) on(key string, requirements []corev1.NodeSelectorRequirement) []corev1.NodeSelectorRequirement {
+	key = p.canonical(key)
+	return slices.DeleteFunc(slices.Clone(requirements), func(r corev1.NodeSelectorRequirement) bool { return p.canonical(r.Key) != key })
 }
 
 // maxTermsTried bounds a search, which can take exponential time if many volumes each have several terms.
@@ -104,13 +117,16 @@ func (p *pool) listedValues(key string) []string {
 const maxTermsTried = 100_000
 
 // couldMeet reports whether the pool could make one node that meets all the conditions.
-func (p *pool) couldMeet(conditions []condition) bool {
+func (p *pool) couldMeet(conditions []condition) bool { return p.search(conditions, nil) }
+
+// search is couldMeet, where the requirements of the chosen terms must also pass a test, if one is given.
+func (p *pool) search(conditions []condition, passes func([]corev1.NodeSelectorRequirement) bool) bool {
 	termsTried := 0
 	// completes reports whether each condition that is left has a term which goes with the chosen requirements.
 	var completes func(chosen []corev1.NodeSelectorRequirement, left []condition) bool
 	completes = func(chosen []corev1.NodeSelectorRequirement, left []condition) bool {
 		if len(left) == 0 {
-			return true
+			return passes == nil || passes(chosen)
 		}
 		return slices.ContainsFunc(left[0].terms, func(term corev1.NodeSelectorTerm) bool {
 			termsTried++
@@ -130,14 +146,7 @@ func (p *pool) allowsTerm(term corev1.NodeSelectorTerm, asked []corev1.NodeSelec
 		}
 	}
 	for _, r := range term.MatchExpressions {
-		key := p.canonical(r.Key)
-		var onKey []corev1.NodeSelectorRequirement
-		for _, other := range asked {
-			if p.canonical(other.Key) == key {
-				onKey = append(onKey, other)
-			}
-		}
-		if !p.allows(key, onKey...) {
+		if !p.allows(r.Key, p.on(r.Key, asked)...) {
 			return false
 		}
 	}

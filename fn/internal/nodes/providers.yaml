@@ -17,6 +17,18 @@
   added:
     karpenter.sh/capacity-type: [on-demand, spot, reserved]
   diskZone: topology.ebs.csi.aws.com/zone
+  reservesGroup: true
+  knownValues:
+    karpenter.sh/capacity-type: [on-demand, spot, reserved]
+    karpenter.k8s.aws/instance-tenancy: [default, dedicated]
+  follows:
+    karpenter.k8s.aws/instance-family: node.kubernetes.io/instance-type
+    karpenter.k8s.aws/instance-size: node.kubernetes.io/instance-type
+    karpenter.k8s.aws/instance-cpu: node.kubernetes.io/instance-type
+    karpenter.k8s.aws/instance-memory: node.kubernetes.io/instance-type
+    karpenter.k8s.aws/instance-category: karpenter.k8s.aws/instance-family
+    karpenter.k8s.aws/instance-generation: karpenter.k8s.aws/instance-family
+    kubernetes.io/arch: karpenter.k8s.aws/instance-family
 
 # EKS Auto Mode, whose manual gives the AWS provider's labels under another prefix.
 - group: eks.amazonaws.com
@@ -29,6 +41,14 @@
     eks.amazonaws.com/compute-type: [auto]
     kubernetes.io/os: [linux]
   diskZone: topology.ebs.csi.aws.com/zone
+  follows:
+    eks.amazonaws.com/instance-family: node.kubernetes.io/instance-type
+    eks.amazonaws.com/instance-size: node.kubernetes.io/instance-type
+    eks.amazonaws.com/instance-cpu: node.kubernetes.io/instance-type
+    eks.amazonaws.com/instance-memory: node.kubernetes.io/instance-type
+    eks.amazonaws.com/instance-category: eks.amazonaws.com/instance-family
+    eks.amazonaws.com/instance-generation: eks.amazonaws.com/instance-family
+    kubernetes.io/arch: eks.amazonaws.com/instance-family
 
 # From pkg/apis/v1beta1/labels.go and pkg/providers/labels of Azure/karpenter-provider-azure.
 - group: karpenter.azure.com
@@ -43,3 +63,24 @@
     karpenter.sh/capacity-type: [on-demand, spot]
     kubernetes.azure.com/role: [agent]
   diskZone: topology.disk.csi.azure.com/zone
+  reservesGroup: true
+  knownValues:
+    karpenter.sh/capacity-type: [on-demand, spot]
+    karpenter.azure.com/placement-scope: [zonal, regional]
+    karpenter.azure.com/sku-gpu-manufacturer: [nvidia, amd]
+    karpenter.azure.com/sku-networking-accelerated: ["true", "false"]
+    karpenter.azure.com/sku-storage-premium-capable: ["true", "false"]
+    karpenter.azure.com/sku-storage-ultra-ssd: ["true", "false"]
+    kubernetes.azure.com/fips_enabled: ["true"]
+    kubernetes.azure.com/mode: [system, user]
+    kubernetes.azure.com/os-sku: [Ubuntu, AzureLinux]
+    kubernetes.azure.com/priority: [regular, spot]
+    kubernetes.azure.com/scalesetpriority: [regular, spot]
+  follows:
+    karpenter.azure.com/sku-name: node.kubernetes.io/instance-type
+    karpenter.azure.com/sku-series: karpenter.azure.com/sku-name
+    karpenter.azure.com/sku-cpu: karpenter.azure.com/sku-name
+    karpenter.azure.com/sku-memory: karpenter.azure.com/sku-name
+    karpenter.azure.com/sku-family: karpenter.azure.com/sku-series
+    karpenter.azure.com/sku-version: karpenter.azure.com/sku-series
+    kubernetes.io/arch: karpenter.azure.com/sku-name

@@ -89,5 +89,6 @@ func placementOf(t *testing.T, fields string) *schedule.Placement {
 // fitting names the nodes that a pod with these fields fits.
 func fitting(t *testing.T, cluster *Cluster, fields string) string {
 	t.Helper()
-	return strings.Join(cluster.Names(cluster.Fit(cluster.podOf(placementOf(t, fields)))), " ")
+	pod := placementOf(t, fields)
+	return strings.Join(cluster.Names(cluster.Judge(Edit{Before: pod, After: pod}).After), " ")
 }

@@ -1,0 +1,235 @@
+package nodes
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
+
+// provisioner is what Karpenter asks of a pod before it makes a node of one pool for it, beyond matching labels.
+type provisioner struct {
+	version version
+	// provider is the zero value if it is not known.
+	provider provider
+	// minimums are the pool's minValues.
+	minimums []minimum
+	// triesPreferences is set if a preference counts as a requirement at first.
+	triesPreferences bool
+}
+
+// minimum is the number of values of a label among which the cloud must be left to choose.
+type minimum struct {
+	key   string
+	count int
+}
+
+// refusal is why Karpenter makes no node for a pod, and what to do about it.
+type refusal struct{ reason, advice string }
+
+// refusalOf is the zero value if Karpenter makes a node for the pod, given that a node of the pool could meet its conditions.
+func (p *pool) refusalOf(pod PodRequirements, conditions []condition) refusal {
+	if p.provisioner == nil || !pod.asksForNode {
+		return refusal{}
+	}
+	if why := p.provisioner.ignores(pod); why != "" {
+		return refusal{"had Karpenter ignore the pod, as it " + why, "take that out, or exclude the workload"}
+	}
+	if p.provisioner.triesPreferences && len(pod.preferred) > 0 && pod.Required != nil && len(pod.Required.NodeSelectorTerms) > 1 {
+		conditions = append(slices.Clip(conditions), condition{terms: termsTried(pod)})
+		if !p.couldMeet(conditions) {
+			return refusal{
+				"had Karpenter give up each term but the last, as it did not go with the heaviest preference",
+				"put the term for the pool last; if Karpenter ignores preferences, annotate the pool with " + preferenceAnnotation + ": Ignore",
+			}
+		}
+	}
+	if shortfall := p.shortfall(pod, conditions); shortfall != "" {
+		return refusal{shortfall, "allow more values; if Karpenter relaxes minValues, annotate the pool with " + minValuesAnnotation + ": BestEffort"}
+	}
+	return refusal{}
+}
+
+// termsTried are the pod's required terms as Karpenter tries them. It drops terms before it drops
+// preferences, and never goes back, so only the last term is ever tried without the heaviest preference.
+func termsTried(pod PodRequirements) []corev1.NodeSelectorTerm {
+	terms := slices.Clone(pod.Required.NodeSelectorTerms)
+	for i := range len(terms) - 1 {
+		terms[i] = term(slices.Concat(terms[i].MatchExpressions, pod.heaviestPreference())...)
+	}
+	return terms
+}
+
+// heaviestPreference is the first of those with the greatest weight.
+func (p PodRequirements) heaviestPreference() []corev1.NodeSelectorRequirement {
+	if len(p.preferred) == 0 {
+		return nil
+	}
+	byWeight := func(a, b corev1.PreferredSchedulingTerm) int { return cmp.Compare(a.Weight, b.Weight) }
+	return slices.MaxFunc(p.preferred, byWeight).Preference.MatchExpressions
+}
+
+// shortfall names one of the pool's minValues that the pod does not leave, or is "" if some way to meet the conditions leaves all.
+func (p *pool) shortfall(pod PodRequirements, conditions []condition) string {
+	var last string
+	leavesEnough := func(asked []corev1.NodeSelectorRequirement) bool {
+		for _, least := range p.provisioner.minimums {
+			if left, isLimited := p.valuesLeft(least.key, pod, asked); isLimited && left < least.count {
+				last = fmt.Sprintf("had minValues %d for %s, of which the pod leaves %d", least.count, least.key, left)
+				return false
+			}
+		}
+		return true
+	}
+	if len(p.provisioner.minimums) == 0 || p.search(conditions, leavesEnough) {
+		return ""
+	}
+	return last
+}
+
+// valuesLeft gives the most values of a label that remain for a node with these requirements.
+// A label has no more values than one that it follows from: one instance type is of one family.
+func (p *pool) valuesLeft(key string, pod PodRequirements, asked []corev1.NodeSelectorRequirement) (left int, isLimited bool) {
+	var limits []int
+	for ; key != ""; key = p.provisioner.provider.Follows[key] {
+		onKey := p.on(key, asked)
+		isSpreadOver := func(spread corev1.TopologySpreadConstraint) bool { return p.canonical(spread.TopologyKey) == key }
+		switch values := p.listedValues(key, onKey...); {
+		case !p.allows(key, append(onKey, expression(key, corev1.NodeSelectorOpExists))...):
+			limits = append(limits, 0)
+		case slices.ContainsFunc(pod.hardSpreads, isSpreadOver):
+			// Karpenter picks the domain before it asks for a node.
+			limits = append(limits, 1)
+		case len(values) > 0:
+			limits = append(limits, len(values))
+		}
+	}
+	if len(limits) == 0 {
+		return 0, false
+	}
+	return slices.Min(limits), true
+}
+
+// ignores says what makes Karpenter pass over a pod, or "". One term is enough, even if another would do.
+// The topology of volumes and the keys of spread constraints are not checked.
+func (v *provisioner) ignores(pod PodRequirements) string {
+	selector := pod.admittedSelector()
+	required := []corev1.NodeSelectorTerm{term(selector...)}
+	if pod.Required != nil {
+		required = append(required, pod.Required.NodeSelectorTerms...)
+	}
+	for _, t := range required {
+		if fault := v.faultIn(t); fault != "" {
+			return "has a requirement with " + fault
+		}
+	}
+	for _, preferred := range pod.preferred {
+		if fault := v.faultIn(preferred.Preference); fault != "" && v.version.ChecksPreferences {
+			return "has a preference with " + fault
+		}
+	}
+
+	// Karpenter's first try is the selector, the first term and the heaviest preference, as if all were required.
+	firstTry := slices.Concat(selector, pod.heaviestPreference())
+	if len(required) > 1 {
+		firstTry = append(firstTry, required[1].MatchExpressions...)
+	}
+	onPool := slices.DeleteFunc(firstTry, func(r corev1.NodeSelectorRequirement) bool { return r.Key != nodePoolLabel })
+	if !schedule.Possible(append(onPool, expression(nodePoolLabel, corev1.NodeSelectorOpExists))) {
+		return "leaves " + nodePoolLabel + " no value in its selector, first term and heaviest preference"
+	}
+	return ""
+}
+
+// admittedSelector is the nodeSelector with all that admission adds to it.
+func (p PodRequirements) admittedSelector() []corev1.NodeSelectorRequirement {
+	var requirements []corev1.NodeSelectorRequirement
+	for _, selector := range p.selectors() {
+		for _, key := range slices.Sorted(maps.Keys(selector.labels)) {
+			requirements = append(requirements, expression(key, corev1.NodeSelectorOpIn, selector.labels[key]))
+		}
+	}
+	return requirements
+}
+
+// faultIn names the part of a term that Karpenter does not accept, or is "".
+func (v *provisioner) faultIn(t corev1.NodeSelectorTerm) string {
+	if len(t.MatchFields) > 0 {
+		return "matchFields"
+	}
+	for _, r := range t.MatchExpressions {
+		known := v.provider.KnownValues[r.Key]
+		isKnown := func(value string) bool { return slices.Contains(known, value) }
+		switch {
+		case v.isRestricted(r.Key):
+			return "the restricted label " + r.Key
+		case v.version.ChecksValues && r.Operator == corev1.NodeSelectorOpIn && known != nil && !slices.ContainsFunc(r.Values, isKnown):
+			return "an unknown value of " + r.Key
+		case (r.Operator == corev1.NodeSelectorOpGt || r.Operator == corev1.NodeSelectorOpLt) && (len(r.Values) != 1 || !isBound(r.Values[0])):
+			return "a bound for " + r.Key + " that is no whole number"
+		}
+	}
+	return ""
+}
+
+func (v *provisioner) isRestricted(key string) bool {
+	key = canonicalKey(key, nil)
+	prefix, name, hasPrefix := strings.Cut(key, "/")
+	isUnder := func(domain string) bool { return prefix == domain || strings.HasSuffix(prefix, "."+domain) }
+	switch {
+	case key == corev1.LabelHostname:
+		return true
+	case !hasPrefix, slices.Contains(v.version.WellKnown, key), slices.Contains(v.provider.WellKnown[prefix], name):
+		return false
+	case slices.ContainsFunc(v.version.FreeDomains, isUnder):
+		return false
+	default:
+		return slices.ContainsFunc(v.version.ReservedDomains, isUnder) || v.provider.ReservesGroup && isUnder(v.provider.Group)
+	}
+}
+
+// noNewNode warns if an edit leaves a pod with nodes that Karpenter has made, and with no pool that could make one more.
+func (c *Cluster) noNewNode(pod PodRequirements, fit Verdict) []finding.Finding {
+	if !pod.asksForNode || fit.Before.Len() == 0 {
+		return nil
+	}
+	pools := c.poolsThatCannotAdd(fit.After)
+	if pools.Len() == 0 || c.poolsThatCannotAdd(fit.Before).Len() > 0 {
+		return nil
+	}
+	return []finding.Finding{finding.New(finding.NoNewNode,
+		"the pod would fit %s, but once those nodes are full or gone, Karpenter makes no other for it in %s: %s; %s",
+		listSome(c.Names(fit.After), maxNamedNodes), listSome(c.Names(pools), maxNamedNodes), c.reasonsAgainst(pod, pools),
+		cmp.Or(c.karpenterAdvice(pod), "change the pool, or ask for a node that it can make"))}
+}
+
+// karpenterAdvice is "" unless Karpenter alone keeps the pod from some pool.
+func (c *Cluster) karpenterAdvice(pod PodRequirements) string {
+	conditions := c.conditions(pod)
+	for i := range c.meeting(conditions, c.admitting(pod)).members() {
+		if c.pools.has(i) {
+			return c.nodes[i].pool.refusalOf(pod, conditions).advice
+		}
+	}
+	return ""
+}
+
+// poolsThatCannotAdd gives Karpenter's pools that have made one of a pod's nodes. It is empty if the pod fits any pool.
+func (c *Cluster) poolsThatCannotAdd(fit Set) Set {
+	if fit.overlaps(c.pools) {
+		return Set{}
+	}
+	live := fit.without(c.entries)
+	pools := c.pools.clone()
+	for i := range c.pools.members() {
+		made := c.label(nodePoolLabel).holders[c.nodes[i].Name]
+		pools.put(i, c.nodes[i].pool.provisioner != nil && slices.ContainsFunc(made, live.has))
+	}
+	return pools
+}
