@@ -101,6 +101,26 @@ func TestEitherLabel(t *testing.T) {
 	})
 }
 
+func TestEitherLabelWritesNoTermThatKarpenterRefuses(t *testing.T) {
+	const (
+		either         = "migrate: {either: true, presets: [karpenter], labels: [{from: az, to: zone}]}"
+		oldKey, newKey = "karpenter.sh/provisioner-name", "karpenter.sh/nodepool"
+		says           = "from 0.33 on, Karpenter makes no node"
+	)
+	checkPods(t, []podCase{
+		{name: "a selector", spec: either, pod: "nodeSelector: {" + oldKey + ": a}", codes: "not-migrated", says: says},
+		{name: "a term", spec: either, pod: required(on(oldKey, "Exists")), codes: "not-migrated", says: says},
+		{name: "a pool that is avoided", spec: either, pod: required(on(oldKey, "NotIn", "a")), codes: "not-migrated", says: says},
+		{name: "a preference", spec: either, pod: preferred(5, on(oldKey, "In", "a")), codes: "not-migrated", says: says},
+		{name: "the config's own entry", spec: "migrate: {either: true, labels: [{from: " + oldKey + ", to: pool}]}",
+			pod: "nodeSelector: {" + oldKey + ": a}", codes: "not-migrated", says: says},
+		{name: "other labels go on", spec: either, pod: "nodeSelector: {az: a, " + oldKey + ": a}", codes: "not-migrated",
+			want: "nodeSelector: {" + oldKey + ": a}, " + required(on("az", "In", "a"), on("zone", "In", "a"))},
+		{name: "a pod keeps off all of Karpenter's nodes", spec: either, pod: required(on(oldKey, "DoesNotExist")),
+			want: required(on(oldKey, "DoesNotExist") + ", " + on(newKey, "DoesNotExist"))},
+	})
+}
+
 func TestEitherLabelLeavesASelectorThatCannotMove(t *testing.T) {
 	// The template's own affinity would replace the workflow's, and with it the label.
 	const workflow = `{apiVersion: argoproj.io/v1alpha1, kind: Workflow, metadata: {name: a}, spec: {nodeSelector: {nodename: edge1},

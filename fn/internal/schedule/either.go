@@ -21,6 +21,10 @@ func (mg *migrator) either(p Placement) Placement {
 		if mg.limits.keeps(RequiredNodes, m) {
 			continue
 		}
+		if m.From == provisionerLabel && !p.onlyShuns(m.From) {
+			mg.leaveForKarpenter(&p, m)
+			continue
+		}
 		p.Preferred = m.eitherPreferences(p.Preferred)
 		widened := p
 		mg.moveToTerms(&widened, m)
@@ -35,6 +39,30 @@ func (mg *migrator) either(p Placement) Placement {
 		}
 	}
 	return p
+}
+
+// provisionerLabel named a node's pool up to Karpenter 0.32. Later releases ignore a pod that names it in any term.
+const provisionerLabel = "karpenter.sh/provisioner-name"
+
+// onlyShuns reports whether all that the node constraints say of a label is that it must not exist.
+// Such a pod wants no node of Karpenter's, and has to keep off those with the new label too.
+func (p *Placement) onlyShuns(key string) bool {
+	asksForMore := func(term corev1.NodeSelectorTerm) bool {
+		return slices.ContainsFunc(term.MatchExpressions, func(r corev1.NodeSelectorRequirement) bool {
+			return r.Key == key && r.Operator != corev1.NodeSelectorOpDoesNotExist
+		})
+	}
+	return !p.mentions(NodeSelector, key) && !p.mentions(PreferredNodes, key) && !slices.ContainsFunc(p.Required, asksForMore)
+}
+
+func (mg *migrator) leaveForKarpenter(p *Placement, m *Migration) {
+	why := "from 0.33 on, Karpenter makes no node for a pod that names it, even beside " + m.To + "; " +
+		"convert it in a run without either, once the pools are NodePools"
+	for _, field := range []Field{NodeSelector, RequiredNodes, PreferredNodes} {
+		if p.mentions(field, m.From) {
+			mg.leave(field, m, m.From, why)
+		}
+	}
 }
 
 // moveToTerms moves an old label from the nodeSelector, which has no alternatives, into each term of node affinity.
