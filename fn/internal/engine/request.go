@@ -36,6 +36,7 @@ type Request struct {
 	// Details asks for info findings. A ResourceList gets them in any case.
 	Details bool
 	// Rows asks for Result.Pods, and Explain for those with the changes and the nodes of each.
+	// A run that knows its cluster has rows in any case.
 	Rows, Explain bool
 	// Progress and Building, if set, are told how many inputs and how many builds of kustomizations are done.
 	// Each is called by one goroutine at a time.

@@ -12,6 +12,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize"
+	"github.com/setscheduling/set-scheduling/fn/internal/live"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/source/helm"
@@ -59,15 +60,16 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 	for _, found := range tree.Found {
 		result.Found = append(result.Found, found.Input)
 	}
-	cluster, ofNodes := inventory.Load(loaded, request.Nodes, inputs)
+	known, ofNodes := inventory.Load(loaded, request.Nodes, inputs)
 	if finding.ExitCode(ofNodes, false) != finding.ExitDone {
 		result.Findings = append(findings, ofNodes...)
 		return result
 	}
+	cluster := known.Cluster
 	result.Cluster = cluster
 
 	placer.Details = request.Details
-	placer.Rows = request.Rows || request.Explain
+	placer.Rows = request.Rows || request.Explain || cluster != nil
 	placer.Explain = request.Explain
 	releases := helm.NewSource(placer, place.Setting{Inputs: inputs, Cluster: cluster}, request.Values)
 	placer.Sources = []place.Source{releases, resource.NewSource(placer)}
@@ -103,6 +105,15 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 	placer.Accept(result.Findings, solver.Setting)
 	if placer.Rows {
 		result.Pods = explain.Complete(result.Pods, result.Findings[len(ofSetup):])
+	}
+	// What could not be read may describe the pods that run.
+	if cluster != nil && finding.ExitCode(result.Findings, false) != finding.ExitBadInput {
+		owners := known.Owners
+		live.Match(owners, result.Pods)
+		unreached := live.Unreached(owners, &loaded.Policy, cluster)
+		placer.Accept(unreached, solver.Setting)
+		result.Findings = append(result.Findings, unreached...)
+		result.Pods = append(result.Pods, explain.Complete(nil, unreached)...)
 	}
 	return result
 }

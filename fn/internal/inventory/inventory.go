@@ -7,6 +7,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize"
+	"github.com/setscheduling/set-scheduling/fn/internal/live"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
@@ -18,30 +19,38 @@ type Argument struct {
 	Files    []workspace.Input
 }
 
-// Load returns the cluster, which is nil if no node or pool is known, or if a finding is an error.
-func Load(c *config.Config, arguments []Argument, inputs *workspace.Workspace) (*nodes.Cluster, []finding.Finding) {
+// Inventory is what a run knows of its cluster.
+type Inventory struct {
+	// Cluster is nil if no node or pool is known.
+	Cluster *nodes.Cluster
+	// Owners have the pods that --nodes shows.
+	Owners []*live.Owner
+}
+
+// Load returns nothing if a finding is an error.
+func Load(c *config.Config, arguments []Argument, inputs *workspace.Workspace) (Inventory, []finding.Finding) {
 	if len(c.Nodes) == 0 && len(arguments) == 0 && !c.NodesFromInput {
-		return nil, nil
+		return Inventory{}, nil
 	}
-	sources := nodes.Sources{Entries: c.Nodes}
+	var all given
 	var findings []finding.Finding
 	for _, argument := range arguments {
-		files, ofArgument := argument.read()
-		sources.Given = append(sources.Given, files...)
-		findings = append(findings, ofArgument...)
+		findings = append(findings, all.addArgument(argument)...)
 	}
-	var ofInputs []finding.Finding
-	sources.Inputs, ofInputs = readManifests(inputs, c.NodesFromInput)
-	findings = append(findings, ofInputs...)
+	ofInputs, inputFindings := readManifests(inputs, c.NodesFromInput)
+	findings = append(findings, inputFindings...)
 	if hasError(findings) {
-		return nil, findings
+		return Inventory{}, findings
 	}
-	if c.NodesFromInput && !hasNodes(sources.Inputs) {
+	if c.NodesFromInput && !hasNodes(ofInputs) {
 		findings = append(findings, finding.New(finding.NoMatch,
 			"nodesFromInput is on, but the inputs have no Node, Karpenter NodePool or eksctl node group; add them, or turn it off").In(c.File))
 	}
-	cluster, clashes := nodes.Assemble(sources)
-	return cluster, append(findings, clashes...)
+	cluster, clashes := nodes.Assemble(nodes.Sources{Entries: c.Nodes, Inputs: ofInputs, Given: all.files})
+	if cluster == nil && len(arguments) > 0 {
+		return Inventory{}, append(findings, noNodesIn(arguments[0]))
+	}
+	return Inventory{Cluster: cluster, Owners: all.dump.Owners()}, append(findings, clashes...)
 }
 
 // ForBuild returns the cluster as the pods of one kustomize build meet it. A build gives claims
@@ -63,43 +72,62 @@ func ForBuild(cluster *nodes.Cluster, built *workspace.Workspace) *nodes.Cluster
 	return cluster.With(objects)
 }
 
-// read fails if the argument has no node or pool, since the check would then pass for want of any.
-func (a Argument) read() ([]nodes.File, []finding.Finding) {
-	read := readFiles
-	if a.IsFolder {
-		read = readFolder
-	}
-	files, findings := read(a.Files)
-	if !hasNodes(files) && !hasError(findings) {
-		findings = append(findings, finding.New(finding.InvalidInput,
-			"holds no Node, Karpenter NodePool or eksctl node group; give those, or what kubectl get nodes -o yaml prints").In(a.Name))
-	}
-	return files, findings
+// given is what has been read of --nodes so far.
+type given struct {
+	files []nodes.File
+	dump  live.Dump
 }
 
-// readFiles is for files that were named as nodes. All of each must parse, and no parsed node is kept.
-func readFiles(inputs []workspace.Input) ([]nodes.File, []finding.Finding) {
-	var files []nodes.File
+// addArgument fails if the argument has no node, pool or pod, since the check would then pass for want of any.
+func (g *given) addArgument(argument Argument) []finding.Finding {
+	files, pods := len(g.files), len(g.dump.Pods)
+	add := g.addFiles
+	if argument.IsFolder {
+		add = g.addFolder
+	}
+	findings := add(argument.Files)
+	if !hasNodes(g.files[files:]) && len(g.dump.Pods) == pods && !hasError(findings) {
+		findings = append(findings, noNodesIn(argument))
+	}
+	return findings
+}
+
+func noNodesIn(argument Argument) finding.Finding {
+	return finding.New(finding.InvalidInput,
+		"holds no Node, Karpenter NodePool or eksctl node group; give those, or what kubectl get nodes -o yaml prints").In(argument.Name)
+}
+
+// addFiles is for files that were named as nodes. All of each must parse.
+func (g *given) addFiles(inputs []workspace.Input) []finding.Finding {
 	for _, input := range inputs {
-		objects, err := nodes.Read(input.Data)
-		if err != nil {
-			return nil, []finding.Finding{finding.New(finding.InvalidInput, "%v", err).In(input.Name)}
+		if err := g.addDump(input); err != nil {
+			return []finding.Finding{finding.New(finding.InvalidInput, "%v", err).In(input.Name)}
 		}
-		files = append(files, nodes.File{Name: input.Name, Objects: objects})
 	}
-	return files, nil
+	return nil
 }
 
-// readFolder reads as the inputs are read, since a folder may hold templates, patches and much else.
-func readFolder(inputs []workspace.Input) ([]nodes.File, []finding.Finding) {
-	opened := kustomize.Load(workspace.Open(inputs), false).Inputs
+// addFolder reads as the inputs are read, since a folder may hold templates, patches and much else.
+// A Pod among those is a manifest, unless kubectl has printed its file.
+func (g *given) addFolder(inputs []workspace.Input) []finding.Finding {
+	var dumps, others []workspace.Input
+	for _, input := range inputs {
+		if isDump(input) {
+			dumps = append(dumps, input)
+		} else {
+			others = append(others, input)
+		}
+	}
+	opened := kustomize.Load(workspace.Open(others), false).Inputs
 	for _, file := range opened.Files {
 		if file.Stream == nil {
 			// The file cannot be decoded, and reading it by itself says why.
-			return readFiles([]workspace.Input{file.Input})
+			return g.addFiles([]workspace.Input{file.Input})
 		}
 	}
-	return readManifests(opened, true)
+	files, findings := readManifests(opened, true)
+	g.files = append(g.files, files...)
+	return append(findings, g.addFiles(dumps)...)
 }
 
 func hasNodes(files []nodes.File) bool {

@@ -64,9 +64,9 @@ func TestFilesAmongOthers(t *testing.T) {
 			listing := "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches: [{path: case.yaml}]\n" + fromHost
 			inputs = append(inputs, workspace.Input{Name: "k.yaml", Data: fmt.Appendf(nil, listing, "kustomization.yaml")})
 		}
-		check := func(cluster *nodes.Cluster, findings []finding.Finding) {
+		check := func(known Inventory, findings []finding.Finding) {
 			fits := ""
-			if cluster != nil {
+			if cluster := known.Cluster; cluster != nil {
 				fits = strings.Join(cluster.Names(cluster.Fit(nodes.PodRequirements{NodeSelector: map[string]string{"team": "a"}})), " ")
 			}
 			assert.Equal(t, test.fits, fits, test.name)
@@ -87,8 +87,8 @@ func TestInputsAreNotReadWithoutNodes(t *testing.T) {
 	const badVolume = "apiVersion: v1\nkind: PersistentVolume\nmetadata: {name: v}\nspec: {nodeAffinity: 1}\n"
 	inputs := workspace.Open([]workspace.Input{{Data: []byte(node + "---\n" + badVolume)}})
 
-	cluster, findings := Load(&config.Config{}, nil, inputs)
-	assert.Nil(t, cluster)
+	known, findings := Load(&config.Config{}, nil, inputs)
+	assert.Nil(t, known.Cluster)
 	assert.Empty(t, findings)
 
 	_, findings = Load(&config.Config{Nodes: []nodes.Node{{Name: "entry"}}}, nil, inputs)
@@ -103,7 +103,8 @@ func TestABuildsObjectsWin(t *testing.T) {
 		return workspace.Open([]workspace.Input{{Data: []byte(text)}})
 	}
 	entries := []nodes.Node{{Name: "a", Labels: map[string]string{"team": "a"}}, {Name: "b", Labels: map[string]string{"team": "b"}}}
-	ofFiles, _ := Load(&config.Config{Nodes: entries}, nil, class("a"))
+	known, _ := Load(&config.Config{Nodes: entries}, nil, class("a"))
+	ofFiles := known.Cluster
 	ofBuild := ForBuild(ofFiles, class("b"))
 
 	pod := &schedule.Placement{RuntimeClassName: "r"}

@@ -11,12 +11,23 @@ import (
 
 // Documents parses every resource of a stream, with Lists opened.
 func Documents(data []byte) ([]*yamltree.Node, error) {
-	return Map(data, func(root *yamltree.Node) (*yamltree.Node, error) { return root, nil })
+	keep := func(root *yamltree.Node) (*yamltree.Node, error) { return root, nil }
+	return mapper[*yamltree.Node]{read: keep, keepsNodes: true}.stream(data)
 }
 
 // Map is Documents for large streams: it keeps only what read makes of each resource.
-// Several goroutines call read.
+// Several goroutines call read. It must not keep a node, as their memory is used again, though it may keep their strings.
 func Map[T any](data []byte, read func(root *yamltree.Node) (T, error)) ([]T, error) {
+	return mapper[T]{read: read}.stream(data)
+}
+
+// mapper reads each resource of a stream.
+type mapper[T any] struct {
+	read       func(root *yamltree.Node) (T, error)
+	keepsNodes bool
+}
+
+func (m mapper[T]) stream(data []byte) ([]T, error) {
 	stream, err := Decode(data)
 	if err != nil {
 		return nil, err
@@ -24,13 +35,13 @@ func Map[T any](data []byte, read func(root *yamltree.Node) (T, error)) ([]T, er
 	text := stream.Source()
 	return collect(Split(text), func(document Piece) ([]T, error) {
 		if list := CutList(text, document); list != nil {
-			values, err := collect(list.Items, func(item Piece) ([]T, error) { return readPiece(text, item, list.Header, read) })
-			if err == nil {
-				return values, nil
+			values, err := collect(list.Items, func(item Piece) ([]T, error) { return m.piece(text, item, list.Header) })
+			if err == nil || len(document.In(text)) > MaxWorkload {
+				return values, err
 			}
 			// An item may refer to an anchor in another, so the whole list gets a try.
 		}
-		return readPiece(text, document, Header{}, read)
+		return m.piece(text, document, Header{})
 	})
 }
 
@@ -40,13 +51,34 @@ func collect[Item, T any](items []Item, read func(Item) ([]T, error)) ([]T, erro
 	return slices.Concat(values...), err
 }
 
-func readPiece[T any](text string, piece Piece, list Header, read func(*yamltree.Node) (T, error)) ([]T, error) {
-	document, err := yamltree.Parse(piece.In(text))
+func (m mapper[T]) piece(text string, piece Piece, list Header) ([]T, error) {
+	var arena *yamltree.Arena
+	if !m.keepsNodes {
+		arena = yamltree.BorrowArena()
+		defer arena.Return()
+	}
+	document, err := parseWithinLimits(piece.In(text), arena)
 	if fault, failed := errors.AsType[*yamltree.ParseError](err); failed {
 		lines := yamltree.Lines{Text: text}
 		return nil, fmt.Errorf("line %d: %w", lines.At(piece.Start+fault.Offset), fault)
 	}
-	return readResource(piece.Root(document.Root), list, read)
+	return readResource(piece.Root(document.Root), list, m.read)
+}
+
+// parseWithinLimits keeps a large text from kyaml, which would run out of memory on a dump that is cut short.
+func parseWithinLimits(text string, arena *yamltree.Arena) (*yamltree.Document, error) {
+	if len(text) <= MaxWorkload {
+		return arena.Parse(text, nil)
+	}
+	if len(text) <= MaxInput {
+		if document, isUsual := arena.ParseUsual(text, nil); isUsual {
+			return document, nil
+		}
+	}
+	return nil, &yamltree.ParseError{
+		Limit:   true,
+		Message: "the document is over 16 MiB, and is then read only as kubectl prints it; if it is cut short or damaged, save it again",
+	}
 }
 
 func readResource[T any](root *yamltree.Node, list Header, read func(*yamltree.Node) (T, error)) ([]T, error) {

@@ -14,10 +14,11 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
-// Limits on the size of all input together, of one workload, and of one that only kyaml can read.
-// That takes up to 400 times a text's size in memory.
+// Limits on the size of all input together, of one dump of a cluster, of one workload, and of one that only kyaml
+// can read. That takes up to 400 times a text's size in memory.
 const (
 	MaxInput           = 1 << 30
+	MaxDump            = 4 << 30
 	MaxWorkload        = 16 << 20
 	MaxUnusualWorkload = 4 << 20
 )

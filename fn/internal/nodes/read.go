@@ -1,7 +1,6 @@
 package nodes
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 
@@ -101,49 +100,25 @@ func ReadObject(header krm.Header, root *yamltree.Node) (Object, error) {
 
 // Read reads a file of nodes and pools, as YAML or JSON, in their order. It may hold none.
 func Read(data []byte) ([]Object, error) {
-	read := func(root *yamltree.Node) (Object, error) { return ReadObject(krm.HeaderOf(root), root) }
-	objects, err := krm.Map(withoutStatuses(data), read)
-	if err != nil {
-		// Only the whole text has the right line numbers, and every anchor.
-		objects, err = krm.Map(data, read)
-	}
+	objects, err := krm.Map(data, func(root *yamltree.Node) (Object, error) { return ReadObject(krm.HeaderOf(root), root) })
 	if err != nil {
 		return nil, err
 	}
+	return objects, CheckDistinct(objects)
+}
+
+// CheckDistinct fails if the objects of one file have a node or pool twice.
+func CheckDistinct(objects []Object) error {
 	seen := make(map[string]bool, len(objects))
 	for _, object := range objects {
 		for _, node := range object.nodes {
 			if seen[node.Name] {
-				return nil, fmt.Errorf("%s %s is given twice; keep one", node.noun(), node.Name)
+				return fmt.Errorf("%s %s is given twice; keep one", node.noun(), node.Name)
 			}
 			seen[node.Name] = true
 		}
 	}
-	return objects, nil
-}
-
-// withoutStatuses drops the status of each item from a list as kubectl prints it in YAML. That is
-// most of a Node's text, and nothing here reads it. Text of any other form stays as it is.
-func withoutStatuses(data []byte) []byte {
-	const statusLine = "  status:\n"
-	if !bytes.Contains(data, []byte(statusLine)) {
-		return data
-	}
-	var kept bytes.Buffer
-	inItems := false
-	inStatus := false
-	for line := range bytes.Lines(data) {
-		if inStatus && bytes.HasPrefix(line, []byte("    ")) {
-			continue
-		}
-		if line[0] != ' ' {
-			// At the margin stands a key of the list, or the dash of an item.
-			inItems = string(line) == "items:\n" || inItems && bytes.HasPrefix(line, []byte("- "))
-		}
-		inStatus = inItems && string(line) == statusLine
-		kept.Write(line)
-	}
-	return kept.Bytes()
+	return nil
 }
 
 // HasNodes reports whether the object is a node or has a pool.
@@ -173,7 +148,8 @@ func readNode(at validate.Cursor) Object {
 	}
 	at.Decode(&written, decode.Lenient)
 	taints := readTaints(at.Child("spec", "taints"), written.Spec.Taints)
-	return Object{nodes: []Node{{Name: written.Metadata.Name, Labels: written.Metadata.Labels, Taints: taints}}}
+	allocatable := Quantities(at.Node().Get("status", "allocatable"))
+	return Object{nodes: []Node{{Name: written.Metadata.Name, Labels: written.Metadata.Labels, Taints: taints, Allocatable: allocatable}}}
 }
 
 // runtimeClass is what admission adds to each pod that names the RuntimeClass.

@@ -8,6 +8,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/audit"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/live"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -125,6 +126,10 @@ func (w *workload) podAt(site sites.Site, siblings target.Siblings) (*sitePod, e
 	facts := w.resource.Facts(site)
 	// Each wrapper adds what it cannot take to the abilities of the place inside.
 	at := target.InTemplate(target.AmongLevels(target.NewObject(site, w.Spellings), siblings), facts, w.Config.Migrations)
+	isLive := live.IsPod(input)
+	if isLive {
+		at = livePlace{at}
+	}
 	pod := &sitePod{workload: w, place: at}
 	pod.Spot = place.Spot{
 		Component: site.Component,
@@ -132,6 +137,9 @@ func (w *workload) podAt(site sites.Site, siblings target.Siblings) (*sitePod, e
 		Path:      at.Path,
 	}
 	pod.OptOut = cmp.Or(w.resource.OptOut(), facts.OptOut())
+	if isLive {
+		pod.OptOut = cmp.Or(pod.OptOut, whyBound(input))
+	}
 	pod.FeatureFlags = site.Pod.FeatureFlags
 	pod.Facts = facts
 	pod.Abilities = at.Abilities(w.root)
@@ -157,6 +165,9 @@ func (w *workload) podAt(site sites.Site, siblings target.Siblings) (*sitePod, e
 
 func (p *sitePod) write(isMigration bool) ([]place.Refusal, error) {
 	w := p.workload
+	if !isMigration {
+		p.showRemovedNodeName()
+	}
 	edit, err := p.place.Write(w.root, &p.Has, &p.Want)
 	if err != nil {
 		return nil, err
