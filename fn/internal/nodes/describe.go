@@ -3,6 +3,7 @@ package nodes
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -96,27 +97,18 @@ func rankKeys(nodes []Node) map[string]int {
 		}
 	}
 
-	groupsNodes := func(key string) bool {
-		someShareAValue := valueCount[key] < nodeCount[key]
-		allShareOne := valueCount[key] == 1 && nodeCount[key] == len(nodes)
-		switch classOf(key) {
-		case poolKey, roleKey:
-			return true
-		case machineKey:
-			return someShareAValue
-		default:
-			return someShareAValue && !allShareOne
+	classes := map[string]int{}
+	for key, count := range nodeCount {
+		class := classOf(key)
+		isShared := valueCount[key] < count
+		isUniform := valueCount[key] == 1 && count == len(nodes)
+		if rule := keyClasses()[class]; (isShared || !rule.IfShared) && (!isUniform || !rule.UnlessUniform) {
+			classes[key] = class
 		}
 	}
-	var keys []string
-	for key := range nodeCount {
-		if groupsNodes(key) {
-			keys = append(keys, key)
-		}
-	}
-	slices.SortFunc(keys, func(a, b string) int {
+	keys := slices.SortedFunc(maps.Keys(classes), func(a, b string) int {
 		// Within a class, the key that more nodes have comes first, and then the one with fewer values.
-		return cmp.Or(cmp.Compare(classOf(a), classOf(b)), nodeCount[b]-nodeCount[a], valueCount[a]-valueCount[b], cmp.Compare(a, b))
+		return cmp.Or(classes[a]-classes[b], nodeCount[b]-nodeCount[a], valueCount[a]-valueCount[b], cmp.Compare(a, b))
 	})
 	ranks := make(map[string]int, len(keys))
 	for rank, key := range keys {
@@ -125,31 +117,14 @@ func rankKeys(nodes []Node) map[string]int {
 	return ranks
 }
 
-// keyClass orders label keys by how well they name a pool.
-type keyClass int
-
-const (
-	poolKey keyClass = iota
-	roleKey
-	ownKey
-	machineKey
-	systemKey
-)
-
-// poolSuffixes end the pool labels of Karpenter, GKE, EKS, AKS and kOps, and the usual home-made ones.
-var poolSuffixes = []string{"pool", "nodegroup", "node-group", "instancegroup", "provisioner-name", "nodetype"}
-
-func classOf(key string) keyClass {
-	switch {
-	case slices.ContainsFunc(poolSuffixes, func(suffix string) bool { return strings.HasSuffix(key, suffix) }):
-		return poolKey
-	case strings.HasPrefix(key, "node-role.kubernetes.io/"):
-		return roleKey
-	case strings.HasSuffix(key, "/instance-type"):
-		return machineKey
-	case strings.Contains(key, "kubernetes.io/") || strings.Contains(key, "k8s.io/"):
-		return systemKey
-	default:
-		return ownKey
+// classOf gives an index into keyClasses.
+func classOf(key string) int {
+	endsKey := func(end string) bool { return strings.HasSuffix(key, end) }
+	isInKey := func(part string) bool { return strings.Contains(key, part) }
+	for i, class := range keyClasses() {
+		if slices.ContainsFunc(class.EndsWith, endsKey) || slices.ContainsFunc(class.Contains, isInKey) {
+			return i
+		}
 	}
+	return slices.IndexFunc(keyClasses(), func(class keyClass) bool { return class.AllOthers })
 }

@@ -54,29 +54,34 @@ func readClusterConfig(at validate.Cursor) Object {
 	at.Decode(&cluster, decode.Lenient)
 	var nodes []Node
 	for i := range cluster.NodeGroups {
-		nodes = append(nodes, cluster.readGroup(at.Child("nodeGroups").Item(i), addUnmanagedLabels))
+		nodes = append(nodes, cluster.readGroup(at.Child("nodeGroups").Item(i), false))
 	}
 	for i := range cluster.ManagedNodeGroups {
-		nodes = append(nodes, cluster.readGroup(at.Child("managedNodeGroups").Item(i), addManagedLabels))
+		nodes = append(nodes, cluster.readGroup(at.Child("managedNodeGroups").Item(i), true))
 	}
-	if !cluster.AutoModeConfig.Enabled {
-		return Object{nodes: nodes}
-	}
-
-	// An empty list turns the built-in pools off, and no list turns both on.
-	at = at.Child("autoModeConfig", "nodePools")
-	names := cluster.AutoModeConfig.NodePools
-	if at.Node().IsNull() {
-		names = autoModePools
-	}
-	for i, name := range names {
-		at.Item(i).CheckOneOf("built-in pool", name, autoModePools)
-		nodes = append(nodes, autoModePool(name))
+	if cluster.AutoModeConfig.Enabled {
+		nodes = append(nodes, readAutoMode(at.Child("autoModeConfig", "nodePools"), cluster.AutoModeConfig.NodePools)...)
 	}
 	return Object{nodes: nodes}
 }
 
-func (c *clusterConfig) readGroup(at validate.Cursor, addLabels func(*pool, *nodeGroup)) Node {
+// readAutoMode gives the built-in pools that are turned on: those in the list, or all if there is none.
+func readAutoMode(at validate.Cursor, listed []string) []Node {
+	var known []string
+	var pools []Node
+	for _, root := range autoModePools() {
+		known = append(known, nameOf(root))
+		if at.Node().IsNull() || slices.Contains(listed, nameOf(root)) {
+			pools = append(pools, readNodePool(validate.Start(validate.Source{Root: root})).nodes...)
+		}
+	}
+	for i, name := range listed {
+		at.Item(i).CheckOneOf("built-in pool", name, known)
+	}
+	return pools
+}
+
+func (c *clusterConfig) readGroup(at validate.Cursor, isManaged bool) Node {
 	name := at.Child("name").Node().Text()
 	if name == "" {
 		at.Child("name").Fault("is missing; give the node group a name")
@@ -88,15 +93,24 @@ func (c *clusterConfig) readGroup(at validate.Cursor, addLabels func(*pool, *nod
 
 	p := newPool()
 	p.diskZones = []string{ebsZone}
-	p.require(expression("topology.k8s.aws/zone-id", corev1.NodeSelectorOpExists))
+	p.add("eksctl")
+	if strings.HasPrefix(strings.ToLower(group.AMIFamily), "windows") {
+		p.add("eksctl-windows")
+	}
 	if c.Metadata.Region != "" {
 		p.set(corev1.LabelTopologyRegion, c.Metadata.Region)
 	}
 	// A group's own zones replace the cluster's.
 	p.set(corev1.LabelTopologyZone, c.AvailabilityZones...)
 	p.set(corev1.LabelTopologyZone, slices.Concat(group.AvailabilityZones, group.LocalZones)...)
-	addMachineLabels(p, &group)
-	addLabels(p, &group)
+	addInstanceTypes(p, group.instanceTypes())
+	if isManaged {
+		p.add("eksctl-managed")
+		p.set("eks.amazonaws.com/nodegroup", group.Name)
+		p.set("eks.amazonaws.com/capacityType", group.capacityType())
+	} else {
+		p.add("eksctl-unmanaged")
+	}
 	for key, value := range group.Labels {
 		p.set(key, value)
 	}
@@ -129,14 +143,7 @@ const defaultInstanceType = "m5.large"
 // gravitonType matches the names of EC2's arm64 instance types, which have a "g" after the generation.
 var gravitonType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(a1|[a-z]+[0-9]+g[a-z0-9-]*)\.`) })
 
-func addMachineLabels(p *pool, group *nodeGroup) {
-	p.set(corev1.LabelOSStable, string(corev1.Linux))
-	if strings.HasPrefix(strings.ToLower(group.AMIFamily), "windows") {
-		p.set(corev1.LabelOSStable, string(corev1.Windows))
-		p.require(expression(corev1.LabelWindowsBuild, corev1.NodeSelectorOpExists))
-	}
-
-	instanceTypes := group.instanceTypes()
+func addInstanceTypes(p *pool, instanceTypes []string) {
 	if slices.ContainsFunc(instanceTypes, isPlaceholder) {
 		return
 	}
@@ -167,38 +174,13 @@ func (g *nodeGroup) instanceTypes() []string {
 	}
 }
 
-// addUnmanagedLabels leaves the labels of eksctl's start-up script open, as only some AMI families run that.
-func addUnmanagedLabels(p *pool, _ *nodeGroup) {
-	p.leaveOpen("node-lifecycle", "alpha.eksctl.io/instance-id")
-}
-
-// addManagedLabels adds those that EKS gives the nodes of a managed group.
-func addManagedLabels(p *pool, group *nodeGroup) {
-	capacityType := "ON_DEMAND"
-	if group.InstanceMarketOptions.MarketType == "capacity-block" {
-		capacityType = "CAPACITY_BLOCK"
-	} else if group.Spot {
-		capacityType = "SPOT"
+func (g *nodeGroup) capacityType() string {
+	switch {
+	case g.InstanceMarketOptions.MarketType == "capacity-block":
+		return "CAPACITY_BLOCK"
+	case g.Spot:
+		return "SPOT"
+	default:
+		return "ON_DEMAND"
 	}
-	p.set("eks.amazonaws.com/capacityType", capacityType)
-	p.set("eks.amazonaws.com/nodegroup", group.Name)
-	for _, name := range []string{"nodegroup-image", "sourceLaunchTemplateId", "sourceLaunchTemplateVersion"} {
-		p.require(expression("eks.amazonaws.com/"+name, corev1.NodeSelectorOpExists))
-	}
-}
-
-// autoModePools are the pools that are built into EKS Auto Mode.
-var autoModePools = []string{"general-purpose", "system"}
-
-func autoModePool(name string) Node {
-	p := newKarpenterPool("karpenter.sh/v1", name, nodeClassRef{Group: "eks.amazonaws.com", Kind: "NodeClass", Name: "default"})
-	p.set(capacityTypeLabel, "on-demand")
-	p.set("eks.amazonaws.com/instance-category", "c", "m", "r")
-	p.require(expression("eks.amazonaws.com/instance-generation", corev1.NodeSelectorOpGt, "4"))
-	if name == "system" {
-		p.set(corev1.LabelArchStable, "amd64", "arm64")
-		return Node{Name: name, pool: p, Taints: []corev1.Taint{{Key: "CriticalAddonsOnly", Effect: corev1.TaintEffectNoSchedule}}}
-	}
-	p.set(corev1.LabelArchStable, "amd64")
-	return Node{Name: name, pool: p}
 }

@@ -120,10 +120,7 @@ func shifted(number string, by int64) string {
 	return strconv.FormatInt(value+by, 10)
 }
 
-const (
-	nodePoolLabel     = "karpenter.sh/nodepool"
-	capacityTypeLabel = "karpenter.sh/capacity-type"
-)
+const nodePoolLabel = "karpenter.sh/nodepool"
 
 // prefixOf is what stands before the slash in a label key or an API version, or "" if there is none.
 func prefixOf(key string) string {
@@ -147,12 +144,9 @@ func newKarpenterPool(apiVersion, name string, class nodeClassRef) *pool {
 	providers := allProviders()
 	p := newPool()
 	p.growsForPods = true
-	p.provisioner = &provisioner{version: versionOf(apiVersion), triesPreferences: true}
+	p.provisioner = &provisioner{version: versionOf(apiVersion)}
 	p.set(nodePoolLabel, name)
-	p.set("karpenter.sh/registered", "true")
-	p.set("karpenter.sh/initialized", "true")
-	p.require(expression(capacityTypeLabel, corev1.NodeSelectorOpExists))
-	p.leaveOpen(corev1.LabelWindowsBuild)
+	p.add("karpenter")
 
 	group := cmp.Or(class.Group, prefixOf(class.APIVersion))
 	known := slices.IndexFunc(providers, func(candidate provider) bool {

@@ -63,6 +63,18 @@ func (p *pool) set(key string, values ...string) {
 	}
 }
 
+// add gives the nodes the labels of a set in labels.yaml.
+func (p *pool) add(name string) {
+	set := labelSets()[slices.IndexFunc(labelSets(), func(s labelSet) bool { return s.Name == name })]
+	p.leaveOpen(set.Open...)
+	for _, key := range set.Present {
+		p.require(expression(key, corev1.NodeSelectorOpExists))
+	}
+	for key, values := range set.Added {
+		p.set(key, values...)
+	}
+}
+
 // leaveOpen lets labels have any value or be absent, unless more is said of them.
 func (p *pool) leaveOpen(keys ...string) {
 	for _, key := range keys {

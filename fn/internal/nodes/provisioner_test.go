@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	awsClass    = "nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: large}"
-	familyKey   = "karpenter.k8s.aws/instance-family"
-	categoryKey = "karpenter.k8s.aws/instance-category"
-	typeKey     = "node.kubernetes.io/instance-type"
+	awsClass          = "nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: large}"
+	capacityTypeLabel = "karpenter.sh/capacity-type"
+	familyKey         = "karpenter.k8s.aws/instance-family"
+	categoryKey       = "karpenter.k8s.aws/instance-category"
+	typeKey           = "node.kubernetes.io/instance-type"
 )
 
 // preferringYAML is node affinity with required terms, if any, and preferred ones, of which the last is the heaviest.

@@ -1,32 +1,55 @@
 package nodes
 
 import (
-	_ "embed"
+	"embed"
 	"slices"
 	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-var (
-	//go:embed providers.yaml
-	providersText string
-	//go:embed versions.yaml
-	versionsText string
+//go:embed *.yaml
+var tableFiles embed.FS
 
-	allProviders = builtIn[provider](providersText)
-	allVersions  = builtIn[version](versionsText)
+var (
+	allProviders    = builtIn[provider]("providers.yaml")
+	allVersions     = builtIn[version]("versions.yaml")
+	labelSets       = builtIn[labelSet]("labels.yaml")
+	keyClasses      = builtIn[keyClass]("groups.yaml")
+	transientTaints = builtIn[string]("taints.yaml")
+	autoModePools   = builtIn[*yamltree.Node]("automode.yaml")
 )
 
 // builtIn parses a table when it is first needed. Like a pattern in the code, it has no fault once a test has used it.
-func builtIn[Entry any](text string) func() []Entry {
-	return sync.OnceValue(func() []Entry {
-		entries, err := catalog.Parse[Entry](text)
-		if err != nil {
-			panic(err)
-		}
-		return entries
-	})
+func builtIn[Entry any](file string) func() []Entry {
+	return sync.OnceValue(func() []Entry { return must(catalog.Parse[Entry](string(must(tableFiles.ReadFile(file))))) })
+}
+
+func must[Value any](value Value, err error) Value {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// labelSet is the labels that one sort of pool gives its nodes.
+type labelSet struct {
+	Name string `json:"name"`
+	// Open may have any value or be absent, Present have any value, and Added one of the values given.
+	Open    []string            `json:"open"`
+	Present []string            `json:"present"`
+	Added   map[string][]string `json:"added"`
+}
+
+// keyClass is label keys that tell equally well what sort of node has them.
+type keyClass struct {
+	EndsWith  []string `json:"endsWith"`
+	Contains  []string `json:"contains"`
+	AllOthers bool     `json:"allOthers"`
+	// With IfShared, a key groups nodes only if some have the same value, and with UnlessUniform not if all do.
+	IfShared      bool `json:"ifShared"`
+	UnlessUniform bool `json:"unlessUniform"`
 }
 
 // provider is what one of Karpenter's cloud providers does to the labels of its nodes.

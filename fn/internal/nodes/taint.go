@@ -2,50 +2,14 @@ package nodes
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	scheduling "k8s.io/component-helpers/scheduling/corev1"
 )
 
-// transientTaints mark a state that ends: the node recovers, or a like one replaces it.
-// They say nothing of where a pod belongs, so they are ignored.
-var transientTaints = []string{
-	// Kubernetes sets these for a node's conditions, and while it is cordoned or shut down.
-	corev1.TaintNodeNotReady,
-	corev1.TaintNodeUnreachable,
-	corev1.TaintNodeUnschedulable,
-	corev1.TaintNodeMemoryPressure,
-	corev1.TaintNodeDiskPressure,
-	corev1.TaintNodePIDPressure,
-	corev1.TaintNodeNetworkUnavailable,
-	corev1.TaintNodeOutOfService,
-	// These are the cloud providers'.
-	"node.cloudprovider.kubernetes.io/uninitialized",
-	"node.cloudprovider.kubernetes.io/shutdown",
-	"cloud.google.com/impending-node-termination",
-	"NodeWithImpairedVolumes",
-	// These are the cluster autoscaler's.
-	"ToBeDeletedByClusterAutoscaler",
-	"DeletionCandidateOfClusterAutoscaler",
-	// These are Karpenter's. Its v1beta1 says "disruption".
-	"karpenter.sh/unregistered",
-	"karpenter.sh/disrupted",
-	"karpenter.sh/disruption",
-}
-
-// transientPrefixes start the keys that the cluster autoscaler or Karpenter expects to go away.
-var transientPrefixes = []string{
-	"startup-taint.cluster-autoscaler.kubernetes.io/",
-	"status-taint.cluster-autoscaler.kubernetes.io/",
-	"ignore-taint.cluster-autoscaler.kubernetes.io/",
-	"readiness.k8s.io/",
-}
-
 func isTransient(key string) bool {
-	hasPrefix := func(prefix string) bool { return strings.HasPrefix(key, prefix) }
-	return slices.Contains(transientTaints, key) || slices.ContainsFunc(transientPrefixes, hasPrefix)
+	return slices.Contains(transientTaints(), key) || slices.Contains(transientTaints(), prefixOf(key)+"/")
 }
 
 // taint is one that keeps pods off, with the nodes that carry it.
