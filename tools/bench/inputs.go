@@ -3,28 +3,85 @@
 package main
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
+	"time"
 )
 
-// mark is what each tool must have written once for each Deployment.
-const mark = "example.com/pool"
+// input is one row of the first table.
+type input struct {
+	name                     string
+	definitions, deployments int
+}
 
-const config = `apiVersion: set-scheduling.fn/v1
-kind: SetScheduling
-metadata:
-  name: bench
-spec:
-  nodeSelector: {` + mark + `: shop}
-  tolerations:
-  - {key: dedicated, operator: Exists}
-`
+var inputs = []input{
+	{name: "One Deployment", deployments: 1},
+	{name: "A release: 10 CRDs and 40 Deployments", definitions: 10, deployments: 40},
+	{name: "2,000 Deployments", deployments: 2000},
+	{name: "20,000 Deployments", deployments: 20000},
+}
 
-const yqExpression = `with(select(.kind == "Deployment").spec.template.spec; .nodeSelector["` + mark + `"] = "shop" | .tolerations += [{"key": "dedicated", "operator": "Exists"}])`
+// maxForPeers is the most Deployments that the other tools get. kustomize would take hours for more.
+const maxForPeers = 2000
+
+func (in input) printRow() {
+	save("kustomization.yaml", kustomization)
+	save("list.yaml", "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nfunctionConfig:\n  "+indented(config)+"items:\n")
+	in.eachDocument(func(document string) {
+		save("stream.yaml", "---\n"+document)
+		save("list.yaml", "- "+indented(document))
+	})
+	file, err := os.Stat("stream.yaml")
+	must(err)
+
+	stream := best("stream.yaml", in.deployments, "set-scheduling", "--config", "config.yaml")
+	list := best("list.yaml", in.deployments, "set-scheduling")
+	against := func(ours cost, stdin string, edits int, command ...string) string {
+		if in.deployments > maxForPeers {
+			return ""
+		}
+		return fmt.Sprintf("%.1f×", best(stdin, edits, command...).time.Seconds()/ours.time.Seconds())
+	}
+	fmt.Printf("| %s | %d kB | %d ms | %d ms | %d MB | %s | %s | %s |\n",
+		in.name, file.Size()/1000, stream.time.Milliseconds(), list.time.Milliseconds(), max(stream.peakMB, list.peakMB),
+		against(stream, "stream.yaml", in.deployments, "yq", yqExpression),
+		against(stream, "stream.yaml", in.deployments, "kustomize", "build"),
+		against(list, "list.yaml", 0, "noop"))
+}
+
+// Each command runs at most maxRuns times, and is not started again after patience.
+const (
+	maxRuns  = 10
+	patience = 4 * time.Second
+)
+
+// best returns the best time of several runs, and their highest peak. The command must edit a number of Deployments.
+func best(stdin string, edits int, command ...string) cost {
+	start := time.Now()
+	found := run(stdin, command...)
+	for runs := 1; runs < maxRuns && time.Since(start) < patience; runs++ {
+		again := run(stdin, command...)
+		found = cost{time: min(found.time, again.time), peakMB: max(found.peakMB, again.peakMB)}
+	}
+	requireEdited(edits)
+	return found
+}
+
+func (in input) eachDocument(take func(document string)) {
+	for i := range in.definitions {
+		take(definition(i))
+	}
+	for i := range in.deployments {
+		take(deployment(i))
+	}
+}
+
+func indented(text string) string {
+	return strings.TrimSuffix(strings.ReplaceAll(text, "\n", "\n  "), "  ")
+}
+
+const yqExpression = `with(select(.kind == "Deployment").spec.template.spec; .nodeSelector["example.com/pool"] = "shop" | .tolerations += [{"key": "dedicated", "operator": "Exists"}])`
 
 const kustomization = `resources: [stream.yaml]
 patches:
@@ -35,7 +92,7 @@ patches:
     spec:
       template:
         spec:
-          nodeSelector: {` + mark + `: shop}
+          nodeSelector: {example.com/pool: shop}
           tolerations: [{key: dedicated, operator: Exists}]
 `
 
@@ -118,44 +175,4 @@ func definition(index int) string {
 	}
 	object("        ", 4)
 	return text.String()
-}
-
-// input is one row of the table.
-type input struct {
-	name                     string
-	definitions, deployments int
-}
-
-// write saves the input in each form that a tool takes. It holds little of it in memory, since on Linux
-// a child's peak counts that of the process that started it.
-func (in input) write(dir string) error {
-	return errors.Join(
-		os.WriteFile(filepath.Join(dir, "config.yaml"), []byte(config), 0o644),
-		os.WriteFile(filepath.Join(dir, "kustomization.yaml"), []byte(kustomization), 0o644),
-		in.writeDocuments(filepath.Join(dir, "stream.yaml"), "", func(document string) string { return "---\n" + document }),
-		in.writeDocuments(filepath.Join(dir, "list.yaml"),
-			"apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nfunctionConfig:\n  "+indented(config)+"items:\n",
-			func(document string) string { return "- " + indented(document) }),
-	)
-}
-
-func indented(text string) string {
-	return strings.TrimSuffix(strings.ReplaceAll(text, "\n", "\n  "), "  ")
-}
-
-func (in input) writeDocuments(path, head string, wrap func(string) string) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriter(file)
-	_, err = out.WriteString(head)
-	for i := 0; i < in.definitions+in.deployments && err == nil; i++ {
-		if i < in.definitions {
-			_, err = out.WriteString(wrap(definition(i)))
-		} else {
-			_, err = out.WriteString(wrap(deployment(i - in.definitions)))
-		}
-	}
-	return errors.Join(err, out.Flush(), file.Close())
 }

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,73 +15,76 @@ import (
 	"time"
 )
 
-// Each command runs at most maxRuns times, and is not started again after patience.
-const (
-	maxRuns  = 10
-	patience = 4 * time.Second
-)
+// must ends the program on an error, and leaves the inputs to be looked at.
+func must(err error) {
+	if err != nil {
+		folder, _ := os.Getwd() // The error matters more than its place.
+		log.Fatalf("error: in %s: %v", folder, err)
+	}
+}
 
-// measurement is the best wall time and the highest peak of memory.
-type measurement struct {
+// inNewFolder calls work in a working folder that has only the config, and removes that afterwards.
+func inNewFolder(work func()) {
+	folder, err := os.MkdirTemp("", "bench")
+	must(err)
+	must(os.Chdir(folder))
+	save("config.yaml", config)
+	work()
+	must(errors.Join(os.Chdir(os.TempDir()), os.RemoveAll(folder)))
+}
+
+// save adds a text to the end of a file. A large file is saved piece by piece, since on Linux a child's peak of
+// memory counts that of the process that started it.
+func save(name, text string) {
+	must(os.MkdirAll(filepath.Dir(name), 0o755))
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+	must(err)
+	_, err = file.WriteString(text)
+	must(errors.Join(err, file.Close()))
+}
+
+// cost is a wall time and a peak of memory.
+type cost struct {
 	time   time.Duration
-	peakMB float64
+	peakMB int64
 }
 
-// measure runs a command in dir with a file as standard input. Its output must have mark on at least edits lines.
-func measure(dir, stdin string, edits int, command ...string) (measurement, error) {
-	var best measurement
-	for runs, start := 0, time.Now(); runs < maxRuns && time.Since(start) < patience; runs++ {
-		once, err := runOnce(dir, stdin, command)
-		if err != nil {
-			return best, fmt.Errorf("%s: %w", command[0], err)
-		}
-		if runs == 0 || once.time < best.time {
-			best.time = once.time
-		}
-		best.peakMB = max(best.peakMB, once.peakMB)
-	}
-	marked, err := countMarks(filepath.Join(dir, "output"))
-	if err == nil && marked < edits {
-		err = fmt.Errorf("%s edited %d of %d Deployments", command[0], marked, edits)
-	}
-	return best, err
-}
+// outputFile has the standard output of the last command.
+const outputFile = "output"
 
-func runOnce(dir, stdin string, command []string) (m measurement, err error) {
-	in, err := os.Open(filepath.Join(dir, stdin))
-	if err != nil {
-		return m, err
-	}
-	defer func() { err = errors.Join(err, in.Close()) }()
-	out, err := os.Create(filepath.Join(dir, "output"))
-	if err != nil {
-		return m, err
-	}
-	defer func() { err = errors.Join(err, out.Close()) }()
-
+// run runs a command with a file as its standard input.
+func run(stdin string, command ...string) cost {
+	in, err := os.Open(stdin)
+	must(err)
+	out, err := os.Create(outputFile)
+	must(err)
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, in, out, os.Stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, os.Stderr
+
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
-		return m, err
+		must(fmt.Errorf("%s: %w", cmd, err))
 	}
-	m.time = time.Since(start)
-	if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
-		m.peakMB = float64(usage.Maxrss) / 1024
+	spent := cost{time: time.Since(start)}
+	if usage, isKnown := cmd.ProcessState.SysUsage().(*syscall.Rusage); isKnown {
+		spent.peakMB = usage.Maxrss / 1024
 	}
-	return m, nil
+	must(errors.Join(in.Close(), out.Close()))
+	return spent
 }
 
-func countMarks(path string) (int, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return 0, err
-	}
-	count, lines := 0, bufio.NewScanner(file)
+// requireEdited fails unless the last command has printed a number of Deployments with the config's constraints.
+func requireEdited(deployments int) {
+	file, err := os.Open(outputFile)
+	must(err)
+	var selectors, tolerations int
+	lines := bufio.NewScanner(file)
 	for lines.Scan() {
-		if bytes.Contains(lines.Bytes(), []byte(mark+":")) {
-			count++
-		}
+		selectors += bytes.Count(lines.Bytes(), []byte("example.com/pool:"))
+		tolerations += bytes.Count(lines.Bytes(), []byte("key: dedicated"))
 	}
-	return count, errors.Join(lines.Err(), file.Close())
+	must(errors.Join(lines.Err(), file.Close()))
+	if edited := min(selectors, tolerations); edited < deployments {
+		must(fmt.Errorf("%s has the constraints in %d of %d Deployments", outputFile, edited, deployments))
+	}
 }
