@@ -3,12 +3,20 @@
 package main
 
 import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"testing/fstest"
+	"time"
 )
 
 const program = "set-scheduling"
@@ -52,6 +60,9 @@ func release(folder string) error {
 	return os.WriteFile(filepath.Join(folder, "checksums.txt"), checksums, 0o644)
 }
 
+// modified is the time of every file in an archive. A file's own time and owner would differ between builds.
+var modified = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+
 func (p platform) archive() (name string, data []byte, err error) {
 	binaryName, extension, pack := program, "tar.gz", packTarGz
 	if p.os == "windows" {
@@ -61,16 +72,28 @@ func (p platform) archive() (name string, data []byte, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	members := []member{{binaryName, 0o755, binary}}
+	members := fstest.MapFS{binaryName: {Data: binary, Mode: 0o755, ModTime: modified}}
 	for _, document := range []string{"LICENSE", "README.md"} {
 		text, err := os.ReadFile(document)
 		if err != nil {
 			return "", nil, err
 		}
-		members = append(members, member{document, 0o644, text})
+		members[document] = &fstest.MapFile{Data: text, Mode: 0o644, ModTime: modified}
 	}
-	data, err = pack(members)
-	return fmt.Sprintf("%s_%s_%s.%s", program, p.os, p.arch, extension), data, err
+	var packed bytes.Buffer
+	err = pack(&packed, members)
+	return fmt.Sprintf("%s_%s_%s.%s", program, p.os, p.arch, extension), packed.Bytes(), err
+}
+
+func packTarGz(out io.Writer, members fs.FS) error {
+	compressed := gzip.NewWriter(out)
+	archive := tar.NewWriter(compressed)
+	return errors.Join(archive.AddFS(members), archive.Close(), compressed.Close())
+}
+
+func packZip(out io.Writer, members fs.FS) error {
+	archive := zip.NewWriter(out)
+	return errors.Join(archive.AddFS(members), archive.Close())
 }
 
 func (p platform) build() (binary []byte, err error) {
