@@ -14,25 +14,41 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
 
-func (p *printer) binaryHeader(path string, before, after []byte) {
+// binary prints a patch in git's binary form.
+func (p printer) binary(patch Patch) error {
+	var edited bytes.Buffer
+	if _, err := patch.file.Stream.WriteTo(&edited); err != nil {
+		return err
+	}
+	before, after := patch.file.Data, edited.Bytes()
+	p.binaryHeader(patch.file.Path, before, after)
+	if patch.delta != nil {
+		sizes := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(len(before))), uint64(len(after)))
+		return p.block("delta", slices.Concat(sizes, patch.delta))
+	}
+	// The second block is for git apply --reverse.
+	return errors.Join(p.block("literal", after), p.block("literal", before))
+}
+
+func (p printer) binaryHeader(path string, before, after []byte) {
 	p.header(path)
-	p.line(bold, "index ", blobID(before)+".."+blobID(after))
-	p.line(plain, "", "GIT binary patch")
+	p.line(bold, "index "+blobID(before)+".."+blobID(after))
+	p.line(plain, "GIT binary patch")
 }
 
 // block prints the body of a binary patch, which is a "literal" file or a "delta".
-func (p *printer) block(form string, content []byte) error {
+func (p printer) block(form string, content []byte) error {
 	var packed bytes.Buffer
 	writer := zlib.NewWriter(&packed)
 	_, err := writer.Write(content)
 	if err = cmp.Or(err, writer.Close()); err != nil {
 		return err
 	}
-	p.line(plain, form+" ", fmt.Sprint(len(content)))
+	p.line(plain, fmt.Sprintf("%s %d", form, len(content)))
 	for row := range slices.Chunk(packed.Bytes(), len(rowLengths)) {
-		p.line(plain, "", encodeRow(row))
+		p.line(plain, encodeRow(row))
 	}
-	p.line(plain, "", "")
+	p.line(plain, "")
 	return nil
 }
 

@@ -3,130 +3,17 @@ package diff
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
-	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/secret"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
-
-// Print prints patches. With color they are for a terminal, and not for git.
-func Print(out io.Writer, patches []Patch, color bool) error {
-	p := printer{out: bufio.NewWriter(out), color: color}
-	for _, patch := range patches {
-		if err := p.patch(patch); err != nil {
-			return err
-		}
-	}
-	return p.out.Flush()
-}
-
-type printer struct {
-	out   *bufio.Writer
-	color bool
-	// margin starts each line of a hunk.
-	margin string
-}
-
-// text prints a patch of lines.
-func (p *printer) text(path, text string, hunks []hunk) error {
-	if len(hunks) == 0 {
-		return nil
-	}
-	p.header(path)
-	end := ""
-	if strings.Contains(path, " ") {
-		end = "\t" // Git ends such a name with a tab, as a space could start a timestamp.
-	}
-	p.line(bold, "--- ", quote("a/"+path)+end)
-	p.line(bold, "+++ ", quote("b/"+path)+end)
-	return p.hunks(text, hunks)
-}
-
-func (p *printer) header(path string) {
-	p.line(bold, "diff --git ", quote("a/"+path)+" "+quote("b/"+path))
-}
-
-const contextLines = udiff.DefaultContextLines
-
-// hunks has the library print one hunk at a time. Given the whole text, it would count the lines from the
-// top for every edit, which takes minutes on a large file.
-func (p *printer) hunks(text string, hunks []hunk) error {
-	// linesAbove counts the lines before offset, and growth those that the earlier hunks have added.
-	var offset, linesAbove, growth int
-	for _, h := range hunks {
-		linesAbove += strings.Count(text[offset:h.start], "\n")
-		offset = h.start
-		added := 0
-		var edits []udiff.Edit
-		for _, edit := range h.edits {
-			edits = append(edits, udiff.Edit{Start: edit.Start - h.start, End: edit.End - h.start, New: edit.New})
-			added += strings.Count(edit.New, "\n") - strings.Count(text[edit.Start:edit.End], "\n")
-		}
-		patch, err := udiff.ToUnifiedDiff("", "", text[h.start:h.end], edits, contextLines)
-		if err != nil {
-			return err
-		}
-		for _, hunk := range patch.Hunks {
-			hunk.FromLine += linesAbove
-			hunk.ToLine += linesAbove + growth
-		}
-		growth += added
-		p.printWithoutHeader(patch.String())
-	}
-	return nil
-}
-
-// printWithoutHeader prints a patch of the library's, less the two lines that name the files.
-func (p *printer) printWithoutHeader(patch string) {
-	styles := map[byte]string{'@': cyan, '-': red, '+': green}
-	for line := range strings.Lines(patch[linesAfter(patch, 0, 2):]) {
-		p.line(styles[line[0]], line[:1], strings.TrimSuffix(line[1:], "\n"))
-	}
-}
-
-// The terminal's escape sequences.
-const (
-	plain = ""
-	bold  = "\x1b[1m"
-	red   = "\x1b[31m"
-	green = "\x1b[32m"
-	cyan  = "\x1b[36m"
-	reset = "\x1b[m"
-)
-
-func (p *printer) line(style, sign, body string) {
-	if !p.color {
-		p.write(p.margin, sign, body, "\n")
-		return
-	}
-	// A file's own control characters must not steer the terminal.
-	cells := strings.Split(strings.TrimSuffix(body, "\r"), "\t")
-	for i, cell := range cells {
-		cells[i] = finding.Printable(cell)
-	}
-	p.write(p.margin, style, sign, strings.Join(cells, "\t"))
-	if style != plain {
-		p.write(reset)
-	}
-	p.write("\n")
-}
-
-func (p *printer) write(parts ...string) {
-	for _, part := range parts {
-		_, _ = p.out.WriteString(part) // Flush reports it.
-	}
-}
 
 // File is an edited file.
 type File struct {
@@ -165,62 +52,134 @@ func NewPatch(file File) (patch Patch, err error) {
 	return patch, err
 }
 
-// patch prints a patch. One that is binary comes after the same change as text, behind "# ", where git passes over it.
-func (p *printer) patch(patch Patch) error {
-	file := patch.file
-	if patch.delta == nil && !file.Stream.IsUTF16() {
-		return p.text(file.Path, patch.text, patch.hunks)
+// Print prints patches. With color they are for a terminal, and not for git.
+func Print(out io.Writer, patches []Patch, color bool) error {
+	p := printer{out: bufio.NewWriter(out), color: color}
+	for _, patch := range patches {
+		if patch.delta == nil && !patch.file.Stream.IsUTF16() {
+			p.text(patch.file.Path, patch.text, patch.hunks)
+			continue
+		}
+		p.comment(patch)
+		if err := p.binary(patch); err != nil {
+			return err
+		}
 	}
-	var after bytes.Buffer
-	if _, err := file.Stream.WriteTo(&after); err != nil {
-		return err
-	}
-	if err := p.comment(patch); err != nil {
-		return err
-	}
-	p.binaryHeader(file.Path, file.Data, after.Bytes())
-	if patch.delta != nil {
-		sizes := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(len(file.Data))), uint64(after.Len()))
-		return p.block("delta", slices.Concat(sizes, patch.delta))
-	}
-	if err := p.block("literal", after.Bytes()); err != nil {
-		return err
-	}
-	return p.block("literal", file.Data) // This one is for git apply --reverse.
+	return p.out.Flush()
 }
 
-func (p *printer) comment(patch Patch) error {
+type printer struct {
+	out   *bufio.Writer
+	color bool
+	// margin starts each line.
+	margin string
+}
+
+// text prints a patch of lines.
+func (p printer) text(path, text string, hunks []hunk) {
+	if len(hunks) == 0 {
+		return
+	}
+	p.header(path)
+	end := ""
+	if strings.Contains(path, " ") {
+		end = "\t" // Git ends such a name with a tab, as a space could start a timestamp.
+	}
+	p.line(bold, "--- "+quote("a/"+path)+end)
+	p.line(bold, "+++ "+quote("b/"+path)+end)
+	p.hunks(text, hunks)
+}
+
+func (p printer) header(path string) {
+	p.line(bold, "diff --git "+quote("a/"+path)+" "+quote("b/"+path))
+}
+
+// comment prints what a binary patch changes, behind "# ", where git passes over it.
+func (p printer) comment(patch Patch) {
 	p.margin = "# "
-	defer func() { p.margin = "" }()
 	path := finding.Printable(patch.file.Path)
 	if patch.delta == nil {
-		p.line(bold, path, " is UTF-16, so its patch is binary. As text:")
-		return p.hunks(patch.text, patch.hunks)
+		p.line(bold, path+" is UTF-16, so its patch is binary. As text:")
+		p.hunks(patch.text, patch.hunks)
+		return
 	}
-	p.line(bold, path, " has a Secret that its patch would show, so that is binary: git apply takes it, and patch does not. What changes:")
-	p.fields(patch.file.Secrets.Changes)
-	return nil
+	p.line(bold, path+" has a Secret that its patch would show, so that is binary: git apply takes it, and patch does not. What changes:")
+	for _, field := range patch.file.Secrets.Changes {
+		p.line(cyan, finding.Printable(fmt.Sprintf("@@ %s, in the document at line %d @@", cmp.Or(field.Path.String(), "a field"), field.Line)))
+		p.body(field.Before, hunk{changes: appendChanges(nil, 0, field.Before, field.After), end: len(field.Before)})
+	}
 }
 
-// fields prints the changes by their paths, in place of lines that cannot be shown.
-func (p *printer) fields(changes []secret.Change) {
-	for _, change := range changes {
-		p.line(cyan, "@@ ", finding.Printable(fmt.Sprintf("%s, in the document at line %d @@", cmp.Or(change.Path.String(), "a field"), change.Line)))
-		before := slices.Collect(strings.Lines(change.Before))
-		after := slices.Collect(strings.Lines(change.After))
-		done := 0
-		for _, d := range lcs.DiffLines(before, after) {
-			p.lines(plain, " ", before[done:d.Start])
-			p.lines(red, "-", before[d.Start:d.End])
-			p.lines(green, "+", after[d.ReplStart:d.ReplEnd])
-			done = d.End
+// hunks prints each hunk under its line numbers. The library's printer would count those from the top of the text
+// for every change, which takes minutes on a large file.
+func (p printer) hunks(text string, hunks []hunk) {
+	// above counts the lines before offset, and growth those that the earlier hunks have added.
+	var offset, above, growth int
+	for _, h := range hunks {
+		above += strings.Count(text[offset:h.start], "\n")
+		offset = h.start
+		old, added := countLines(text[h.start:h.end]), 0
+		for _, c := range h.changes {
+			added += len(c.lines) - countLines(text[c.start:c.end])
 		}
-		p.lines(plain, " ", before[done:])
+		p.line(cyan, "@@ -"+lineRange(above, old)+" +"+lineRange(above+growth, old+added)+" @@")
+		p.body(text, h)
+		growth += added
 	}
 }
 
-func (p *printer) lines(style, sign string, lines []string) {
-	for _, line := range lines {
-		p.line(style, sign, strings.TrimSuffix(line, "\n"))
+func countLines(text string) int { return len(slices.Collect(strings.Lines(text))) }
+
+// lineRange writes the place of count lines that have some others above them.
+func lineRange(above, count int) string {
+	if count == 1 {
+		return fmt.Sprint(above + 1)
 	}
+	return fmt.Sprintf("%d,%d", above+min(count, 1), count)
+}
+
+func (p printer) body(text string, h hunk) {
+	done := h.start
+	for _, c := range h.changes {
+		p.lines(plain, " ", text[done:c.start])
+		p.lines(red, "-", text[c.start:c.end])
+		p.lines(green, "+", c.text())
+		done = c.end
+	}
+	p.lines(plain, " ", text[done:h.end])
+}
+
+func (p printer) lines(style, sign, text string) {
+	for line := range strings.Lines(text) {
+		line, hasEnd := strings.CutSuffix(line, "\n")
+		p.line(style, sign+line)
+		if !hasEnd {
+			p.line(plain, `\ No newline at end of file`)
+		}
+	}
+}
+
+// The terminal's escape sequences.
+const (
+	plain = ""
+	bold  = "\x1b[1m"
+	red   = "\x1b[31m"
+	green = "\x1b[32m"
+	cyan  = "\x1b[36m"
+	reset = "\x1b[m"
+)
+
+func (p printer) line(style, text string) {
+	if p.color {
+		// A file's own control characters must not steer the terminal.
+		cells := strings.Split(strings.TrimSuffix(text, "\r"), "\t")
+		for i, cell := range cells {
+			cells[i] = finding.Printable(cell)
+		}
+		text = strings.Join(cells, "\t")
+	}
+	if p.color && style != plain {
+		text = style + text + reset
+	}
+	_, _ = p.out.WriteString(p.margin + text + "\n") // Flush reports it.
 }

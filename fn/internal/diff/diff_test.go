@@ -25,7 +25,7 @@ func patchOf(t require.TestingT, color bool, path, text string, splices ...yamle
 	printer := printer{out: bufio.NewWriter(&out), color: color}
 	hunks, isText := hunksOf(text, lineChanges(text, splices), secretFilter{})
 	require.True(t, isText)
-	require.NoError(t, printer.text(path, text, hunks))
+	printer.text(path, text, hunks)
 	require.NoError(t, printer.out.Flush())
 	return out.String()
 }
@@ -102,7 +102,7 @@ func apply(t require.TestingT, text, patch string) string {
 		require.NoError(t, err)
 		start -= min(1, len(before))
 		result = append(result, old[next:start]...)
-		require.Equal(t, fmt.Sprintf("-%s +%s", lineRange(start, len(before)), lineRange(len(result), len(after))), strings.TrimRight(ranges, "+- "))
+		require.Equal(t, fmt.Sprintf("-%s +%s", gitRange(start, len(before)), gitRange(len(result), len(after))), strings.TrimRight(ranges, "+- "))
 		require.Equal(t, strings.Join(old[start:start+len(before)], ""), strings.Join(before, ""))
 		result, next = append(result, after...), start+len(before)
 	}
@@ -179,8 +179,8 @@ func TestPath(t *testing.T) {
 	assert.Equal(t, filepath.ToSlash(at("other/f"))[len(filepath.VolumeName(root))+1:], Path(at("plain"), at("other/f")))
 }
 
-// lineRange spells count lines that follow the first skipped ones, as git does.
-func lineRange(skipped, count int) string {
+// gitRange spells count lines that follow the first skipped ones, as git does.
+func gitRange(skipped, count int) string {
 	switch count {
 	case 0:
 		return fmt.Sprintf("%d,0", skipped)
