@@ -33,8 +33,8 @@ type PodRequirements struct {
 func (c *Cluster) Fit(pod PodRequirements) Set {
 	conditions := c.conditions(pod)
 	set := c.meeting(conditions, c.admitting(pod))
-	for i := range c.pools.members() {
-		set.put(i, set.has(i) && c.nodes[i].pool.refusalOf(pod, conditions) == refusal{})
+	for i := range c.refusals(pod, conditions, set) {
+		set.put(i, false)
 	}
 	return set
 }

@@ -44,10 +44,8 @@ func (c *Cluster) reasonsAgainst(pod PodRequirements, among Set) string {
 		}
 	}
 	refusals := map[string]int{}
-	for i := range c.pools.members() {
-		if reason := c.nodes[i].pool.refusalOf(pod, conditions).reason; left.has(i) && reason != "" {
-			refusals[reason]++
-		}
+	for _, r := range c.refusals(pod, conditions, left) {
+		refusals[r.reason]++
 	}
 	for _, reason := range slices.Sorted(maps.Keys(refusals)) {
 		t.count(refusals[reason], func() string { return reason })

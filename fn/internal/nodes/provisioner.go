@@ -3,6 +3,7 @@ package nodes
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -33,13 +34,32 @@ type minimum struct {
 // refusal is why Karpenter makes no node for a pod, and what to do about it.
 type refusal struct{ reason, advice string }
 
-// refusalOf is the zero value if Karpenter makes a node for the pod, given that a node of the pool could meet its conditions.
-func (p *pool) refusalOf(pod PodRequirements, conditions []condition) refusal {
-	if p.provisioner == nil || !pod.asksForNode {
-		return refusal{}
+// refusals yields Karpenter's pools that make no node for the pod, among some nodes that suit it otherwise.
+func (c *Cluster) refusals(pod PodRequirements, conditions []condition, among Set) iter.Seq2[int, refusal] {
+	return func(yield func(int, refusal) bool) {
+		// Most pools have one version and one provider, and those alone decide which pods are ignored.
+		var last *provisioner
+		var ignored string
+		for i := range c.pools.members() {
+			p := c.nodes[i].pool
+			if !pod.asksForNode || !among.has(i) || p.provisioner == nil {
+				continue
+			}
+			if last == nil || last.version.APIVersion != p.provisioner.version.APIVersion || last.provider.Group != p.provisioner.provider.Group {
+				last = p.provisioner
+				ignored = last.ignores(pod)
+			}
+			if r := p.refusalOf(pod, conditions, ignored); r != (refusal{}) && !yield(i, r) {
+				return
+			}
+		}
 	}
-	if why := p.provisioner.ignores(pod); why != "" {
-		return refusal{"had Karpenter ignore the pod, as it " + why, "take that out, or exclude the workload"}
+}
+
+// refusalOf is the zero value if Karpenter makes a node.
+func (p *pool) refusalOf(pod PodRequirements, conditions []condition, ignored string) refusal {
+	if ignored != "" {
+		return refusal{"had Karpenter ignore the pod, as it " + ignored, "take that out, or exclude the workload"}
 	}
 	if p.provisioner.triesPreferences && len(pod.preferred) > 0 && pod.Required != nil && len(pod.Required.NodeSelectorTerms) > 1 {
 		conditions = append(slices.Clip(conditions), condition{terms: termsTried(pod)})
@@ -212,10 +232,8 @@ func (c *Cluster) noNewNode(pod PodRequirements, fit Verdict) []finding.Finding 
 // karpenterAdvice is "" unless Karpenter alone keeps the pod from some pool.
 func (c *Cluster) karpenterAdvice(pod PodRequirements) string {
 	conditions := c.conditions(pod)
-	for i := range c.meeting(conditions, c.admitting(pod)).members() {
-		if c.pools.has(i) {
-			return c.nodes[i].pool.refusalOf(pod, conditions).advice
-		}
+	for _, r := range c.refusals(pod, conditions, c.meeting(conditions, c.admitting(pod))) {
+		return r.advice
 	}
 	return ""
 }

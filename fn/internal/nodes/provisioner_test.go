@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
 const (
@@ -201,4 +203,18 @@ func TestADaemonSetSeesAllLabelsOfAPoolsNodes(t *testing.T) {
 	cluster := clusterOf(t, nodePoolYAML("azure", "spec: {nodeClassRef: {name: c, kind: AKSNodeClass}}")+nodePoolYAML("aws", "spec: {"+awsClass+"}"))
 	pod := placementOf(t, "nodeSelector: {karpenter.azure.com/aksnodeclass: c, karpenter.sh/registered: 'true'}")
 	assert.Equal(t, []string{"azure"}, cluster.Names(cluster.Judge(Edit{Before: pod, After: pod, IsDaemon: true}).After))
+}
+
+func BenchmarkJudgeOn50Pools(b *testing.B) {
+	var text strings.Builder
+	for i := range 50 {
+		text.WriteString(nodePoolYAML("p"+strconv.Itoa(i), "spec: {"+awsClass+"}"))
+	}
+	objects, err := Read([]byte(text.String()))
+	require.NoError(b, err)
+	cluster, _ := Assemble(Sources{Given: []File{{Objects: objects}}})
+	pod := &schedule.Placement{NodeSelector: labels{capacityTypeLabel: "spot", zoneKey: "a"}}
+	for b.Loop() {
+		require.Equal(b, 50, cluster.Judge(Edit{Before: pod, After: pod}).After.Len())
+	}
 }
