@@ -47,11 +47,9 @@ type Cluster struct {
 
 	// These keep the answers, as most pods ask what another has asked before.
 	labelIndexes          memo[string, *labelIndex]
-	selectorConditions    memo[selectorEntry, condition]
-	affinityConditions    memo[string, condition]
+	labelConditions       memo[string, condition]
 	topologyKeyConditions memo[string, condition]
 	domainLists           memo[string, []string]
-	toleratedTaints       memo[corev1.Toleration, Set]
 	admittingNodes        memo[string, Set]
 	relabellings          memo[string, *relabelling]
 }

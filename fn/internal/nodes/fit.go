@@ -77,7 +77,9 @@ func (c *Cluster) conditions(pod PodRequirements) []condition {
 func (c *Cluster) appendAffinity(conditions []condition, pod PodRequirements) []condition {
 	for _, s := range pod.selectors() {
 		// The labels are taken in order, so that a message is the same in each run.
-		for _, key := range slices.Sorted(maps.Keys(s.labels)) {
+		keys := slices.AppendSeq(make([]string, 0, len(s.labels)), maps.Keys(s.labels))
+		slices.Sort(keys)
+		for _, key := range keys {
 			conditions = append(conditions, c.selecting(label{key, s.labels[key]}, s.origin))
 		}
 	}
@@ -101,7 +103,7 @@ const failedAffinity = "didn't match node affinity "
 
 func (c *Cluster) requiring(r requirement) condition {
 	identity := fmt.Sprintf("%t %q %q %q", r.onField, r.Key, r.Operator, r.Values)
-	return c.affinityConditions.get(identity, func() condition {
+	return c.labelConditions.get(identity, func() condition {
 		reason := func() string { return failedAffinity + r.String() }
 		return c.newCondition(c.askMatcher(r), []corev1.NodeSelectorTerm{r.term()}, reason)
 	})
@@ -109,15 +111,9 @@ func (c *Cluster) requiring(r requirement) condition {
 
 func (c *Cluster) matching(r requirement) Set { return c.requiring(r).nodes }
 
-// selectorEntry is one label of a selector.
-type selectorEntry struct {
-	label
-	origin string
-}
-
 func (c *Cluster) selecting(wanted label, origin string) condition {
-	return c.selectorConditions.get(selectorEntry{wanted, origin}, func() condition {
-		reason := "didn't match nodeSelector " + wanted.String() + origin
+	reason := "didn't match nodeSelector " + wanted.String() + origin
+	return c.labelConditions.get(reason, func() condition {
 		terms := []corev1.NodeSelectorTerm{term(expression(wanted.key, corev1.NodeSelectorOpIn, wanted.value))}
 		return c.newCondition(c.label(wanted.key).holding(wanted.value), terms, func() string { return reason })
 	})

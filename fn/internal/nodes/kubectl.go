@@ -24,8 +24,12 @@ type command struct {
 // script gives the commands that relabel the nodes. It leaves out whole nodes once it is long, and counts them in a comment.
 func (r *relabelling) script(nodes []int) string {
 	var commands []command
+	var pools []string
 	var named, omitted int
 	for _, node := range nodes {
+		if r.after.pools.has(node) {
+			pools = append(pools, r.after.nodes[node].Name)
+		}
 		if r.isSelectedBy(commands, node) {
 			continue
 		}
@@ -45,20 +49,10 @@ func (r *relabelling) script(nodes []int) string {
 	if omitted > 0 {
 		script += fmt.Sprintf(" # and likewise for %d more", omitted)
 	}
-	if pools := r.poolsAmong(nodes); len(pools) > 0 {
+	if len(pools) > 0 {
 		script += " # and add the label to the pool " + listSome(pools, maxNamedNodes) + ", for the nodes to come"
 	}
 	return script
-}
-
-func (r *relabelling) poolsAmong(nodes []int) []string {
-	var names []string
-	for _, node := range nodes {
-		if r.after.pools.has(node) {
-			names = append(names, r.after.nodes[node].Name)
-		}
-	}
-	return names
 }
 
 // isSelectedBy reports whether the commands with selectors already make all of the node's changes.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sort"
 	"strconv"
-	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
@@ -100,8 +99,8 @@ type labelIndex struct {
 	values          []string
 	present, absent Set
 	size            int
-	// numbers are the values that are whole numbers, one for each node, in ascending order. Only Gt and Lt need them.
-	numbers func() []number
+	// numbers are the values that are whole numbers, one for each node, in ascending order.
+	numbers []number
 }
 
 type number struct {
@@ -114,27 +113,20 @@ func newLabelIndex(nodes []Node, read func(*Node) (string, bool)) *labelIndex {
 	c := &labelIndex{holders: map[string][]int{}, present: newSet(len(nodes)), absent: newSet(len(nodes)), size: len(nodes)}
 	for i := range nodes {
 		value, found := read(&nodes[i])
+		c.present.put(i, found)
+		c.absent.put(i, !found)
 		if !found {
-			c.absent.put(i, true)
 			continue
 		}
 		if c.holders[value] == nil {
 			c.values = append(c.values, value)
 		}
-		c.present.put(i, true)
 		c.holders[value] = append(c.holders[value], i)
-	}
-	c.numbers = sync.OnceValue(func() (numbers []number) {
-		for _, text := range c.values {
-			if value, err := strconv.ParseInt(text, 10, 64); err == nil {
-				for _, node := range c.holders[text] {
-					numbers = append(numbers, number{text, value, node})
-				}
-			}
+		if parsed, err := strconv.ParseInt(value, 10, 64); err == nil {
+			c.numbers = append(c.numbers, number{value, parsed, i})
 		}
-		slices.SortFunc(numbers, func(a, b number) int { return cmp.Compare(a.value, b.value) })
-		return numbers
-	})
+	}
+	slices.SortFunc(c.numbers, func(a, b number) int { return cmp.Compare(a.value, b.value) })
 	return c
 }
 
@@ -170,7 +162,7 @@ func (c *labelIndex) byEquality(named []string, matches valueTest) Set {
 // byOrder gives the nodes that match a Gt or Lt requirement: those on one side of a bound.
 func (c *labelIndex) byOrder(matches valueTest) Set {
 	set := newSet(c.size)
-	numbers := c.numbers()
+	numbers := c.numbers
 	if len(numbers) == 0 {
 		return set
 	}

@@ -26,13 +26,21 @@ func (c *Cluster) whyNot(pod PodRequirements) string {
 // or else for a taint, or else for Karpenter's refusal.
 func (c *Cluster) reasonsAgainst(pod PodRequirements, among Set) string {
 	left := among.without(c.contradictory)
-	var t tally
-	t.count(among.Len()-left.Len(), func() string { return "had requirements that contradict each other" })
+	var reasons []string
+	others := 0
+	count := func(nodes int, reason string) {
+		if len(reasons) == maxReasons {
+			others += nodes
+		} else if nodes > 0 {
+			reasons = append(reasons, fmt.Sprintf("%d %s", nodes, clip(reason)))
+		}
+	}
+	count(among.Len()-left.Len(), "had requirements that contradict each other")
 	conditions := c.conditions(pod)
 	for i, last := range conditions {
 		// A pool may be able to meet each of two conditions, and not both.
 		meeting := c.meeting(conditions[:i+1], left)
-		t.count(left.Len()-meeting.Len(), last.reason)
+		count(left.Len()-meeting.Len(), last.reason())
 		left = meeting
 	}
 	tolerated := c.taintsTolerated(pod)
@@ -40,7 +48,7 @@ func (c *Cluster) reasonsAgainst(pod PodRequirements, among Set) string {
 		if !tolerated.has(i) && slices.ContainsFunc(taint.holders, left.has) {
 			before := left.Len()
 			left.putAll(taint.holders, false)
-			t.count(before-left.Len(), func() string { return "had untolerated taint " + taint.ToString() })
+			count(before-left.Len(), "had untolerated taint "+taint.ToString())
 		}
 	}
 	refusals := map[string]int{}
@@ -48,27 +56,13 @@ func (c *Cluster) reasonsAgainst(pod PodRequirements, among Set) string {
 		refusals[r.reason]++
 	}
 	for _, reason := range slices.Sorted(maps.Keys(refusals)) {
-		t.count(refusals[reason], func() string { return reason })
+		count(refusals[reason], reason)
 	}
 
-	if t.others > 0 {
-		t.reasons = append(t.reasons, fmt.Sprintf("%d had other reasons", t.others))
+	if others > 0 {
+		reasons = append(reasons, fmt.Sprintf("%d had other reasons", others))
 	}
-	return strings.Join(t.reasons, ", ")
-}
-
-// tally counts the nodes that each reason rules out.
-type tally struct {
-	reasons []string
-	others  int
-}
-
-func (t *tally) count(nodes int, reason func() string) {
-	if len(t.reasons) == maxReasons {
-		t.others += nodes
-	} else if nodes > 0 {
-		t.reasons = append(t.reasons, fmt.Sprintf("%d %s", nodes, clip(reason())))
-	}
+	return strings.Join(reasons, ", ")
 }
 
 func (r requirement) String() string {

@@ -58,33 +58,20 @@ func (c *Cluster) admitting(pod PodRequirements) Set {
 
 // taintsTolerated gives the taints that do not stop the pod, as indexes into c.taints().
 func (c *Cluster) taintsTolerated(pod PodRequirements) Set {
-	tolerated := newSet(len(c.taints()))
-	for _, toleration := range pod.Tolerations {
-		tolerated.unite(c.toleratedBy(toleration))
-	}
+	tolerations := slices.Clip(pod.Tolerations)
 	if pod.runtimeClass != nil {
-		for _, toleration := range pod.runtimeClass.Tolerations {
-			tolerated.unite(c.toleratedBy(toleration))
-		}
+		tolerations = append(tolerations, pod.runtimeClass.Tolerations...)
 	}
 	// A pod with nodeName bypasses the scheduler, and the kubelet checks only NoExecute.
 	if pod.NodeName != "" {
-		tolerated.unite(c.toleratedBy(corev1.Toleration{Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule}))
+		tolerations = append(tolerations, corev1.Toleration{Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule})
+	}
+	// Only a cluster that compares numbers admits a pod with a Gt or Lt toleration.
+	const compareNumbers = true
+	taints := c.taints()
+	tolerated := newSet(len(taints))
+	for i := range taints {
+		tolerated.put(i, scheduling.TolerationsTolerateTaint(logr.Discard(), tolerations, &taints[i].Taint, compareNumbers))
 	}
 	return tolerated
-}
-
-func (c *Cluster) toleratedBy(toleration corev1.Toleration) Set {
-	toleration.TolerationSeconds = nil
-	return c.toleratedTaints.get(toleration, func() Set {
-		// Only a cluster that compares numbers admits a pod with a Gt or Lt toleration.
-		const compareNumbers = true
-		taints := c.taints()
-		alone := []corev1.Toleration{toleration}
-		set := newSet(len(taints))
-		for i := range taints {
-			set.put(i, scheduling.TolerationsTolerateTaint(logr.Discard(), alone, &taints[i].Taint, compareNumbers))
-		}
-		return set
-	})
 }

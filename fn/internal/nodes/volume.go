@@ -186,71 +186,54 @@ func numberOr(n *yamltree.Node, fallback int64) int64 {
 type storage struct {
 	volumes map[string]*volume
 	bound   map[claimName]*volume
-	// numbered has the claims whose names end in an ordinal, by the rest of the name.
-	numbered map[claimName]map[int64]*volume
 }
 
 // newStorage binds a claim to the volume that it names or, failing that, to one that is reserved for it.
 func newStorage(volumes map[string]*volume, claims map[claimName]*claim) storage {
-	s := storage{volumes: volumes, bound: map[claimName]*volume{}, numbered: map[claimName]map[int64]*volume{}}
+	s := storage{volumes: volumes, bound: map[claimName]*volume{}}
 	for _, name := range slices.Sorted(maps.Keys(volumes)) {
 		if v := volumes[name]; v.reservedFor.name != "" && claims[v.reservedFor] == nil {
-			s.bind(v.reservedFor, v)
+			s.bound[v.reservedFor] = v
 		}
 	}
 	for name, claim := range claims {
 		if v := volumes[claim.volume]; v != nil {
-			s.bind(name, v)
+			s.bound[name] = v
 		}
 	}
 	return s
 }
 
-func (s storage) bind(claim claimName, v *volume) {
-	s.bound[claim] = v
-	dash := strings.LastIndexByte(claim.name, '-')
-	ordinal, err := strconv.ParseInt(claim.name[dash+1:], 10, 64)
-	if dash < 0 || err != nil {
-		return
-	}
-	prefix := claimName{claim.namespace, claim.name[:dash]}
-	if s.numbered[prefix] == nil {
-		s.numbered[prefix] = map[int64]*volume{}
-	}
-	s.numbered[prefix][ordinal] = v
-}
+// maxReplicas is the most pods that Kubernetes supports in one cluster.
+const maxReplicas = 150_000
 
 // volumesOfReplicas has the known volumes of each replica that has one of its own, and one entry for all other replicas.
 func (s storage) volumesOfReplicas(claims Claims) [][]*volume {
-	var shared []*volume
-	for _, name := range claims.shared {
-		if v := s.bound[newClaimName(claims.namespace, name)]; v != nil {
-			shared = append(shared, v)
-		}
-	}
+	shared := s.boundTo(claims.namespace, claims.shared, "")
 	for _, name := range claims.volumes {
 		if v := s.volumes[name]; v != nil {
 			shared = append(shared, v)
 		}
 	}
-	if len(claims.prefixes) == 0 {
-		return [][]*volume{shared}
-	}
-
-	own := map[int64][]*volume{}
-	for _, prefix := range claims.prefixes {
-		for ordinal, v := range s.numbered[newClaimName(claims.namespace, prefix)] {
-			if ordinal >= claims.firstOrdinal && ordinal-claims.firstOrdinal < claims.replicas {
-				own[ordinal] = append(own[ordinal], v)
-			}
+	var replicas [][]*volume
+	for i := int64(0); i < min(claims.replicas, maxReplicas) && len(s.bound) > 0; i++ {
+		if own := s.boundTo(claims.namespace, claims.prefixes, "-"+strconv.FormatInt(claims.firstOrdinal+i, 10)); len(own) > 0 {
+			replicas = append(replicas, slices.Concat(shared, own))
 		}
 	}
-	var replicas [][]*volume
-	for _, ordinal := range slices.Sorted(maps.Keys(own)) {
-		replicas = append(replicas, slices.Concat(shared, own[ordinal]))
-	}
-	if len(own) == 0 || int64(len(own)) < claims.replicas {
+	if len(replicas) == 0 || int64(len(replicas)) < claims.replicas {
 		replicas = append(replicas, shared)
 	}
 	return replicas
+}
+
+// boundTo gives the known volumes of the claims whose names are these, with a suffix.
+func (s storage) boundTo(namespace string, names []string, suffix string) []*volume {
+	var volumes []*volume
+	for _, name := range names {
+		if v := s.bound[newClaimName(namespace, name+suffix)]; v != nil {
+			volumes = append(volumes, v)
+		}
+	}
+	return volumes
 }
