@@ -2,7 +2,6 @@ package nodes
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -10,7 +9,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
@@ -23,12 +21,6 @@ type provisioner struct {
 	minimums []minimum
 	// triesPreferences is set if a preference counts as a requirement at first.
 	triesPreferences bool
-}
-
-// minimum is the number of values of a label among which the cloud must be left to choose.
-type minimum struct {
-	key   string
-	count int
 }
 
 // refusal is why Karpenter makes no node for a pod, and what to do about it.
@@ -93,47 +85,6 @@ func (p PodRequirements) heaviestPreference() []corev1.NodeSelectorRequirement {
 	}
 	byWeight := func(a, b corev1.PreferredSchedulingTerm) int { return cmp.Compare(a.Weight, b.Weight) }
 	return slices.MaxFunc(p.preferred, byWeight).Preference.MatchExpressions
-}
-
-// shortfall names one of the pool's minValues that the pod does not leave, or is "" if some way to meet the conditions leaves all.
-func (p *pool) shortfall(pod PodRequirements, conditions []condition) string {
-	var last string
-	leavesEnough := func(asked []corev1.NodeSelectorRequirement) bool {
-		for _, least := range p.provisioner.minimums {
-			if left, isLimited := p.valuesLeft(least.key, pod, asked); isLimited && left < least.count {
-				last = fmt.Sprintf("had minValues %d for %s, of which the pod leaves %d", least.count, least.key, left)
-				return false
-			}
-		}
-		return true
-	}
-	if len(p.provisioner.minimums) == 0 || p.search(conditions, leavesEnough) {
-		return ""
-	}
-	return last
-}
-
-// valuesLeft gives the most values of a label that remain for a node with these requirements.
-// A label has no more values than one that it follows from: one instance type is of one family.
-func (p *pool) valuesLeft(key string, pod PodRequirements, asked []corev1.NodeSelectorRequirement) (left int, isLimited bool) {
-	var limits []int
-	for ; key != ""; key = p.provisioner.provider.Follows[key] {
-		onKey := p.on(key, asked)
-		isSpreadOver := func(spread corev1.TopologySpreadConstraint) bool { return p.canonical(spread.TopologyKey) == key }
-		switch values := p.listedValues(key, onKey...); {
-		case !p.allows(key, append(onKey, expression(key, corev1.NodeSelectorOpExists))...):
-			limits = append(limits, 0)
-		case slices.ContainsFunc(pod.hardSpreads, isSpreadOver):
-			// Karpenter picks the domain before it asks for a node.
-			limits = append(limits, 1)
-		case len(values) > 0:
-			limits = append(limits, len(values))
-		}
-	}
-	if len(limits) == 0 {
-		return 0, false
-	}
-	return slices.Min(limits), true
 }
 
 // ignores says what makes Karpenter pass over a pod, or "". One term is enough, even if another would do.
@@ -214,21 +165,6 @@ func (v *provisioner) isRestricted(key string) bool {
 	}
 }
 
-// noNewNode warns if an edit leaves a pod with nodes that Karpenter has made, and with no pool that could make one more.
-func (c *Cluster) noNewNode(pod PodRequirements, fit Verdict) []finding.Finding {
-	if !pod.asksForNode || fit.Before.Len() == 0 {
-		return nil
-	}
-	pools := c.poolsThatCannotAdd(fit.After)
-	if pools.Len() == 0 || c.poolsThatCannotAdd(fit.Before).Len() > 0 {
-		return nil
-	}
-	return []finding.Finding{finding.New(finding.NoNewNode,
-		"the pod would fit %s, but once those nodes are full or gone, Karpenter makes no other for it in %s: %s; %s",
-		listSome(c.Names(fit.After), maxNamedNodes), listSome(c.Names(pools), maxNamedNodes), c.reasonsAgainst(pod, pools),
-		cmp.Or(c.karpenterAdvice(pod), "change the pool, or ask for a node that it can make"))}
-}
-
 // karpenterAdvice is "" unless Karpenter alone keeps the pod from some pool.
 func (c *Cluster) karpenterAdvice(pod PodRequirements) string {
 	conditions := c.conditions(pod)
@@ -236,18 +172,4 @@ func (c *Cluster) karpenterAdvice(pod PodRequirements) string {
 		return r.advice
 	}
 	return ""
-}
-
-// poolsThatCannotAdd gives Karpenter's pools that have made one of a pod's nodes. It is empty if the pod fits any pool.
-func (c *Cluster) poolsThatCannotAdd(fit Set) Set {
-	if fit.overlaps(c.pools) {
-		return Set{}
-	}
-	live := fit.without(c.entries)
-	pools := c.pools.clone()
-	for i := range c.pools.members() {
-		made := c.label(nodePoolLabel).holders[c.nodes[i].Name]
-		pools.put(i, c.nodes[i].pool.provisioner != nil && slices.ContainsFunc(made, live.has))
-	}
-	return pools
 }
