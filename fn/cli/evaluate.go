@@ -42,6 +42,7 @@ func (r *run) evaluate(explain bool) {
 	}
 	request.Faults = slices.Clone(r.findings)
 
+	reader.Skip = append(reader.Skip, inventory.Dumps(request.Nodes)...)
 	reader.Ignore = r.ignore
 	reader.Progress = r.progress.phase("reading")
 	found := reader.Find(r.inputs())
@@ -93,6 +94,7 @@ func (r *run) readOption(reader files.Reader, path string) *engine.Input {
 
 // readNodes reads the file or the folder of each --nodes.
 func (r *run) readNodes(reader files.Reader) []inventory.Argument {
+	reader.Limit = krm.MaxDump
 	var arguments []inventory.Argument
 	for _, path := range r.nodesPaths {
 		found, faults := reader.Paths([]string{path})

@@ -19,7 +19,7 @@ import (
 
 // writeReport writes what the run has found so far.
 func (r *run) writeReport(out io.Writer, format report.Format) error {
-	result := report.Result{Findings: r.findings, Pods: r.result.Pods, Cluster: r.result.Cluster}
+	result := report.Result{Findings: r.findings, Pods: r.result.Pods, Cluster: r.result.Cluster, Loads: r.result.Loads}
 	if r.exitCode != finding.ExitBadInput { // A run that has stopped has not corrected what it no longer finds.
 		result.Baseline = r.baseline
 	}

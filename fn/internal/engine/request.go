@@ -5,6 +5,7 @@ package engine
 import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/fleet"
 	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
@@ -57,4 +58,6 @@ type Result struct {
 	Check bool
 	// Cluster is nil unless nodes were given.
 	Cluster *nodes.Cluster
+	// Loads has the pools whose nodes say what they can allocate.
+	Loads []fleet.PoolLoad
 }

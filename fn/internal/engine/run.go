@@ -8,6 +8,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/fleet"
 	"github.com/setscheduling/set-scheduling/fn/internal/function"
 	"github.com/setscheduling/set-scheduling/fn/internal/inventory"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
@@ -69,7 +70,7 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 	result.Cluster = cluster
 
 	placer.Details = request.Details
-	placer.Rows = request.Rows || request.Explain || cluster != nil
+	placer.Rows = request.Rows || request.Explain || cluster != nil || placer.FillsAntiAffinity
 	placer.Explain = request.Explain
 	releases := helm.NewSource(placer, place.Setting{Inputs: inputs, Cluster: cluster}, request.Values)
 	placer.Sources = []place.Source{releases, resource.NewSource(placer)}
@@ -86,7 +87,6 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 	ofSetup := slices.Concat(findings, tree.Faults, ofNodes)
 	result.Findings = slices.Insert(result.Findings, 0, slices.Concat(ofSetup, releases.Faults)...)
 	result.Findings = append(result.Findings, ofBuilds...)
-	result.Findings = append(result.Findings, nodes.Overlaps(result.PodGroups)...)
 	if err := loaded.Catalogue.Err(); err != nil {
 		result.Findings = append(result.Findings, finding.New(finding.InvalidConfig, "%v", err))
 	}
@@ -107,15 +107,23 @@ func edit(request Request, loaded *config.Config, inputs *workspace.Workspace, f
 		result.Pods = explain.Complete(result.Pods, result.Findings[len(ofSetup):])
 	}
 	// What could not be read may describe the pods that run.
-	if cluster != nil && finding.ExitCode(result.Findings, false) != finding.ExitBadInput {
-		owners := known.Owners
-		live.Match(owners, result.Pods)
-		unreached := live.Unreached(owners, &loaded.Policy, cluster)
-		placer.Accept(unreached, solver.Setting)
-		result.Findings = append(result.Findings, unreached...)
-		result.Pods = append(result.Pods, explain.Complete(nil, unreached)...)
+	if finding.ExitCode(result.Findings, false) != finding.ExitBadInput {
+		result.checkTogether(known, placer, solver.Setting)
 	}
 	return result
+}
+
+// checkTogether holds the rows against each other, and against the pods that run.
+func (r *Result) checkTogether(known inventory.Inventory, placer *place.Placer, setting place.Setting) {
+	live.Match(known.Owners, r.Pods)
+	findings, loads := fleet.Check(known.Cluster, r.Pods, known.Owners)
+	if known.Cluster != nil {
+		findings = append(findings, live.Unreached(known.Owners, &placer.Config.Policy, known.Cluster)...)
+	}
+	placer.Accept(findings, setting)
+	r.Findings = append(r.Findings, findings...)
+	r.Pods = append(r.Pods, explain.Complete(nil, findings)...)
+	r.Loads = loads
 }
 
 // pendingFiles fails a check for the changes that no workload stands for, such as in values that a patch takes away.

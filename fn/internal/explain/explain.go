@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -36,6 +38,8 @@ type Explanation struct {
 	// Before and After are those nodes.
 	Before nodes.Set `json:"-"`
 	After  nodes.Set `json:"-"`
+	// Pods is nil unless a check of all pods together needs it.
+	Pods *Pods `json:"-"`
 
 	// From and To are the node constraints of a pod that gets others.
 	From string `json:"-"`
@@ -44,9 +48,23 @@ type Explanation struct {
 	Cause finding.Cause `json:"-"`
 	// Through are the files and folders that may tell its environment, the most telling first.
 	Through []string `json:"-"`
-	// Namespace and Chart are those of a release's pod, if a cluster is known. Either may be policy.Unknown.
+	// Namespace is the pod's, and Chart that of its release if a cluster is known. Either may be policy.Unknown.
 	Namespace string `json:"-"`
 	Chart     string `json:"-"`
+}
+
+// Pods is what the replicas of a row mean to other pods, and to their nodes.
+type Pods struct {
+	nodes.Needs
+	nodes.Scale
+	IsDaemon bool
+	Labels   map[string]string
+	// Before and After are the whole placement.
+	Before, After schedule.Placement
+	// Filled are the required anti-affinity terms that the run adds with a selector that is meant for these pods alone.
+	Filled []corev1.PodAffinityTerm
+	// Field is where the pod stands in its resource, and AntiAffinityField where such terms do.
+	Field, AntiAffinityField string
 }
 
 // Name is what people call the pod: "Deployment/web", or "shop: Deployment/api" in a release.
@@ -83,6 +101,10 @@ func (e *Explanation) KeepAsItIs() {
 		e.State = Done
 	}
 	e.Restart, e.Changes, e.After, e.From, e.To = None, nil, e.Before, "", ""
+	if e.Pods != nil {
+		e.Pods = new(*e.Pods) // Other views of the inputs share it.
+		e.Pods.After, e.Pods.Filled = e.Pods.Before, nil
+	}
 }
 
 // Complete adds a row for each thing that only a finding names, and says where each row is deployed.

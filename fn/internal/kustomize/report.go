@@ -143,11 +143,6 @@ func reportPods(outcome *workspace.Outcome, pods []*builtPod) {
 			explained.Path = pathOf(explained.Path)
 			outcome.Pods = append(outcome.Pods, explained)
 		}
-		for _, group := range pod.outcome.PodGroups {
-			group.Value.Build = name
-			group.Path = pathOf(group.Path)
-			outcome.PodGroups = append(outcome.PodGroups, group)
-		}
 	}
 	outcome.Workloads += workloads
 	if slices.ContainsFunc(pods, (*builtPod).willChange) {

@@ -79,6 +79,7 @@ func (c *Cluster) addObjects(files ...File) {
 	volumes := map[string]*volume{}
 	claims := map[claimName]*claim{}
 	c.runtimeClasses = map[string]*runtimeClass{}
+	c.namespaces = map[string]*Namespace{}
 	for _, file := range files {
 		for _, object := range file.Objects {
 			switch {
@@ -88,6 +89,8 @@ func (c *Cluster) addObjects(files ...File) {
 				claims[object.claim.claimName] = object.claim
 			case object.runtimeClass != nil:
 				c.runtimeClasses[object.runtimeClass.name] = object.runtimeClass
+			case object.namespace != nil:
+				c.namespaces[object.namespace.name] = object.namespace
 			default:
 				continue
 			}

@@ -38,7 +38,7 @@ func (j judged) run(t *testing.T) {
 	if j.workload != "" {
 		documents, err := krm.Documents([]byte(j.workload))
 		require.NoError(t, err)
-		edit.Claims = ClaimsOf(documents[0].Get("kind").Text(), documents[0], documents[0].Get("spec", "template", "spec"))
+		edit.Claims = ClaimsOf(documents[0].Get("kind").Text(), documents[0].Get("metadata", "namespace").Text(), documents[0], documents[0].Get("spec", "template", "spec"))
 	}
 	verdict := cluster.Judge(edit)
 	assert.Equal(t, j.fits, strings.Join(cluster.Names(verdict.After), " "))

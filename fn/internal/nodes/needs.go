@@ -19,6 +19,17 @@ type Needs struct {
 	Requests corev1.ResourceList
 	// Drivers are the CSI drivers of its inline volumes, and Registers those that it runs for other pods.
 	Drivers, Registers []string
+	// Ends is set for a pod that runs to completion, and then leaves its room to the next.
+	Ends bool
+}
+
+// Scale is how many like pods run at once.
+type Scale struct {
+	// Replicas is the fewest. With IsOpen an autoscaler or a person may have made it more.
+	Replicas int64
+	IsOpen   bool
+	// NeedsSpare is set if a rollout takes no old pod down before a new one runs.
+	NeedsSpare bool
 }
 
 // NeedsOf reads a PodSpec.
@@ -36,6 +47,8 @@ func NeedsOf(podSpec *yamltree.Node) Needs {
 		}
 	}
 	needs.Registers = registeredDrivers(podSpec)
+	policy := corev1.RestartPolicy(podSpec.Get("restartPolicy").Text())
+	needs.Ends = policy == corev1.RestartPolicyNever || policy == corev1.RestartPolicyOnFailure
 	return needs
 }
 

@@ -19,6 +19,7 @@ type Object struct {
 	volume       *volume
 	claim        *claim
 	runtimeClass *runtimeClass
+	namespace    *Namespace
 }
 
 // kind is a kind of resource that has a say in where pods fit.
@@ -41,6 +42,7 @@ var kinds = []kind{
 	{name: "PersistentVolume", read: readVolume, fields: []string{"spec.nodeAffinity", "spec.claimRef"}},
 	{name: "PersistentVolumeClaim", read: readClaim, fields: []string{"spec.volumeName"}},
 	{group: "node.k8s.io", name: "RuntimeClass", read: readRuntimeClass, fields: []string{"scheduling"}},
+	{name: "Namespace", read: readNamespace},
 }
 
 // kindOf is the zero value for any other kind.
@@ -165,4 +167,12 @@ func readRuntimeClass(at validate.Cursor) Object {
 	class.name = nameOf(at.Node())
 	maps.DeleteFunc(class.NodeSelector, func(_, value string) bool { return isPlaceholder(value) })
 	return Object{runtimeClass: class}
+}
+
+func readNamespace(at validate.Cursor) Object {
+	annotations := map[string]string{}
+	for key, value := range at.Node().Get("metadata", "annotations").Entries() {
+		annotations[key.Value] = value.Text()
+	}
+	return Object{namespace: NewNamespace(nameOf(at.Node()), annotations)}
 }

@@ -25,6 +25,8 @@ type volume struct {
 	zones []label
 	// reservedFor is the claim in its claimRef, if any.
 	reservedFor claimName
+	// driver is the CSI driver that mounts it, if any.
+	driver string
 }
 
 type claimName struct{ namespace, name string }
@@ -52,7 +54,7 @@ func readVolume(at validate.Cursor) Object {
 		} `json:"spec"`
 	}
 	at.Decode(&written, decode.Lenient)
-	v := &volume{name: nameOf(root)}
+	v := &volume{name: nameOf(root), driver: root.Get("spec", "csi", "driver").Text()}
 	if ref := written.Spec.ClaimRef; ref.Name != "" {
 		v.reservedFor = newClaimName(ref.Namespace, ref.Name)
 	}
@@ -145,9 +147,9 @@ type Claims struct {
 	firstOrdinal, replicas int64
 }
 
-// ClaimsOf reads the claims of one pod spec of a resource.
-func ClaimsOf(kind string, resource, podSpec *yamltree.Node) Claims {
-	claims := Claims{namespace: resource.Get("metadata", "namespace").Text()}
+// ClaimsOf reads the claims of one pod spec of a resource, which is deployed to a namespace.
+func ClaimsOf(kind, namespace string, resource, podSpec *yamltree.Node) Claims {
+	claims := Claims{namespace: namespace}
 	var templates []string
 	if kind == "StatefulSet" {
 		for _, template := range resource.Get("spec", "volumeClaimTemplates").Items() {

@@ -24,10 +24,9 @@ func (job *Job) account(pod *Pod, review *policy.Review) {
 	if pod.Release == "" {
 		pod.Owner, pod.Object = job.ID, job.Resource.Root
 	} else if job.Cluster != nil {
-		release := pod.Facts.Subject()
-		row.Namespace = cmp.Or(pod.Object.Get("metadata", "namespace").Text(), release.Namespace)
-		row.Chart = release.Chart
+		row.Chart = pod.Facts.Subject().Chart
 	}
+	row.Namespace = job.namespaceOf(pod)
 	if row.Skipped != "" {
 		row.State = explain.Skipped
 	}

@@ -115,6 +115,7 @@ func (job *Job) placeGroup(group Group) error {
 
 // prepare adds to a pod what the job knows, and its source does not.
 func (job *Job) prepare(pod *Pod) {
+	pod.running, _ = pod.Facts.(target.Running)
 	pod.Abilities.NoNodeConstraints = job.NoNodeConstraints
 	if job.record.isHidden {
 		pod.Abilities.MigrationOnly = cmp.Or(pod.Abilities.MigrationOnly, policy.TemplateDecides("the annotations, where the record would go"))

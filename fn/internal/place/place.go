@@ -76,6 +76,8 @@ type Pod struct {
 
 	// row is nil unless the run asks for rows.
 	row *explain.Explanation
+	// running is nil for the pod of a chart that is not rendered.
+	running target.Running
 	// isSeen is false for a pod that only stands for those of a chart.
 	isSeen bool
 }
@@ -105,17 +107,17 @@ type Placer struct {
 	Sources []Source
 	// Details asks for info findings, Rows for a row for each pod, and Explain for its changes and nodes in that.
 	Details, Rows, Explain bool
-	// keepsPodGroups is set if the config can give rise to a selector-overlap.
-	keepsPodGroups bool
+	// FillsAntiAffinity is set if the config can give rise to a selector-overlap, which is found among the rows.
+	FillsAntiAffinity bool
 }
 
 // New prepares a run of a config.
 func New(c *config.Config) *Placer {
 	return &Placer{
-		Config:         c,
-		Decider:        policy.NewDecider(&c.Policy),
-		Spellings:      target.NewSpellings(c.Spelled, c.Migrations.Labels),
-		keepsPodGroups: fillsAntiAffinity(c),
+		Config:            c,
+		Decider:           policy.NewDecider(&c.Policy),
+		Spellings:         target.NewSpellings(c.Spelled, c.Migrations.Labels),
+		FillsAntiAffinity: fillsAntiAffinity(c),
 	}
 }
 

@@ -85,8 +85,9 @@ func (job *Job) review(pod *Pod) {
 	if job.Cluster != nil {
 		job.judgeFit(pod, &review)
 	}
-	if job.keepsPodGroups {
-		job.addPodGroup(pod, &review)
+	job.judgeNamespace(pod, &review)
+	if job.Rows && (job.Cluster != nil || job.FillsAntiAffinity) {
+		job.describePods(pod, &review)
 	}
 }
 

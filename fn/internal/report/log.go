@@ -7,6 +7,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/fleet"
 )
 
 // logReport is what standard error gets: the findings, the summary of a run over paths, and then the counts.
@@ -39,6 +40,7 @@ func (l logReport) write(out *bufio.Writer, result *Result) error {
 			_, _ = fmt.Fprintln(out)
 		}
 		writeTallies(out, tallies(result.Pods))
+		writeLoads(out, result.Loads)
 	}
 	for _, g := range causes {
 		_, _ = fmt.Fprintln(out, finding.Printable(fmt.Sprintf("%d %s: %s", len(g.pods), g.state, aFew(g.pods, (*explain.Explanation).Name))))
@@ -82,6 +84,27 @@ func writeTallies(out *bufio.Writer, lines []tally) {
 		table = append(table, row)
 	}
 	writeTable(out, table)
+	_, _ = fmt.Fprintln(out)
+}
+
+func writeLoads(out *bufio.Writer, loads []fleet.PoolLoad) {
+	if len(loads) == 0 {
+		return
+	}
+	lines, leftOut := loadTable(loads)
+	table := make([][]cell, len(lines))
+	for i, line := range lines {
+		for _, text := range line {
+			if i == 0 {
+				text = strings.ToUpper(text)
+			}
+			table[i] = append(table[i], cell{text})
+		}
+	}
+	writeTable(out, table)
+	if leftOut > 0 {
+		_, _ = fmt.Fprintln(out, "and "+Plural(leftOut, "emptier pool"))
+	}
 	_, _ = fmt.Fprintln(out)
 }
 

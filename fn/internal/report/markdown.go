@@ -8,6 +8,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/fleet"
 )
 
 // markdownReport is for a pull request's comment, or a job's summary.
@@ -54,6 +55,7 @@ func (p *page) addAll(result *Result) {
 	}
 	p.addTable(result.Pods)
 	p.addMoves(result.Pods)
+	p.addLoads(result.Loads)
 	p.addRestarts(result.Pods)
 	p.addGaps(result)
 	p.addFindings("Errors", result, func(f *finding.Finding) bool { return f.Severity == finding.Error })
@@ -69,12 +71,30 @@ func (p *page) addTable(pods []*explain.Explanation) {
 		return
 	}
 	p.printf("| Environment | Done | Changes | Held | Unreached | Skipped | Placed |\n|---|--:|--:|--:|--:|--:|---|\n")
-	// A bar ends a cell even inside a code span.
-	inCell := strings.NewReplacer(`\`, `\\`, "|", `\|`)
 	for _, line := range tallies(pods) {
-		p.printf("| %s | %s |\n", inCell.Replace(code(line.environment, maxName)), strings.Join(line.cells(), " | "))
+		p.addRow(line.environment, line.cells())
 	}
 	p.printf("\n")
+}
+
+// addRow starts with a name of the user's.
+func (p *page) addRow(name string, cells []string) {
+	// A bar ends a cell even inside a code span.
+	inCell := strings.NewReplacer(`\`, `\\`, "|", `\|`)
+	p.printf("| %s | %s |\n", inCell.Replace(code(name, maxName)), strings.Join(cells, " | "))
+}
+
+func (p *page) addLoads(loads []fleet.PoolLoad) {
+	if len(loads) == 0 {
+		return
+	}
+	lines, leftOut := loadTable(loads)
+	p.printf("### How full the pools get\n\n| %s |\n|---|--:|--:|--:|--:|\n", strings.Join(lines[0], " | "))
+	for _, line := range lines[1:] {
+		p.addRow(line[0], line[1:])
+	}
+	p.printf("\n")
+	p.addLeftOut(leftOut, "emptier pool")
 }
 
 // addMoves draws how many pods go from which node constraints to which.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/fleet"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 )
 
@@ -18,6 +19,7 @@ type Result struct {
 	Pods     []*explain.Explanation
 	// Cluster is nil unless nodes were given.
 	Cluster *nodes.Cluster
+	Loads   []fleet.PoolLoad
 	// Baseline is nil unless one was given.
 	Baseline finding.Baseline
 	// Counts is nil if there is nothing to count, or no wish to.

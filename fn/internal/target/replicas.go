@@ -85,10 +85,15 @@ func (f *Facts) operatorsCount() policy.Count {
 			}
 		}
 	}
-	if f.site.Pod.Path == "spec.template.spec" && r.Input.Get("spec", "selector") != nil {
-		return r.countAt(specPath.Child("replicas"), 1) // It is made like a Deployment, as a Rollout is.
+	if f.isLikeDeployment() {
+		return r.countAt(specPath.Child("replicas"), 1)
 	}
 	return policy.UnknownCount
+}
+
+// isLikeDeployment holds for a Rollout, for example.
+func (f *Facts) isLikeDeployment() bool {
+	return f.site.Pod.Path == "spec.template.spec" && f.resource.Input.Get("spec", "selector") != nil
 }
 
 // countAt is the whole number at a path, or the default if there is nothing.
@@ -108,15 +113,14 @@ func (r *Resource) countAt(path yamltree.Path, absent policy.Count) policy.Count
 type scaleTarget struct{ kind, name string }
 
 type autoscaler struct {
-	resource *workspace.Resource
-	maximum  policy.Count
+	resource         *workspace.Resource
+	minimum, maximum policy.Count
 }
 
 // maximaOf returns the maxima of the autoscalers that may be a resource's, and whether one surely is.
 // In a build only its own count, as those around it may be another overlay's.
 func (s Surroundings) maximaOf(subject *policy.Subject) (maxima []policy.Count, isScaled bool) {
-	type byTarget struct{}
-	all := workspace.Index(s.Inputs, byTarget{}, func() map[scaleTarget][]autoscaler { return autoscalersIn(s.Inputs) })
+	all := autoscalersIn(s.Inputs)
 	for _, name := range []string{subject.Name, policy.Unknown} {
 		for _, scaler := range all[scaleTarget{subject.Kind, name}] {
 			if mayScale(scaler.resource, s.Resource) && !s.hasNearerTarget(scaler.resource, subject) {
@@ -146,16 +150,23 @@ func (s Surroundings) hasNearerTarget(scaler *workspace.Resource, subject *polic
 const kedaMaximum = 100
 
 func autoscalersIn(view *workspace.Workspace) map[scaleTarget][]autoscaler {
+	type byTarget struct{}
+	return workspace.Index(view, byTarget{}, func() map[scaleTarget][]autoscaler { return readAutoscalers(view) })
+}
+
+func readAutoscalers(view *workspace.Workspace) map[scaleTarget][]autoscaler {
 	byTarget := map[scaleTarget][]autoscaler{}
 	for _, resource := range view.OfKind(policy.AutoscalerKind, policy.ScaledObjectKind) {
 		r := read(resource)
 		reference := specPath.Child("scaleTargetRef")
 		target := scaleTarget{cmp.Or(r.textAt(reference.Child("kind")), "Deployment"), r.textAt(reference.Child("name"))}
+		minimum := r.countAt(specPath.Child("minReplicas"), 1)
 		maximum := r.countAt(specPath.Child("maxReplicas"), policy.UnknownCount)
 		if r.Header.Kind == policy.ScaledObjectKind {
+			minimum = r.countAt(specPath.Child("minReplicaCount"), 0)
 			maximum = r.countAt(specPath.Child("maxReplicaCount"), kedaMaximum)
 		}
-		byTarget[target] = append(byTarget[target], autoscaler{resource, maximum})
+		byTarget[target] = append(byTarget[target], autoscaler{resource, minimum, maximum})
 	}
 	return byTarget
 }

@@ -112,9 +112,8 @@ func realPath(name string) (string, error) {
 // builtInNamespaces are in every cluster, and have no label but their name unless a manifest says so.
 var builtInNamespaces = []string{metav1.NamespaceDefault, metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease}
 
-// labelsOf returns each set of labels that a namespace may have. A build's own Namespace comes before those around it.
-func (s Surroundings) labelsOf(namespace string) []map[string]string {
-	var whole, patches []*workspace.Resource
+// namespacesNamed returns the nearest Namespaces of a name, and their patches. A build's own come before those around it.
+func (s Surroundings) namespacesNamed(namespace string) (whole, patches []*workspace.Resource) {
 	for view := s.Inputs; view != nil && len(whole) == 0 && namespace != policy.Unknown; view = view.Outer {
 		for _, r := range namesakes(view, policy.NamespaceKind, namespace) {
 			switch {
@@ -126,6 +125,22 @@ func (s Surroundings) labelsOf(namespace string) []map[string]string {
 			}
 		}
 	}
+	return nearest(whole, s.Resource), patches
+}
+
+// NamespaceAnnotations returns each set of annotations that a namespace may have. There is none if no input describes it.
+func (s Surroundings) NamespaceAnnotations(namespace string) []map[string]string {
+	whole, patches := s.namespacesNamed(namespace)
+	var sets []map[string]string
+	for _, r := range slices.Concat(whole, patches) {
+		sets = append(sets, read(r).mapAt(metadataPath.Child("annotations")))
+	}
+	return sets
+}
+
+// labelsOf returns each set of labels that a namespace may have.
+func (s Surroundings) labelsOf(namespace string) []map[string]string {
+	whole, patches := s.namespacesNamed(namespace)
 	var sets []map[string]string
 	add := func(layers ...map[string]string) {
 		labels := map[string]string{}
@@ -135,7 +150,7 @@ func (s Surroundings) labelsOf(namespace string) []map[string]string {
 		labels[corev1.LabelMetadataName] = namespace
 		sets = append(sets, labels)
 	}
-	for _, r := range nearest(whole, s.Resource) {
+	for _, r := range whole {
 		add(read(r).Subject().Labels)
 	}
 	if len(sets) == 0 && slices.Contains(builtInNamespaces, namespace) {

@@ -8,7 +8,6 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/document"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
@@ -26,9 +25,8 @@ type Result struct {
 
 // Tally is what was found in some resources.
 type Tally struct {
-	Findings  []finding.Finding
-	Pods      []*explain.Explanation
-	PodGroups []nodes.PodGroup
+	Findings []finding.Finding
+	Pods     []*explain.Explanation
 	// Workloads counts the resources that hold a pod, and Edited those that changed.
 	Workloads, Edited int
 	// Releases and EditedReleases count those among them that describe Helm releases.
@@ -153,7 +151,6 @@ func (r *Result) add(file *File, parts []*partResult) {
 		r.EditedReleases += part.EditedReleases
 		r.Findings = append(r.Findings, part.Findings...)
 		r.Pods = append(r.Pods, part.Pods...)
-		r.PodGroups = append(r.PodGroups, part.PodGroups...)
 	}
 	r.Outputs = append(r.Outputs, file.Stream.With(splices))
 }
@@ -262,10 +259,6 @@ func (result *partResult) add(resource *Resource, outcome Outcome) *yamltree.Nod
 	for _, pod := range outcome.Pods {
 		pod.Value.File, pod.Value.Line = resource.locate(pod.Path)
 		result.Pods = append(result.Pods, new(pod.Value))
-	}
-	for _, group := range outcome.PodGroups {
-		group.Value.File, group.Value.Line = resource.locate(group.Path)
-		result.PodGroups = append(result.PodGroups, group.Value)
 	}
 	if outcome.Root == nil || yamltree.Equal(outcome.Root, resource.Root) {
 		return resource.Root

@@ -6,7 +6,6 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -16,10 +15,9 @@ type Outcome struct {
 	// Root is its wanted data, or nil if that is not to change.
 	Root *yamltree.Node
 	// Others are its workload's changes in other resources, such as values in a ConfigMap.
-	Others    []Edit
-	Findings  []At[finding.Finding]
-	Pods      []At[explain.Explanation]
-	PodGroups []At[nodes.PodGroup]
+	Others   []Edit
+	Findings []At[finding.Finding]
+	Pods     []At[explain.Explanation]
 	// Workloads is 1 for a resource that holds a pod, and Edited is 1 if that has changed.
 	Workloads, Edited int
 	// IsRelease is set for a workload that describes Helm releases.
@@ -58,7 +56,6 @@ func (o Outcome) and(later Outcome) Outcome {
 		Root:      cmp.Or(later.Root, o.Root),
 		Findings:  slices.Concat(o.Findings, later.Findings),
 		Pods:      slices.Concat(o.Pods, later.Pods),
-		PodGroups: slices.Concat(o.PodGroups, later.PodGroups),
 		Workloads: o.Workloads + later.Workloads,
 		Edited:    o.Edited + later.Edited,
 		IsRelease: o.IsRelease || later.IsRelease,

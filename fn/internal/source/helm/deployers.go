@@ -277,8 +277,5 @@ func (s *Source) standInFor(d *deployer) workspace.Outcome {
 	for i := range outcome.Pods {
 		outcome.Pods[i].Path = nil
 	}
-	for i := range outcome.PodGroups {
-		outcome.PodGroups[i].Path = nil
-	}
 	return outcome
 }

@@ -1,0 +1,118 @@
+package nodes
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+)
+
+// Has reports whether a node is in the set.
+func (s Set) Has(node int) bool { return s.has(node) }
+
+// Members yields the nodes in the cluster's order.
+func (s Set) Members() iter.Seq[int] { return s.members() }
+
+// Overlaps reports whether the sets share a node.
+func (s Set) Overlaps(other Set) bool { return s.overlaps(other) }
+
+// Identity is equal for equal sets of one size.
+func (s Set) Identity() string { return s.identity() }
+
+// Within reports whether the other set has all nodes of this one.
+func (s Set) Within(other Set) bool {
+	for i, word := range s.words {
+		if word&^other.words[i] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Nodes are the nodes and pools, by their index in a Set. They must not be changed.
+func (c *Cluster) Nodes() []Node { return c.nodes }
+
+// GroupOf names the pool or other group of a node.
+func (c *Cluster) GroupOf(node int) string { return c.groups().names[c.groups().ofNode[node]] }
+
+// Named gives the nodes that have one of the names.
+func (c *Cluster) Named(names []string) Set {
+	set := newSet(len(c.nodes))
+	for _, name := range names {
+		set.putAll(c.names().holders[name], true)
+	}
+	return set
+}
+
+// Running leaves the pools and the config's entries out of a set.
+func (c *Cluster) Running(set Set) Set { return set.without(c.pools).without(c.entries) }
+
+// FitOf gives the nodes that a placement allows, whatever the pod's volumes.
+func (c *Cluster) FitOf(placement *schedule.Placement) Set { return c.Fit(c.podOf(placement)) }
+
+// TaintsAgainst lists the taints among some nodes that a placement does not tolerate.
+func (c *Cluster) TaintsAgainst(placement *schedule.Placement, among Set) []corev1.Taint {
+	tolerated := c.taintsTolerated(c.podOf(placement))
+	var against []corev1.Taint
+	for i, t := range c.taints() {
+		if !tolerated.has(i) && slices.ContainsFunc(t.holders, among.has) {
+			against = append(against, t.Taint)
+		}
+	}
+	return against
+}
+
+// Scaled gives the nodes that show an autoscaler of which nothing is known, so that any number of others may join them.
+// Those are the nodes of a Karpenter pool that was not given, and all nodes if one has a taint of the cluster autoscaler.
+func (c *Cluster) Scaled() Set {
+	scaled := newSet(len(c.nodes))
+	isAutoscalers := func(t corev1.Taint) bool { return strings.HasSuffix(t.Key, "ClusterAutoscaler") }
+	for i, node := range c.nodes {
+		if slices.ContainsFunc(node.Taints, isAutoscalers) {
+			return c.all
+		}
+		for _, key := range []string{"karpenter.sh/nodepool", "karpenter.sh/provisioner-name"} {
+			if name, isMade := node.Labels[key]; isMade && !node.isEntry && !c.pools.overlaps(c.names().holding(name)) {
+				scaled.put(i, true)
+			}
+		}
+	}
+	return scaled
+}
+
+// Domains lists the values of a topologyKey on those of some nodes that a placement allows, up to a limit.
+// isComplete is false if there are more, or may be, or if a node lacks the label.
+func (c *Cluster) Domains(placement *schedule.Placement, among Set, key string, limit int64) (domains []string, isComplete bool) {
+	usable := c.nodesMeeting(c.conditions(c.podOf(placement)), among)
+	if key == corev1.LabelHostname && usable.overlaps(c.entries) {
+		return nil, false // An entry stands for any number of hosts.
+	}
+	for _, domain := range c.domains(key) {
+		if !c.hasNodeIn(usable, label{key, domain}) {
+			continue
+		}
+		if int64(len(domains)) == limit {
+			return nil, false
+		}
+		domains = append(domains, domain)
+	}
+	if len(domains) == 0 {
+		return nil, false
+	}
+	elsewhere := c.requiring(requirement{NodeSelectorRequirement: expression(key, corev1.NodeSelectorOpNotIn, domains...)})
+	return domains, c.meeting(append(usable.conditions, elsewhere), usable.Set).Len() == 0
+}
+
+// DriversOf lists the CSI drivers of the volumes that claims are bound to.
+func (c *Cluster) DriversOf(claims Claims) []string {
+	var drivers []string
+	for _, v := range slices.Concat(c.storage.volumesOfReplicas(claims)...) {
+		if v.driver != "" && !slices.Contains(drivers, v.driver) {
+			drivers = append(drivers, v.driver)
+		}
+	}
+	return drivers
+}
