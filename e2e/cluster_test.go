@@ -53,7 +53,7 @@ func startCluster(t *testing.T, keptPlugins ...string) *cluster {
 		func(plugin string) bool { return slices.Contains(keptPlugins, plugin) })
 	ports := freePorts(t, 3)
 	etcd, peer := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
-	c := &cluster{dir: t.TempDir(), url: "https://127.0.0.1:" + ports[2], token: rand.Text(), exited: make(chan string, 3)}
+	c := &cluster{dir: t.TempDir(), url: "https://127.0.0.1:" + ports[2], token: rand.Text(), exited: make(chan string, 4)}
 
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	require.NoError(t, err)

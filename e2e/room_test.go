@@ -131,10 +131,14 @@ func (d dice) workload(m *move, name string) appsv1.Deployment {
 	}
 	if d.chance(25) {
 		term := corev1.PodAffinityTerm{LabelSelector: workload.Spec.Selector, TopologyKey: pick(d, corev1.LabelHostname, corev1.LabelTopologyZone)}
-		spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{term}}}
+		spec.Affinity = apartBy(term)
 	}
 	workload.Spec.Template.Spec = spec
 	return workload
+}
+
+func apartBy(term corev1.PodAffinityTerm) *corev1.Affinity {
+	return &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{term}}}
 }
 
 func requests(cpu, memory string) corev1.ResourceList {
