@@ -25,7 +25,7 @@ var errCutShort = errors.New("the list has items but no kind, which kubectl prin
 // addDump reads a file as kubectl prints it. Each resource is parsed once, and dropped.
 func (g *given) addDump(input workspace.Input) error {
 	pods := newPodReader(input.Name)
-	items, err := krm.Map(input.Data, func(root *yamltree.Node) (item, error) { return readItem(root, pods) })
+	items, err := nodes.ScanDump(input.Data, func(root *yamltree.Node) (item, error) { return readItem(root, pods) })
 	if err != nil {
 		return err
 	}

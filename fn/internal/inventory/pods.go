@@ -3,6 +3,8 @@ package inventory
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
@@ -18,44 +20,37 @@ import (
 
 var podHeader = krm.Header{APIVersion: "v1", Kind: "Pod"}
 
-// podReader reads the pods of one file. Most are replicas of another, so what they share is decoded and kept only once.
-// It is safe for concurrent use.
+// podReader reads the pods of one file. Most are replicas of another, and many workloads ask the same of their nodes,
+// so what they share is decoded and kept only once. It is safe for concurrent use.
 type podReader struct {
 	file string
 	// noInputs is where the pods' claims are looked up.
-	noInputs *workspace.Workspace
-
-	lock      sync.Mutex
-	templates map[string]*live.Template
+	noInputs  *workspace.Workspace
+	templates cache[live.Template]
+	specs     cache[live.Spec]
 }
 
 func newPodReader(file string) *podReader {
-	return &podReader{file: file, noInputs: workspace.Open(nil), templates: map[string]*live.Template{}}
+	return &podReader{file: file, noInputs: workspace.Open(nil)}
 }
 
 func (r *podReader) read(root *yamltree.Node) (*live.Pod, error) {
 	pod := live.ReadPod(root)
-	key := keyOf(make([]byte, 0, 2048), root)
+	isDaemon := live.ControllerOf(root).Kind == "DaemonSet"
+	images := imagesOf(root.Get("spec"))
+	specKey := appendSpec(make([]byte, 0, 2048), root.Get("spec"), isDaemon)
+	templateKey := appendTexts(appendTexts(specKey, images), live.SharedMetadata(root))
 
-	r.lock.Lock()
-	pod.Template = r.templates[string(key)]
-	r.lock.Unlock()
-	if pod.Template != nil {
-		return pod, nil
-	}
-	template, err := r.readTemplate(root)
-	if err != nil {
-		return nil, fmt.Errorf("Pod %s in the namespace %s: %w", pod.Name, template.ID.Namespace, err) //nolint:staticcheck // It starts with a kind.
-	}
-
-	r.lock.Lock()
-	defer r.lock.Unlock()
-	// Another goroutine may have read a replica in the meantime.
-	if r.templates[string(key)] == nil {
-		r.templates[string(key)] = template
-	}
-	pod.Template = r.templates[string(key)]
-	return pod, nil
+	var err error
+	pod.Template, err = r.templates.get(templateKey, func() (*live.Template, error) {
+		metadata := live.ReadSharedMetadata(root)
+		spec, err := r.specs.get(specKey, func() (*live.Spec, error) { return r.readSpec(root, isDaemon) })
+		if err != nil {
+			return nil, fmt.Errorf("%s %s/%s: %w", podHeader.Kind, metadata.ID.Namespace, pod.Name, err)
+		}
+		return &live.Template{Object: *metadata, File: r.file, Images: images, Spec: spec}, nil
+	})
+	return pod, err
 }
 
 var (
@@ -64,65 +59,84 @@ var (
 	noExpressions = &mask.Template{Document: &yamltree.Document{}}
 )
 
-// readTemplate reads a pod as one among the inputs is read. Its error quotes no value.
-func (r *podReader) readTemplate(root *yamltree.Node) (*live.Template, error) {
-	template := &live.Template{Object: *live.ReadSharedMetadata(root), File: r.file}
+// readSpec reads a pod as one among the inputs is read. Its error quotes no value.
+func (r *podReader) readSpec(root *yamltree.Node, isDaemon bool) (*live.Spec, error) {
 	placement, faults := target.NewObject(podSite, nil).Read(root)
 	if len(faults) > 0 {
-		return template, &faults[0]
+		return nil, &faults[0]
 	}
-	resource := &target.Resource{Header: podHeader, Input: root, Template: noExpressions, Others: r.noInputs}
+	resource := &target.Resource{Header: podHeader, Input: root.Set("metadata", nil), Template: noExpressions, Others: r.noInputs}
 	facts := resource.Facts(podSite)
-	subject := facts.Subject()
-	template.Placement = live.AsWritten(placement, template.IsDaemon())
-	template.Needs = nodes.NeedsOf(root.Get("spec"))
-	template.Images = subject.Images
-	template.Requests = subject.Requests
-	template.OSName = facts.OSName()
-	template.Host = facts.Host()
-	return template, nil
+	return &live.Spec{
+		Placement: live.AsWritten(placement, isDaemon),
+		Needs:     nodes.NeedsOf(root.Get("spec")),
+		Requests:  facts.Subject().Requests,
+		OSName:    facts.OSName(),
+		Host:      facts.Host(),
+	}, nil
 }
 
-// keyOf appends a text that is the same for pods with one Template. Replicas differ in much else, such as their token's volume.
-func keyOf(key []byte, root *yamltree.Node) []byte {
-	for text := range live.SharedMetadata(root) {
-		key = appendText(key, text)
+var containerLists = []string{"containers", "initContainers"}
+
+func imagesOf(spec *yamltree.Node) []string {
+	var images []string
+	for _, list := range containerLists {
+		for _, container := range spec.Get(list).Items() {
+			images = append(images, container.Get("image").Text())
+		}
 	}
-	spec := root.Get("spec")
+	return images
+}
+
+// appendSpec appends all that readSpec goes by. Replicas differ in much else, such as the name of their token's volume.
+func appendSpec(key []byte, spec *yamltree.Node, isDaemon bool) []byte {
+	if isDaemon {
+		key = appendText(key, "daemon")
+		spec = withoutPin(spec)
+	}
 	for _, name := range keysOfSpec {
-		if name != schedule.AffinityKey {
-			key = appendNode(key, spec.Get(name))
+		key = appendNode(key, spec.Get(name))
+	}
+	var hostVolumes []string
+	for _, volume := range spec.Get("volumes").Items() {
+		key = appendNode(key, volume.Get("csi", "driver"))
+		if volume.Get("hostPath") != nil {
+			key = appendNode(key, volume)
+			hostVolumes = append(hostVolumes, volume.Get("name").Text())
 		}
 	}
-	for name, part := range spec.Get(schedule.AffinityKey).Entries() {
-		if live.ControllerOf(root).Kind == "DaemonSet" {
-			part = withoutPin(name.Value, part)
-		}
-		key = appendNode(appendText(key, name.Value), part)
-	}
-	for _, list := range []string{"initContainers", "containers"} {
+	for _, list := range containerLists {
 		key = appendText(key, list)
 		for _, container := range spec.Get(list).Items() {
-			for _, name := range []string{"image", "resources", "restartPolicy"} {
-				key = appendNode(key, container.Get(name))
+			key = appendNode(key, container.Get("resources"))
+			key = appendNode(key, container.Get("restartPolicy"))
+			key = appendNode(key, container.Get("securityContext", "privileged"))
+			for _, mount := range container.Get("volumeMounts").Items() {
+				if slices.Contains(hostVolumes, mount.Get("name").Text()) {
+					key = appendNode(key, mount)
+				}
+			}
+			// A volume driver names itself in an argument.
+			for _, argument := range container.Get("args").Items() {
+				if strings.Contains(argument.Value, "/plugins/") {
+					key = appendNode(key, argument)
+				}
 			}
 		}
-	}
-	for _, volume := range spec.Get("volumes").Items() {
-		key = appendNode(key, volume.Get("hostPath"))
-		key = appendNode(key, volume.Get("csi", "driver"))
 	}
 	return key
 }
 
 var keysOfSpec = append((schedule.AllFields &^ schedule.NodeName.Set()).Keys(), "os", "resources", "resourceClaims")
 
-// withoutPin takes from a part of affinity what ties a DaemonSet's pod to its one node.
-func withoutPin(name string, part *yamltree.Node) *yamltree.Node {
-	if name != schedule.RequiredNodes.Part() {
-		return part
+var pinPath = yamltree.Path{}.Child(schedule.RequiredNodes.Path()...).Item(0).Child("matchFields")
+
+// withoutPin takes from the spec of a DaemonSet's pod what ties it to its one node.
+func withoutPin(spec *yamltree.Node) *yamltree.Node {
+	if spec.At(pinPath) == nil {
+		return spec
 	}
-	return part.Set(schedule.RequiredNodes.Below()[0], nil)
+	return spec.With(pinPath, nil)
 }
 
 func appendNode(key []byte, n *yamltree.Node) []byte {
@@ -137,6 +151,45 @@ func appendNode(key []byte, n *yamltree.Node) []byte {
 	return key
 }
 
+func appendTexts(key []byte, texts []string) []byte {
+	key = binary.AppendUvarint(key, uint64(len(texts)))
+	for _, text := range texts {
+		key = appendText(key, text)
+	}
+	return key
+}
+
 func appendText(key []byte, text string) []byte {
 	return append(binary.AppendUvarint(key, uint64(len(text))), text...)
+}
+
+// cache keeps one value for each key. It is safe for concurrent use.
+type cache[T any] struct {
+	lock   sync.Mutex
+	values map[string]*T
+}
+
+// get may call read from several goroutines at once, but gives them all the same value.
+func (c *cache[T]) get(key []byte, read func() (*T, error)) (*T, error) {
+	c.lock.Lock()
+	known := c.values[string(key)]
+	c.lock.Unlock()
+	if known != nil {
+		return known, nil
+	}
+	value, err := read()
+	if err != nil {
+		return nil, err
+	}
+
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if known := c.values[string(key)]; known != nil {
+		return known, nil
+	}
+	if c.values == nil {
+		c.values = map[string]*T{}
+	}
+	c.values[string(key)] = value
+	return value, nil
 }

@@ -14,9 +14,15 @@ func startsJSON(text string, offset int) bool {
 	return offset < len(text) && (text[offset] == '{' || text[offset] == '[')
 }
 
+const indentation = "    "
+
 func jsonValueEnd(text string, start int) int {
 	depth := 0
 	for i := start; i < len(text); i++ {
+		// Most of what kubectl prints is indentation.
+		for depth > 0 && i+len(indentation) < len(text) && text[i:i+len(indentation)] == indentation {
+			i += len(indentation)
+		}
 		switch text[i] {
 		case '"':
 			for i++; i < len(text) && text[i] != '"'; i++ {

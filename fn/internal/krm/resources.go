@@ -11,20 +11,24 @@ import (
 
 // Documents parses every resource of a stream, with Lists opened.
 func Documents(data []byte) ([]*yamltree.Node, error) {
-	keep := func(root *yamltree.Node) (*yamltree.Node, error) { return root, nil }
-	return mapper[*yamltree.Node]{read: keep, keepsNodes: true}.stream(data)
+	return Map(data, func(root *yamltree.Node) (*yamltree.Node, error) { return root, nil })
 }
 
 // Map is Documents for large streams: it keeps only what read makes of each resource.
-// Several goroutines call read. It must not keep a node, as their memory is used again, though it may keep their strings.
+// Several goroutines call read.
 func Map[T any](data []byte, read func(root *yamltree.Node) (T, error)) ([]T, error) {
 	return mapper[T]{read: read}.stream(data)
 }
 
+// Scan is a faster Map for a read that keeps no node, as their memory is used again. It may keep their strings.
+func Scan[T any](data []byte, read func(root *yamltree.Node) (T, error)) ([]T, error) {
+	return mapper[T]{read: read, reusesNodes: true}.stream(data)
+}
+
 // mapper reads each resource of a stream.
 type mapper[T any] struct {
-	read       func(root *yamltree.Node) (T, error)
-	keepsNodes bool
+	read        func(root *yamltree.Node) (T, error)
+	reusesNodes bool
 }
 
 func (m mapper[T]) stream(data []byte) ([]T, error) {
@@ -53,7 +57,7 @@ func collect[Item, T any](items []Item, read func(Item) ([]T, error)) ([]T, erro
 
 func (m mapper[T]) piece(text string, piece Piece, list Header) ([]T, error) {
 	var arena *yamltree.Arena
-	if !m.keepsNodes {
+	if m.reusesNodes {
 		arena = yamltree.BorrowArena()
 		defer arena.Return()
 	}

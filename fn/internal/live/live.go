@@ -25,15 +25,21 @@ type Object struct {
 type Template struct {
 	Object
 	// File is the dump.
-	File string
+	File   string
+	Images []string
+	*Spec
+}
+
+// Spec is what a pod asks of its node. Many workloads share one.
+type Spec struct {
 	// Placement is without what the API server and the controller have added. See AsWritten.
 	Placement schedule.Placement
 	Needs     nodes.Needs
 
 	// These are as in policy.Subject and policy.Facts.
-	Images, Requests []string
-	OSName           string
-	Host             schedule.Host
+	Requests []string
+	OSName   string
+	Host     schedule.Host
 }
 
 // IsDaemon reports whether a DaemonSet has made the pods.

@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -58,25 +57,23 @@ func ReadSharedMetadata(root *yamltree.Node) *Object {
 	return object
 }
 
-// SharedMetadata yields texts that are the same for two pods only if ReadSharedMetadata gives the same. It builds no map.
-func SharedMetadata(root *yamltree.Node) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		metadata, controller := root.Get("metadata"), ControllerOf(root)
-		texts := make([]string, 0, 64)
-		texts = append(texts, metadata.Get("namespace").Text(), sharedName(metadata, controller), controller.APIVersion, controller.Kind, controller.Name)
-		for key, value := range metadata.Get("labels").Entries() {
-			if isSharedLabel(key.Value) {
-				texts = append(texts, key.Value, value.Value)
-			}
+// SharedMetadata lists texts that are the same for two pods only if ReadSharedMetadata gives the same. It builds no map.
+func SharedMetadata(root *yamltree.Node) []string {
+	metadata, controller := root.Get("metadata"), ControllerOf(root)
+	texts := make([]string, 0, 32)
+	texts = append(texts, metadata.Get("namespace").Text(), sharedName(metadata, controller), controller.APIVersion, controller.Kind, controller.Name)
+	for key, value := range metadata.Get("labels").Entries() {
+		if isSharedLabel(key.Value) {
+			texts = append(texts, key.Value, value.Value)
 		}
-		texts = append(texts, "")
-		for key, value := range metadata.Get("annotations").Entries() {
-			if isSharedAnnotation(key.Value, controller) {
-				texts = append(texts, key.Value, value.Value)
-			}
-		}
-		slices.Values(texts)(yield)
 	}
+	texts = append(texts, "")
+	for key, value := range metadata.Get("annotations").Entries() {
+		if isSharedAnnotation(key.Value, controller) {
+			texts = append(texts, key.Value, value.Value)
+		}
+	}
+	return texts
 }
 
 // sharedName is "" for a pod that has a controller. A name that the API server has made up tells nobody anything.

@@ -89,8 +89,11 @@ func (w *workload) judgeOwner(owner *Owner) (finding.Finding, bool) {
 		return finding.New(finding.Unreached, "it runs in the namespace %s and still needs the old label %s, but no input describes it; "+
 			"add its source to the inputs, or change it by hand before the label comes off the nodes", namespace, schedule.List(old)), true
 	}
+	if changed == 0 {
+		return finding.Finding{}, false
+	}
 	return finding.New(finding.Unreached, "it runs in the namespace %s, and the config would change its %s, but no input describes it; "+
-		"add its source to the inputs, or exclude it", namespace, schedule.List(changed.Parts())), changed != 0
+		"add its source to the inputs, or exclude it", namespace, schedule.List(changed.Parts())), true
 }
 
 // changedBy is the fields in which the pods would differ, once they are made from a manifest that is edited.
@@ -101,8 +104,9 @@ func (w *workload) changedBy(decision *policy.Decision, owner *Owner) schedule.F
 		changed |= note.Field.If(note.Code == finding.Conflict)
 	}
 	// A DaemonSet's pods do not show its required node affinity, but their nodes show what it lacks.
-	if owner.IsDaemon() && w.runsOutside(owner, decision.Placement.RequiredSelector()) {
-		changed |= schedule.RequiredNodes.Set()
+	if owner.IsDaemon() && len(owner.Placement.Required) == 0 {
+		changed &^= schedule.RequiredNodes.Set()
+		changed |= schedule.RequiredNodes.If(w.runsOutside(owner, decision.Placement.RequiredSelector()))
 	}
 	return changed
 }

@@ -10,12 +10,13 @@ import (
 )
 
 // AsWritten takes from a pod's placement what the API server, the scheduler and the DaemonSet controller add.
-//
-// The controller puts its pin in place of all required node affinity, so that of a DaemonSet is not known.
 func AsWritten(p schedule.Placement, isDaemon bool) schedule.Placement {
 	added := schedule.NodeName.Set() | schedule.Priority.Set() | schedule.PreemptionPolicy.Set() | schedule.Overhead.Set() |
-		schedule.SchedulerName.If(p.SchedulerName == corev1.DefaultSchedulerName) | schedule.RequiredNodes.If(isDaemon)
+		schedule.SchedulerName.If(p.SchedulerName == corev1.DefaultSchedulerName)
 	p.Take(&schedule.Placement{}, added)
+	if isDaemon {
+		p.Required = withoutPin(p.Required)
+	}
 
 	p.Tolerations = slices.DeleteFunc(slices.Clone(p.Tolerations), func(t corev1.Toleration) bool {
 		return isDefaultToleration(t) || isDaemon && isDaemonToleration(t)
@@ -28,6 +29,18 @@ func AsWritten(p schedule.Placement, isDaemon bool) schedule.Placement {
 	p.PodAffinity = termsAsWritten(p.PodAffinity)
 	p.PodAntiAffinity = termsAsWritten(p.PodAntiAffinity)
 	return p
+}
+
+// withoutPin takes away the node's name. The controller has put that in place of the DaemonSet's own terms,
+// so only those are left that a webhook has added.
+func withoutPin(terms []corev1.NodeSelectorTerm) []corev1.NodeSelectorTerm {
+	var left []corev1.NodeSelectorTerm
+	for _, term := range terms {
+		if len(term.MatchExpressions) > 0 {
+			left = append(left, corev1.NodeSelectorTerm{MatchExpressions: term.MatchExpressions})
+		}
+	}
+	return left
 }
 
 // defaultSeconds is how long a pod stays on a node that is not ready, unless it says otherwise.

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 
@@ -102,11 +103,55 @@ func ReadObject(header krm.Header, root *yamltree.Node) (Object, error) {
 
 // Read reads a file of nodes and pools, as YAML or JSON, in their order. It may hold none.
 func Read(data []byte) ([]Object, error) {
-	objects, err := krm.Map(data, func(root *yamltree.Node) (Object, error) { return ReadObject(krm.HeaderOf(root), root) })
+	objects, err := ScanDump(data, func(root *yamltree.Node) (Object, error) { return ReadObject(krm.HeaderOf(root), root) })
 	if err != nil {
 		return nil, err
 	}
 	return objects, CheckDistinct(objects)
+}
+
+// ScanDump is krm.Scan for what kubectl prints. Of a status, read may see only allocatable and phase.
+func ScanDump[T any](data []byte, read func(root *yamltree.Node) (T, error)) ([]T, error) {
+	shorter := withoutStatuses(data)
+	values, err := krm.Scan(shorter, read)
+	if err != nil && len(shorter) < len(data) {
+		// Only the whole text has the right line numbers, and every anchor.
+		return krm.Scan(data, read)
+	}
+	return values, err
+}
+
+// withoutStatuses drops all but allocatable and phase from the status of each item of a list, as kubectl prints it
+// in YAML. That is most of a Node's text, and a third of a Pod's. Text of any other form stays as it is.
+func withoutStatuses(data []byte) []byte {
+	const statusLine = "  status:\n"
+	if !bytes.Contains(data, []byte(statusLine)) {
+		return data
+	}
+	kept := make([]byte, 0, len(data))
+	inItems := false
+	inStatus := false
+	keeps := true
+	for line := range bytes.Lines(data) {
+		field, isBelow := bytes.CutPrefix(line, []byte("    "))
+		switch {
+		case line[0] == '\n', inStatus && isBelow && bytes.HasPrefix(field, []byte(" ")):
+			// It belongs to the field above.
+		case inStatus && isBelow:
+			keeps = bytes.HasPrefix(field, []byte("allocatable:")) || bytes.HasPrefix(field, []byte("phase:"))
+		default:
+			if line[0] != ' ' {
+				// At the margin stands a key of the list, or the dash of an item.
+				inItems = string(line) == "items:\n" || inItems && bytes.HasPrefix(line, []byte("- "))
+			}
+			inStatus = inItems && string(line) == statusLine
+			keeps = true
+		}
+		if keeps {
+			kept = append(kept, line...)
+		}
+	}
+	return kept
 }
 
 // CheckDistinct fails if the objects of one file have a node or pool twice.
