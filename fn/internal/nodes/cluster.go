@@ -79,7 +79,7 @@ func NewCluster(nodes []Node) *Cluster {
 // Names lists the nodes of a set in the cluster's order. It is never nil.
 func (c *Cluster) Names(set Set) []string {
 	names := make([]string, 0, set.Len())
-	for i := range set.members() {
+	for i := range set.Members() {
 		names = append(names, c.nodes[i].Name)
 	}
 	return names

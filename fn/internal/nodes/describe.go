@@ -23,7 +23,7 @@ func (c *Cluster) Describe(set Set) string {
 	type share struct{ group, firstNode, nodes int }
 	groups := c.groups()
 	shares := make([]share, 0, maxGroups)
-	for node := range set.members() {
+	for node := range set.Members() {
 		group := groups.ofNode[node]
 		if i := slices.IndexFunc(shares, func(s share) bool { return s.group == group }); i >= 0 {
 			shares[i].nodes++

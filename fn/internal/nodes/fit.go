@@ -136,7 +136,7 @@ type condition struct {
 // newCondition takes the set of the nodes that meet the terms, and adds to it the pools that could. It keeps the set.
 func (c *Cluster) newCondition(nodes Set, terms []corev1.NodeSelectorTerm, reason func() string) condition {
 	alone := []condition{{nodes, terms, reason}}
-	for i := range c.pools.members() {
+	for i := range c.pools.Members() {
 		nodes.put(i, c.nodes[i].pool.couldMeet(alone))
 	}
 	return alone[0]
@@ -146,9 +146,9 @@ func (c *Cluster) newCondition(nodes Set, terms []corev1.NodeSelectorTerm, reaso
 func (c *Cluster) meeting(conditions []condition, candidates Set) Set {
 	set := c.meetingEach(conditions, candidates)
 	// A pool that meets each condition by itself can fail them together only if two are about the same label.
-	if set.overlaps(c.pools) && shareALabel(conditions) {
-		for i := range c.pools.members() {
-			set.put(i, set.has(i) && c.nodes[i].pool.couldMeet(conditions))
+	if set.Overlaps(c.pools) && shareALabel(conditions) {
+		for i := range c.pools.Members() {
+			set.put(i, set.Has(i) && c.nodes[i].pool.couldMeet(conditions))
 		}
 	}
 	return set

@@ -70,7 +70,6 @@ func readNodePool(at validate.Cursor) Object {
 		}
 	}
 	if !written.Spec.Replicas.IsNull() {
-		p.growsForPods = false
 		p.provisioner = nil
 	}
 	return Object{nodes: []Node{{Name: written.Metadata.Name, Taints: taints, pool: p}}}
@@ -143,7 +142,6 @@ type nodeClassRef struct {
 func newKarpenterPool(apiVersion, name string, class nodeClassRef) *pool {
 	providers := allProviders()
 	p := newPool()
-	p.growsForPods = true
 	p.provisioner = &provisioner{version: versionOf(apiVersion)}
 	p.set(nodePoolLabel, name)
 	p.add("karpenter")

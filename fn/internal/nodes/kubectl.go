@@ -27,7 +27,7 @@ func (r *relabelling) script(nodes []int) string {
 	var pools []string
 	var named, omitted int
 	for _, node := range nodes {
-		if r.after.pools.has(node) {
+		if r.after.pools.Has(node) {
 			pools = append(pools, r.after.nodes[node].Name)
 		}
 		if r.isSelectedBy(commands, node) {
@@ -70,7 +70,7 @@ func (r *relabelling) extend(commands []command, node int) []command {
 	name := r.after.nodes[node].Name
 	for _, change := range r.changes[node] {
 		// The names of a pool's nodes are not known.
-		bySelector := r.after.pools.has(node) || r.prefersSelector(change, name)
+		bySelector := r.after.pools.Has(node) || r.prefersSelector(change, name)
 		i := slices.IndexFunc(commands, func(c command) bool {
 			if c.nodes == nil {
 				return c.labelChange == change

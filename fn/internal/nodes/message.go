@@ -45,7 +45,7 @@ func (c *Cluster) reasonsAgainst(pod PodRequirements, among Set) string {
 	}
 	tolerated := c.taintsTolerated(pod)
 	for i, taint := range c.taints() {
-		if !tolerated.has(i) && slices.ContainsFunc(taint.holders, left.has) {
+		if !tolerated.Has(i) && slices.ContainsFunc(taint.holders, left.Has) {
 			before := left.Len()
 			left.putAll(taint.holders, false)
 			count(before-left.Len(), "had untolerated taint "+taint.ToString())

@@ -3,6 +3,7 @@ package nodes
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -75,7 +76,7 @@ func containersIn(list *yamltree.Node) []corev1.Container {
 func Quantities(mapping *yamltree.Node) corev1.ResourceList {
 	var list corev1.ResourceList
 	for name, written := range mapping.Entries() {
-		if hugeExponent().MatchString(written.Text()) {
+		if strings.ContainsAny(written.Text(), "eE") && hugeExponent().MatchString(written.Text()) {
 			continue
 		}
 		quantity, err := resource.ParseQuantity(written.Text())

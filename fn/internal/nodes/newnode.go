@@ -24,14 +24,14 @@ func (c *Cluster) noNewNode(pod PodRequirements, fit Verdict) []finding.Finding 
 
 // poolsThatCannotAdd gives Karpenter's pools that have made one of a pod's nodes. It is empty if the pod fits any pool.
 func (c *Cluster) poolsThatCannotAdd(fit Set) Set {
-	if fit.overlaps(c.pools) {
+	if fit.Overlaps(c.pools) {
 		return Set{}
 	}
 	live := fit.without(c.entries)
 	pools := c.pools.clone()
-	for i := range c.pools.members() {
+	for i := range c.pools.Members() {
 		made := c.label(nodePoolLabel).holders[c.nodes[i].Name]
-		pools.put(i, c.nodes[i].pool.provisioner != nil && slices.ContainsFunc(made, live.has))
+		pools.put(i, c.nodes[i].pool.provisioner != nil && slices.ContainsFunc(made, live.Has))
 	}
 	return pools
 }

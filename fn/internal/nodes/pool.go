@@ -18,9 +18,7 @@ type pool struct {
 	diskZones []string
 	// openPrefix starts the labels of a provider that is not known here, which may have any value.
 	openPrefix string
-	// growsForPods is set if a node is made for any pod that waits. A node group has a size, and may have no autoscaler.
-	growsForPods bool
-	// provisioner is set if it is Karpenter that makes those nodes.
+	// provisioner is set if Karpenter makes a node for any pod that waits. A node group has a size, and may have no autoscaler.
 	provisioner *provisioner
 	// contradictory is set if no node could meet the requirements. Karpenter accepts such a pool.
 	contradictory bool

@@ -32,9 +32,9 @@ func (c *Cluster) refusals(pod PodRequirements, conditions []condition, among Se
 		// Most pools have one version and one provider, and those alone decide which pods are ignored.
 		var last *provisioner
 		var ignored string
-		for i := range c.pools.members() {
+		for i := range c.pools.Members() {
 			p := c.nodes[i].pool
-			if !pod.asksForNode || !among.has(i) || p.provisioner == nil {
+			if !pod.asksForNode || !among.Has(i) || p.provisioner == nil {
 				continue
 			}
 			if last == nil || last.version.APIVersion != p.provisioner.version.APIVersion || last.provider.Group != p.provisioner.provider.Group {

@@ -24,7 +24,7 @@ func (c *Cluster) relabelCommands(pod PodRequirements, migrations []schedule.Mig
 	if onlyAdding := helpful.without(r.overwritten); onlyAdding.Len() > 0 {
 		helpful = onlyAdding
 	}
-	return r.script(slices.Collect(helpful.members()))
+	return r.script(slices.Collect(helpful.Members()))
 }
 
 // notRelabelled warns of the nodes that a pod loses or gains only because they have a migration's old label without the new.
@@ -52,7 +52,7 @@ func (c *Cluster) notRelabelled(pod PodRequirements, fit Verdict, migrations []s
 	if len(effects) == 0 {
 		return nil
 	}
-	affected := slices.Concat(slices.Collect(lost.members()), slices.Collect(gained.members()))
+	affected := slices.Concat(slices.Collect(lost.Members()), slices.Collect(gained.Members()))
 	first := r.changes[affected[0]][0]
 	return []finding.Finding{finding.New(finding.NotRelabelled,
 		"the pod would %s, where the label %s is set but %s is not; label the nodes first: %s",

@@ -23,7 +23,8 @@ func (s Set) Len() int {
 	return count
 }
 
-func (s Set) has(i int) bool { return s.words[uint(i)/wordBits]&(1<<(uint(i)%wordBits)) != 0 }
+// Has reports whether the node at an index is in the set.
+func (s Set) Has(i int) bool { return s.words[uint(i)/wordBits]&(1<<(uint(i)%wordBits)) != 0 }
 
 func (s Set) put(i int, member bool) {
 	bit := uint64(1) << (uint(i) % wordBits)
@@ -40,8 +41,8 @@ func (s Set) putAll(indexes []int, member bool) {
 	}
 }
 
-// identity is equal for equal sets of one size.
-func (s Set) identity() string {
+// Identity is equal for equal sets of one size.
+func (s Set) Identity() string {
 	text := make([]byte, 0, len(s.words)*wordBits/8)
 	for _, word := range s.words {
 		text = binary.LittleEndian.AppendUint64(text, word)
@@ -72,7 +73,18 @@ func (s Set) without(other Set) Set {
 	return rest
 }
 
-func (s Set) overlaps(other Set) bool {
+// Within reports whether the other set has all nodes of this one.
+func (s Set) Within(other Set) bool {
+	for i, word := range s.words {
+		if word&^other.words[i] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Overlaps reports whether the sets share a node.
+func (s Set) Overlaps(other Set) bool {
 	for i, word := range other.words {
 		if s.words[i]&word != 0 {
 			return true
@@ -81,7 +93,8 @@ func (s Set) overlaps(other Set) bool {
 	return false
 }
 
-func (s Set) members() iter.Seq[int] {
+// Members yields the indexes of the nodes, in order.
+func (s Set) Members() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i, word := range s.words {
 			for word != 0 {

@@ -1,7 +1,6 @@
 package nodes
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -9,28 +8,6 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
-
-// Has reports whether a node is in the set.
-func (s Set) Has(node int) bool { return s.has(node) }
-
-// Members yields the nodes in the cluster's order.
-func (s Set) Members() iter.Seq[int] { return s.members() }
-
-// Overlaps reports whether the sets share a node.
-func (s Set) Overlaps(other Set) bool { return s.overlaps(other) }
-
-// Identity is equal for equal sets of one size.
-func (s Set) Identity() string { return s.identity() }
-
-// Within reports whether the other set has all nodes of this one.
-func (s Set) Within(other Set) bool {
-	for i, word := range s.words {
-		if word&^other.words[i] != 0 {
-			return false
-		}
-	}
-	return true
-}
 
 // Nodes are the nodes and pools, by their index in a Set. They must not be changed.
 func (c *Cluster) Nodes() []Node { return c.nodes }
@@ -58,7 +35,7 @@ func (c *Cluster) TaintsAgainst(placement *schedule.Placement, among Set) []core
 	tolerated := c.taintsTolerated(c.podOf(placement))
 	var against []corev1.Taint
 	for i, t := range c.taints() {
-		if !tolerated.has(i) && slices.ContainsFunc(t.holders, among.has) {
+		if !tolerated.Has(i) && slices.ContainsFunc(t.holders, among.Has) {
 			against = append(against, t.Taint)
 		}
 	}
@@ -74,8 +51,8 @@ func (c *Cluster) Scaled() Set {
 		if slices.ContainsFunc(node.Taints, isAutoscalers) {
 			return c.all
 		}
-		for _, key := range []string{"karpenter.sh/nodepool", "karpenter.sh/provisioner-name"} {
-			if name, isMade := node.Labels[key]; isMade && !node.isEntry && !c.pools.overlaps(c.names().holding(name)) {
+		for _, key := range []string{nodePoolLabel, "karpenter.sh/provisioner-name"} {
+			if name, isMade := node.Labels[key]; isMade && !node.isEntry && !c.pools.Overlaps(c.names().holding(name)) {
 				scaled.put(i, true)
 			}
 		}
@@ -87,8 +64,8 @@ func (c *Cluster) Scaled() Set {
 // isComplete is false if there are more, or may be, or if a node lacks the label.
 func (c *Cluster) Domains(placement *schedule.Placement, among Set, key string, limit int64) (domains []string, isComplete bool) {
 	usable := c.nodesMeeting(c.conditions(c.podOf(placement)), among)
-	if key == corev1.LabelHostname && usable.overlaps(c.entries) {
-		return nil, false // An entry stands for any number of hosts.
+	if key == corev1.LabelHostname && c.Running(usable.Set).Len() < usable.Len() {
+		return nil, false // An entry or a pool stands for any number of hosts.
 	}
 	for _, domain := range c.domains(key) {
 		if !c.hasNodeIn(usable, label{key, domain}) {
