@@ -25,7 +25,7 @@ linters:
         run:
           files:
           - '**/fn/internal/**'
-          - '!**/fn/internal/{engine,function,files,diff,report,inventory}/**'
+          - '!**/fn/internal/{engine,function,files,diff,report,inventory,admission}/**'
           - '!$test'
           deny:
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/engine
@@ -34,10 +34,11 @@ linters:
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/diff
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/report
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/inventory
+          - pkg: github.com/setscheduling/set-scheduling/fn/internal/admission
         find:
           files:
           - '**/fn/internal/**'
-          - '!**/fn/internal/{engine,function,files,diff,report,inventory,source,kustomize,audit,gitops}/**'
+          - '!**/fn/internal/{engine,function,files,diff,report,inventory,admission,source,kustomize,audit,gitops}/**'
           - '!$test'
           deny:
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/source
@@ -47,7 +48,7 @@ linters:
         place:
           files:
           - '**/fn/internal/**'
-          - '!**/fn/internal/{engine,function,files,diff,report,inventory,source,kustomize,audit,gitops,place,target,config,workspace}/**'
+          - '!**/fn/internal/{engine,function,files,diff,report,inventory,admission,source,kustomize,audit,gitops,place,target,config,workspace}/**'
           - '!$test'
           deny:
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/place
@@ -57,7 +58,7 @@ linters:
         know:
           files:
           - '**/fn/internal/**'
-          - '!**/fn/internal/{engine,function,files,diff,report,inventory,source,kustomize,audit,gitops,place,target,config,workspace,sites,chart,catalog,validate,nodes,live,fleet,track,explain,krm,secret}/**'
+          - '!**/fn/internal/{engine,function,files,diff,report,inventory,admission,source,kustomize,audit,gitops,place,target,config,workspace,sites,chart,catalog,validate,nodes,live,fleet,track,explain,krm,secret}/**'
           - '!$test'
           deny:
           - pkg: github.com/setscheduling/set-scheduling/fn/internal/sites

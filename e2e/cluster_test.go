@@ -47,7 +47,7 @@ type cluster struct {
 
 // startCluster turns off the admission plugins that wait for controllers which do not run here, or look up
 // classes that a config cannot know of. A test that makes such classes names the plugins to keep.
-func startCluster(t *testing.T, keptPlugins ...string) *cluster {
+func startCluster(t testing.TB, keptPlugins ...string) *cluster {
 	t.Helper()
 	disabled := slices.DeleteFunc([]string{"ServiceAccount", "TaintNodesByCondition", "Priority", "RuntimeClass"},
 		func(plugin string) bool { return slices.Contains(keptPlugins, plugin) })
@@ -57,9 +57,13 @@ func startCluster(t *testing.T, keptPlugins ...string) *cluster {
 
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	require.NoError(t, err)
-	write(t, c.dir, "accounts.key", string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})))
-	write(t, c.dir, "tokens.csv", c.token+",e2e,e2e,system:masters\n")
-	write(t, c.dir, "kubeconfig", fmt.Sprintf(kubeconfig, c.url, c.token))
+	for name, text := range map[string]string{
+		"accounts.key": string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})),
+		"tokens.csv":   c.token + ",e2e,e2e,system:masters\n",
+		"kubeconfig":   fmt.Sprintf(kubeconfig, c.url, c.token),
+	} {
+		require.NoError(t, os.WriteFile(filepath.Join(c.dir, name), []byte(text), 0o600))
+	}
 
 	c.start(t, "etcd", "--data-dir=etcd",
 		"--listen-client-urls="+etcd, "--advertise-client-urls="+etcd,
@@ -69,6 +73,7 @@ func startCluster(t *testing.T, keptPlugins ...string) *cluster {
 		"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/16",
 		"--token-auth-file=tokens.csv", "--authorization-mode=RBAC",
 		"--service-account-issuer="+c.url, "--service-account-key-file=accounts.key", "--service-account-signing-key-file=accounts.key",
+		"--feature-gates=MutatingAdmissionPolicy=true", "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
 		"--disable-admission-plugins="+strings.Join(disabled, ","))
 
 	c.waitFor(t, "the API server", func() error {
@@ -81,7 +86,7 @@ func startCluster(t *testing.T, keptPlugins ...string) *cluster {
 	return c
 }
 
-func (c *cluster) startScheduler(t *testing.T) {
+func (c *cluster) startScheduler(t testing.TB) {
 	t.Helper()
 	c.start(t, "kube-scheduler", "--kubeconfig=kubeconfig", "--secure-port=0", "--leader-elect=false",
 		"--kube-api-qps=1000", "--kube-api-burst=1000")
@@ -91,7 +96,7 @@ func (c *cluster) kubeconfigVariable() string {
 	return "KUBECONFIG=" + filepath.Join(c.dir, "kubeconfig")
 }
 
-func freePorts(t *testing.T, count int) []string {
+func freePorts(t testing.TB, count int) []string {
 	t.Helper()
 	var ports []string
 	for range count {
@@ -106,11 +111,13 @@ func freePorts(t *testing.T, count int) []string {
 	return ports
 }
 
-func (c *cluster) start(t *testing.T, program string, args ...string) {
+func (c *cluster) start(t testing.TB, program string, args ...string) {
 	t.Helper()
 	var log strings.Builder
+	tools := os.Getenv("E2E_TOOLS")
+	require.NotEmpty(t, tools, "E2E_TOOLS is not set: run these tests with make e2e")
 	// The test's context kills the program before the clean-up runs.
-	cmd := exec.CommandContext(t.Context(), hostProgram(t, program), args...)
+	cmd := exec.CommandContext(t.Context(), filepath.Join(tools, "hosts/bin", program), args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, &log, &log
 	require.NoError(t, cmd.Start())
 	done := make(chan struct{})
@@ -123,7 +130,7 @@ func (c *cluster) start(t *testing.T, program string, args ...string) {
 }
 
 // waitFor calls ready until it returns no error.
-func (c *cluster) waitFor(t *testing.T, what string, ready func() error) {
+func (c *cluster) waitFor(t testing.TB, what string, ready func() error) {
 	t.Helper()
 	deadline := time.After(patience)
 	for err := ready(); err != nil; err = ready() {
@@ -164,6 +171,9 @@ func (c *cluster) request(method, path, body string) (string, error) {
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	request.Header.Set("Content-Type", "application/json")
+	if method == http.MethodPatch {
+		request.Header.Set("Content-Type", "application/apply-patch+yaml")
+	}
 	response, err := c.client.Do(request)
 	if err != nil {
 		return "", err
@@ -178,7 +188,7 @@ func (c *cluster) request(method, path, body string) (string, error) {
 	return string(answer), nil
 }
 
-func (c *cluster) create(t *testing.T, path, object string) {
+func (c *cluster) create(t testing.TB, path, object string) {
 	t.Helper()
 	_, err := c.request(http.MethodPost, path, object)
 	require.NoError(t, err, object)

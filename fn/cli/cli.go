@@ -88,7 +88,7 @@ func (r *run) rootCommand() *cobra.Command {
 	root.Flags().BoolVarP(&r.write, "write", "w", false, "replace the files that change, all or none")
 	root.Flags().BoolVarP(&r.diff, "diff", "d", false, "print the changes as a patch for git apply")
 	r.bind(root)
-	root.AddCommand(r.explainCommand(), r.sitesCommand(), r.schemaCommand())
+	root.AddCommand(r.explainCommand(), r.admissionCommand(), r.sitesCommand(), r.schemaCommand())
 	return root
 }
 

@@ -14,9 +14,9 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/source/helm"
 )
 
-// evaluate reads all that the options name, runs the engine on it, and saves the report. The report
+// evaluate reads all that the options name, gives it to a function of the engine, and saves the report. The report
 // comes before any output, so that a run that cannot write it prints and changes nothing.
-func (r *run) evaluate(explain bool) {
+func (r *run) evaluate(work func(engine.Request) engine.Result) {
 	if r.overPaths() && !r.quiet && r.isTerminal(r.err) {
 		r.progress = startProgress(r.err, progressDelay)
 	}
@@ -37,7 +37,7 @@ func (r *run) evaluate(explain bool) {
 		Details:  r.verbose || r.reportPath != "",
 		Baseline: r.baseline,
 		Rows:     r.overPaths() && !r.quiet,
-		Explain:  explain || r.reportFormat == report.Markdown,
+		Explain:  r.reportFormat == report.Markdown,
 		Building: r.progress.phaseOf("building", "build"),
 	}
 	request.Faults = slices.Clone(r.findings)
@@ -61,7 +61,7 @@ func (r *run) evaluate(explain bool) {
 	request.Values = helm.ValuesFiles{Chart: r.chart, Store: charts}
 	r.collector.budgetFor(sizeOf(&request), charts != nil || slices.ContainsFunc(request.Inputs, isBuilt))
 
-	r.result = engine.Run(request)
+	r.result = work(request)
 	for _, input := range r.result.Found {
 		r.files = append(r.files, &files.File{Input: input, Incidental: true})
 	}

@@ -93,6 +93,21 @@ may run before and after. It writes no manifest, and exits as the run would.`
 const explainExamples = `  set-scheduling explain -c config.yaml manifests/
   kubectl get nodes -o yaml | set-scheduling explain -c config.yaml --nodes - manifests/`
 
+const admissionHelp = `admission prints a MutatingAdmissionPolicy and its binding. Under them, the API
+server gives each new pod what a run would have given it. With onConflict: fail,
+a ValidatingAdmissionPolicy denies the pods that contradict the config.
+
+The policy leaves alone kube-system, the pods of DaemonSets, and pods that are
+bound to a node. It cannot see set-scheduling.fn/skip on a workload, so give
+the paths of your manifests, and it leaves those workloads out by name.
+
+A config that asks about what a Pod does not show, such as its path or its
+chart, is refused. Kubernetes 1.34 and 1.35 need --kube-version, and the feature
+gate MutatingAdmissionPolicy.`
+
+const admissionExamples = `  set-scheduling admission -c config.yaml manifests/ | kubectl apply --server-side -f -
+  set-scheduling admission --kube-version 1.35 --node-selector pool=general`
+
 const sitesHelp = `sites finds the scheduling fields in CustomResourceDefinitions, and prints
 entries for the config's customResources. With no file it prints the built-in
 catalogue, which has the same format.

@@ -28,11 +28,13 @@ type options struct {
 	write, diff            bool
 	strict, quiet, verbose bool
 
+	// inputIsOptional is set for a command that reads standard input only if a path names it.
+	inputIsOptional bool
 	// ignore is made of ignoredGlobs by validate.
 	ignore files.Ignore
 }
 
-// bind adds the flags that a run and explain share.
+// bind adds the flags that a run, explain and admission share.
 func (o *options) bind(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.BoolVar(&o.flags.Check, "check", false, "change nothing, and fail if anything would change")
@@ -99,7 +101,7 @@ func (o *options) validate(set *pflag.FlagSet, typing bool) error {
 		return errors.New("--report-format needs --report FILE")
 	case o.baselinePath != "" && o.reportFormat != report.JSON && isSameFile(o.baselinePath, o.reportPath):
 		return errors.New("--report would replace the baseline with another format: name another file")
-	case len(o.paths) == 0 && typing:
+	case len(o.paths) == 0 && typing && !o.inputIsOptional:
 		return errors.New("no input: name files or folders, or pipe manifests in")
 	}
 	var err error
@@ -122,7 +124,7 @@ func emptyFlag(set *pflag.FlagSet) (name string) {
 
 // inputs are the paths of the manifests.
 func (o *options) inputs() []string {
-	if len(o.paths) == 0 {
+	if len(o.paths) == 0 && !o.inputIsOptional {
 		return []string{files.Stdin}
 	}
 	return o.paths
@@ -133,8 +135,10 @@ func (o *options) readPaths() []string {
 	return slices.Concat(o.inputs(), []string{o.configPath}, o.nodesPaths)
 }
 
-// overPaths is false for a run over standard input alone.
-func (o *options) overPaths() bool { return !slices.Equal(o.inputs(), []string{files.Stdin}) }
+// overPaths is false for a run over standard input alone, or over nothing.
+func (o *options) overPaths() bool {
+	return len(o.paths) > 0 && !slices.Equal(o.paths, []string{files.Stdin})
+}
 
 // formatFlag is a flag that takes one of a few formats.
 type formatFlag struct {

@@ -40,8 +40,10 @@ func (r *run) writeReport(out io.Writer, format report.Format) error {
 // pathInRepository names a file as a patch does, since a pull request knows its files from the top of the work tree.
 func (r *run) pathInRepository(name string) (string, error) {
 	// GitHub refuses a whole report for one result without a file, so one about the run stands at its first path.
-	name = cmp.Or(name, r.inputs()[0])
-	if name == files.Stdin || name == files.StdinName {
+	if name == "" && len(r.paths) > 0 {
+		name = r.paths[0]
+	}
+	if name == "" || name == files.Stdin || name == files.StdinName {
 		return "", nil
 	}
 	resolved, err := files.RealPath(name)

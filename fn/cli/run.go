@@ -47,7 +47,7 @@ func (r *run) failOn(file string, err error) {
 // transform is the command without a subcommand.
 func (r *run) transform() {
 	defer r.releaseLock()
-	r.evaluate(false)
+	r.evaluate(engine.Run)
 	switch {
 	case r.diff && r.result.ResourceList != nil && !r.overPaths():
 		// kpt would take a patch, or the lack of one, for a package with no files left.
@@ -70,7 +70,10 @@ func (r *run) transform() {
 
 // explain is the subcommand of that name.
 func (r *run) explain(format report.Format) {
-	r.evaluate(true)
+	r.evaluate(func(request engine.Request) engine.Result {
+		request.Explain = true
+		return engine.Run(request)
+	})
 	if format == report.JSON {
 		format = report.PodJSON
 	}

@@ -30,6 +30,16 @@ type Config struct {
 	NodesFromInput bool
 	// Spelled are the source's mappings that hold constraints, so that entries can be written as they were spelled.
 	Spelled []*yamltree.Node
+
+	// spec is where the config was read from.
+	spec cursor
+}
+
+// Spec returns a cursor with no findings yet, for a caller that has faults of its own to find in the config.
+func (c *Config) Spec() validate.Cursor {
+	at := c.spec
+	at.Report = &validate.Report{Source: at.Report.Source, Resource: at.Report.Resource}
+	return at
 }
 
 // A test generates the file from the types in package api, which keeps the generator out of the binary.

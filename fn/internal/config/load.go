@@ -171,6 +171,7 @@ func compile(root cursor, spec *api.Spec) *Config {
 		Charts:         compileCharts(at.Child("charts"), spec.Charts),
 		Nodes:          compileNodes(at.Child("nodes"), spec.Nodes),
 		NodesFromInput: spec.NodesFromInput,
+		spec:           at,
 	}
 	config.Scope, config.Base = config.compileLayer(at, &spec.Layer)
 	for i := range spec.Rules {

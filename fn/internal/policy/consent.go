@@ -35,11 +35,14 @@ const (
 // consentByCode has the codes whose acceptance is consent.
 var consentByCode = map[finding.Code]consent{finding.NodeLocalData: mayLeaveData, finding.DaemonSetNarrowed: mayNarrowAgent}
 
+// IsConsent reports whether the acceptance also lets through what would be held back.
+func (a *Acceptance) IsConsent() bool { return consentByCode[a.Code] != 0 }
+
 // acceptedConsent is the consent that the config gives by accepting warnings.
 func (p *Policy) acceptedConsent(subject *Subject) consent {
 	var given consent
 	for i := range p.Accept {
-		if acceptance := &p.Accept[i]; consentByCode[acceptance.Code] != 0 && acceptance.Covers(subject) == Yes {
+		if acceptance := &p.Accept[i]; acceptance.IsConsent() && acceptance.Covers(subject) == Yes {
 			given |= consentByCode[acceptance.Code]
 		}
 	}
@@ -67,6 +70,11 @@ func (s *Selector) consentFor(subject *Subject) consent {
 
 // singlesOut reports whether the pattern matches a value, and is not one for any name at all.
 func (p *Pattern) singlesOut(value string) bool {
+	return p.IsSpecific() && p.Matches(value)
+}
+
+// IsSpecific is false for no pattern, and for one that matches any name at all.
+func (p *Pattern) IsSpecific() bool {
 	const anyOtherName = "no-such-name"
-	return p != nil && p.match(value) == Yes && p.match(anyOtherName) == No
+	return !p.Matches(anyOtherName)
 }

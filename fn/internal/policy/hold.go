@@ -169,15 +169,15 @@ func fieldOfPins(p *schedule.Placement, migrations schedule.Migrations) schedule
 	}
 }
 
-// volatileFolders hold nothing that a pod could leave behind.
-var volatileFolders = []string{"/proc", "/sys", "/run", "/var/run", "/etc/localtime", "/etc/timezone"}
+// VolatileFolders hold nothing that a pod could leave behind.
+var VolatileFolders = []string{"/proc", "/sys", "/run", "/var/run", "/etc/localtime", "/etc/timezone"}
 
 // dataOnNode lists the mounts in which a pod can keep data, or returns "".
 func dataOnNode(host schedule.Host) string {
 	var data []string
 	for _, mount := range host.Mounts {
 		isBelow := func(folder string) bool { return strings.HasPrefix(mount.Path+"/", folder+"/") }
-		if mount.MayHoldData && !slices.ContainsFunc(volatileFolders, isBelow) {
+		if mount.MayHoldData && !slices.ContainsFunc(VolatileFolders, isBelow) {
 			data = append(data, mount.String())
 		}
 	}

@@ -70,7 +70,7 @@ func NewDecider(policy *Policy) *Decider {
 	}
 	for _, acceptance := range policy.Accept {
 		d.lookups.add(acceptance.Include)
-		d.hasSelectors = d.hasSelectors || consentByCode[acceptance.Code] != 0 && len(acceptance.Include) > 0
+		d.hasSelectors = d.hasSelectors || acceptance.IsConsent() && len(acceptance.Include) > 0
 	}
 	return d
 }

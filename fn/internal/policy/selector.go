@@ -94,6 +94,9 @@ type Pattern struct {
 	Compiled *regexp.Regexp
 }
 
+// Matches reports whether the pattern surely matches a value.
+func (p *Pattern) Matches(value string) bool { return p.match(value) == Yes }
+
 func (p *Pattern) match(value string) Verdict {
 	switch {
 	case p == nil || p.Text == AnyText:

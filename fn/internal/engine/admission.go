@@ -1,0 +1,91 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/admission"
+	"github.com/setscheduling/set-scheduling/fn/internal/config"
+	"github.com/setscheduling/set-scheduling/fn/internal/explain"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/function"
+	"github.com/setscheduling/set-scheduling/fn/internal/place"
+	"github.com/setscheduling/set-scheduling/fn/internal/source/resource"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
+)
+
+// Admission exports the config as admission policies, which leave out the workloads among the inputs that have opted out.
+// The result has only findings and an exit code.
+func Admission(request Request, version admission.Version) ([]byte, Result) {
+	var policies []byte
+	var result Result
+	inputs := workspace.Open(request.Inputs).InRepository(request.Repository)
+	if fault := checkSize(request.Inputs); fault != nil {
+		request.Faults = append(request.Faults, *fault)
+	}
+	loaded, findings := loadConfig(request, function.Detect(inputs.Files))
+	if loaded != nil {
+		optedOut, ofInputs := findOptedOut(request, loaded, inputs)
+		var ofExport []finding.Finding
+		policies, ofExport = admission.Export(loaded, version, optedOut)
+		findings = slices.Concat(findings, ofExport, ofInputs)
+
+		placer := place.New(loaded)
+		placer.Sources = []place.Source{resource.NewSource(placer)}
+		placer.Accept(findings, place.Setting{Inputs: inputs})
+	}
+	request.Baseline.Mark(findings)
+	result.Findings = findings
+	result.ExitCode = finding.ExitCode(findings, request.Strict)
+	return policies, result
+}
+
+// findOptedOut runs a trial config over the inputs, as a run alone knows under which names they are deployed.
+// The findings are those about inputs that cannot be read, and about workloads that a policy cannot leave out.
+func findOptedOut(request Request, loaded *config.Config, inputs *workspace.Workspace) ([]admission.Workload, []finding.Finding) {
+	if len(request.Inputs) == 0 {
+		return nil, nil
+	}
+	trial := &config.Config{Name: loaded.Name, Catalogue: loaded.Catalogue, Charts: loaded.Charts}
+	// A run builds and renders only if it has something to set.
+	trial.Base.Constraints.NodeSelector = map[string]string{"set-scheduling.fn/trial": "true"}
+	request.Rows, request.Nodes = true, nil
+	result := edit(request, trial, inputs, nil)
+
+	findings := slices.DeleteFunc(result.Findings, func(f finding.Finding) bool {
+		return finding.ExitCode([]finding.Finding{f}, false) != finding.ExitBadInput
+	})
+	var workloads []admission.Workload
+	for _, row := range result.Pods {
+		// A pod that has the annotation itself shows it to the policy.
+		if !strings.HasPrefix(row.Skipped, "it is annotated ") || row.Resource.Kind == "Pod" {
+			continue
+		}
+		// A name that is generated or templated is not that of the pods' owner.
+		workload := workloadOf(row)
+		if len(validation.IsDNS1123Subdomain(workload.Name)) == 0 && admission.IsOwner(loaded.Catalogue, workload.Kind) {
+			workloads = append(workloads, workload)
+			continue
+		}
+		warning := finding.New(finding.Unreached, "it has opted out, but the policy will place its pods, as their owner's name is not known; "+
+			"annotate their templates, exclude them by namespace or podLabelSelector, or give a release's chart with --chart-dir")
+		warning.Resource, warning.File, warning.Line = row.Resource, row.File, row.Line
+		if !slices.Contains(findings, warning) {
+			findings = append(findings, warning)
+		}
+	}
+	return workloads, findings
+}
+
+func workloadOf(row *explain.Explanation) admission.Workload {
+	workload := admission.Workload{Namespace: row.Namespace, Kind: row.Resource.Kind, Name: row.Resource.Name}
+	if row.Release != "" {
+		workload.Kind, workload.Name, _ = strings.Cut(row.Workload, "/")
+	}
+	if len(validation.IsDNS1123Label(workload.Namespace)) > 0 {
+		workload.Namespace = ""
+	}
+	return workload
+}
