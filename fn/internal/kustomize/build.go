@@ -39,7 +39,7 @@ type build struct {
 	omissions []omission
 	needs     needs
 	// shards is nil if it is built whole.
-	shards []shard
+	shards *shards
 	// setting is that of its pods.
 	setting place.Setting
 

@@ -15,59 +15,44 @@ import (
 // so many small builds take far less time than a large one, and they can run side by side.
 const shardSize = 32
 
-// shard is a build with only some of the resources that its largest kustomizations list. It has the entries that
-// each of those keeps. They treat each resource by itself, so the shards add up to the build.
+// shards divide a build. Each has only some of the resources that the largest kustomizations list.
+// Those treat each resource by itself, so the shards add up to the build.
 //
 // Only a reference from one shard to a resource that another renames stays as it is written, before and after the edit.
-type shard map[*kustomization]*share
-
-// share is what a shard has of one kustomization.
-type share struct {
-	entries []string
-	// generates is set in the first shard that has the kustomization.
-	generates bool
+type shards struct {
+	// entries has those of each kustomization that is divided.
+	entries map[*kustomization][]shardedEntry
+	// last is the index of the last shard, and filled counts the resources in that.
+	last, filled int
 }
 
-// listed is an entry of resources. base is nil for a file.
-type listed struct {
-	entry string
-	base  *kustomization
-	file  *file
+// shardedEntry is an entry of resources, with the first and the last shard that have it. The two differ for a base
+// that is divided itself.
+type shardedEntry struct {
+	entry       string
+	first, last int
 }
 
 // narrow takes out of a kustomization what other shards build.
-func (s shard) narrow(k *kustomization, spec *types.Kustomization) {
-	if own := s[k]; own != nil {
-		spec.Resources = own.entries
-		if !own.generates {
-			spec.ConfigMapGenerator = nil
-			spec.SecretGenerator = nil
+func (s *shards) narrow(shard int, k *kustomization, spec *types.Kustomization) {
+	if s == nil || s.entries[k] == nil {
+		return
+	}
+	spec.Resources = nil
+	for _, e := range s.entries[k] {
+		if e.first <= shard && shard <= e.last {
+			spec.Resources = append(spec.Resources, e.entry)
 		}
+	}
+	if shard != s.entries[k][0].first {
+		spec.ConfigMapGenerator = nil
+		spec.SecretGenerator = nil
 	}
 }
 
-// splitter deals a build's entries out to shards, in their order.
-type splitter struct {
-	shards []shard
-	// filled counts the resources in the last shard.
-	filled int
-	// sizes counts the resources of each kustomization, roughly.
-	sizes map[*kustomization]int
-	// listings counts how often the build lists each kustomization.
-	listings map[*kustomization]int
-	// dealt has the kustomizations that some shard has a share of.
-	dealt map[*kustomization]bool
-}
-
-// listing is one step on the way from a build's root to an entry.
-type listing struct {
-	in    *kustomization
-	entry string
-}
-
 // split returns nil for a build that has to be built whole.
-func (b *build) split() []shard {
-	s := splitter{shards: []shard{{}}, sizes: map[*kustomization]int{}, listings: map[*kustomization]int{}, dealt: map[*kustomization]bool{}}
+func (b *build) split() *shards {
+	listings := map[*kustomization]int{}
 	for _, k := range b.parts {
 		// These reach from any folder to the whole build.
 		for _, field := range []string{"vars", "configurations", "crds", "openapi"} {
@@ -76,78 +61,57 @@ func (b *build) split() []shard {
 			}
 		}
 		for _, base := range k.bases {
-			s.listings[base]++
+			listings[base]++
 		}
+	}
+	isWorthSplitting := func(k *kustomization) bool {
+		return len(k.listed) > 0 && k.size() > shardSize && listings[k] <= 1 && k.treatsEachResourceAlone()
 	}
 	root := b.kustomization
 	if root.deployer != nil && root.deployer.base != nil && root.treatsEachResourceAlone() {
 		root = root.deployer.base // The two are built as one kustomization.
 	}
-	if !s.isWorthSplitting(root) {
+	s := &shards{entries: map[*kustomization][]shardedEntry{}}
+	if isWorthSplitting(root) {
+		s.divide(root, isWorthSplitting)
+	}
+	if s.last == 0 {
 		return nil
 	}
-	s.deal(root, nil)
-	if len(s.shards) == 1 {
-		return nil
-	}
-	return s.shards
+	return s
 }
 
-func (s *splitter) isWorthSplitting(k *kustomization) bool {
-	return s.sizeOf(k) > shardSize && s.listings[k] <= 1 && k.treatsEachResourceAlone()
-}
-
-func (s *splitter) sizeOf(k *kustomization) int {
-	size, isKnown := s.sizes[k]
-	if isKnown {
-		return size
-	}
-	size = len(k.document.root.Get("configMapGenerator").Items()) + len(k.document.root.Get("secretGenerator").Items())
+// divide fills one shard after the other with a kustomization's entries.
+func (s *shards) divide(k *kustomization, isWorthSplitting func(*kustomization) bool) {
 	for _, l := range k.listed {
-		size += s.sizeOfEntry(l)
+		if s.filled >= shardSize {
+			s.last++
+			s.filled = 0
+		}
+		first := s.last
+		if l.base != nil && isWorthSplitting(l.base) {
+			s.divide(l.base, isWorthSplitting)
+		} else {
+			s.filled += l.size()
+		}
+		s.entries[k] = append(s.entries[k], shardedEntry{l.entry, first, s.last})
 	}
-	s.sizes[k] = size
+}
+
+// size counts the resources that a kustomization builds to, roughly.
+func (k *kustomization) size() int {
+	size := len(k.document.root.Get("configMapGenerator").Items()) + len(k.document.root.Get("secretGenerator").Items())
+	for _, l := range k.listed {
+		size += l.size()
+	}
 	return size
 }
 
-func (s *splitter) sizeOfEntry(l listed) int {
+func (l listed) size() int {
 	if l.base != nil {
-		return s.sizeOf(l.base)
+		return l.base.size()
 	}
 	return len(l.file.Documents)
-}
-
-func (s *splitter) deal(k *kustomization, way []listing) {
-	for _, l := range k.listed {
-		way := append(slices.Clip(way), listing{k, l.entry})
-		if l.base != nil && len(l.base.listed) > 0 && s.isWorthSplitting(l.base) {
-			s.deal(l.base, way)
-			continue
-		}
-		if s.filled >= shardSize {
-			s.shards = append(s.shards, shard{})
-			s.filled = 0
-		}
-		s.filled += s.sizeOfEntry(l)
-		s.add(way)
-	}
-}
-
-// add gives the last shard an entry, and those that lead to it.
-func (s *splitter) add(way []listing) {
-	last := s.shards[len(s.shards)-1]
-	for _, at := range slices.Backward(way) {
-		own, hasWay := last[at.in]
-		if !hasWay {
-			own = &share{generates: !s.dealt[at.in]}
-			last[at.in] = own
-			s.dealt[at.in] = true
-		}
-		own.entries = append(own.entries, at.entry)
-		if hasWay {
-			return
-		}
-	}
 }
 
 // perResourceFields are those of a kustomization by which no resource depends on another, or must be there.
@@ -169,18 +133,18 @@ func (k *kustomization) treatsEachResourceAlone() bool {
 
 // runShards is runKustomize for each of the build's shards.
 func runShards(v *view) ([]*yamltree.Node, error) {
-	shards := v.build.shards
-	if shards == nil {
+	if v.build.shards == nil {
 		return runKustomize(v)
 	}
 	if v.build.hasMergePatch() {
 		loadSchema()
 	}
-	built, err := parallel.TryMap(shards, func(own shard) ([]*yamltree.Node, error) {
-		narrowed := *v
-		narrowed.shard = own
-		return runKustomize(&narrowed)
-	})
+	views := make([]*view, v.build.shards.last+1)
+	for i := range views {
+		views[i] = new(*v)
+		views[i].shard = i
+	}
+	built, err := parallel.TryMap(views, runKustomize)
 	all := slices.Concat(built...)
 	if len(indexByID(all)) < len(all) {
 		return nil, errors.New("it has a resource twice")
@@ -198,7 +162,7 @@ func (b *build) mayMissReference(built []*yamltree.Node) bool {
 		return k.deployer != nil && k.deployer.fields.NamePrefix+k.deployer.fields.NameSuffix != ""
 	}
 	renames := slices.ContainsFunc([]string{"prefix", "suffix", "namechange", "metadata/name", "metadata.name"}, mentions) || hasAffix(b.kustomization)
-	return b.shards != nil && renames && slices.ContainsFunc(built, func(resource *yamltree.Node) bool {
+	return renames && slices.ContainsFunc(built, func(resource *yamltree.Node) bool {
 		return slices.Contains(followedKinds, resource.Get("kind").Text())
 	})
 }

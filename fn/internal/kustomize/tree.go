@@ -79,6 +79,13 @@ type kustomization struct {
 	loading bool
 }
 
+// listed is an entry of resources. It is either a base or a file.
+type listed struct {
+	entry string
+	base  *kustomization
+	file  *file
+}
+
 // Load reads the kustomizations among the inputs.
 // byPath keeps apart the deployers that differ only in the files through which they are deployed.
 func Load(inputs *workspace.Workspace, byPath bool) *Tree {

@@ -41,8 +41,8 @@ type view struct {
 	marksDeployers bool
 	// texts take the place of some files, by their paths.
 	texts map[string]string
-	// shard is nil for the whole build.
-	shard shard
+	// shard is an index among the build's shards, if it has any.
+	shard int
 }
 
 func (t *Tree) viewOf(b *build, changes *edits) *view {
@@ -87,7 +87,7 @@ func (v *view) ReadFile(path string) ([]byte, error) {
 
 // offline returns a kustomization without its omissions, so that a build stays offline.
 func (v *view) offline(k *kustomization, spec *types.Kustomization) ([]byte, error) {
-	v.shard.narrow(k, spec)
+	v.build.shards.narrow(v.shard, k, spec)
 	k.dropOmitted(spec)
 	if v.build.isPartial() {
 		// A count fails the build if its workload is among what is left out.
