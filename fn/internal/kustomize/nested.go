@@ -157,8 +157,7 @@ func (t *Tree) buildDeployers(b *build) []*yamltree.Node {
 	v := t.viewOf(b, newEdits())
 	v.marksDeployers = true
 	var roots []*yamltree.Node
-	// If kustomize cannot be run, the later builds say so.
-	_ = quietly(func() { roots, _ = runFirst(v) })
+	quietly(func() { roots, _ = runFirst(v) })
 	return roots
 }
 

@@ -31,13 +31,10 @@ func (s *Solver) CheckOutside(outputs []*krm.Stream, valuesOf map[string][]strin
 	hasNewValues := func(f *file) bool { return slices.ContainsFunc(valuesOf[f.Path], isEdited) }
 	roots := r.outsideRootsOf(func(f *file) bool { return isEdited(f.Path) || hasNewValues(f) })
 	found := make([][]difference, len(roots))
-	err := quietly(func() {
+	quietly(func() {
 		r.build(roots)
 		r.forEachBuild(roots, func(i int) { found[i] = r.checkOutside(roots[i], texts, hasNewValues) })
 	})
-	if err != nil {
-		return []finding.Finding{cannotRun(err)}
-	}
 	var findings []finding.Finding
 	for _, d := range slices.Concat(found...) {
 		findings = append(findings, d.finding().In(d.build.kustomization.document.file.Name))

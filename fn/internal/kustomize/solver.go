@@ -41,9 +41,7 @@ func (s *Solver) Solve(tree *Tree, linked []*workspace.Resource) (*workspace.Wor
 	}
 	var outcomes []workspace.Outcome
 	var findings []finding.Finding
-	if err := quietly(func() { outcomes, findings = r.editTree(listed) }); err != nil {
-		findings = append(findings, cannotRun(err))
-	}
+	quietly(func() { outcomes, findings = r.editTree(listed) })
 	return r.ahead.With(outcomes...), findings
 }
 

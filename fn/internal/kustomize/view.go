@@ -20,7 +20,6 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
@@ -217,22 +216,13 @@ var quietLock sync.Mutex
 
 // quietly runs work without kustomize's notes on deprecated fields. It prints those straight to the
 // process's standard error, once for each build, and has no option against it.
-func quietly(work func()) error {
-	nowhere, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
+func quietly(work func()) {
 	quietLock.Lock()
 	defer quietLock.Unlock()
 	defer log.SetOutput(log.Writer())
 	log.SetOutput(io.Discard)
 	stderr := os.Stderr
-	os.Stderr = nowhere
+	defer func() { os.Stderr = stderr }()
+	os.Stderr = nil // Writes to a nil file fail, and kustomize does not look at their errors.
 	work()
-	os.Stderr = stderr
-	return nowhere.Close()
-}
-
-func cannotRun(err error) finding.Finding {
-	return finding.New(finding.InvalidInput, "kustomize cannot be run: %v", err)
 }
