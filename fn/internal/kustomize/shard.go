@@ -65,7 +65,7 @@ func (b *build) split() *shards {
 		}
 	}
 	isWorthSplitting := func(k *kustomization) bool {
-		return len(k.listed) > 0 && k.size() > shardSize && listings[k] <= 1 && k.treatsEachResourceAlone()
+		return len(k.listed) > 0 && k.size > shardSize && listings[k] <= 1 && k.treatsEachResourceAlone()
 	}
 	root := b.kustomization
 	if root.deployer != nil && root.deployer.base != nil && root.treatsEachResourceAlone() {
@@ -92,26 +92,10 @@ func (s *shards) divide(k *kustomization, isWorthSplitting func(*kustomization) 
 		if l.base != nil && isWorthSplitting(l.base) {
 			s.divide(l.base, isWorthSplitting)
 		} else {
-			s.filled += l.size()
+			s.filled += l.size
 		}
 		s.entries[k] = append(s.entries[k], shardedEntry{l.entry, first, s.last})
 	}
-}
-
-// size counts the resources that a kustomization builds to, roughly.
-func (k *kustomization) size() int {
-	size := len(k.document.root.Get("configMapGenerator").Items()) + len(k.document.root.Get("secretGenerator").Items())
-	for _, l := range k.listed {
-		size += l.size()
-	}
-	return size
-}
-
-func (l listed) size() int {
-	if l.base != nil {
-		return l.base.size()
-	}
-	return len(l.file.Documents)
 }
 
 // perResourceFields are those of a kustomization by which no resource depends on another, or must be there.

@@ -63,6 +63,8 @@ type kustomization struct {
 	bases, components []*kustomization
 	// listed has the resources and the bases, in their order.
 	listed []listed
+	// size counts the resources that it builds to, roughly.
+	size int
 	// configFolders and configFiles hold its transformers and generators.
 	configFolders []*kustomization
 	configFiles   []*file
@@ -79,11 +81,11 @@ type kustomization struct {
 	loading bool
 }
 
-// listed is an entry of resources. It is either a base or a file.
+// listed is an entry of resources. base is nil for a file.
 type listed struct {
 	entry string
 	base  *kustomization
-	file  *file
+	size  int
 }
 
 // Load reads the kustomizations among the inputs.
@@ -172,6 +174,7 @@ func (t *Tree) read(k *kustomization, f *file) {
 	spec.FixKustomization()
 	k.isComponent = spec.Kind == types.ComponentKind
 	k.hasSchema = len(spec.OpenAPI) > 0
+	k.size = len(spec.ConfigMapGenerator) + len(spec.SecretGenerator)
 	for _, entry := range spec.Resources {
 		t.addResource(k, entry)
 	}
@@ -215,13 +218,15 @@ func (t *Tree) addResource(k *kustomization, entry string) {
 	if !isRemote(entry) {
 		if f := t.open(k, entry); f != nil {
 			k.resources = append(k.resources, f)
-			k.listed = append(k.listed, listed{entry: entry, file: f})
+			k.listed = append(k.listed, listed{entry: entry, size: len(f.Documents)})
+			k.size += len(f.Documents)
 			return
 		}
 	}
 	if base := t.loadListed(k, entry); base != nil {
 		k.bases = append(k.bases, base)
-		k.listed = append(k.listed, listed{entry: entry, base: base})
+		k.listed = append(k.listed, listed{entry: entry, base: base, size: base.size})
+		k.size += base.size
 	}
 }
 
