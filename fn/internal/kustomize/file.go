@@ -64,17 +64,12 @@ func (t *Tree) open(k *kustomization, written string) *file {
 		return nil // The kustomization then does not build, which is reported.
 	}
 	opened := &file{File: workspace.OpenFile(workspace.Input{Name: name, Path: path, Data: data, IsInFolder: true})}
-	isGiven := t.inputs.Repository.IsGiven
+	isGiven := t.Inputs.Repository.IsGiven
 	opened.isGiven = isGiven != nil && isGiven(path)
 	opened.writable = opened.isGiven && !opened.IsGenerated()
-	t.add(opened)
+	t.files[path] = opened
 	if opened.isGiven {
 		t.Found = append(t.Found, opened.File)
 	}
 	return opened
-}
-
-func (t *Tree) add(f *file) {
-	t.files[f.Path] = f
-	t.opened = append(t.opened, f)
 }

@@ -28,12 +28,12 @@ const maxNesting = 6
 // loadDeployers adds a kustomization for each form in which a deployment among the inputs is deployed.
 func (t *Tree) loadDeployers(byPath bool) {
 	var all []*declared
-	for _, input := range t.inputs.Files {
+	for _, input := range t.Inputs.Files {
 		if input.Path == "" || t.patchFiles[input] {
 			continue
 		}
 		for _, resource := range deployersIn(input) {
-			for i, d := range deploymentsOf(resource, t.inputs) {
+			for i, d := range deploymentsOf(resource, t.Inputs) {
 				holder := &document{root: cmp.Or(resource.Root.At(d.at), yamltree.NewMapping()), file: t.files[input.Path], resource: resource, at: d.at}
 				all = append(all, &declared{resource: resource, index: i, document: holder, variants: map[string]*kustomization{}})
 			}
@@ -163,7 +163,7 @@ func (t *Tree) buildDeployers(b *build) []*yamltree.Node {
 
 // variant returns the kustomization for one form of a deployment, or nil if that cannot be built.
 func (t *Tree) variant(w *declared, resource *workspace.Resource, parent *build, through []string) *kustomization {
-	deployments := deploymentsOf(resource, t.inputs)
+	deployments := deploymentsOf(resource, t.Inputs)
 	if w.index >= len(deployments) || deployments[w.index].reach != inThisRepository {
 		return nil
 	}
@@ -177,7 +177,7 @@ func (t *Tree) variant(w *declared, resource *workspace.Resource, parent *build,
 		return known
 	}
 
-	folder, _ := t.inputs.Repository.Locate(d.path)
+	folder, _ := t.Inputs.Repository.Locate(d.path)
 	d.title = resource.ID().String() + " of " + filepath.ToSlash(folder.Name)
 	k := &kustomization{id: t.newID(), name: folder.Name, folder: folder.Path, document: w.document, deployer: d}
 	w.variants[key] = k

@@ -200,7 +200,8 @@ func (p *builtPod) wasPatched() bool {
 
 // reportEdits gives each changed document its new data, and says that it has changed.
 func (r *run) reportEdits(all *outcomes, changes *edits) {
-	for _, f := range r.opened {
+	for _, input := range r.Inputs.Files {
+		f := r.files[input.Path]
 		if !f.writable {
 			continue
 		}

@@ -21,7 +21,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 )
 
 // Tree is the kustomizations among the inputs, and all that they refer to.
@@ -38,9 +38,7 @@ type Tree struct {
 	byFolder       map[string]*kustomization
 	// deployers are those of them that Flux and Argo CD make.
 	deployers []*kustomization
-	inputs    *workspace.Workspace
-	// opened has the files in a fixed order, and files has them by their real path.
-	opened     []*file
+	// files are all that have been opened, by their real path.
 	files      map[string]*file
 	patches    map[*document]bool
 	patchFiles map[*workspace.File]bool
@@ -94,12 +92,12 @@ func Load(inputs *workspace.Workspace, byPath bool) *Tree {
 	t := &Tree{
 		byFolder:   map[string]*kustomization{},
 		files:      map[string]*file{},
-		inputs:     inputs,
+		Inputs:     inputs,
 		patches:    map[*document]bool{},
 		patchFiles: map[*workspace.File]bool{},
 	}
 	for _, input := range inputs.Files {
-		t.add(&file{File: input, isGiven: true, writable: !input.IsGenerated()})
+		t.files[input.Path] = &file{File: input, isGiven: true, writable: !input.IsGenerated()}
 	}
 	for _, input := range inputs.Files {
 		for _, folder := range input.Kustomizes {
@@ -169,7 +167,9 @@ func (t *Tree) read(k *kustomization, f *file) {
 	var spec types.Kustomization
 	k.fault = spec.Unmarshal([]byte(f.Text))
 	if k.fault != nil {
-		spec = listedIn(k.document.root)
+		// It may be a template. What can be read of it still tells its patches from workloads.
+		spec = types.Kustomization{}
+		decode.Into(k.document.root, &spec, decode.Lenient)
 	}
 	spec.FixKustomization()
 	k.isComponent = spec.Kind == types.ComponentKind
@@ -184,21 +184,6 @@ func (t *Tree) read(k *kustomization, f *file) {
 	}
 	t.addPlugins(k, &spec)
 	k.noteOtherOmissions(&spec)
-}
-
-// listedIn reads what it can of a kustomization that kustomize refuses, such as a template.
-func listedIn(root *yamltree.Node) types.Kustomization {
-	texts := func(key string) (list []string) {
-		for _, item := range root.Get(key).Items() {
-			list = append(list, item.Text())
-		}
-		return list
-	}
-	return types.Kustomization{
-		Resources:    append(texts("resources"), texts("bases")...),
-		Components:   texts("components"),
-		Transformers: texts("transformers"),
-	}
 }
 
 // checkParses fails the run for a broken kustomization with patches, which would else be edited as workloads.
