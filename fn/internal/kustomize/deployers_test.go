@@ -173,7 +173,12 @@ func TestADeployerThatCannotBeFollowedIsNamedAndLeftWhole(t *testing.T) {
 			assert.Equal(t, "base/web.yaml", changedFiles(result))
 			assert.Equal(t, "unreached", result.codes())
 			assert.Contains(t, result.messages(), says)
-			assert.Empty(t, write(t, pool+", exclude: [{name: prod}]", ".").messages())
+			for _, selector := range []string{"{name: prod}", "{path: clusters}"} {
+				assert.Empty(t, write(t, pool+", exclude: ["+selector+"]", ".").messages(), selector)
+			}
+			for _, selector := range []string{"{chart: redis}", "{component: master}", "{path: apps}"} {
+				assert.Contains(t, write(t, pool+", include: ["+selector+"]", ".").messages(), says, selector)
+			}
 		})
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/gitops"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
+	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/target"
@@ -135,17 +136,21 @@ func (d *deployment) follow(resource *workspace.Resource, inputs *workspace.Work
 }
 
 // reportUnreached warns of a deployment whose pods the run does not reach, unless the config leaves it out.
-func (s *Solver) reportUnreached(outcome *workspace.Outcome, d deployment) {
+func (s *Solver) reportUnreached(outcome *workspace.Outcome, d deployment, setting place.Setting) {
 	resource := &target.Resource{Header: outcome.Resource.Header, Input: outcome.Resource.Root, Template: outcome.Resource.Template}
 	if d.why == "" || !s.Decider.HasConstraints() || resource.OptOut() != "" {
 		return
 	}
-	// Selectors see it as they see a release: by its own name and kind, and with nothing known of its pods.
+	// Selectors see it as they see a release: by its own name, kind and path, and with nothing known of its pods.
 	subject := target.OfFragment(resource.Facts(sites.Site{Pod: &sites.PodEntry{}}), false).Subject()
 	subject.Rendered = &policy.Type{Group: policy.Unknown, Version: policy.Unknown, Kind: policy.Unknown}
 	subject.Namespace = cmp.Or(plainText(d.namespace), policy.Unknown)
 	subject.OS = policy.Unknown
-	if !s.Decider.Excludes(subject) {
+	subject.Chart = policy.Unknown
+	subject.Component = policy.Unknown
+	subject.Paths = []string{policy.Unknown}
+	around := target.Surroundings{Lookups: s.Decider.Lookups(), Inputs: setting.Inputs, Resource: outcome.Resource, Through: setting.Through}
+	if !s.Decider.Excludes(around.AddTo(subject)) {
 		outcome.Report(outcome.Resource.ID(), d.at, finding.New(finding.Unreached, "its pods got no constraints, as %s", d.why))
 	}
 }

@@ -104,7 +104,7 @@ func (s *Solver) edit(resource *workspace.Resource, setting place.Setting) place
 	}
 	deployments := deploymentsOf(resource, setting.Inputs)
 	for _, d := range deployments {
-		s.reportUnreached(&result.Outcome, d)
+		s.reportUnreached(&result.Outcome, d, setting)
 	}
 	before := cmp.Or(result.Root, resource.Root)
 	root := before
