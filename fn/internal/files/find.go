@@ -183,6 +183,11 @@ func isSearched(name, given string) bool {
 	}
 }
 
+// isClutter reports whether a file is one that macOS or Emacs keeps beside a manifest, under nearly its name.
+func isClutter(base string) bool {
+	return strings.HasPrefix(base, "._") || strings.HasPrefix(base, ".#")
+}
+
 func isManifest(name string) bool {
 	switch filepath.Ext(strings.TrimSuffix(name, ".j2")) {
 	case ".yaml", ".yml", ".json":

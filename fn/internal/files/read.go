@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strconv"
 
 	"github.com/pkg/xattr"
 
@@ -101,11 +100,7 @@ func (r Reader) faultOf(name string, err error) finding.Finding {
 	if !errors.Is(err, errLimit) {
 		return unreadable(name, err)
 	}
-	size := strconv.FormatInt(r.Limit, 10) + " bytes"
-	if r.Limit%(1<<30) == 0 {
-		size = strconv.FormatInt(r.Limit>>30, 10) + " GiB"
-	}
-	return finding.New(finding.Limit, "takes the input past the limit of %s; split it over several runs", size).In(name)
+	return finding.New(finding.Limit, "takes the input past the limit of %g GiB; split it over several runs", float64(r.Limit)/(1<<30)).In(name)
 }
 
 func readFile(path string, limit int64) ([]byte, error) {

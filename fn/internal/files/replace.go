@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
@@ -60,7 +59,7 @@ func (w Writer) Replace(ctx context.Context, changes []Change) (faults []finding
 	for i, change := range changes {
 		if err := os.Rename(temps[i], change.File.Path); err != nil {
 			failed := fault(change.File.Name, "cannot be replaced: %v; if it is a mount point, mount its folder instead", Cause(err))
-			return append([]finding.Finding{failed}, checkEach(changes[:i], restore)...)
+			return append([]finding.Finding{failed}, restore(changes[:i], temps)...)
 		}
 		temps[i] = ""
 	}
@@ -116,21 +115,14 @@ func untouched(file *File) error {
 
 // stageAll fills temps with the paths of the files that it made, whether they are whole or not.
 func (w Writer) stageAll(ctx context.Context, changes []Change, temps []string) (faults []finding.Finding) {
-	var group sync.WaitGroup
 	progress := parallel.Progress{Tell: w.Progress, Total: len(changes)}
-	slots := make(chan struct{}, parallelWrites)
 	errs := make([]error, len(changes))
-	for i, change := range changes {
-		if slots <- struct{}{}; ctx.Err() != nil {
-			break
-		}
-		group.Go(func() {
-			defer func() { <-slots }()
-			temps[i], errs[i] = stage(change.File.Path, change.Content)
+	parallel.ForWith(parallelWrites, len(changes), func(i int) {
+		if ctx.Err() == nil {
+			temps[i], errs[i] = stage(changes[i].File.Path, changes[i].Content)
 			progress.Step()
-		})
-	}
-	group.Wait()
+		}
+	})
 	for i, err := range errs {
 		if err != nil {
 			faults = append(faults, fault(changes[i].File.Name, "cannot be written: %v; check the free space and your rights in its folder", err))
@@ -176,19 +168,18 @@ func fillLike(temp *os.File, content io.WriterTo, target string, info fs.FileInf
 	return temp.Sync()
 }
 
-// restore takes back a replacement after a later one has failed.
-func restore(file *File) error {
-	temp, err := stage(file.Path, bytes.NewReader(file.Data))
-	if err == nil {
-		err = os.Rename(temp, file.Path)
+// restore takes back the replacements that were made before one failed. What it leaves behind is put into temps.
+func restore(changes []Change, temps []string) (faults []finding.Finding) {
+	for i, change := range changes {
+		var err error
+		if temps[i], err = stage(change.File.Path, bytes.NewReader(change.File.Data)); err == nil {
+			err = os.Rename(temps[i], change.File.Path)
+		}
+		if err != nil {
+			faults = append(faults, fault(change.File.Name, "has its new content and cannot be put back: %v; restore it from version control", Cause(err)))
+		}
 	}
-	if err == nil {
-		return nil
-	}
-	if left := removeAll([]string{temp}); len(left) > 0 {
-		err = fmt.Errorf("%w, and %s is left behind", Cause(err), temp)
-	}
-	return fmt.Errorf("has its new content and cannot be put back: %w; restore it from version control", Cause(err))
+	return faults
 }
 
 func removeAll(temps []string) (faults []finding.Finding) {

@@ -9,7 +9,10 @@ import (
 )
 
 // For calls work once for each index below count, and returns when all calls have.
-func For(count int, work func(index int)) {
+func For(count int, work func(index int)) { ForWith(runtime.GOMAXPROCS(0), count, work) }
+
+// ForWith is For with a given number of goroutines.
+func ForWith(goroutines, count int, work func(index int)) {
 	var next atomic.Int64
 	drain := func() {
 		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
@@ -17,7 +20,7 @@ func For(count int, work func(index int)) {
 		}
 	}
 	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) - 1 {
+	for range min(count, goroutines) - 1 {
 		workers.Go(drain)
 	}
 	drain()
