@@ -48,7 +48,6 @@ type File struct {
 	// IsBlank is set if it has nothing but comments.
 	IsBlank   bool
 	resources func() ([]*Resource, []ParseFault)
-	samples   func() []Part
 }
 
 // IsGenerated reports whether a file in a folder says in its first comment that it is not to be edited.
@@ -109,7 +108,6 @@ func OpenFile(input Input) *File {
 	file.resources = sync.OnceValues(func() ([]*Resource, []ParseFault) {
 		return file.Parse(func(krm.Header, bool, string) bool { return true })
 	})
-	file.samples = sync.OnceValue(file.findSamples)
 	file.Stream, file.fault = krm.Decode(input.Data)
 	if file.fault != nil {
 		return file

@@ -25,23 +25,12 @@ func (f *File) OfKind(kinds ...string) []*Resource {
 
 // MayHave reports whether the file may hold a resource of one of the kinds. It parses nothing.
 func (f *File) MayHave(kinds ...string) bool {
-	return slices.ContainsFunc(f.samples(), func(p Part) bool { return mayHave(kinds, p.header, p.sure, p.text()) })
-}
-
-// findSamples returns one part of each kind, and each part whose kind only its text can tell.
-func (f *File) findSamples() []Part {
-	var samples []Part
-	seen := map[string]bool{}
 	for i := range f.Documents {
-		for _, p := range f.partsOf(i) {
-			isKnown := p.sure && !p.header.IsList()
-			if !isKnown || !seen[p.header.Kind] {
-				samples = append(samples, p)
-			}
-			seen[p.header.Kind] = seen[p.header.Kind] || isKnown
+		if slices.ContainsFunc(f.partsOf(i), func(p Part) bool { return mayHave(kinds, p.header, p.sure, p.text()) }) {
+			return true
 		}
 	}
-	return samples
+	return false
 }
 
 func mayHave(kinds []string, header krm.Header, sure bool, text string) bool {
