@@ -31,7 +31,6 @@ func (a *Auditor) foreignWorkloads(inputs *workspace.Workspace, file *workspace.
 		found = a.workloadsInCode(file)
 	}
 	var findings []finding.Finding
-	lines := yamltree.Lines{Text: file.Text}
 	for _, workload := range found {
 		subject := &policy.Subject{Group: policy.Unknown, Version: policy.Unknown, Kind: workload.kind, Name: cmp.Or(workload.name, policy.Unknown)}
 		if a.excludesWhatItDeploys(a.aroundFile(inputs, file), subject) {
@@ -39,7 +38,7 @@ func (a *Auditor) foreignWorkloads(inputs *workspace.Workspace, file *workspace.
 		}
 		f := finding.New(finding.Unreached, "left alone, as a %s file is not edited; %s", filepath.Ext(file.Name), advice).In(file.Name)
 		f.Resource = finding.Resource{Kind: workload.kind, Name: workload.name}
-		f.Line = lines.At(workload.offset)
+		f.Line = workload.line
 		findings = append(findings, f)
 	}
 	return findings
@@ -71,39 +70,33 @@ var terraformWorkload = sync.OnceValue(func() *regexp.Regexp {
 // workloadsInCode finds Terraform's own workloads, and the manifests that code holds as an object or in a string.
 func (a *Auditor) workloadsInCode(file *workspace.File) []textWorkload {
 	read := code.Read(file.Name, file.Text)
+	lines := yamltree.Lines{Text: file.Text}
 	var found []textWorkload
 	for _, block := range read.Blocks {
 		if names := block.Names; len(names) == 3 && names[0] == "resource" && terraformWorkload().MatchString(names[1]) {
-			found = append(found, textWorkload{kind: names[1], name: names[2], offset: block.Start})
+			found = append(found, textWorkload{kind: names[1], name: names[2], line: lines.At(block.Start)})
 		}
 	}
 	for _, word := range read.Words {
 		switch {
 		case word.Key == "kind" && a.seemsToHavePod(word.Text, file.Text[word.In.Start:word.In.End]):
-			found = append(found, textWorkload{kind: word.Text, offset: word.Start})
+			found = append(found, textWorkload{kind: word.Text, line: lines.At(word.Start)})
 		case strings.Contains(word.Text, "apiVersion") && strings.Contains(word.Text, "kind"):
 			start := word.Start + strings.Index(file.Text[word.Start:], word.Text)
-			for _, inString := range a.workloadsInString(word.Text) {
-				found = append(found, textWorkload{kind: inString.kind, offset: start + inString.offset})
+			for _, inString := range a.workloadsInText(unindented(word.Text)) {
+				found = append(found, textWorkload{kind: inString.kind, line: lines.At(start) + inString.line - 1})
 			}
 		}
 	}
-	slices.SortFunc(found, func(a, b textWorkload) int { return a.offset - b.offset })
+	slices.SortStableFunc(found, func(a, b textWorkload) int { return a.line - b.line })
 	return found
 }
 
-// workloadsInString is workloadsInText for a text that may be indented as a whole.
-func (a *Auditor) workloadsInString(text string) []textWorkload {
+// unindented takes the indentation of a text's first line off all its lines.
+func unindented(text string) string {
 	body := strings.TrimLeft(text, "\r\n")
 	indent := body[:len(body)-len(strings.TrimLeft(body, " \t"))]
-	found := a.workloadsInText(strings.ReplaceAll("\n"+text, "\n"+indent, "\n"))
-	from := 0
-	for i := range found {
-		from += max(0, strings.Index(text[from:], "kind: "+found[i].kind))
-		found[i].offset = from
-		from = min(from+1, len(text))
-	}
-	return found
+	return strings.ReplaceAll("\n"+text, "\n"+indent, "\n")[1:]
 }
 
 // releaseKinds are those that install a chart if they name one, by their API group.

@@ -79,6 +79,10 @@ resource "kubectl_manifest" "c" {
     kind: Service
     spec: {}
     ---
+    apiVersion: example.com/v1
+    kind: Alert
+    spec: {about: {kind: Job}}
+    ---
     apiVersion: batch/v1
     kind: Job <-
     spec:

@@ -50,18 +50,20 @@ func (a *Auditor) reportWorkloadsAt(job *place.Job, resource *target.Resource, p
 type textWorkload struct {
 	// name is known only for a resource of Terraform.
 	kind, name string
-	offset     int
+	line       int
 }
 
 // workloadsInText goes by the kinds that each document names, as such a text is often a template.
 func (a *Auditor) workloadsInText(text string) []textWorkload {
 	var found []textWorkload
+	lines := yamltree.Lines{Text: text}
 	for _, piece := range krm.Split(text) {
 		document := piece.In(text)
 		kinds := krm.GuessKinds(document)
 		i := slices.IndexFunc(kinds, func(kind string) bool { return a.seemsToHavePod(kind, document) })
 		if i >= 0 {
-			found = append(found, textWorkload{kind: kinds[i], offset: piece.Start + max(0, strings.Index(document, "kind: "+kinds[i]))})
+			offset := piece.Start + max(0, strings.Index(document, "kind: "+kinds[i]))
+			found = append(found, textWorkload{kind: kinds[i], line: lines.At(offset)})
 		}
 	}
 	return found
