@@ -6,9 +6,11 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
+	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/target"
+	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -43,4 +45,22 @@ func (a *Auditor) Excludes(around target.Surroundings, resource *target.Resource
 	subject := resource.Facts(sites.Site{Pod: &sites.PodEntry{}, Object: path}).Subject()
 	subject.OS = new(schedule.Placement).OS("")
 	return a.Decider.Excludes(around.AddTo(subject))
+}
+
+// excludesWhatItDeploys reports whether the config's top level leaves out all that something may deploy.
+// Only the type, the name and the path of that something are known.
+func (a *Auditor) excludesWhatItDeploys(around target.Surroundings, holder *policy.Subject) bool {
+	const unknown = policy.Unknown
+	anyLabels := map[string]string{unknown: unknown}
+	return a.Decider.Excludes(around.AddTo(&policy.Subject{
+		Group: holder.Group, Version: holder.Version, Kind: holder.Kind, Name: holder.Name,
+		Rendered:  &policy.Type{Group: unknown, Version: unknown, Kind: unknown},
+		Namespace: unknown, Component: unknown, Chart: unknown, OS: unknown,
+		Labels: anyLabels, Annotations: anyLabels, PodLabels: anyLabels,
+		Images: []string{unknown}, Requests: []string{unknown},
+	}))
+}
+
+func (a *Auditor) around(inputs *workspace.Workspace, resource *workspace.Resource) target.Surroundings {
+	return target.Surroundings{Lookups: a.Decider.Lookups(), Inputs: inputs, Resource: resource}
 }

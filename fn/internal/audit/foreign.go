@@ -33,7 +33,7 @@ func (a *Auditor) foreignWorkloads(inputs *workspace.Workspace, file *workspace.
 	var findings []finding.Finding
 	for _, workload := range found {
 		subject := &policy.Subject{Group: policy.Unknown, Version: policy.Unknown, Kind: workload.kind, Name: cmp.Or(workload.name, policy.Unknown)}
-		if a.excludesWhatItDeploys(a.aroundFile(inputs, file), subject) {
+		if a.excludesWhatItDeploys(a.around(inputs, &workspace.Resource{File: file}), subject) {
 			continue
 		}
 		f := finding.New(finding.Unreached, "left alone, as a %s file is not edited; %s", filepath.Ext(file.Name), advice).In(file.Name)
@@ -42,24 +42,6 @@ func (a *Auditor) foreignWorkloads(inputs *workspace.Workspace, file *workspace.
 		findings = append(findings, f)
 	}
 	return findings
-}
-
-func (a *Auditor) aroundFile(inputs *workspace.Workspace, file *workspace.File) target.Surroundings {
-	return target.Surroundings{Lookups: a.Decider.Lookups(), Inputs: inputs, Resource: &workspace.Resource{File: file}}
-}
-
-// excludesWhatItDeploys reports whether the config's top level leaves out all that something may deploy.
-// Only the type, the name and the path of that something are known.
-func (a *Auditor) excludesWhatItDeploys(around target.Surroundings, holder *policy.Subject) bool {
-	const unknown = policy.Unknown
-	anyLabels := map[string]string{unknown: unknown}
-	return a.Decider.Excludes(around.AddTo(&policy.Subject{
-		Group: holder.Group, Version: holder.Version, Kind: holder.Kind, Name: holder.Name,
-		Rendered:  &policy.Type{Group: unknown, Version: unknown, Kind: unknown},
-		Namespace: unknown, Component: unknown, Chart: unknown, OS: unknown,
-		Labels: anyLabels, Annotations: anyLabels, PodLabels: anyLabels,
-		Images: []string{unknown}, Requests: []string{unknown},
-	}))
 }
 
 // terraformWorkload matches the types of resource that have a pod, or install a chart.
@@ -120,6 +102,9 @@ func isRelease(n *yamltree.Node) bool {
 
 // fleetBundles names the charts that Rancher's Fleet installs, by a fleet.yaml or by a resource that is made from one.
 func (a *Auditor) fleetBundles(inputs *workspace.Workspace, file *workspace.File) []finding.Finding {
+	if !a.Decider.HasConstraints() {
+		return nil
+	}
 	base := filepath.Base(file.Name)
 	isNamed := base == "fleet.yaml" || base == "fleet.yml"
 	bundles, _ := file.Parse(func(header krm.Header, _ bool, text string) bool {
@@ -135,8 +120,7 @@ func (a *Auditor) fleetBundles(inputs *workspace.Workspace, file *workspace.File
 			continue
 		}
 		resource := &target.Resource{Header: bundle.Header, Input: bundle.Root, Template: bundle.Template}
-		around := target.Surroundings{Lookups: a.Decider.Lookups(), Inputs: inputs, Resource: bundle}
-		if resource.OptOut() == "" && !a.excludesWhatItDeploys(around, resource.Subject()) {
+		if resource.OptOut() == "" && !a.excludesWhatItDeploys(a.around(inputs, bundle), resource.Subject()) {
 			f := finding.New(finding.Unreached,
 				"left alone, as a Fleet bundle is not edited; set its chart's values by hand, and then accept this by its path").In(bundle.FileName())
 			f.Resource = bundle.ID()

@@ -19,15 +19,10 @@ var (
 	snakeCaseFields = []string{"node_selector", "tolerations", "affinity", "topology_spread_constraints", "priority_class_name"}
 )
 
-// spelledField is a scheduling field as an unknown kind spells it.
-type spelledField struct {
-	// name is that in a pod spec, and key that in the resource.
-	name, key string
-}
-
 // spelling is how an object of an unknown kind spells its scheduling fields.
 type spelling struct {
-	fields []spelledField
+	// keys are those of its scheduling fields.
+	keys []string
 	// isSnakeCase is set if any key of the object is. A field that it lacks may then have any name.
 	isSnakeCase bool
 	// needsManualEdit is set if no entry could edit all of the fields. To edit the others could contradict those.
@@ -45,7 +40,7 @@ func spellingOf(object *yamltree.Node) spelling {
 		}
 		isEditable := !hasPrefix && hasTypeOf(name, value)
 		if isEditable || readsAs(name, value) {
-			found.fields = append(found.fields, spelledField{name: name, key: key.Value})
+			found.keys = append(found.keys, key.Value)
 		} else if hasPrefix {
 			continue // It is something else, such as session_affinity.
 		}

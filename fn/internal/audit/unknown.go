@@ -41,12 +41,12 @@ func (a *Auditor) UnknownPods(job *place.Job, resource *target.Resource) {
 		a.reportWorkloadsAt(job, resource, path, resource.Input.At(path).Text())
 	}
 	if len(search.releases) > 0 && !a.excludesWhatItDeploys(job.Surroundings(), resource.Subject()) {
-		job.Add(search.releases[0].path, finding.New(finding.Unreached,
-			"left alone what it holds: %s; set the values by hand, or keep the release as a resource of its own", describe(search.releases)))
+		job.Add(search.releases[0], finding.New(finding.Unreached,
+			"left alone what it holds: %s; set the values by hand, or keep the release as a resource of its own", describe(resource, search.releases)))
 	}
 	if len(search.wrapped) > 0 && !a.Excludes(job.Surroundings(), resource, nil) {
-		job.Add(search.wrapped[0].path, finding.New(finding.UnknownWorkload,
-			"left alone what it holds: %s; edit that by hand, or keep it as a resource of its own", describe(search.wrapped)))
+		job.Add(search.wrapped[0], finding.New(finding.UnknownWorkload,
+			"left alone what it holds: %s; edit that by hand, or keep it as a resource of its own", describe(resource, search.wrapped)))
 	}
 	missed := slices.DeleteFunc(slices.Clone(search.pods), func(pod possiblePod) bool {
 		return resource.Entry != nil && pod.pattern == resource.Entry.Pods[0].Path
@@ -96,24 +96,21 @@ func (p *possiblePod) suggest() *yamltree.Node {
 	// An operator would ignore a field under a name that is guessed wrongly, so only those that are seen are listed.
 	var names []*yamltree.Node
 	var moved *yamltree.Node
-	for _, field := range p.fields {
-		names = append(names, yamltree.String(field.name))
-		if field.key != field.name {
-			moved = moved.Set(field.name, yamltree.String(field.key))
+	for _, key := range p.keys {
+		name, _ := fieldNamed(key)
+		names = append(names, yamltree.String(name))
+		if key != name {
+			moved = moved.Set(name, yamltree.String(key))
 		}
 	}
 	return pod.Set("fields", yamltree.NewSequence(names...)).Set("moved", moved)
 }
 
 func (p *possiblePod) describe(entry string) string {
-	if len(p.fields) == 0 {
+	if len(p.keys) == 0 {
 		return p.pattern + " seems to be a pod spec, and was left alone; if it is one, add to customResources: " + entry
 	}
-	keys := make([]string, len(p.fields))
-	for i, field := range p.fields {
-		keys[i] = field.key
-	}
-	seen := fmt.Sprintf("%s has %s, so it seems to place pods, and was left alone", p.pattern, schedule.List(keys))
+	seen := fmt.Sprintf("%s has %s, so it seems to place pods, and was left alone", p.pattern, schedule.List(p.keys))
 	if p.needsManualEdit {
 		return seen + "; its fields are not spelled as in a pod spec, so edit them by hand, and then exclude the resource"
 	}
@@ -128,29 +125,23 @@ type podSearch struct {
 
 	pods []possiblePod
 	// wrapped are the workloads that no entry could reach without also reaching resources of other kinds.
-	wrapped []innerWorkload
+	wrapped []yamltree.Path
 	// releases are the Helm releases in it, as in a Flux ResourceSet.
-	releases []innerWorkload
-}
-
-// innerWorkload is a workload that stands inside another resource.
-type innerWorkload struct {
-	path yamltree.Path
-	kind string
+	releases []yamltree.Path
 }
 
 func (s *podSearch) walk(n *yamltree.Node, path yamltree.Path) {
 	if s.auditor.Decider.HasConstraints() && isRelease(n) {
-		s.releases = append(s.releases, innerWorkload{path: path, kind: krm.HeaderOf(n).Kind})
+		s.releases = append(s.releases, path)
 		return
 	}
 	if s.auditor.isWorkload(n) && !hasPodTemplate(n) {
-		s.wrapped = append(s.wrapped, innerWorkload{path: path, kind: krm.HeaderOf(n).Kind})
+		s.wrapped = append(s.wrapped, path)
 		return
 	}
 	spelled := spellingOf(n)
 	if hasContainers(n) {
-		if len(spelled.fields) == 0 || !spelled.needsManualEdit && !spelled.isSnakeCase {
+		if len(spelled.keys) == 0 || !spelled.needsManualEdit && !spelled.isSnakeCase {
 			spelled = spelling{}
 		}
 		s.add(possiblePod{path: path, spelling: spelled})
@@ -161,7 +152,7 @@ func (s *podSearch) walk(n *yamltree.Node, path yamltree.Path) {
 		s.takesFields = false
 		defer func() { s.takesFields = true }()
 	}
-	if s.takesFields && len(spelled.fields) > 0 {
+	if s.takesFields && len(spelled.keys) > 0 {
 		s.add(possiblePod{path: path, spelling: spelled})
 	}
 	for i, item := range n.Items() {
@@ -176,10 +167,11 @@ func (s *podSearch) walk(n *yamltree.Node, path yamltree.Path) {
 	}
 }
 
-func describe(workloads []innerWorkload) string {
-	texts := make([]string, len(workloads))
-	for i, inner := range workloads {
-		texts[i] = "the " + inner.kind + " at " + inner.path.String()
+// describe names the workloads that stand inside a resource.
+func describe(resource *target.Resource, paths []yamltree.Path) string {
+	texts := make([]string, len(paths))
+	for i, path := range paths {
+		texts[i] = "the " + krm.HeaderOf(resource.Input.At(path)).Kind + " at " + path.String()
 	}
 	return schedule.List(texts)
 }

@@ -87,20 +87,18 @@ func (a *Auditor) seemsToHavePod(kind, text string) bool {
 // Unreached warns of the workloads that are no resources of the inputs: those in a document without a kind, such as
 // a bare array, those that Fleet installs, and those in partials, which are templates and code for other tools.
 func (a *Auditor) Unreached(inputs *workspace.Workspace, partials []*workspace.File) []finding.Finding {
-	files := slices.Concat(inputs.Files, partials)
-	found := make([][]finding.Finding, len(files))
-	parallel.For(len(files), func(i int) {
-		switch file := files[i]; {
-		case i >= len(inputs.Files) || code.IsCode(file.Name):
-			found[i] = a.foreignWorkloads(inputs, file)
-		case !inputs.IsPatchFile(file) && !inputs.IsSpared(file):
-			found[i] = a.unreachedInData(inputs, file)
-			if a.Decider.HasConstraints() {
-				found[i] = append(found[i], a.fleetBundles(inputs, file)...)
-			}
+	ofInputs := parallel.Map(inputs.Files, func(file *workspace.File) []finding.Finding {
+		switch {
+		case code.IsCode(file.Name):
+			return a.foreignWorkloads(inputs, file)
+		case inputs.IsPatchFile(file) || inputs.IsSpared(file):
+			return nil
+		default:
+			return append(a.unreachedInData(inputs, file), a.fleetBundles(inputs, file)...)
 		}
 	})
-	return slices.Concat(found...)
+	ofPartials := parallel.Map(partials, func(file *workspace.File) []finding.Finding { return a.foreignWorkloads(inputs, file) })
+	return slices.Concat(append(ofInputs, ofPartials...)...)
 }
 
 func (a *Auditor) unreachedInData(inputs *workspace.Workspace, file *workspace.File) []finding.Finding {
@@ -115,8 +113,7 @@ func (a *Auditor) unreachedInData(inputs *workspace.Workspace, file *workspace.F
 				return data.Header.Kind == ""
 			}
 			resource := &target.Resource{Header: krm.HeaderOf(n), Input: n, Template: data.Template}
-			around := target.Surroundings{Lookups: a.Decider.Lookups(), Inputs: inputs, Resource: data}
-			if len(path) > 0 && resource.OptOut() == "" && !a.Excludes(around, resource, nil) {
+			if len(path) > 0 && resource.OptOut() == "" && !a.Excludes(a.around(inputs, data), resource, nil) {
 				f := finding.New(finding.Unreached, "%s", whyUnreached(path)).In(file.Name)
 				f.Resource = (&workspace.Resource{Root: n, Template: data.Template}).ID()
 				f.Line = data.Line(n)
