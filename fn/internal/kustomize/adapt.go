@@ -8,18 +8,12 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-type adaptState uint8
-
-const (
-	notAdapted adaptState = iota
-	beingAdapted
-	adapted
-)
-
 // adapter edits the sources and the patches of a tree, so that the resource at each stage is as the config asks, or close to it.
 type adapter struct {
 	edits   *edits
 	renames map[string]string
+	// isUnderWay has each patch that has been taken up. It is true until that is adapted.
+	isUnderWay map[*document]bool
 }
 
 // resourceAt is the resource at a stage of the edited tree. It adapts the patches on the way there.
@@ -37,7 +31,7 @@ func (a adapter) resourceAt(s *stage) *yamltree.Node {
 		s.finishKustomization(before)
 		return s.edited
 	}
-	if s.patch.adapting == beingAdapted {
+	if a.isUnderWay[s.patch] {
 		// Two overlays apply the same two patches in opposite orders, so adapting each needs the other's result.
 		// Taking this one to succeed ends the cycle.
 		return s.want
@@ -85,11 +79,11 @@ const maxCandidates = 8
 
 // adapt gives a patch the content that leaves its pods closest to what they want.
 func (a adapter) adapt(d *document) {
-	if d.adapting != notAdapted {
+	if _, isTakenUp := a.isUnderWay[d]; isTakenUp {
 		return
 	}
-	d.adapting = beingAdapted
-	defer func() { d.adapting = adapted }()
+	a.isUnderWay[d] = true
+	defer func() { a.isUnderWay[d] = false }()
 	if !d.file.writable || d.hitsOthers || d.resource.IsEncrypted() {
 		return
 	}

@@ -25,7 +25,6 @@ type document struct {
 	// The rest is for a patch. stages are its uses on pods, and hitsOthers is set if it also applies to other resources.
 	stages     []*stage
 	hitsOthers bool
-	adapting   adaptState
 	// guess is set if it was adapted without a build, whether or not that has changed it.
 	guess *guess
 }

@@ -29,8 +29,6 @@ func hostPatches(inputs *workspace.Workspace) map[string]bool {
 	return patches
 }
 
-type kindAndName struct{ kind, name string }
-
 var patchInPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|[^a-z])patch`) })
 
 // isLoosePatch recognises a patch that a host passes in without its kustomization. kpt does so, as a kustomization
@@ -74,18 +72,18 @@ func isComplete(resource *workspace.Resource, pod *yamltree.Node) bool {
 }
 
 func (s *Solver) hasCompleteNamesake(resource *workspace.Resource) bool {
-	type completeWorkloads struct{}
-	inputs := s.Setting.Inputs
-	complete := workspace.Index(inputs, completeWorkloads{}, func() map[kindAndName]bool {
-		complete := map[kindAndName]bool{}
-		for _, other := range inputs.OfKind("Pod", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob") {
+	type completeOfKind string
+	inputs, kind := s.Setting.Inputs, resource.Header.Kind
+	isCompleteByName := workspace.Index(inputs, completeOfKind(kind), func() map[string]bool {
+		byName := map[string]bool{}
+		for _, other := range inputs.OfKind(kind) {
 			if pod := s.builtInPod(other); pod != nil && isComplete(other, pod) {
-				complete[kindAndName{other.Header.Kind, other.ID().Name}] = true
+				byName[other.ID().Name] = true
 			}
 		}
-		return complete
+		return byName
 	})
-	return complete[kindAndName{resource.Header.Kind, resource.ID().Name}]
+	return isCompleteByName[resource.ID().Name]
 }
 
 func hasDirective(n *yamltree.Node) bool {

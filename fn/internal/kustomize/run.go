@@ -67,7 +67,7 @@ func (r *run) editTree(listed []*file) ([]workspace.Outcome, []finding.Finding) 
 // plan returns the edits to the sources, and to the patches that the tree has already.
 func (r *run) plan() *edits {
 	r.findStages()
-	a := adapter{edits: newEdits(), renames: r.renames()}
+	a := adapter{edits: newEdits(), renames: r.renames(), isUnderWay: map[*document]bool{}}
 	for _, s := range r.sources {
 		for _, at := range s.first.withFollowing() {
 			a.resourceAt(at)

@@ -43,7 +43,6 @@ func (r *run) findStages() {
 	for d := range r.patches {
 		d.stages = nil
 		d.guess = nil
-		d.adapting = notAdapted
 	}
 	for _, s := range r.sources {
 		s.first = &stage{source: s}
