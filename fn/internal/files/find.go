@@ -34,8 +34,8 @@ type File struct {
 	size int64
 }
 
-// unplaced is standard input for "-", and else a file that is read by its name alone.
-func unplaced(name string) *File {
+// withoutPath is standard input for "-", and else a file that is read by its name alone.
+func withoutPath(name string) *File {
 	if name == Stdin {
 		return &File{Input: workspace.Input{Name: StdinName}, stdin: true}
 	}
@@ -56,7 +56,7 @@ type finder struct {
 
 func (f *finder) addArgument(name string) {
 	if name == Stdin {
-		f.files = append(f.files, unplaced(name))
+		f.files = append(f.files, withoutPath(name))
 		return
 	}
 	f.given = name
@@ -78,7 +78,7 @@ func (f *finder) addArgument(name string) {
 		f.addFolder(name, resolved)
 	case err != nil || !info.Mode().IsRegular():
 		// A shell's <(command) or here-document can be read, but has no place on disk.
-		f.files = append(f.files, unplaced(name))
+		f.files = append(f.files, withoutPath(name))
 	default:
 		file := f.addFile(name, resolved, info)
 		file.Incidental = false

@@ -80,7 +80,7 @@ func (r Reader) Read(found *Found) ([]*File, []finding.Finding) {
 
 // One reads a single file, or standard input for "-". It returns either the file or a fault.
 func (r Reader) One(path string) (*File, []finding.Finding) {
-	file := unplaced(path)
+	file := withoutPath(path)
 	if err := r.fill(file, r.Limit); err != nil {
 		return nil, []finding.Finding{r.faultOf(file.Name, err)}
 	}

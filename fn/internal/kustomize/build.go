@@ -62,8 +62,8 @@ type builtPod struct {
 	outcome *workspace.Outcome
 	// source is nil if the resource has lost its mark. It then has no steps.
 	source *source
-	// steps are the patches and kustomizations that it goes through. folderSteps are those of its folder built
-	// without Flux or Argo CD, if they differ. An edit to those reaches it too.
+	// steps are the patches and kustomizations that it goes through. folderSteps is set if Flux or Argo CD puts its
+	// own steps between those of its folder, and has the folder's alone. An edit to those reaches the pod too.
 	steps, folderSteps []step
 	// isDeployed is false in a base that is only built for its overlays' sake.
 	isDeployed bool
@@ -79,7 +79,8 @@ type builtPod struct {
 // wanted is what the pod is to build to.
 func (p *builtPod) wanted() *yamltree.Node { return cmp.Or(p.outcome.Root, p.resource.Root) }
 
-// isChecked is false in a base that is not deployed, and whose overlays match other rules. It is edited for them.
+// isChecked reports whether the pod has to come out as the config asks. One in a base that is not deployed need not,
+// if it is given the rules of its overlays in place of its own.
 func (p *builtPod) isChecked() bool {
 	return p.isDeployed || p.last != nil && p.choices.AgreeWith(p.last.choices)
 }
@@ -234,8 +235,8 @@ func (r *run) readBuilt(b *build, built []*yamltree.Node, byKustomization bool) 
 	return nil
 }
 
-// placeBuilt returns what the run makes of a built resource. Its source decides what other resources get,
-// such as a ConfigMap with values. If the build needs something else of them, the resource has to override that.
+// placeBuilt returns what the run makes of a built resource. A release may keep its values in another resource, such as
+// a ConfigMap. All builds share that, so only the source edits it. A build that needs other values gets them in the release.
 func (r *run) placeBuilt(resource *workspace.Resource, setting place.Setting, source *workspace.Outcome) workspace.Outcome {
 	outcome := r.edit(resource, setting).Outcome
 	if len(outcome.Others) == 0 {

@@ -19,26 +19,27 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// deployer is what makes a kustomization out of a deployment of this repository. Flux and Argo CD add their fields
-// to the kustomization in the folder, or make one up. The run treats the result as an overlay of that folder.
+// deployer is a Flux Kustomization or an Argo CD source that deploys a folder of this repository. Both tools add their
+// fields to the kustomization in the folder, or make one up. The run treats the result as an overlay of that folder.
 type deployer struct {
-	deployment
+	deployedFolder
 	// title is what messages call it.
 	title string
 	// fields are its namespace, prefix and the like, and the manifests of a folder without a kustomization.
 	fields types.Kustomization
 	// base is the folder's own kustomization, or nil.
 	base *kustomization
-	// takesPatches is false where a patch of its own would not be applied, or would be to other deployments too.
+	// takesPatches is false if a patch that is added to it would be ignored, be replaced by a parent's, or reach its
+	// other variants too.
 	takesPatches bool
-	// isPatched is set if a build has given it other patches than its file has.
+	// isPatched is set if the kustomization that lists it changes its patches.
 	isPatched bool
 	// through names the files by which it is deployed itself.
 	through []string
 }
 
 // ownFields reads what a deployer sets in the kustomization, as far as selectors and patches could tell.
-func (d *deployment) ownFields(written *yamltree.Node) types.Kustomization {
+func (d *deployedFolder) ownFields(written *yamltree.Node) types.Kustomization {
 	var own struct {
 		NamePrefix     string            `json:"namePrefix"`
 		NameSuffix     string            `json:"nameSuffix"`
@@ -116,7 +117,7 @@ func (t *Tree) addFolder(k *kustomization) {
 }
 
 // takesFile goes by a file's name. Argo CD's globs have a "*" that also matches "/".
-func (d *deployment) takesFile(name string) bool {
+func (d *deployedFolder) takesFile(name string) bool {
 	matches := func(key string) bool {
 		flat := strings.NewReplacer("/", "\x00")
 		return doublestar.MatchUnvalidated(flat.Replace(d.argo.Get("directory", key).Text()), flat.Replace(name))

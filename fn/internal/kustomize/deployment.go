@@ -20,8 +20,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// deployment is a Flux Kustomization, or one source of an Argo CD Application, as far as it says what it deploys.
-type deployment struct {
+// deployedFolder is what a Flux Kustomization, or one source of an Argo CD Application, says that it deploys.
+type deployedFolder struct {
 	// at leads to the mapping that has the fields of a kustomization, or could have them.
 	at yamltree.Path
 	// path is the folder, from the top of the repository.
@@ -35,7 +35,7 @@ type deployment struct {
 	argo *yamltree.Node
 }
 
-// reach says how far a run can follow a deployment.
+// reach says whether a run can build a deployed folder.
 type reach uint8
 
 const (
@@ -59,24 +59,24 @@ func deployersIn(f *workspace.File) []*workspace.Resource {
 	return slices.DeleteFunc(f.OfKind(deployerKinds...), func(r *workspace.Resource) bool { return !isDeployer(r.Header) })
 }
 
-// deploymentsOf leaves out the sources that are charts.
-func deploymentsOf(resource *workspace.Resource, inputs *workspace.Workspace) []deployment {
+// foldersDeployedBy leaves out the sources that are charts.
+func foldersDeployedBy(resource *workspace.Resource, inputs *workspace.Workspace) []deployedFolder {
 	if !isDeployer(resource.Header) {
 		return nil
 	}
 	root, repository := resource.Root, gitops.Of(inputs)
 	if resource.Header.Kind == "Kustomization" {
 		spec := root.Get("spec")
-		d := deployment{at: yamltree.Path{}.Child("spec"), path: spec.Get("path").Text(), namespace: spec.Get("targetNamespace")}
+		d := deployedFolder{at: yamltree.Path{}.Child("spec"), path: spec.Get("path").Text(), namespace: spec.Get("targetNamespace")}
 		source := spec.Get("sourceRef")
 		what := "the " + source.Get("kind").Text() + " " + source.Get("name").Text()
 		d.follow(resource, inputs, source, what, repository.HasFluxSource(source))
 		if d.reach == inThisRepository && (spec.Get(patch.MergePatchesField) != nil || spec.Get(patch.JSONPatchesField) != nil) {
 			d.reach = unknown // The first versions of the API had these as data.
 		}
-		return []deployment{d}
+		return []deployedFolder{d}
 	}
-	var deployments []deployment
+	var folders []deployedFolder
 	for _, at := range gitops.ArgoSources(resource) {
 		source := root.At(at)
 		url := source.Get("repoURL")
@@ -84,7 +84,7 @@ func deploymentsOf(resource *workspace.Resource, inputs *workspace.Workspace) []
 		if !source.Get("chart").IsNull() || source.Get("helm") != nil || strings.HasPrefix(url.Text(), "oci://") && source.Get("kustomize") == nil || isOnlyReferred {
 			continue
 		}
-		d := deployment{at: at.Child("kustomize"), path: source.Get("path").Text(), argo: source}
+		d := deployedFolder{at: at.Child("kustomize"), path: source.Get("path").Text(), argo: source}
 		d.namespace = cmp.Or(source.Get("kustomize", "namespace"), root.At(gitops.ArgoSpec(resource)).Get("destination", "namespace"))
 		d.follow(resource, inputs, url, url.Text(), repository.HasURL(url.Text()))
 		if d.reach == inThisRepository && d.argoTool() == "" && isChart(&inputs.Repository, d.path) {
@@ -93,9 +93,9 @@ func deploymentsOf(resource *workspace.Resource, inputs *workspace.Workspace) []
 		if source.Get("plugin") != nil {
 			d.reach, d.why = elsewhere, "a plugin makes its manifests; run set-scheduling in that plugin, or on what it prints"
 		}
-		deployments = append(deployments, d)
+		folders = append(folders, d)
 	}
-	return deployments
+	return folders
 }
 
 // isChart is false for a chart's folder that also has a kustomization, as Argo CD then builds that.
@@ -108,7 +108,7 @@ func isChart(repository *workspace.Repository, folder string) bool {
 }
 
 // argoTool is the key by which a source says how it is to be read, or "".
-func (d *deployment) argoTool() string {
+func (d *deployedFolder) argoTool() string {
 	for _, key := range []string{"kustomize", "directory", "plugin"} {
 		if d.argo.Get(key) != nil {
 			return key
@@ -117,8 +117,8 @@ func (d *deployment) argoTool() string {
 	return ""
 }
 
-// follow works out whether the deployment's folder can be built. The source names its repository.
-func (d *deployment) follow(resource *workspace.Resource, inputs *workspace.Workspace, source *yamltree.Node, what string, isOurs bool) {
+// follow works out whether the folder can be built. The source names its repository, and messages call that what.
+func (d *deployedFolder) follow(resource *workspace.Resource, inputs *workspace.Workspace, source *yamltree.Node, what string, isOurs bool) {
 	_, exists := inputs.Repository.Locate(d.path)
 	switch {
 	case source.IsEmpty() || resource.Template.Opaque(source):
@@ -135,8 +135,8 @@ func (d *deployment) follow(resource *workspace.Resource, inputs *workspace.Work
 	}
 }
 
-// reportUnreached warns of a deployment whose pods the run does not reach, unless the config leaves it out.
-func (s *Solver) reportUnreached(outcome *workspace.Outcome, d deployment, setting place.Setting) {
+// reportUnreached warns of a folder whose pods the run does not reach, unless the config leaves it out.
+func (s *Solver) reportUnreached(outcome *workspace.Outcome, d deployedFolder, setting place.Setting) {
 	resource := &target.Resource{Header: outcome.Resource.Header, Input: outcome.Resource.Root, Template: outcome.Resource.Template}
 	if d.why == "" || !s.Decider.HasConstraints() || resource.OptOut() != "" {
 		return

@@ -43,8 +43,8 @@ type guess struct {
 	pods     []explain.Explanation
 }
 
-// guess adapts a patch by a base that it makes up. The patch stands in the holder.
-// A base that cannot be seen may lack the tolerations, so its patch gains no node constraint.
+// guess adapts a patch whose base cannot be built, by making one up. The holder is the resource that has the patch.
+// Unless the real base is known to get the tolerations, the patch gains no node constraint.
 func (s *Solver) guess(holder *workspace.Resource, root *yamltree.Node, base guessedBase) guess {
 	whole := s.guessWith(holder, root, base, nil)
 	if !whole.changed || base.isPlaced || base.isInput && s.arePlaced(s.baseID(root, base)) {

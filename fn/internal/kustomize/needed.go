@@ -20,9 +20,13 @@ type needs struct {
 	// anyKind is set if a patch may select any resource.
 	anyKind bool
 	kinds   map[string]bool
-	// text is that of the build's kustomizations, transformers and patches, in lower case. unnamed is the part
-	// of it that may select resources by their kind alone, and pointers that of the JSON patches for schemas.
-	text, unnamed, pointers string
+	// text is that of the build's kustomizations, transformers and patches, in lower case.
+	// A resource is needed if this has its kind and its name.
+	text string
+	// unnamed is that of the replacements and transformers, which may select by kind alone.
+	unnamed string
+	// pointers is that of the JSON patches that lead into a CRD's schema.
+	pointers string
 }
 
 // needsOf a build are its workloads, what it mentions, and alsoKinds.

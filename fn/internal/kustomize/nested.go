@@ -13,10 +13,10 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// declared is a deployment as its file has it. Each kustomization that lists the file may patch it into another variant.
-type declared struct {
+// writtenDeployer is a deployer as its file has it. Each kustomization that lists the file may patch it into another variant.
+type writtenDeployer struct {
 	resource *workspace.Resource
-	// index counts the resource's deployments.
+	// index tells the sources of an Application apart.
 	index    int
 	document *document
 	variants map[string]*kustomization
@@ -25,17 +25,18 @@ type declared struct {
 // maxNesting bounds how deep deployers that change each other are followed.
 const maxNesting = 6
 
-// loadDeployers adds a kustomization for each form in which a deployment among the inputs is deployed.
+// loadDeployers adds a kustomization for each variant of each deployer among the inputs. A deployer may patch
+// those in its folder, so this is repeated until no new variant turns up.
 func (t *Tree) loadDeployers(byPath bool) {
-	var all []*declared
+	var all []*writtenDeployer
 	for _, input := range t.Inputs.Files {
 		if input.Path == "" || t.patchFiles[input] {
 			continue
 		}
 		for _, resource := range deployersIn(input) {
-			for i, d := range deploymentsOf(resource, t.Inputs) {
+			for i, d := range foldersDeployedBy(resource, t.Inputs) {
 				holder := &document{root: cmp.Or(resource.Root.At(d.at), yamltree.NewMapping()), file: t.files[input.Path], resource: resource, at: d.at}
-				all = append(all, &declared{resource: resource, index: i, document: holder, variants: map[string]*kustomization{}})
+				all = append(all, &writtenDeployer{resource: resource, index: i, document: holder, variants: map[string]*kustomization{}})
 			}
 		}
 	}
@@ -51,8 +52,8 @@ func (t *Tree) loadDeployers(byPath bool) {
 	t.kustomizations = append(t.kustomizations, t.deployers...)
 }
 
-// variantsOf returns the deployers as the roots that are known so far build them. built keeps those builds.
-func (t *Tree) variantsOf(all []*declared, built map[*kustomization][]*yamltree.Node, byPath bool) []*kustomization {
+// variantsOf returns what the roots that are known so far make of the deployers. built keeps their builds for the next round.
+func (t *Tree) variantsOf(all []*writtenDeployer, built map[*kustomization][]*yamltree.Node, byPath bool) []*kustomization {
 	parents := map[*file][]*build{}
 	for _, k := range slices.Concat(t.kustomizations, t.deployers) {
 		if k.isRoot() {
@@ -63,24 +64,24 @@ func (t *Tree) variantsOf(all []*declared, built map[*kustomization][]*yamltree.
 		}
 	}
 	var deployers []*kustomization
-	for _, w := range all {
+	for _, written := range all {
 		var variants []*kustomization
 		isListed := false
-		for _, parent := range parents[w.document.file] {
-			if parent.kustomization.document.file == w.document.file && !parent.kustomization.lists(w.document.file) {
+		for _, parent := range parents[written.document.file] {
+			if parent.kustomization.document.file == written.document.file && !parent.kustomization.lists(written.document.file) {
 				continue // The file only holds the parent, and is no resource of its build.
 			}
 			isListed = true
 			var through []string
 			if byPath {
-				through = parent.pathsTo(w.document.file)
+				through = parent.pathsTo(written.document.file)
 			}
-			for _, resource := range t.asBuilt(w.resource, parent, built) {
-				variants = append(variants, t.variant(w, resource, parent, through))
+			for _, resource := range t.asBuilt(written.resource, parent, built) {
+				variants = append(variants, t.variant(written, resource, parent, through))
 			}
 		}
 		if !isListed {
-			variants = append(variants, t.variant(w, w.resource, nil, nil))
+			variants = append(variants, t.variant(written, written.resource, nil, nil))
 		}
 		start := len(deployers)
 		for _, k := range variants {
@@ -161,43 +162,43 @@ func (t *Tree) buildDeployers(b *build) []*yamltree.Node {
 	return roots
 }
 
-// variant returns the kustomization for one form of a deployment, or nil if that cannot be built.
-func (t *Tree) variant(w *declared, resource *workspace.Resource, parent *build, through []string) *kustomization {
-	deployments := deploymentsOf(resource, t.Inputs)
-	if w.index >= len(deployments) || deployments[w.index].reach != inThisRepository {
+// variant returns the kustomization for one variant of a deployer, or nil if that cannot be built.
+func (t *Tree) variant(written *writtenDeployer, resource *workspace.Resource, parent *build, through []string) *kustomization {
+	folders := foldersDeployedBy(resource, t.Inputs)
+	if written.index >= len(folders) || folders[written.index].reach != inThisRepository {
 		return nil
 	}
-	d := &deployer{deployment: deployments[w.index], through: through}
+	d := &deployer{deployedFolder: folders[written.index], through: through}
 	fields := resource.Root.At(d.at)
 	d.fields = d.ownFields(fields)
 	// Flux's own Kustomization deploys the file that it stands in, which must not make another variant of it.
 	d.through = slices.DeleteFunc(d.through, func(name string) bool { return name == resource.File.Name })
 	key := fmt.Sprint(d.path, d.namespace.Text(), d.fields, d.through, yamledit.JSON(cmp.Or(fields.Get(patch.PatchesField), yamltree.NewSequence())))
-	if known := w.variants[key]; known != nil {
+	if known := written.variants[key]; known != nil {
 		return known
 	}
 
 	folder, _ := t.Inputs.Repository.Locate(d.path)
 	d.title = resource.ID().String() + " of " + filepath.ToSlash(folder.Name)
-	k := &kustomization{id: t.newID(), name: folder.Name, folder: folder.Path, document: w.document, deployer: d}
-	w.variants[key] = k
+	k := &kustomization{id: t.newID(), name: folder.Name, folder: folder.Path, document: written.document, deployer: d}
+	written.variants[key] = k
 	t.addFolder(k)
 	t.addComponents(k, d.fields.Components)
-	d.isPatched = !yamltree.Equal(fields.Get(patch.PatchesField), w.document.root.Get(patch.PatchesField))
+	d.isPatched = !yamltree.Equal(fields.Get(patch.PatchesField), written.document.root.Get(patch.PatchesField))
 	for i, item := range fields.Get(patch.PatchesField).Items() {
-		holder, at := w.document, yamltree.Path{}.Child(patch.PatchesField).Item(i)
+		holder, at := written.document, yamltree.Path{}.Child(patch.PatchesField).Item(i)
 		listedAt := at
 		if d.isPatched {
-			holder, at = writerOf(item, w.document, parent)
+			holder, at = whereWritten(item, written.document, parent)
 		}
 		t.addUse(k, holder, patch.At(holder.root, at), listedAt)
 	}
 	return k
 }
 
-// writerOf finds where an entry of a built deployer's patches is written: in its own file, or in a patch of its parent.
+// whereWritten finds where an entry of a built deployer's patches is written: in its own file, or in a patch of its parent.
 // One that stands in neither gets a document that is never edited.
-func writerOf(entry *yamltree.Node, own *document, parent *build) (holder *document, at yamltree.Path) {
+func whereWritten(entry *yamltree.Node, own *document, parent *build) (holder *document, at yamltree.Path) {
 	candidates := []*document{own}
 	for _, use := range parent.uses {
 		candidates = append(candidates, use.documents...)

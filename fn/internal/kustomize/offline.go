@@ -47,7 +47,7 @@ func plugin(entry string) omission {
 	return omission{entry: entry, why: name + " is a plugin, or needs a program or the network"}
 }
 
-// generatorPlugin takes a generator for one of pods, unless its kind is named as those of secrets are, such as ksops.
+// generatorPlugin assumes that a generator makes pods, unless its kind is named after Secrets or ConfigMaps, as ksops is.
 func generatorPlugin(entry string, configs []*document) omission {
 	mayMakePods := func(config *document) bool {
 		kind := strings.ToLower(krm.HeaderOf(config.root).Kind)

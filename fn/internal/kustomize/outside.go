@@ -13,8 +13,8 @@ import (
 )
 
 // CheckOutside fails a run whose edits would break what the rest of the work tree deploys, or give it half a placement.
-// There, each pod must come out as the config asks, or as it was. The outputs are those of the inputs' files.
-// valuesOf has, for each file with releases, the other files that hold their values. All go by their real paths.
+// There, each pod must come out as the config asks, or as it was. There is an output for each input.
+// valuesOf maps the real path of each file with releases to those of the other files that hold their values.
 func (s *Solver) CheckOutside(outputs []*krm.Stream, valuesOf map[string][]string) []finding.Finding {
 	inputs := s.Setting.Inputs
 	texts := map[string]string{}

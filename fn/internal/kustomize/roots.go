@@ -33,24 +33,25 @@ func (r *run) buildUnlessListed(roots []*build) []*build {
 	var first, listed []*build
 	for _, b := range roots {
 		// Selectors that look at paths, Namespaces or autoscalers may see other ones in the two builds.
-		if b.kustomization.lister() != nil && r.Decider.Lookups() == (policy.Lookups{}) {
+		if b.kustomization.listingRoot() != nil && r.Decider.Lookups() == (policy.Lookups{}) {
 			listed = append(listed, b)
 		} else {
 			first = append(first, b)
 		}
 	}
 	r.build(first)
+	// A root stands for those that it lists only if it is whole, and the source of each of its pods is known.
 	isTraced := map[*kustomization]bool{}
 	for _, b := range first {
 		isTraced[b.kustomization] = b.isBuilt && !b.isPartial() && !slices.ContainsFunc(b.pods, func(pod *builtPod) bool { return pod.source == nil })
 	}
-	listed = slices.DeleteFunc(listed, func(b *build) bool { return isTraced[b.kustomization.lister()] })
+	listed = slices.DeleteFunc(listed, func(b *build) bool { return isTraced[b.kustomization.listingRoot()] })
 	r.build(listed)
 	return append(first, listed...)
 }
 
-// lister is a root that has the kustomization's resources as they are, or nil.
-func (k *kustomization) lister() *kustomization {
+// listingRoot is a root that lists the kustomization, perhaps through others, and changes nothing in it. It may be nil.
+func (k *kustomization) listingRoot() *kustomization {
 	for _, user := range k.users {
 		if user.deployer != nil || user.isComponent || !user.hasOnly(listingFields) || !slices.Contains(user.bases, k) {
 			continue
@@ -58,7 +59,7 @@ func (k *kustomization) lister() *kustomization {
 		if user.isRoot() {
 			return user
 		}
-		if root := user.lister(); root != nil {
+		if root := user.listingRoot(); root != nil {
 			return root
 		}
 	}

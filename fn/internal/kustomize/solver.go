@@ -102,16 +102,16 @@ func (s *Solver) edit(resource *workspace.Resource, setting place.Setting) place
 	if isPostRenderer && (result.States == place.Skipped || result.HasConfirmedPatches) {
 		return result
 	}
-	deployments := deploymentsOf(resource, setting.Inputs)
-	for _, d := range deployments {
+	folders := foldersDeployedBy(resource, setting.Inputs)
+	for _, d := range folders {
 		s.reportUnreached(&result.Outcome, d, setting)
 	}
 	before := cmp.Or(result.Root, resource.Root)
 	root := before
 	for _, entry := range patch.InResource(resource.Header, root) {
 		reach := unknown
-		if i := slices.IndexFunc(deployments, func(d deployment) bool { return slices.Equal(d.at, entry.At[:len(entry.At)-2]) }); i >= 0 {
-			reach = deployments[i].reach
+		if i := slices.IndexFunc(folders, func(d deployedFolder) bool { return slices.Equal(d.at, entry.At[:len(entry.At)-2]) }); i >= 0 {
+			reach = folders[i].reach
 		}
 		if reach == inThisRepository {
 			continue // It is adapted with its build.

@@ -12,6 +12,9 @@ import (
 
 // stage is a source after some patches and kustomizations. The stages of a source form a tree: the first is the
 // resource in its file, and each overlay adds a branch.
+//
+//	web.yaml - end of base -+- prod/patch.yaml - end of prod
+//	                        +- end of dev
 type stage struct {
 	step
 	source *source
@@ -76,7 +79,7 @@ func (s *stage) add(pod *builtPod) *stage {
 	return s
 }
 
-// share marks the stages that lie on some steps.
+// share sets isShared on the stages that a series of steps leads through.
 func (s *stage) share(steps []step) {
 	for _, next := range s.next {
 		if len(steps) > 0 && next.step == steps[0] {
@@ -165,6 +168,7 @@ func (s *stage) sharedChoices() policy.Choices {
 func (s *stage) leaveUnpatchable() {
 	for range s.pods {
 		i := slices.IndexFunc(s.pods, func(pod *builtPod) bool {
+			// The last place that can give the pod anything is a kustomization that takes patches, or else its file.
 			at := pod.last
 			for at.parent != nil && (at.end == nil || !at.end.takesPatches()) {
 				at = at.parent

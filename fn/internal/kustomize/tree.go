@@ -86,8 +86,8 @@ type listed struct {
 	size  int
 }
 
-// Load reads the kustomizations among the inputs.
-// byPath keeps apart the deployers that differ only in the files through which they are deployed.
+// Load reads the kustomizations among the inputs. byPath says that the config selects by path. A deployer that two
+// clusters list then has a variant for each, even if they build it alike.
 func Load(inputs *workspace.Workspace, byPath bool) *Tree {
 	t := &Tree{
 		byFolder:   map[string]*kustomization{},

@@ -56,18 +56,18 @@ func diffMap(field string, was, now *yamltree.Node) []Change {
 func diffList(field string, was, now []*yamltree.Node) []Change {
 	var changes []Change
 	origins := yamltree.Align(was, now)
-	// staying has the subjectOf each entry that stays in the list.
+	// staying has the identity of each entry that stays in the list.
 	staying := map[uint64]bool{}
 	for j, i := range origins {
-		if i >= 0 && subjectOf(was[i]) == subjectOf(now[j]) {
-			staying[subjectOf(now[j])] = true
+		if i >= 0 && identityOf(was[i]) == identityOf(now[j]) {
+			staying[identityOf(now[j])] = true
 		}
 	}
 	// next is the first old entry that is not accounted for.
 	next := 0
 	takenUpTo := func(end int) {
 		for ; next < end; next++ {
-			changes = append(changes, Change{Field: field, Index: new(next), Was: was[next], Twin: staying[subjectOf(was[next])]})
+			changes = append(changes, Change{Field: field, Index: new(next), Was: was[next], Twin: staying[identityOf(was[next])]})
 		}
 	}
 	for j, i := range origins {
@@ -75,7 +75,7 @@ func diffList(field string, was, now []*yamltree.Node) []Change {
 		case i >= 0 && yamltree.Equal(was[i], now[j]):
 			takenUpTo(i)
 			next++
-		case i >= 0 && subjectOf(was[i]) == subjectOf(now[j]):
+		case i >= 0 && identityOf(was[i]) == identityOf(now[j]):
 			takenUpTo(i)
 			changes = append(changes, Change{Field: field, Index: new(i), Was: was[i], Now: now[j]})
 			next++
@@ -87,9 +87,9 @@ func diffList(field string, was, now []*yamltree.Node) []Change {
 	return changes
 }
 
-// subjectOf is a hash of what an entry is about: a spread's topologyKey and action, a toleration's taint,
+// identityOf is a hash of what an entry is about: a spread's topologyKey and action, a toleration's taint,
 // or a term without its weight. A list should have only one entry for each.
-func subjectOf(entry *yamltree.Node) uint64 {
+func identityOf(entry *yamltree.Node) uint64 {
 	if entry.Get("whenUnsatisfiable") != nil {
 		return yamltree.Hash(yamltree.NewSequence(entry.Get("topologyKey"), entry.Get("whenUnsatisfiable")))
 	}

@@ -16,7 +16,7 @@ var (
 // nameKeys are the keys by which operators tell the items of a list apart.
 var nameKeys = []string{"name", "groupName"}
 
-// Pointer spells a path with "/" between its steps. An item of a list is [name=x] where it is the first of that name,
+// Pointer writes a path with "/" between its steps. An item of a list is [name=x] where it is the first of that name,
 // so that it is found again after the list was reordered, and else [index].
 func Pointer(root *yamltree.Node, path yamltree.Path) string {
 	steps := make([]string, len(path))

@@ -1,5 +1,5 @@
 // Package track records what a run added to a resource and took from it, and takes that back.
-// It works on data, not on typed values, so what comes back is spelled as it was.
+// It works on data, not on typed values, so what comes back is written as it was.
 package track
 
 import (
@@ -32,7 +32,7 @@ type PodChanges struct {
 	Changes []Change `json:"changes"`
 }
 
-// Change is one entry that was added (only Now), taken (only Was) or replaced, or something that was Made.
+// Change is one entry that was added (only Now), removed (only Was) or replaced. One with Made has neither.
 type Change struct {
 	// Field is a dotted path from the pod's object.
 	Field string `json:"field"`
@@ -42,8 +42,8 @@ type Change struct {
 	Index *int           `json:"index"`
 	Was   *yamltree.Node `json:"was"`
 	Now   *yamltree.Node `json:"now"`
-	// Twin is set if the list had two entries for one taint, topology key or term, and only Was was taken.
-	// Undo then puts Was back beside the other, which it would else take for Was put back by a person.
+	// Twin is set if a list had two entries for one taint, topology key or term, and the run removed only this one.
+	// Undo would otherwise see the other entry, and conclude that a person has restored this one already.
 	Twin bool `json:"twin"`
 	// Made is a value that had to be written out first, such as an operator's default. Undo removes it if it is unchanged.
 	Made *yamltree.Node `json:"made"`

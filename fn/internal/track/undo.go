@@ -193,14 +193,14 @@ func withoutWrittenEntries(current []*yamltree.Node, changes []Change) []*yamltr
 func withRemovedEntries(items []*yamltree.Node, changes []Change) []*yamltree.Node {
 	present := map[uint64]bool{}
 	for _, item := range items {
-		present[subjectOf(item)] = true
+		present[identityOf(item)] = true
 	}
 	restored := make([]*yamltree.Node, 0, len(items)+len(changes))
 	for _, c := range changes {
 		if c.Now != nil || c.Was == nil || c.Index == nil {
 			continue
 		}
-		if !c.Twin && present[subjectOf(c.Was)] {
+		if !c.Twin && present[identityOf(c.Was)] {
 			continue // A person has put it back already, perhaps with other settings.
 		}
 		before := min(max(*c.Index-len(restored), 0), len(items))

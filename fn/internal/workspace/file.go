@@ -43,8 +43,8 @@ type File struct {
 	// firstLines has the number of the line at the start of each lineBlock of the text.
 	firstLines []int
 	Documents  []Part
-	// seal is nil unless SOPS has encrypted the file.
-	seal *seal
+	// sops is nil unless SOPS has encrypted the file.
+	sops *sopsMetadata
 	// IsBlank is set if it has nothing but comments.
 	IsBlank   bool
 	resources func() ([]*Resource, []ParseFault)
@@ -120,7 +120,7 @@ func OpenFile(input Input) *File {
 		pieces = []krm.Piece{{End: len(file.Text)}}
 	}
 	file.Documents = parallel.Map(pieces, file.cut)
-	file.seal = file.findSeal()
+	file.sops = file.findSOPSMetadata()
 	for start, line := 0, 1; start <= len(file.Text); start += lineBlock {
 		file.firstLines = append(file.firstLines, line)
 		line += strings.Count(file.Text[start:min(start+lineBlock, len(file.Text))], "\n")

@@ -26,8 +26,8 @@ type Resource struct {
 
 	// start is the document's offset in the file.
 	start int
-	// seal is nil unless SOPS has encrypted the resource.
-	seal *seal
+	// sops is nil unless SOPS has encrypted the resource.
+	sops *sopsMetadata
 }
 
 // resourceKey tells a resource from all others, however often it was parsed.
@@ -45,7 +45,7 @@ func (r *Resource) Built(root *yamltree.Node) (*Resource, error) {
 	if fault != nil {
 		return nil, fault
 	}
-	return &Resource{File: r.File, Header: krm.HeaderOf(parsed.Root), Root: parsed.Root, Template: parsed, IsBuilt: true, seal: r.seal}, nil
+	return &Resource{File: r.File, Header: krm.HeaderOf(parsed.Root), Root: parsed.Root, Template: parsed, IsBuilt: true, sops: r.sops}, nil
 }
 
 // FileName is what findings call the resource's file, or the one that a host took it from.
@@ -106,7 +106,7 @@ func (p Part) mapResources(parsed *mask.Template, change func(*Resource) *yamltr
 		header := krm.HeaderOf(root).Within(list)
 		items := root.Get("items")
 		if !header.IsList() || !items.IsSequence() {
-			return change(&Resource{File: p.file, Header: header, Root: root, Template: parsed, FromHost: list.IsResourceList(), start: p.Piece.Start, seal: cmp.Or(p.file.seal, sealOf(root))})
+			return change(&Resource{File: p.file, Header: header, Root: root, Template: parsed, FromHost: list.IsResourceList(), start: p.Piece.Start, sops: cmp.Or(p.file.sops, sopsMetadataOf(root))})
 		}
 		changed := make([]*yamltree.Node, len(items.Content))
 		for i, item := range items.Content {

@@ -10,9 +10,9 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// seal is the metadata of SOPS. Its MAC covers every value of every document in the file, encrypted or not,
+// sopsMetadata stands under the key "sops". Its MAC covers every value of every document in the file, encrypted or not,
 // so after an edit the file no longer decrypts.
-type seal struct {
+type sopsMetadata struct {
 	// OnlyEncrypted leaves the plain values out of the MAC.
 	OnlyEncrypted bool `json:"mac_only_encrypted"`
 	// One of these says which values are encrypted, by the keys above them.
@@ -24,21 +24,21 @@ type seal struct {
 	UnencryptedComment string `json:"unencrypted_comment_regex"`
 }
 
-// sealOf is nil for data that SOPS has not encrypted.
-func sealOf(root *yamltree.Node) *seal {
+// sopsMetadataOf is nil for data that SOPS has not encrypted.
+func sopsMetadataOf(root *yamltree.Node) *sopsMetadata {
 	if root.Get("sops", "mac") == nil {
 		return nil
 	}
-	found := &seal{}
+	found := &sopsMetadata{}
 	if faults := decode.Into(root.Get("sops"), found, decode.Lenient); len(faults) > 0 {
-		return &seal{}
+		return &sopsMetadata{}
 	}
 	return found
 }
 
-// findSeal looks at each document, but not into a list: a host makes its items from many files.
-// So does kustomize build. A stream is therefore one encrypted file only if it starts as one, as SOPS reads its MAC there.
-func (f *File) findSeal() *seal {
+// findSOPSMetadata returns the metadata that covers the whole file, or nil. The items of a ResourceList come from many
+// files, so each counts by itself. So may the documents of a stream, unless the first is encrypted: SOPS reads its MAC there.
+func (f *File) findSOPSMetadata() *sopsMetadata {
 	if !strings.Contains(f.Text, "sops") {
 		return nil
 	}
@@ -50,26 +50,26 @@ func (f *File) findSeal() *seal {
 		if document.header.IsResourceList() || !strings.Contains(text, "sops") || !strings.Contains(text, "mac") {
 			continue
 		}
-		if parsed, fault := mask.Parse(text); fault == nil && sealOf(parsed.Root) != nil {
-			return sealOf(parsed.Root)
+		if parsed, fault := mask.Parse(text); fault == nil && sopsMetadataOf(parsed.Root) != nil {
+			return sopsMetadataOf(parsed.Root)
 		}
 	}
 	return nil
 }
 
 // IsEncrypted reports whether SOPS has encrypted any part of the resource's file.
-func (r *Resource) IsEncrypted() bool { return r.seal != nil }
+func (r *Resource) IsEncrypted() bool { return r.sops != nil }
 
 // IsSealed reports whether no value of the resource can change, as SOPS would then not decrypt its file.
-func (r *Resource) IsSealed() bool { return r.seal != nil && !r.seal.OnlyEncrypted }
+func (r *Resource) IsSealed() bool { return r.sops != nil && !r.sops.OnlyEncrypted }
 
 // MayBecome reports whether SOPS would still decrypt the file with other data in the resource.
 func (r *Resource) MayBecome(root *yamltree.Node) bool {
-	return r.seal == nil || r.seal.OnlyEncrypted && r.seal.allows(r.Root, root, nil)
+	return r.sops == nil || r.sops.OnlyEncrypted && r.sops.allows(r.Root, root, nil)
 }
 
 // allows reports whether all that differs below some keys is plain. SOPS refuses a plain value where it expects a cipher.
-func (s *seal) allows(old, wanted *yamltree.Node, keys []string) bool {
+func (s *sopsMetadata) allows(old, wanted *yamltree.Node, keys []string) bool {
 	if yamltree.Equal(old, wanted) {
 		return true
 	}
@@ -91,7 +91,7 @@ func (s *seal) allows(old, wanted *yamltree.Node, keys []string) bool {
 	return true
 }
 
-func (s *seal) encrypts(keys []string) bool {
+func (s *sopsMetadata) encrypts(keys []string) bool {
 	hasSuffix := func(suffix string) bool {
 		return slices.ContainsFunc(keys, func(key string) bool { return strings.HasSuffix(key, suffix) })
 	}

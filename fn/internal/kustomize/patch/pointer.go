@@ -33,7 +33,7 @@ func parsePointer(pointer string, resource *yamltree.Node) yamltree.Path {
 	return path
 }
 
-// pointerTo spells a path as a JSON pointer.
+// pointerTo writes a path as a JSON pointer.
 func pointerTo(path yamltree.Path) string {
 	var pointer strings.Builder
 	for _, step := range path {
@@ -46,7 +46,7 @@ func pointerTo(path yamltree.Path) string {
 	return pointer.String()
 }
 
-// Operations spells changes as a JSON patch.
+// Operations writes changes as a JSON patch.
 func Operations(changes []Change) []*yamltree.Node {
 	operations := make([]*yamltree.Node, len(changes))
 	for i, change := range changes {
