@@ -12,6 +12,32 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
+// file is an input, or a file outside the given paths that a kustomization names.
+type file struct {
+	*workspace.File
+	// isGiven is false outside the given paths. writable is false there too, and for a file that says DO NOT EDIT.
+	isGiven, writable bool
+	// documents are all that it holds. They are read only from a kustomization, a patch or a transformer.
+	documents []*document
+	// sources are the resources in it that hold a pod. They are looked for only if a kustomization lists it.
+	sources []*source
+}
+
+func (f *file) parse() []*document {
+	if f.documents == nil && !f.IsBlank {
+		resources, _ := f.Resources()
+		for _, resource := range resources {
+			f.documents = append(f.documents, newDocument(f, resource))
+		}
+	}
+	return f.documents
+}
+
+func (f *file) parses() bool {
+	_, faults := f.Resources()
+	return len(faults) == 0
+}
+
 // document is a YAML document of the tree. It stands in a file, or in a string of another document.
 type document struct {
 	root *yamltree.Node

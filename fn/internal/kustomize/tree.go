@@ -298,3 +298,45 @@ func (k *kustomization) namespace() string {
 	}
 	return k.document.root.Get("namespace").Text()
 }
+
+// locate joins a path to the kustomization's folder, unless it is absolute. It does not look at the disk.
+func (k *kustomization) locate(written string) (name, path string) {
+	if filepath.IsAbs(written) {
+		return written, written
+	}
+	return filepath.Join(k.name, written), filepath.Join(k.folder, written)
+}
+
+// resolve is locate with the symlinks followed. The path is "" if there is nothing on disk.
+func (k *kustomization) resolve(written string) (name, path string) {
+	name, path = k.locate(written)
+	path, _ = filepath.EvalSymlinks(path) // The caller reports what is missing.
+	return name, path
+}
+
+// readFile reads what a path in the kustomization leads to from the disk.
+func (k *kustomization) readFile(written string) ([]byte, error) {
+	_, path := k.locate(written)
+	return workspace.ReadRegular(path)
+}
+
+// open returns the file at a path in a kustomization. It is nil for a folder, and for what cannot be read.
+func (t *Tree) open(k *kustomization, written string) *file {
+	name, path := k.resolve(written)
+	if known := t.files[path]; known != nil && path != "" {
+		return known
+	}
+	data, err := workspace.ReadRegular(path)
+	if err != nil {
+		return nil // The kustomization then does not build, which is reported.
+	}
+	opened := &file{File: workspace.OpenFile(workspace.Input{Name: name, Path: path, Data: data, IsInFolder: true})}
+	isGiven := t.Inputs.Repository.IsGiven
+	opened.isGiven = isGiven != nil && isGiven(path)
+	opened.writable = opened.isGiven && !opened.IsGenerated()
+	t.files[path] = opened
+	if opened.isGiven {
+		t.Found = append(t.Found, opened.File)
+	}
+	return opened
+}
