@@ -20,54 +20,60 @@ type Share struct {
 
 // loads leaves out the pools whose size is not known.
 func (v *view) loads(before, after *usage) []PoolLoad {
-	var pools []string
-	members := map[string][]int{}
-	for i, node := range after.nodes {
-		if len(node.allocatable) == 0 {
-			continue
-		}
-		pool := v.GroupOf(i)
-		if members[pool] == nil {
-			pools = append(pools, pool)
-		}
-		members[pool] = append(members[pool], i)
+	if after.nodes == nil {
+		return nil
 	}
+	names, poolOf := v.Groups()
+	members := make([][]int, len(names))
+	for node, pool := range poolOf {
+		members[pool] = append(members[pool], node)
+	}
+	was, is := before.requested(poolOf, len(names)), after.requested(poolOf, len(names))
 
-	was, is := before.requested(), after.requested()
 	var loads []PoolLoad
-	for _, pool := range pools {
-		shareOf := func(name corev1.ResourceName) Share {
-			var allocatable, requestedBefore, requestedAfter float64
-			for _, i := range members[pool] {
-				if after.nodes[i].allocatable[name] <= 0 {
+	for pool, name := range names {
+		shareOf := func(resource corev1.ResourceName) Share {
+			allocatable := 0.0
+			for _, node := range members[pool] {
+				if after.nodes[node].allocatable[resource] <= 0 {
 					return Share{}
 				}
-				allocatable += after.nodes[i].allocatable[name]
-				requestedBefore += was[i][name]
-				requestedAfter += is[i][name]
+				allocatable += after.nodes[node].allocatable[resource]
 			}
-			return Share{Before: requestedBefore / allocatable, After: requestedAfter / allocatable, IsKnown: true}
+			return Share{Before: was[pool][resource] / allocatable, After: is[pool][resource] / allocatable, IsKnown: true}
 		}
-		loads = append(loads, PoolLoad{
-			Environment: v.environment, Pool: pool, Nodes: len(members[pool]),
+		load := PoolLoad{
+			Environment: v.environment, Pool: name, Nodes: len(members[pool]),
 			CPU: shareOf(corev1.ResourceCPU), Memory: shareOf(corev1.ResourceMemory), Pods: shareOf(corev1.ResourcePods),
-		})
+		}
+		if load.CPU.IsKnown || load.Memory.IsKnown || load.Pods.IsKnown {
+			loads = append(loads, load)
+		}
 	}
 	return loads
 }
 
-// requested is what each node's pods request, if those that wait are shared out evenly among the nodes that they fit.
-func (u *usage) requested() []amounts {
-	all := make([]amounts, len(u.nodes))
-	for i, node := range u.nodes {
-		all[i] = amounts{}
-		all[i].add(node.daemons, 1)
-		all[i].add(node.running, 1)
+// requested is what each pool's pods request, if those that wait are shared out evenly among the nodes that they fit.
+func (u *usage) requested(poolOf []int, pools int) []amounts {
+	all := make([]amounts, pools)
+	for pool := range all {
+		all[pool] = amounts{}
 	}
+	for i, node := range u.nodes {
+		all[poolOf[i]].add(node.daemons, 1)
+		all[poolOf[i]].add(node.running, 1)
+	}
+	fitting := make([]float64, pools)
 	for _, sum := range u.sums {
-		share := 1 / float64(sum.nodes.Len())
-		for i := range sum.nodes.Members() {
-			all[i].add(sum.requests, share)
+		clear(fitting)
+		for node := range sum.nodes.Members() {
+			fitting[poolOf[node]]++
+		}
+		total := float64(sum.nodes.Len())
+		for pool, count := range fitting {
+			if count > 0 {
+				all[pool].add(sum.requests, count/total)
+			}
 		}
 	}
 	return all

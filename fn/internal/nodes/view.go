@@ -12,8 +12,8 @@ import (
 // Nodes are the nodes and pools, by their index in a Set. They must not be changed.
 func (c *Cluster) Nodes() []Node { return c.nodes }
 
-// GroupOf names the pool or other group of a node.
-func (c *Cluster) GroupOf(node int) string { return c.groups().names[c.groups().ofNode[node]] }
+// Groups names the pools and other groups of like nodes, and has the index of each node's. Neither may be changed.
+func (c *Cluster) Groups() (names []string, ofNode []int) { return c.groups().names, c.groups().ofNode }
 
 // Named gives the nodes that have one of the names.
 func (c *Cluster) Named(names []string) Set {
