@@ -8,8 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -33,20 +33,17 @@ func Parse[Entry any](text string) ([]Entry, error) {
 type BuiltIn[Entry any] struct {
 	// Text gives the entries of a name as they are written, or "" if there are none.
 	Text   func(name string) string
-	parsed sync.Map
+	parsed parallel.Once[string, []Entry]
 }
 
 // Entries returns those of a name. Callers must not modify them.
 func (b *BuiltIn[Entry]) Entries(name string) ([]Entry, error) {
-	parse, found := b.parsed.Load(name)
-	if !found {
-		text := b.Text(name)
-		if text == "" {
-			return nil, nil
+	return b.parsed.Do(name, func() ([]Entry, error) {
+		if text := b.Text(name); text != "" {
+			return Parse[Entry](text)
 		}
-		parse, _ = b.parsed.LoadOrStore(name, sync.OnceValues(func() ([]Entry, error) { return Parse[Entry](text) }))
-	}
-	return parse.(func() ([]Entry, error))()
+		return nil, nil
+	})
 }
 
 // Format writes entries as YAML to paste into a config. A list of strings takes one line, as does each value of a map.

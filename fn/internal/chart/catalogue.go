@@ -45,7 +45,7 @@ type Match struct {
 
 // Lookup finds the entry for a chart.
 func (c *Catalogue) Lookup(wanted Reference) (Match, error) {
-	matches := func(entry Entry) bool { return entry.Chart == wanted.Name && entry.covers(wanted.Version) }
+	matches := func(entry Entry) bool { return entry.Chart == wanted.Name && entry.covers(newestIn(wanted.Version)) }
 	if i := slices.IndexFunc(c.custom, matches); i >= 0 {
 		return Match{Entry: &c.custom[i]}, nil
 	}
@@ -76,7 +76,8 @@ func (l *Listing) match(entries []Entry, wanted Reference) Match {
 	case l.IsNameShared:
 		return Match{WhyNot: "the built-in entry is for another publisher's chart of that name"}
 	}
-	i := slices.IndexFunc(entries, func(entry Entry) bool { return entry.covers(wanted.Version) || allows(wanted.Version, entry.Version) })
+	installed := newestIn(wanted.Version)
+	i := slices.IndexFunc(entries, func(entry Entry) bool { return entry.covers(installed) || allows(wanted.Version, entry.Version) })
 	if oldest := len(entries) - 1; entries[oldest].Since == wanted.Version {
 		i = oldest // A first release may have a number that is otherwise a placeholder, such as 0.0.1.
 	}

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/Masterminds/semver/v3"
 )
@@ -18,60 +17,42 @@ const unbounded = math.MaxInt32
 
 var latest = version{unbounded, unbounded, unbounded}
 
-// boundPattern matches one bound of a range of semantic versions, such as "~1.2", "<v2" or "1.2.x-rc.1".
-var boundPattern = regexp.MustCompile(`([<>=~^!]*)\s*v?(\d+)(?:\.(\d+|[xX*]))?(?:\.(\d+|[xX*]))?(?:[-+][\w.+-]+)?`)
+// versionPattern matches a version, also within a range, such as "v2" or "1.2.x-rc.1". Its first group lacks the suffix.
+var versionPattern = regexp.MustCompile(`(v?(\d+)(?:\.(\d+|[xX*]))?(?:\.(\d+|[xX*]))?)(?:[-+_][\w.+-]+)?`)
 
-// bound is one comparison in a range of versions.
-type bound struct {
-	operator string
-	// version has zero for the numbers that the bound leaves open, and given counts the others.
-	version version
-	given   int
-}
-
-// parseBound reads a match of boundPattern.
-func parseBound(match []string) bound {
-	b := bound{operator: match[1]}
-	for _, text := range match[2:] {
-		number, err := strconv.Atoi(text)
-		if err != nil {
-			break
-		}
-		b.version[b.given] = number
-		b.given++
+// parseVersion reads one version. A number that it leaves open is zero.
+func parseVersion(text string) (parsed version, isVersion bool) {
+	match := versionPattern.FindStringSubmatch(text)
+	if match == nil || match[0] != text {
+		return parsed, false
 	}
-	return b
-}
-
-// parseVersion reads the since or before of an entry.
-func parseVersion(text string) (version, bool) {
-	match := boundPattern.FindStringSubmatch(text)
-	if match == nil || match[0] != text || match[1] != "" {
-		return version{}, false
+	for i, number := range match[2:] {
+		parsed[i], _ = strconv.Atoi(number)
 	}
-	return parseBound(match).version, true
+	return parsed, true
 }
 
 // newestIn is the highest version that a range allows, as that is the one that Helm installs.
 // Text that is no range, such as a variable or a digest, stands for the latest.
 func newestIn(versions string) version {
-	if strings.ContainsAny(versions, "${:") {
+	// A pre-release counts as its release.
+	allowed, err := semver.NewConstraint(versionPattern.ReplaceAllString(versions, "$1"))
+	if err != nil {
 		return latest
 	}
+	// A range ends at a version that it names, at the last of that minor or major version, or just before one of those.
+	ends := []version{latest}
+	for _, text := range versionPattern.FindAllString(versions, -1) {
+		named, _ := parseVersion(text)
+		major, minor, patch := named[0], named[1], named[2]
+		for less := range 2 {
+			ends = append(ends, version{major, minor, patch - less}, version{major, minor - less, unbounded}, version{major - less, unbounded, unbounded})
+		}
+	}
 	var newest version
-	for alternative := range strings.SplitSeq(versions, "||") {
-		// Of a range "a - b", only b limits the newest.
-		if _, upper, isSpan := strings.Cut(alternative, " - "); isSpan {
-			alternative = upper
-		}
-		limit := latest
-		for _, match := range boundPattern.FindAllStringSubmatch(alternative, -1) {
-			if highest := parseBound(match).highest(); highest.isBefore(limit) {
-				limit = highest
-			}
-		}
-		if newest.isBefore(limit) {
-			newest = limit
+	for _, end := range ends {
+		if slices.Min(end[:]) >= 0 && newest.isBefore(end) && allowed.Check(semver.New(uint64(end[0]), uint64(end[1]), uint64(end[2]), "", "")) {
+			newest = end
 		}
 	}
 	// A chart that is installed from its source repository has such a placeholder until it is released.
@@ -79,30 +60,6 @@ func newestIn(versions string) version {
 		return latest
 	}
 	return newest
-}
-
-// highest is the highest version that the bound allows.
-func (b bound) highest() version {
-	limit := b.version
-	given := b.given
-	switch b.operator {
-	case ">", ">=", "=>", "!=":
-		return latest
-	case "<":
-		last := max(given-1, 0)
-		limit[last]--
-	case "~", "~>":
-		given = min(given, 2)
-	case "^":
-		// The first number that is not zero stays as it is. Without one, all that are given stay.
-		if first := slices.IndexFunc(limit[:], func(number int) bool { return number != 0 }); first >= 0 {
-			given = first + 1
-		}
-	}
-	for i := given; i < len(limit); i++ {
-		limit[i] = unbounded
-	}
-	return limit
 }
 
 // allows reports whether a range has a version in it.
@@ -127,8 +84,7 @@ func isAfter(versions, one string) bool {
 
 func (v version) isBefore(other version) bool { return slices.Compare(v[:], other[:]) < 0 }
 
-func (e *Entry) covers(versions string) bool {
-	installed := newestIn(versions)
+func (e *Entry) covers(installed version) bool {
 	if since, given := parseVersion(e.Since); given && installed.isBefore(since) {
 		return false
 	}

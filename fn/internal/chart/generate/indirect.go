@@ -13,7 +13,7 @@ import (
 )
 
 // addIndirectPods adds the pods that a controller makes, with those of their values that this release passes on.
-func addIndirectPods(entry *chart.Entry, request probe.Request, pods []chart.Template) error {
+func addIndirectPods(entry *chart.Entry, request probe.Request, pods []chart.Template) {
 	var indirect chart.Entry
 	for _, listed := range pods {
 		pod := listed
@@ -30,16 +30,11 @@ func addIndirectPods(entry *chart.Entry, request probe.Request, pods []chart.Tem
 		}
 	}
 	if len(indirect.Pods) == 0 {
-		return nil
+		return
 	}
-	defaults, err := probe.ParseValues(request.Chart.Files["values.yaml"])
-	if err != nil {
-		return err
-	}
-	indirect.KeepDefaults(defaults)
+	indirect.KeepDefaults(render.DefaultsOf(request.Chart.Loaded))
 	entry.Defaults = chart.Coalesce(indirect.Defaults, entry.Defaults)
 	entry.Pods = append(entry.Pods, indirect.Pods...)
-	return nil
 }
 
 // isPassedOn reports whether the value at a path shows anywhere in the rendering.

@@ -64,7 +64,7 @@ func outline(location string, listing chart.Listing) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return probe.Outline(request)
+	return probe.Outline(request), nil
 }
 
 func derive(location string, listing chart.Listing) (*chart.Entry, error) {
@@ -77,5 +77,6 @@ func derive(location string, listing chart.Listing) (*chart.Entry, error) {
 		return nil, err
 	}
 	entry.Version = ""
-	return entry, addIndirectPods(entry, request, listing.IndirectPods)
+	addIndirectPods(entry, request, listing.IndirectPods)
+	return entry, nil
 }

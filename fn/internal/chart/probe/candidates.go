@@ -6,6 +6,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -35,7 +36,7 @@ type collector struct {
 	byLastKey map[string][]yamltree.Path
 }
 
-func findCandidates(l *layout, files []*podFile, values *yamltree.Node, kinds *sites.Catalogue) []*candidate {
+func findCandidates(l *layout, values *yamltree.Node, kinds *sites.Catalogue) []*candidate {
 	c := collector{values: values, seen: map[string]bool{}}
 	c.walk(values, nil)
 	for _, m := range l.charts {
@@ -45,13 +46,12 @@ func findCandidates(l *layout, files []*podFile, values *yamltree.Node, kinds *s
 				c.guess(m.pathOf(overlay.keys))
 			}
 		}
-		if m.Type == "library" {
+		if m.isLibrary() {
 			// The templates of a library read the values of the chart that uses it. Its own file documents them.
-			documented, _ := ParseValues(l.files[m.folder+"values.yaml"]) // readLayout has reported any error.
-			c.walk(documented, m.values[:len(m.values)-1])
+			c.walk(render.DefaultsOf(m.Chart), m.values[:len(m.values)-1])
 		}
 	}
-	for _, file := range files {
+	for _, file := range l.podFiles {
 		for _, used := range file.references {
 			if used.rooted && len(used.keys) > 0 {
 				c.addByName(file.chart.pathOf(used.keys))
@@ -61,7 +61,7 @@ func findCandidates(l *layout, files []*podFile, values *yamltree.Node, kinds *s
 			c.addPassedOn(file, shape)
 		}
 	}
-	for _, file := range files {
+	for _, file := range l.podFiles {
 		c.addFeeds(file)
 	}
 	return c.found

@@ -13,19 +13,19 @@ import (
 type description struct {
 	chart.Template
 	seen observation
-	pod  *observedPod
-	// forms are the pod under each kind and name that a switch gives it, and sources the files of those.
-	forms   []*observedPod
-	sources []string
-	levels  []*candidate
+	pod  *Pod
+	// forms are the pod under each kind and name that a switch gives it, and files the templates of those.
+	forms  []*Pod
+	files  []string
+	levels []*candidate
 }
 
-func (d *description) isAbout(pod *observedPod) bool { return slices.ContainsFunc(d.forms, pod.is) }
+func (d *description) isAbout(pod *Pod) bool { return slices.ContainsFunc(d.forms, pod.is) }
 
-func (d *description) addForm(pod *observedPod) {
+func (d *description) addForm(pod *Pod) {
 	if !d.isAbout(pod) {
 		d.forms = append(d.forms, pod)
-		d.sources = union(d.sources, []string{pod.source})
+		d.files = union(d.files, []string{pod.File})
 	}
 }
 
@@ -39,12 +39,12 @@ func (d *description) item() yamltree.Path {
 	return nil
 }
 
-func (p *prober) describe(seen observation, pod *observedPod) *description {
+func (p *prober) describe(seen observation, pod *Pod) *description {
 	d := &description{seen: seen, pod: pod}
 	d.addForm(pod)
 	d.Kind = pod.Kind
 	d.HostPaths = pod.hostPaths
-	d.Shadows = pod.site.Pod.Shadows
+	d.Shadows = pod.Site.Pod.Shadows
 	if pod.APIVersion != chart.BuiltInAPIVersion(pod.Kind) {
 		d.APIVersion = pod.APIVersion
 	}
@@ -84,7 +84,7 @@ func (p *prober) turnEach(at situation, switches toggles) []situation {
 
 func (p *prober) togglesFor(d *description, values *yamltree.Node) toggles {
 	var switches toggles
-	if i := slices.IndexFunc(p.podFiles, func(file *podFile) bool { return file.source == d.pod.source }); i >= 0 {
+	if i := slices.IndexFunc(p.podFiles, func(file *podFile) bool { return file.name == d.pod.File }); i >= 0 {
 		switches = p.togglesOf(p.podFiles[i], d.levels, values)
 	}
 	for _, path := range d.seen.changed {
@@ -149,7 +149,7 @@ func (p *prober) trySwitch(d *description, t *toggle, settings []*yamltree.Node)
 			continue
 		}
 		p.queue = append(p.queue, turned)
-		pod := d.seen.follow(d.pod, next.rendering)
+		pod := d.seen.follow(d.pod, next.Rendering)
 		if pod == nil {
 			off = append(off, setting)
 			continue
@@ -161,7 +161,7 @@ func (p *prober) trySwitch(d *description, t *toggle, settings []*yamltree.Node)
 			changes = addChange(changes, variant, setting)
 		}
 	}
-	byDefault := p.layout.defaults.At(t.path)
+	byDefault := p.defaults.At(t.path)
 	// A free text that the user had to give is seldom a switch. More often the chart requires it, or another like it.
 	isFreeText := settings[0].Type() == yamltree.Text && len(t.texts) == 0
 	isRequirement := isFreeText && chart.IsBlank(byDefault) && p.given.At(t.path) != nil
@@ -191,12 +191,12 @@ func addChange(changes []change, variant chart.Case, setting *yamltree.Node) []c
 }
 
 // caseFor is how the pod differs in another situation. It is surveyed again only if it looks different there.
-func (p *prober) caseFor(d *description, t *toggle, next observation, pod *observedPod) chart.Case {
+func (p *prober) caseFor(d *description, t *toggle, next observation, pod *Pod) chart.Case {
 	variant := chart.Case{Fields: map[string]chart.Source{}}
 	if pod.Kind != d.Kind {
 		variant.Kind = pod.Kind
 	}
-	looksSame := variant.Kind == "" && yamltree.Equal(pod.spec, d.pod.spec)
+	looksSame := variant.Kind == "" && yamltree.Equal(pod.Spec, d.pod.Spec)
 	if looksSame && len(t.fields) > 0 {
 		looksSame = yamltree.Equal(specOf(p.withoutMarkers(d.seen, d.pod)), specOf(p.withoutMarkers(next, pod)))
 	}
@@ -213,17 +213,17 @@ func (p *prober) caseFor(d *description, t *toggle, next observation, pod *obser
 	return variant
 }
 
-func specOf(pod *observedPod) *yamltree.Node {
+func specOf(pod *Pod) *yamltree.Node {
 	if pod == nil {
 		return nil
 	}
-	return pod.spec
+	return pod.Spec
 }
 
 // addOperatorRules carries over what the catalogue of kinds says about a pod whose object the chart
 // copies from a value: it must not be brought into being, or needs a seed when it is.
 func (p *prober) addOperatorRules(d *description) {
-	shape := d.pod.site.Pod
+	shape := d.pod.Site.Pod
 	object := d.objectInValues()
 	if object == nil || shape.Shadows {
 		return
@@ -238,7 +238,7 @@ func (p *prober) addOperatorRules(d *description) {
 
 // seed is what an operator needs in the value that the chart copies the pod's object from. It may be nil.
 func (d *description) seed() (object yamltree.Path, seed *yamltree.Node) {
-	shape := d.pod.site.Pod
+	shape := d.pod.Site.Pod
 	object = d.objectInValues()
 	create := catalog.Path(shape.Create, nil)
 	if shape.Seed == nil || len(create) == 0 || !hasSuffix(object, create) {
@@ -251,7 +251,7 @@ func (d *description) seed() (object yamltree.Path, seed *yamltree.Node) {
 // objectInValues is the path of the value that holds the pod's fields as its resource does, or nil.
 func (d *description) objectInValues() yamltree.Path {
 	for _, c := range d.levels {
-		place, taken := d.pod.site.Pod.Place(c.field)
+		place, taken := d.pod.Site.Pod.Place(c.field)
 		keys := yamltree.Path{}.Child(place.Keys...)
 		if taken && len(c.path) > len(keys) && hasSuffix(c.path, keys) {
 			return c.path[:len(c.path)-len(keys)]

@@ -19,14 +19,14 @@ type situation struct {
 
 // turn returns a situation with one switch at another setting.
 func (p *prober) turn(from situation, path yamltree.Path, setting *yamltree.Node) situation {
-	if yamltree.Equal(setting, p.layout.defaults.At(path)) && !slices.ContainsFunc(path, isIndex) {
+	if yamltree.Equal(setting, p.defaults.At(path)) && !slices.ContainsFunc(path, isIndex) {
 		return situation{own: from.own.Prune(path, 0), changed: from.changed}
 	}
 	return situation{own: p.set(from.own, path, setting), changed: append(slices.Clip(from.changed), path)}
 }
 
 func (p *prober) valuesIn(at situation) *yamltree.Node {
-	return chart.Coalesce(p.layout.defaults, at.own)
+	return chart.Coalesce(p.defaults, at.own)
 }
 
 // explore describes the pods of the user's values, then those that one switch turns on, then the harder ones.
@@ -51,7 +51,7 @@ func (p *prober) explore(start situation) {
 }
 
 func (p *prober) hasRendered(file *podFile) bool {
-	return slices.ContainsFunc(p.found, func(known *description) bool { return slices.Contains(known.sources, file.source) })
+	return slices.ContainsFunc(p.found, func(known *description) bool { return slices.Contains(known.files, file.name) })
 }
 
 // situationsNear lists those that turned another pod on by a switch that the file has too.
@@ -122,12 +122,12 @@ func (p *prober) describeQueued() {
 		at := p.queue[0]
 		p.queue = p.queue[1:]
 		values := p.valuesIn(at)
-		isUndescribed := func(pod *observedPod) bool { return p.isUndescribed(pod, values) }
-		if len(p.found) > 0 && !slices.ContainsFunc(p.observeQuickly(at).pods, isUndescribed) {
+		isUndescribed := func(pod *Pod) bool { return p.isUndescribed(pod, values) }
+		if len(p.found) > 0 && !slices.ContainsFunc(p.observeQuickly(at).Pods, isUndescribed) {
 			continue
 		}
 		seen := p.observe(at)
-		for _, pod := range seen.pods {
+		for _, pod := range seen.Pods {
 			if isUndescribed(pod) {
 				p.found = append(p.found, p.describe(seen, pod))
 			}
@@ -136,7 +136,7 @@ func (p *prober) describeQueued() {
 }
 
 // isUndescribed reports whether a pod is on although no description says so, and may get another.
-func (p *prober) isUndescribed(pod *observedPod, values *yamltree.Node) bool {
+func (p *prober) isUndescribed(pod *Pod, values *yamltree.Node) bool {
 	ways := 0
 	for _, known := range p.found {
 		if !known.isAbout(pod) {

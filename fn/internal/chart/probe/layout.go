@@ -3,39 +3,22 @@ package probe
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
+	helmchart "helm.sh/helm/v4/pkg/chart/v2"
 	"sigs.k8s.io/yaml"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// metadata is a Chart.yaml.
-type metadata struct {
-	Name         string       `json:"name"`
-	Version      string       `json:"version"`
-	Type         string       `json:"type"`
-	Dependencies []dependency `json:"dependencies"`
-}
-
-type dependency struct {
-	Name      string   `json:"name"`
-	Alias     string   `json:"alias"`
-	Condition string   `json:"condition"`
-	Tags      []string `json:"tags"`
-}
-
 // chartUse is the chart itself, or one use of a subchart under its name or an alias.
 type chartUse struct {
-	metadata
-	// folder is where its files are, with a final slash unless it is "".
+	*helmchart.Chart
+	// folder starts the paths of its templates in a rendering, such as charts/cache/.
 	folder string
-	// source is what Helm calls that folder in the comments of a rendering.
-	source string
 	// values is where its values are among the release's.
 	values yamltree.Path
 	// switches are the values that turn it on and off.
@@ -44,90 +27,53 @@ type chartUse struct {
 	overlays []reference
 }
 
-// layout is a chart with its subcharts.
+func (m *chartUse) isLibrary() bool { return m.Metadata.Type == "library" }
+
+// layout is what the text of a chart and of its subcharts tells.
 type layout struct {
-	files  map[string][]byte
 	charts []*chartUse
 	// defaults are the values of all of them, as a release without values of its own has them.
 	defaults *yamltree.Node
 	// ofSubcharts are those that lie below the chart's own values.yaml.
 	ofSubcharts *yamltree.Node
-}
-
-func readLayout(files map[string][]byte) (*layout, error) {
-	l := &layout{files: files}
-	root, err := l.readMetadata("")
-	if err != nil {
-		return nil, err
-	}
-	l.defaults, err = l.add(&chartUse{metadata: root, source: root.Name + "/"})
-	return l, err
-}
-
-func (l *layout) readMetadata(folder string) (metadata, error) {
-	var read metadata
-	name := folder + "Chart.yaml"
-	if err := yaml.Unmarshal(l.files[name], &read); err != nil {
-		return read, fmt.Errorf("%s: %w", name, err)
-	}
-	if read.Name == "" {
-		return read, fmt.Errorf("%s is missing, or has no name", name)
-	}
-	return read, nil
+	// podFiles are the templates that may render a pod, and irrelevant has those that have no bearing on any.
+	podFiles   []*podFile
+	irrelevant map[string]bool
 }
 
 // add takes in a chart and its subcharts, and returns their default values.
-func (l *layout) add(parent *chartUse) (*yamltree.Node, error) {
+func (l *layout) add(parent *chartUse) *yamltree.Node {
 	l.charts = append(l.charts, parent)
-	defaults, err := ParseValues(l.files[parent.folder+"values.yaml"])
-	if err != nil {
-		return nil, fmt.Errorf("%svalues.yaml: %w", parent.folder, err)
-	}
-	for _, folder := range l.subchartFolders(parent.folder) {
-		subchart, err := l.readMetadata(folder)
-		if err != nil {
-			return nil, err
-		}
-		for _, use := range parent.usesOf(subchart.Name) {
+	defaults := render.DefaultsOf(parent.Chart)
+	for _, subchart := range parent.Dependencies() {
+		for _, use := range parent.usesOf(subchart.Name()) {
 			key := cmp.Or(use.Alias, use.Name)
-			below, err := l.add(parent.child(use, subchart, folder))
-			if err != nil {
-				return nil, err
+			child := parent.child(use, subchart)
+			below := l.add(child)
+			if child.isLibrary() {
+				continue
 			}
-			if subchart.Type != "library" && parent.folder == "" {
+			if parent.folder == "" {
 				l.ofSubcharts = l.ofSubcharts.Set(key, below)
 			}
-			if subchart.Type != "library" {
-				defaults = defaults.Set(key, chart.Coalesce(below, chart.WithoutNulls(defaults.Get(key))))
-			}
+			defaults = defaults.Set(key, chart.Coalesce(below, chart.WithoutNulls(defaults.Get(key))))
 		}
 	}
-	return defaults, nil
-}
-
-func (l *layout) subchartFolders(parent string) []string {
-	var folders []string
-	for _, name := range slices.Sorted(maps.Keys(l.files)) {
-		folder, base := path.Split(name)
-		if base == "Chart.yaml" && path.Dir(path.Clean(folder)) == parent+"charts" {
-			folders = append(folders, folder)
-		}
-	}
-	return folders
+	return defaults
 }
 
 // usesOf lists the dependencies on a subchart. Helm also renders a subchart that no dependency names.
-func (m *chartUse) usesOf(name string) []dependency {
-	uses := slices.DeleteFunc(slices.Clone(m.Dependencies), func(use dependency) bool { return use.Name != name })
+func (m *chartUse) usesOf(name string) []*helmchart.Dependency {
+	uses := slices.DeleteFunc(slices.Clone(m.Metadata.Dependencies), func(use *helmchart.Dependency) bool { return use.Name != name })
 	if len(uses) == 0 {
-		return []dependency{{Name: name}}
+		return []*helmchart.Dependency{{Name: name}}
 	}
 	return uses
 }
 
-func (m *chartUse) child(use dependency, subchart metadata, folder string) *chartUse {
+func (m *chartUse) child(use *helmchart.Dependency, subchart *helmchart.Chart) *chartUse {
 	key := cmp.Or(use.Alias, use.Name)
-	child := &chartUse{metadata: subchart, folder: folder, source: m.source + "charts/" + key + "/"}
+	child := &chartUse{Chart: subchart, folder: m.folder + "charts/" + key + "/"}
 	child.values = m.values.Child(key)
 	child.switches = slices.Clone(m.switches)
 	for condition := range strings.SplitSeq(use.Condition, ",") {

@@ -47,8 +47,8 @@ func newCandidate(path yamltree.Path, field string, number int) *candidate {
 }
 
 // showsIn reports whether the candidate's marker is in the field of a pod that it is meant for.
-func (c *candidate) showsIn(pod *observedPod) bool {
-	return pod != nil && mentions(pod.spec.At(chart.SpecPath(c.field)), c.tag)
+func (c *candidate) showsIn(pod *Pod) bool {
+	return pod != nil && mentions(pod.Spec.At(chart.SpecPath(c.field)), c.tag)
 }
 
 func mentions(value *yamltree.Node, text string) bool {
@@ -61,7 +61,7 @@ func mentions(value *yamltree.Node, text string) bool {
 // set returns the release's own values with one more. A list is copied from the defaults before its item is changed.
 func (p *prober) set(own *yamltree.Node, path yamltree.Path, value *yamltree.Node) *yamltree.Node {
 	if i := slices.IndexFunc(path, isIndex); i >= 0 && own.At(path[:i+1]) == nil {
-		own = own.With(path[:i], p.layout.defaults.At(path[:i]))
+		own = own.With(path[:i], p.defaults.At(path[:i]))
 	}
 	return own.With(path, value)
 }
@@ -85,12 +85,12 @@ func (p *prober) replace(own *yamltree.Node, path yamltree.Path, want *yamltree.
 	if slices.ContainsFunc(path, isIndex) {
 		return p.set(own, path, want)
 	}
-	return own.With(path, chart.Override(p.layout.defaults.At(path), nil, want))
+	return own.With(path, chart.Override(p.defaults.At(path), nil, want))
 }
 
 // observation is the rendering of a situation with every marker that it can take.
 type observation struct {
-	*rendering
+	*Rendering
 	situation
 	candidates []*candidate
 }
@@ -99,14 +99,14 @@ type observation struct {
 func (p *prober) observe(at situation) observation {
 	plain := p.lab.render(at.own)
 	if plain.err != nil {
-		return observation{rendering: plain, situation: at}
+		return observation{Rendering: plain, situation: at}
 	}
 	usable := passingTogether(p.candidates, func(group []*candidate) bool {
-		keepsResources := func(on []*candidate) bool { return p.lab.render(p.marked(at.own, group, on)).hasResourcesOf(plain) }
+		keepsResources := func(on []*candidate) bool { return p.lab.render(p.marked(at.own, group, on)).hasWorkloadsOf(plain) }
 		return keepsResources(group) && keepsResources(nil)
 	})
 	marked := p.lab.render(p.marked(at.own, usable, usable))
-	return observation{rendering: marked, situation: at, candidates: usable}
+	return observation{Rendering: marked, situation: at, candidates: usable}
 }
 
 // observeQuickly is observe with one rendering, unless a marker breaks the rendering.
@@ -115,7 +115,7 @@ func (p *prober) observeQuickly(at situation) observation {
 	if marked.err != nil {
 		return p.observe(at)
 	}
-	return observation{rendering: marked, situation: at, candidates: p.candidates}
+	return observation{Rendering: marked, situation: at, candidates: p.candidates}
 }
 
 // renderAhead renders situations side by side, so that observeQuickly finds each done.
@@ -133,10 +133,6 @@ func (p *prober) onlyMarked(seen observation, on ...*candidate) *yamltree.Node {
 }
 
 // withoutMarkers finds a pod of an observation again while every candidate is empty. It returns nil if the pod is gone.
-func (p *prober) withoutMarkers(seen observation, pod *observedPod) *observedPod {
+func (p *prober) withoutMarkers(seen observation, pod *Pod) *Pod {
 	return seen.follow(pod, p.lab.render(p.onlyMarked(seen)))
-}
-
-func (r *rendering) hasResourcesOf(other *rendering) bool {
-	return r.err == nil && r.resources == other.resources
 }

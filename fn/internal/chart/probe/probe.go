@@ -27,8 +27,7 @@ type Request struct {
 
 // prober holds what the experiments on one chart have shown so far.
 type prober struct {
-	layout   *layout
-	podFiles []*podFile
+	*layout
 	// given are the user's values.
 	given *yamltree.Node
 	lab   *lab
@@ -47,39 +46,31 @@ type prober struct {
 
 // Derive makes the entry for a chart.
 func Derive(request Request) (*chart.Entry, error) {
-	layout, err := readLayout(request.Chart.Files)
-	if err != nil {
-		return nil, err
+	c := Open(request.Chart, request.Kinds)
+	p, start := c.newProber(c.layout(), request.Values)
+	plain := c.render(render.Release{Name: AnyName, Namespace: AnyName, Values: start.own})
+	if plain.err != nil {
+		return nil, fmt.Errorf("the chart does not render: %w; give any values that it needs with --values", plain.err)
 	}
-	p := &prober{layout: layout, given: request.Values}
-	p.lab = newLab(request.Chart, render.Release{Name: releaseName, Namespace: releaseName}, request.Kinds)
-	start := situation{own: chart.Coalesce(yamltree.NewMapping(), request.Values)}
-	if err := p.lab.render(start.own).err; err != nil {
-		return nil, fmt.Errorf("the chart does not render: %w; give any values that it needs with --values", err)
+	p.lab = c.newQuickLab(anyRelease)
+	if !hasSamePods(p.lab.render(start.own), plain) {
+		p.lab = c.newLab(anyRelease)
 	}
-	var irrelevant map[string]bool
-	p.podFiles, irrelevant = readTemplates(p.layout, request.Kinds)
-	findSwitches(p.podFiles)
-	p.candidates = findCandidates(p.layout, p.podFiles, p.valuesIn(start), request.Kinds)
-	p.lab = p.lab.without(irrelevant, start.own)
 	p.exploreSafely(start)
 	return p.entry(start), nil
 }
 
-// without returns a lab that leaves some templates out, if the pods then stay the same.
-// That renders faster, and an optional pod then renders without the values that it requires.
-func (l *lab) without(sources map[string]bool, values *yamltree.Node) *lab {
-	release := l.release
-	release.Blank = func(source string) bool { return sources[source] }
-	if slim := newLab(l.chart, release, l.kinds); hasSamePods(slim.render(values), l.render(values)) {
-		return slim
-	}
-	return l
+// newProber finds the values that are worth an experiment. It also returns the situation that all start from.
+func (c *Chart) newProber(l *layout, given *yamltree.Node) (*prober, situation) {
+	p := &prober{layout: l, given: given}
+	start := situation{own: chart.Coalesce(yamltree.NewMapping(), given)}
+	p.candidates = findCandidates(l, p.valuesIn(start), c.kinds)
+	return p, start
 }
 
-func hasSamePods(a, b *rendering) bool {
-	return a.err == nil && slices.EqualFunc(a.pods, b.pods, func(x, y *observedPod) bool {
-		return x.source == y.source && yamltree.Equal(x.spec, y.spec)
+func hasSamePods(a, b *Rendering) bool {
+	return a.err == nil && slices.EqualFunc(a.Pods, b.Pods, func(x, y *Pod) bool {
+		return x.File == y.File && yamltree.Equal(x.Spec, y.Spec)
 	})
 }
 
@@ -107,7 +98,7 @@ func (p *prober) refusedByChart(start situation) []*candidate {
 	for _, known := range p.found {
 		reaching = union(reaching, known.levels)
 	}
-	whole := newLab(p.lab.chart, render.Release{Name: releaseName, Namespace: releaseName}, p.lab.kinds)
+	whole := p.lab.chart.newLab(anyRelease)
 	// A schema that cannot be read takes no value, which the test below finds.
 	known, _ := whole.chart.Violations(render.Release{Values: start.own})
 	taken := passingTogether(reaching, func(group []*candidate) bool {

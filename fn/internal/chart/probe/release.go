@@ -1,199 +1,172 @@
 package probe
 
 import (
+	"bytes"
 	"cmp"
-	"hash/maphash"
-	"maps"
+	"crypto/sha256"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
-	"weak"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
-	"github.com/setscheduling/set-scheduling/fn/internal/krm"
-	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// AnyName stands for the name or the namespace of a release that is not known. What has it in it must not be written.
-const AnyName = releaseName
-
-// Chart renders the releases of one chart. It is safe for concurrent use.
-type Chart struct {
-	*render.Chart
-	kinds *sites.Catalogue
-	// templates are read only when a release needs an edit.
-	templates func() (*templates, error)
-	// renderings keeps each only while it is in use, as most are of values that were merely tried.
-	renderings, failures sync.Map
-	// surveys is by release, and shared by all that a survey depends on.
-	surveys, shared sync.Map
+// Survey is how the values of one release place its pods.
+type Survey struct {
+	// Defaults are the values that lie below the release's. With Release.Defaults, those of the subcharts alone.
+	Defaults *yamltree.Node
+	// Pods has one for each pod of the release's Rendering. It predicts, so a rendering must confirm what it says.
+	Pods []chart.RenderedPod
 }
 
-// templates is what the text of a chart tells.
-type templates struct {
-	layout     *layout
-	podFiles   []*podFile
-	irrelevant map[string]bool
+type surveyKey struct {
+	release  releaseKey
+	specKeys string
 }
 
-// Open prepares the experiments on a chart. Kinds says where the resources that it renders keep their pods.
-func Open(loaded *render.Chart, kinds *sites.Catalogue) *Chart {
-	return &Chart{Chart: loaded, kinds: kinds, templates: sync.OnceValues(func() (*templates, error) {
-		layout, err := readLayout(loaded.Files)
+// maxSuspects limits how often the experiments start again without a value that no source explains.
+const maxSuspects = 3
+
+// Survey finds the values that feed some keys of the PodSpecs of a release. It turns no switch, and needs a few
+// renderings for all pods together. Releases that differ in nothing that bears on those keys share one.
+func (c *Chart) Survey(release render.Release, specKeys []string) (*Survey, error) {
+	return c.surveys.Do(surveyKey{keyOf(release), strings.Join(specKeys, " ")}, func() (*Survey, error) {
+		plain, err := c.Install(release)
 		if err != nil {
 			return nil, err
 		}
-		podFiles, irrelevant := readTemplates(layout, kinds)
-		findSwitches(podFiles)
-		return &templates{layout, podFiles, irrelevant}, nil
-	})}
+		layout, own := *c.layout(), release.Values
+		if release.Defaults != nil {
+			// The experiments can then take an entry out of the chart's own values, as an edit can.
+			layout.defaults = layout.ofSubcharts
+			own = chart.Coalesce(release.Defaults, own)
+			release.Defaults = yamltree.NewMapping()
+		}
+		p, start := c.newProber(&layout, own)
+		p.candidates = slices.DeleteFunc(p.candidates, func(c *candidate) bool { return !slices.Contains(specKeys, chart.SpecKey(c.field)) })
+		return c.sharedSurveys.Do(p.surveyDigest(p.valuesIn(start), plain, specKeys), func() (*Survey, error) {
+			p.lab = c.newQuickLab(release)
+			if !p.lab.render(p.marked(start.own, p.candidates, p.candidates)).hasWorkloadsOf(plain) {
+				p.lab = c.newLab(release)
+			}
+			pods := p.surveyAll(start, plain)
+			// To do without some values is only worth it if that explains all fields.
+			for tries := 0; p.suspected != nil && tries < maxSuspects; tries++ {
+				p.candidates = without(p.candidates, []*candidate{p.suspected})
+				p.suspected = nil
+				if fewer := p.surveyAll(start, plain); !slices.ContainsFunc(fewer, hasOpaqueField) {
+					pods = fewer
+				}
+			}
+			return &Survey{Defaults: p.defaults, Pods: pods}, nil
+		})
+	})
 }
 
-// Rendering is what a release renders to.
-type Rendering struct {
-	Pods []Pod
-	// Related are the resources that say something about a pod, such as a claim, or that install another chart.
-	Related []Resource
-
-	*rendering
+func hasOpaqueField(pod chart.RenderedPod) bool {
+	return slices.ContainsFunc(pod.Fields, func(field chart.Field) bool { return field.Opaque })
 }
 
-// Resource is one document of a Rendering.
-type Resource struct {
-	krm.Header
-	Root *yamltree.Node
-	// File is the template that renders it, by its path in the chart.
-	File string
-}
-
-// Pod is one pod of a Rendering.
-type Pod struct {
-	Resource
-	// Entry is that of the resource's kind, and Site the pod's place in the resource.
-	Entry *sites.Entry
-	Site  sites.Site
-	// Component is its name without those of the release and the chart.
-	Component string
-	// Spec has its scheduling fields, spelled as in a PodSpec.
-	Spec *yamltree.Node
-	// IsHook is set for a pod that Helm runs before or after it installs the rest.
-	IsHook bool
-	// IsScattered is set if its fields stand in more places than Site.
-	IsScattered bool
-}
-
-type releaseKey struct {
-	name, namespace  string
-	values, defaults uint64
-	isLater          bool
-}
-
-func keyOf(release render.Release) releaseKey {
-	return releaseKey{release.Name, release.Namespace, digest(release.Values), digest(release.Defaults), release.IsLater}
-}
-
-// remembered does some work once for each key.
-func remembered[Key comparable, T any](results *sync.Map, key Key, work func() (T, error)) (T, error) {
-	result, _ := results.LoadOrStore(key, sync.OnceValues(work))
-	return result.(func() (T, error))()
-}
-
-var digestSeed = maphash.MakeSeed()
-
-// digest is the same for values that Helm reads alike, whatever the order of their keys.
-func digest(n *yamltree.Node) uint64 {
-	type scalar struct {
-		kind yamltree.Type
-		text string
+// surveyDigest sums up what a survey depends on: the pods as they are, the values that may feed them,
+// and the values in the conditions around their scheduling fields.
+func (p *prober) surveyDigest(values *yamltree.Node, plain *Rendering, specKeys []string) [sha256.Size]byte {
+	var text bytes.Buffer
+	fmt.Fprintln(&text, specKeys, digest(p.defaults))
+	for _, pod := range plain.Pods {
+		fmt.Fprintln(&text, pod.File, pod.Kind, pod.Site.Component, digest(pod.Spec))
 	}
-	type entry struct {
-		key   string
-		value uint64
+	for _, c := range p.candidates {
+		fmt.Fprintln(&text, c.path, c.field, digest(values.At(c.path)))
 	}
-	if n == nil {
-		return 0
-	}
-	sum := maphash.Comparable(digestSeed, scalar{n.Type(), n.Value})
-	for key, value := range n.Entries() {
-		sum += maphash.Comparable(digestSeed, entry{key.Value, digest(value)})
-	}
-	for _, item := range n.Items() {
-		sum = maphash.Comparable(digestSeed, [2]uint64{sum, digest(item)})
-	}
-	return sum
-}
-
-// Install renders a release, and finds its pods.
-func (c *Chart) Install(release render.Release) (*Rendering, error) {
-	key := keyOf(release)
-	if known, isKnown := c.renderings.Load(key); isKnown {
-		if rendering := known.(weak.Pointer[Rendering]).Value(); rendering != nil {
-			return rendering, nil
+	finder := collector{values: values}
+	for _, file := range p.podFiles {
+		for _, used := range file.influences {
+			if !slices.ContainsFunc(used.fields, func(field string) bool { return slices.Contains(specKeys, field) }) {
+				continue
+			}
+			for _, path := range finder.pathsOf(used.reference, file.chart) {
+				if value := values.At(path); len(used.texts) > 0 {
+					fmt.Fprintln(&text, path, digest(value))
+				} else if chart.IsTrue(value) {
+					fmt.Fprintln(&text, path)
+				}
+			}
 		}
 	}
-	if err, hasFailed := c.failures.Load(key); hasFailed {
-		return nil, err.(error)
-	}
-	rendering, err := c.install(release)
-	if err != nil {
-		c.failures.Store(key, err)
-		return nil, err
-	}
-	c.renderings.Store(key, weak.Make(rendering))
-	return rendering, nil
+	return sha256.Sum256(text.Bytes())
 }
 
-func (c *Chart) install(release render.Release) (*Rendering, error) {
-	outputs, err := c.Render(release)
-	if err != nil {
-		return nil, err
-	}
-	result := &Rendering{rendering: &rendering{}}
-	if err := result.read(outputs, c.kinds); err != nil {
-		return nil, err
-	}
-	// A level of an operator's resource that sets nothing is no pod of its own.
-	result.pods = slices.DeleteFunc(result.pods, func(pod *observedPod) bool { return pod.site.Pod.Shadows && pod.spec.IsEmpty() })
-	result.Related = result.related
-	for _, pod := range result.pods {
-		result.Pods = append(result.Pods, Pod{
-			Resource: Resource{Header: pod.Header, Root: pod.root, File: withinChart(pod.source)},
-			Entry:    pod.entry, Site: pod.site, Spec: pod.spec,
-			Component: result.unusedName(c.componentOf(pod, release.Name), pod),
-			IsHook:    hooksOf(pod.root) != "", IsScattered: pod.places > 1,
-		})
-	}
-	return result, nil
-}
-
-func (c *Chart) componentOf(pod *observedPod, release string) string {
-	name := pod.name + "-"
-	for _, prefix := range []string{release, c.Name} {
-		name = strings.TrimPrefix(name, prefix+"-")
-	}
-	return cmp.Or(pod.site.Component, strings.Trim(nameNoise.ReplaceAllString(strings.Trim(name, "-"), ""), "-"), c.Name)
-}
-
-func (r *Rendering) unusedName(name string, pod *observedPod) string {
-	isTaken := func(name string) bool {
-		return slices.ContainsFunc(r.Pods, func(other Pod) bool { return other.Component == name && other.Root != pod.root })
-	}
-	if isTaken(name) {
-		name += "-" + strings.ToLower(pod.Kind)
-	}
-	unique := name
-	for number := 2; isTaken(unique); number++ {
-		unique = name + "-" + strconv.Itoa(number)
-	}
-	return unique
-}
-
-// HasResourcesOf reports whether no pod or other resource has come or gone. The pods then have the same indexes in both.
-// Their names may differ, as a chart may name a Job after a hash of its values.
-func (r *Rendering) HasResourcesOf(other *Rendering) bool {
-	return maps.Equal(r.census, other.census) && slices.EqualFunc(r.pods, other.pods, func(a, b *observedPod) bool {
-		return a.source == b.source && a.Kind == b.Kind && a.hasSiteOf(b)
+// surveyAll marks every candidate, and then empties the narrowest that show, until none shows in any pod.
+func (p *prober) surveyAll(start situation, plain *Rendering) []chart.RenderedPod {
+	p.candidates = passingTogether(p.candidates, func(group []*candidate) bool {
+		return p.lab.render(p.marked(start.own, group, group)).hasWorkloadsOf(plain)
 	})
+	seen := observation{Rendering: p.lab.render(p.marked(start.own, p.candidates, p.candidates)), situation: start, candidates: p.candidates}
+	surveys := make([]*survey, len(plain.Pods))
+	for i, pod := range plain.Pods {
+		surveys[i] = &survey{prober: p, seen: seen, pod: cmp.Or(plain.follow(pod, seen.Rendering), pod)}
+		surveys[i].results = []experiment{{values: p.valuesIn(start), spec: pod.Spec}}
+	}
+	bare := make([]*Pod, len(surveys))
+	for on := p.candidates; ; {
+		own := p.onlyMarked(seen, on...)
+		next := p.lab.render(own)
+		values := chart.Coalesce(p.defaults, own)
+		var shown []*candidate
+		for i, s := range surveys {
+			bare[i] = s.note(values, next)
+			levels := shownIn(bare[i], on)
+			s.levels = union(s.levels, levels)
+			shown = union(shown, levels)
+		}
+		if len(shown) == 0 {
+			break
+		}
+		on = without(on, narrowestOfEachField(shown))
+	}
+	pods := make([]chart.RenderedPod, len(surveys))
+	for i, s := range surveys {
+		pods[i] = s.describeAsRendered(plain.Pods[i], bare[i])
+	}
+	return pods
+}
+
+func shownIn(pod *Pod, marked []*candidate) []*candidate {
+	shown := slices.DeleteFunc(slices.Clone(marked), func(c *candidate) bool { return !c.showsIn(pod) })
+	slices.SortStableFunc(shown, narrowestFirst)
+	return shown
+}
+
+// narrowestOfEachField leaves a wide value marked, as it may yet show in a pod from behind that pod's own.
+func narrowestOfEachField(shown []*candidate) []*candidate {
+	return slices.DeleteFunc(slices.Clone(shown), func(c *candidate) bool {
+		return slices.ContainsFunc(shown, func(other *candidate) bool { return other.field == c.field && other.narrowness() > c.narrowness() })
+	})
+}
+
+func (s *survey) describeAsRendered(pod *Pod, bare *Pod) chart.RenderedPod {
+	described := chart.RenderedPod{Component: pod.Component, APIVersion: pod.APIVersion, Kind: pod.Kind, Unknown: map[string]string{}}
+	values := s.results[0].values
+	for _, name := range s.fields() {
+		field := chart.Field{Source: s.fit(name, bare), Name: name}
+		for _, dotted := range field.From {
+			i := slices.IndexFunc(s.levels, func(c *candidate) bool { return catalog.Dotted(c.path) == dotted })
+			field.Paths = append(field.Paths, s.levels[i].path)
+		}
+		if len(field.Paths) == 0 {
+			continue
+		}
+		described.Fields = append(described.Fields, field)
+		if _, unknown := field.Render(values); unknown != "" {
+			described.Unknown[name] = unknown
+		}
+	}
+	described.Spec = described.SpecWith(values)
+	if object, seed := (&description{pod: s.pod, levels: s.levels}).seed(); seed != nil {
+		described.Seeds = []chart.Write{{Path: object, Value: seed}}
+	}
+	return described
 }

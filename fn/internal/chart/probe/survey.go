@@ -21,14 +21,14 @@ type survey struct {
 	*prober
 	seen observation
 	// pod is the pod in that observation.
-	pod     *observedPod
+	pod     *Pod
 	results []experiment
 	// levels are the candidates that reach the pod, those that win first.
 	levels []*candidate
 }
 
 // survey returns the sources of a pod's fields, and the candidates that reach it.
-func (p *prober) survey(seen observation, pod *observedPod) (map[string]chart.Source, []*candidate) {
+func (p *prober) survey(seen observation, pod *Pod) (map[string]chart.Source, []*candidate) {
 	s := &survey{prober: p, seen: seen, pod: pod}
 	s.findLevels()
 	bare := s.try(s.onlyMarked(seen))
@@ -45,12 +45,15 @@ func (p *prober) survey(seen observation, pod *observedPod) (map[string]chart.So
 	return sources, s.levels
 }
 
-// try renders values and notes the outcome. An operator's pod that goes with its last value counts as empty.
-func (s *survey) try(own *yamltree.Node) *observedPod {
-	next := s.lab.render(own)
-	pod := cmp.Or(s.seen.follow(s.pod, next), &observedPod{})
+func (s *survey) try(own *yamltree.Node) *Pod {
+	return s.note(chart.Coalesce(s.defaults, own), s.lab.render(own))
+}
+
+// note keeps what the pod has rendered to with some values. An operator's pod that goes with its last value counts as empty.
+func (s *survey) note(values *yamltree.Node, next *Rendering) *Pod {
+	pod := cmp.Or(s.seen.follow(s.pod, next), &Pod{})
 	if next.err == nil {
-		s.results = append(s.results, experiment{values: chart.Coalesce(s.layout.defaults, own), spec: pod.spec})
+		s.results = append(s.results, experiment{values: values, spec: pod.Spec})
 	}
 	return pod
 }
@@ -59,12 +62,10 @@ func (s *survey) try(own *yamltree.Node) *observedPod {
 func (s *survey) findLevels() {
 	for {
 		on := without(s.seen.candidates, s.levels)
-		pod := s.try(s.onlyMarked(s.seen, on...))
-		shown := slices.DeleteFunc(on, func(c *candidate) bool { return !c.showsIn(pod) })
+		shown := shownIn(s.try(s.onlyMarked(s.seen, on...)), on)
 		if len(shown) == 0 {
 			return
 		}
-		slices.SortStableFunc(shown, narrowestFirst)
 		s.levels = append(s.levels, shown...)
 	}
 }
@@ -106,7 +107,7 @@ func (s *survey) tryLevelsAlone() {
 			continue
 		}
 		for _, c := range narrowest {
-			if c.marker.IsMapping() && own.At(c.path) == nil && s.layout.defaults.At(c.path) == nil {
+			if c.marker.IsMapping() && own.At(c.path) == nil && s.defaults.At(c.path) == nil {
 				own = s.set(own, c.path, yamltree.NewMapping())
 			}
 		}
@@ -124,16 +125,16 @@ func (s *survey) fields() []string {
 }
 
 // fit returns the simplest source that explains every experiment, or else an opaque one.
-func (s *survey) fit(field string, bare *observedPod) chart.Source {
+func (s *survey) fit(field string, bare *Pod) chart.Source {
 	levels := s.levelsOf(field)
-	source := chart.Source{Fixed: s.pod.spec.At(chart.SpecPath(field))}
+	source := chart.Source{Fixed: s.pod.Spec.At(chart.SpecPath(field))}
 	for _, c := range levels {
 		source.Fixed = chart.Subtract(source.Fixed, c.marker)
 	}
-	source.Implied = chart.Subtract(bare.spec.At(chart.SpecPath(field)), source.Fixed)
+	source.Implied = chart.Subtract(bare.Spec.At(chart.SpecPath(field)), source.Fixed)
 	if field == chart.Affinity && len(levels) > 0 {
 		source.Ignores = slices.DeleteFunc(slices.Clone(catalog.AffinityParts), func(part string) bool {
-			return mentions(s.pod.spec.At(chart.SpecPath(part)), levels[0].tag)
+			return mentions(s.pod.Spec.At(chart.SpecPath(part)), levels[0].tag)
 		})
 	}
 	reversed := slices.Clone(levels)
@@ -188,9 +189,9 @@ func isRewrittenDefault(field chart.Field, result experiment) bool {
 func (s *survey) finish(field chart.Field) chart.Source {
 	source := field.Source
 	if source.Implied == nil && source.Fixed == nil {
-		source.Implied = s.pod.site.Pod.Implied.At(chart.SpecPath(field.Name))
+		source.Implied = s.pod.Site.Pod.Implied.At(chart.SpecPath(field.Name))
 	}
-	if mentions(source.Implied, releaseName) {
+	if mentions(source.Implied, AnyName) {
 		source.Implied = nil
 		source.Computed = true
 	}

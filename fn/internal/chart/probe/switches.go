@@ -59,7 +59,7 @@ func (p *prober) togglesOf(file *podFile, near []*candidate, values *yamltree.No
 			t.direct = t.direct || used.direct && used.rooted
 		}
 	}
-	for _, shape := range file.operatorPods(p.lab.kinds) {
+	for _, shape := range file.operatorPods(p.lab.chart.kinds) {
 		for _, inResource := range slices.Sorted(maps.Keys(shape.Unless)) {
 			for _, path := range file.passedOn(values, strings.Split(inResource, ".")) {
 				t := found.at(path)
@@ -110,7 +110,7 @@ func scalar(text string) *yamltree.Node { return &yamltree.Node{Value: text} }
 func (p *prober) settingsOf(t *toggle, values *yamltree.Node) []*yamltree.Node {
 	present := values.At(t.path)
 	settings := []*yamltree.Node{present}
-	for _, setting := range append(t.alternatives(present), p.layout.defaults.At(t.path)) {
+	for _, setting := range append(t.alternatives(present), p.defaults.At(t.path)) {
 		if !slices.ContainsFunc(settings, func(known *yamltree.Node) bool { return yamltree.Equal(known, setting) }) {
 			settings = append(settings, setting)
 		}
@@ -135,7 +135,7 @@ func (t *toggle) alternatives(present *yamltree.Node) []*yamltree.Node {
 	case t.direct && present.Text() != "":
 		return []*yamltree.Node{yamltree.String("")}
 	case t.direct && present.Type() == yamltree.Text:
-		return []*yamltree.Node{yamltree.String(releaseName)}
+		return []*yamltree.Node{yamltree.String(AnyName)}
 	default:
 		return nil
 	}

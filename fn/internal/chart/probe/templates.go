@@ -18,8 +18,8 @@ type podFile struct {
 	lib   library
 	// whole is its text with all that it includes.
 	whole *excerpt
-	// source is what Helm calls it in the comments of a rendering.
-	source string
+	// name is its path in the chart.
+	name string
 	// kinds are those that it spells out.
 	kinds []string
 	// references are all the values that it uses, and influences those that may decide about its pods.
@@ -53,46 +53,42 @@ var (
 	changesValues = regexp.MustCompile(`\b(set|unset|merge|mergeOverwrite|mustMergeOverwrite) +[$.(]`)
 )
 
-// readTemplates lists the files that may render a pod, and the sources of those that have no bearing on any.
-func readTemplates(l *layout, kinds *sites.Catalogue) (podFiles []*podFile, irrelevant map[string]bool) {
-	lib := library{named: map[string]*excerpt{}, stored: map[string]*excerpt{}, kinds: kinds}
-	names := slices.Sorted(maps.Keys(l.files))
-	bodies := map[string]*excerpt{}
-	for _, name := range names {
-		if strings.Contains("/"+name, "/templates/") {
-			bodies[name] = lib.read(name, string(l.files[name]))
+// readTemplates sorts the templates into those that may render a pod, and others.
+func (l *layout) readTemplates(kinds *sites.Catalogue) {
+	texts := map[string]string{}
+	for _, m := range l.charts {
+		for _, file := range m.Raw {
+			if strings.HasPrefix(file.Name, "templates/") {
+				texts[m.folder+file.Name] = string(file.Data)
+			}
 		}
 	}
-	irrelevant = map[string]bool{}
+	lib := library{named: map[string]*excerpt{}, stored: map[string]*excerpt{}, kinds: kinds}
+	names := slices.Sorted(maps.Keys(texts))
+	for _, name := range names {
+		lib.read(name, texts[name])
+	}
+	l.irrelevant = map[string]bool{}
 	for _, m := range l.charts {
 		for _, name := range names {
 			inner, isTemplate := strings.CutPrefix(name, m.folder+"templates/")
-			if !isTemplate || bodies[name] == nil || strings.HasPrefix(path.Base(name), "_") {
+			if !isTemplate || lib.named[name] == nil || strings.HasPrefix(path.Base(name), "_") {
 				continue
 			}
-			whole := lib.expand(bodies[name])
+			whole := lib.expand(lib.named[name])
 			m.overlays = append(m.overlays, whole.overlays...)
-			file := &podFile{chart: m, source: m.source + "templates/" + inner, kinds: kindsIn(whole)}
-			if lib.mayHoldPod(file.kinds, whole) && !strings.HasPrefix(inner, "tests/") {
-				file.references = distinctReferences(whole.references)
-				file.lib = lib
-				file.whole = whole
-				podFiles = append(podFiles, file)
-			} else {
-				irrelevant[file.source] = isIrrelevant(name, l.files[name], file.kinds)
+			file := &podFile{chart: m, lib: lib, whole: whole, name: name, kinds: kindsIn(whole)}
+			if !lib.mayHoldPod(file.kinds, whole) || strings.HasPrefix(inner, "tests/") {
+				l.irrelevant[name] = isIrrelevant(name, texts[name], file.kinds)
+				continue
 			}
+			file.references = distinctReferences(whole.references)
+			file.influences = lib.influences(whole)
+			file.collections = lib.collections(whole)
+			l.podFiles = append(l.podFiles, file)
 		}
 	}
-	return podFiles, irrelevant
-}
-
-// findSwitches fills in the influences and the collections of the files.
-func findSwitches(files []*podFile) {
-	for _, file := range files {
-		file.influences = file.lib.influences(file.whole)
-		file.collections = file.lib.collections(file.whole)
-	}
-	shareTexts(files)
+	shareTexts(l.podFiles)
 }
 
 // shareTexts lets each file know all texts that a value is compared with. A chart often has a file for each.
@@ -112,8 +108,7 @@ func shareTexts(files []*podFile) {
 }
 
 // isIrrelevant reports whether a template without a pod makes other resources or checks the values, and does no more.
-func isIrrelevant(name string, content []byte, kinds []string) bool {
-	text := string(content)
+func isIrrelevant(name, text string, kinds []string) bool {
 	switch {
 	case definition.MatchString(text):
 		return false
@@ -124,18 +119,17 @@ func isIrrelevant(name string, content []byte, kinds []string) bool {
 	}
 }
 
-// read returns nil for a file that does not parse. Helm reports that, if it is a template at all.
-func (lib library) read(name, text string) *excerpt {
+// read adds a file and the templates that it defines. It passes over one that does not parse, as Helm reports that.
+func (lib library) read(name, text string) {
 	tree := parse.New(name)
 	tree.Mode = parse.SkipFuncCheck
 	trees := map[string]*parse.Tree{}
 	if _, err := tree.Parse(text, "", "", trees); err != nil {
-		return nil
+		return
 	}
 	for _, defined := range slices.Sorted(maps.Keys(trees)) {
 		lib.named[defined] = scanTree(trees[defined], lib.stored)
 	}
-	return lib.named[name]
 }
 
 // expand adds all that an excerpt includes, at any depth.

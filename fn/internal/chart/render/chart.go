@@ -14,25 +14,28 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 	helmchart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	"sigs.k8s.io/yaml"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 )
 
 // Chart is a chart with its dependencies. It is safe for concurrent use.
 type Chart struct {
-	Name, Version string
-	// Files has the content of each file by its slash-separated path. Dependencies are unpacked under charts.
-	// It must not be changed.
-	Files map[string][]byte
+	// Loaded is the chart as Helm has read it, with its dependencies. It must not be changed.
+	Loaded *helmchart.Chart
 	// Origins has the real path of each file that is not from an archive.
 	Origins map[string]string
 	// Missing are the dependencies that are not at hand. They are left out of every rendering.
 	Missing []Dependency
 
-	loaded  *helmchart.Chart
-	schemas *schemas
+	// files has the content of each file by its slash-separated path. Dependencies are unpacked under charts.
+	files map[string][]byte
+	// schemas is by the address of the schema's text, which the copies of a chart share.
+	schemas parallel.Once[*byte, *jsonschema.Schema]
 	// endless is set once a rendering has not come to an end, so that no other is waited for.
 	endless atomic.Pointer[error]
 }
@@ -45,14 +48,13 @@ type Dependency struct {
 	Repository string `json:"repository"`
 	Alias      string `json:"alias"`
 	Condition  string `json:"condition"`
-	// Parent is the folder, among the Files, of the chart that needs it. It is "" for the chart itself.
+	// Parent is the folder, within the chart, of the chart that needs it. It is "" for the chart itself.
 	Parent string `json:"-"`
 }
 
 // metadata is a Chart.yaml, or the requirements.yaml of an older chart.
 type metadata struct {
 	Name         string       `json:"name"`
-	Version      string       `json:"version"`
 	Dependencies []Dependency `json:"dependencies"`
 }
 
@@ -146,10 +148,7 @@ func fromFiles(files map[string][]byte, origins map[string]string, missing []Dep
 		return nil, err
 	}
 	prepare(loaded)
-	return &Chart{
-		Name: loaded.Name(), Version: loaded.Metadata.Version,
-		Files: files, Origins: origins, Missing: missing, loaded: loaded, schemas: &schemas{},
-	}, nil
+	return &Chart{Loaded: loaded, Origins: origins, Missing: missing, files: files}, nil
 }
 
 // prepare makes the templates count their steps, and forgets the dependencies that are missing.
@@ -172,7 +171,7 @@ func prepare(chart *helmchart.Chart) {
 
 // With returns a chart in which some files have other content.
 func (c *Chart) With(changed map[string][]byte) (*Chart, error) {
-	files := maps.Clone(c.Files)
+	files := maps.Clone(c.files)
 	maps.Copy(files, changed)
 	return fromFiles(files, c.Origins, c.Missing)
 }

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -30,15 +29,15 @@ type Release struct {
 	// IsLater renders the next revision, at another time and with other random values.
 	// What differs then, such as the name of a Job, cannot be relied on.
 	IsLater bool
-	// Blank, if set, picks the templates that are to count as empty, by their Output.Source.
-	Blank func(source string) bool
+	// Blank has the templates that are to count as empty, by their Output.File.
+	Blank map[string]bool
 }
 
 // Output is what one template has rendered.
 type Output struct {
-	// Source is what Helm calls the template, such as shop/charts/cache/templates/cache.yaml.
-	Source string
-	Text   string
+	// File is the template's path in the chart, such as charts/cache/templates/cache.yaml. A dependency goes by its alias.
+	File string
+	Text string
 }
 
 // capabilities are those of "helm template", with a version of Kubernetes that does not depend on how we were built.
@@ -108,7 +107,7 @@ func (c *Chart) execute(release Release, steps *stepCounter) (map[string]string,
 
 // withValues returns a copy of the chart that has only the dependencies that the values turn on.
 func (c *Chart) withValues(release Release) (*helmchart.Chart, map[string]any, error) {
-	chart := copyOf(c.loaded)
+	chart := copyOf(c.Loaded)
 	if release.Defaults != nil {
 		chart.Values = plainMap(release.Defaults)
 	}
@@ -116,11 +115,10 @@ func (c *Chart) withValues(release Release) (*helmchart.Chart, map[string]any, e
 	return chart, values, chartutil.ProcessDependencies(chart, values)
 }
 
-func blankTemplates(chart *helmchart.Chart, isBlank func(source string) bool) {
-	folder := chart.ChartFullPath() + "/"
+func blankTemplates(chart *helmchart.Chart, isBlank map[string]bool) {
 	chart.Templates = slices.Clone(chart.Templates)
 	for i, file := range chart.Templates {
-		if isBlank(folder + file.Name) {
+		if isBlank[withinChart(chart.ChartFullPath()+"/"+file.Name)] {
 			chart.Templates[i] = &common.File{Name: file.Name}
 		}
 	}
@@ -133,10 +131,16 @@ func outputsOf(texts map[string]string) []Output {
 	var outputs []Output
 	for _, source := range slices.Sorted(maps.Keys(texts)) {
 		if text := texts[source]; strings.TrimSpace(text) != "" && !strings.HasSuffix(path.Base(source), "NOTES.txt") {
-			outputs = append(outputs, Output{Source: source, Text: text})
+			outputs = append(outputs, Output{File: withinChart(source), Text: text})
 		}
 	}
 	return outputs
+}
+
+// withinChart takes the chart's name off the start of what Helm calls a template.
+func withinChart(source string) string {
+	_, inner, _ := strings.Cut(source, "/")
+	return inner
 }
 
 // oneLine keeps the start and the end of a long message. Those have the place and the cause.
@@ -147,37 +151,4 @@ func oneLine(message string) string {
 		words = slices.Concat(words[:kept], []string{"..."}, words[len(words)-kept:])
 	}
 	return strings.Join(words, " ")
-}
-
-func plainMap(mapping *yamltree.Node) map[string]any {
-	values := map[string]any{}
-	for key, value := range mapping.Entries() {
-		values[key.Value] = plain(value)
-	}
-	return values
-}
-
-// plain is a value as Helm reads it from a file, where every number is a float.
-func plain(n *yamltree.Node) any {
-	switch {
-	case n.IsNull():
-		return nil
-	case n.IsMapping():
-		return plainMap(n)
-	case n.IsSequence():
-		items := make([]any, len(n.Items()))
-		for i, item := range n.Items() {
-			items[i] = plain(item)
-		}
-		return items
-	case n.Type() == yamltree.Boolean:
-		return n.Bool()
-	}
-	if whole, isWhole := n.Int(); isWhole && n.Type() == yamltree.Integer {
-		return float64(whole)
-	}
-	if number, err := strconv.ParseFloat(n.Value, 64); err == nil && n.Type() != yamltree.Text {
-		return number
-	}
-	return n.Value
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -18,7 +17,7 @@ import (
 // "api.schedulerName (additionalProperties)". It quotes no value. Unlike Helm, it never fetches a $ref:
 // what lies outside the schema's own file allows anything.
 func (c *Chart) Violations(release Release) ([]string, error) {
-	if !hasSchema(c.loaded) {
+	if !hasSchema(c.Loaded) {
 		return nil, nil
 	}
 	chart, values, err := c.withValues(release)
@@ -29,7 +28,7 @@ func (c *Chart) Violations(release Release) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := c.schemas.check(chart, merged, nil)
+	found, err := c.violationsOf(chart, merged, nil)
 	slices.Sort(found)
 	return slices.Compact(found), err
 }
@@ -38,17 +37,10 @@ func hasSchema(chart *helmchart.Chart) bool {
 	return len(chart.Schema) > 0 || slices.ContainsFunc(chart.Dependencies(), hasSchema)
 }
 
-// schemas compiles each schema once.
-type schemas struct {
-	mutex sync.Mutex
-	// compiled is by the address of the schema's text, which the copies of a chart share.
-	compiled map[*byte]*jsonschema.Schema
-}
-
-func (s *schemas) check(chart *helmchart.Chart, values map[string]any, at []string) ([]string, error) {
+func (c *Chart) violationsOf(chart *helmchart.Chart, values map[string]any, at []string) ([]string, error) {
 	var found []string
 	if len(chart.Schema) > 0 {
-		schema, err := s.compile(chart.Schema)
+		schema, err := c.schemas.Do(&chart.Schema[0], func() (*jsonschema.Schema, error) { return compile(chart.Schema) })
 		if err != nil {
 			return nil, fmt.Errorf("the values.schema.json of %s: %w", chart.Name(), err)
 		}
@@ -58,7 +50,7 @@ func (s *schemas) check(chart *helmchart.Chart, values map[string]any, at []stri
 	}
 	for _, subchart := range chart.Dependencies() {
 		own, _ := values[subchart.Name()].(map[string]any) // Helm has made it a map.
-		below, err := s.check(subchart, own, append(slices.Clip(at), subchart.Name()))
+		below, err := c.violationsOf(subchart, own, append(slices.Clip(at), subchart.Name()))
 		if err != nil {
 			return nil, err
 		}
@@ -89,12 +81,7 @@ func placesOf(fault *jsonschema.ValidationError, at []string) []string {
 	return places
 }
 
-func (s *schemas) compile(text []byte) (*jsonschema.Schema, error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if schema := s.compiled[&text[0]]; schema != nil {
-		return schema, nil
-	}
+func compile(text []byte) (*jsonschema.Schema, error) {
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
 	if err != nil {
 		return nil, err
@@ -104,10 +91,6 @@ func (s *schemas) compile(text []byte) (*jsonschema.Schema, error) {
 		dropOuterReferences(document)
 		schema, err = compileAlone(document)
 	}
-	if s.compiled == nil {
-		s.compiled = map[*byte]*jsonschema.Schema{}
-	}
-	s.compiled[&text[0]] = schema
 	return schema, err
 }
 

@@ -9,7 +9,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -54,36 +56,32 @@ func (s *Store) pull(wanted Reference) (location string, err error) {
 	return location, os.Rename(filepath.Join(scratch, written[0].Name()), location)
 }
 
-// addedRepository is one from "helm repo add".
-type addedRepository struct {
-	Name string `json:"name"`
-	URL  string `json:"url"`
-}
-
 // sourceArguments name a chart to helm pull. Helm uses the login of a repository only if that is given by its name.
 func (s *Store) sourceArguments(wanted Reference) ([]string, error) {
 	url := strings.TrimSuffix(wanted.Repository, "/")
 	if strings.HasPrefix(url, "oci://") {
 		return []string{"--", url + "/" + wanted.Name}, nil
 	}
+	alias, err := s.aliases.Do(url, func() (string, error) { return updateAdded(url) })
+	if alias == "" {
+		return []string{"--repo=" + url, "--", wanted.Name}, err
+	}
+	return []string{"--", alias + "/" + wanted.Name}, err
+}
+
+// updateAdded returns the name that "helm repo add" has given a repository, and fetches its index. It is "" if there is none.
+func updateAdded(url string) (string, error) {
+	var added []struct{ Name, URL string }
 	// Helm 3 fails if it has no repository. Any other fault shows again in the pull.
-	added, _ := s.logins.do(struct{}{}, func() (added []addedRepository, err error) {
-		output, err := helm("repo", "list", "--output=json")
-		if err == nil {
-			err = json.Unmarshal(output, &added)
-		}
-		return added, err
-	})
-	for _, repository := range added {
-		if strings.TrimSuffix(repository.URL, "/") == url {
-			_, err := s.updated.do(repository.Name, func() (struct{}, error) {
+	if output, err := helm("repo", "list", "--output=json"); err == nil && json.Unmarshal(output, &added) == nil {
+		for _, repository := range added {
+			if strings.TrimSuffix(repository.URL, "/") == url {
 				_, err := helm("repo", "update", "--", repository.Name)
-				return struct{}{}, err
-			})
-			return []string{"--", repository.Name + "/" + wanted.Name}, err
+				return repository.Name, err
+			}
 		}
 	}
-	return []string{"--repo=" + url, "--", wanted.Name}, nil
+	return "", nil
 }
 
 func helm(arguments ...string) ([]byte, error) {
@@ -101,18 +99,15 @@ func helm(arguments ...string) ([]byte, error) {
 	return output, err
 }
 
-// messageOf is Helm's error on one line, without the warnings before it, and without the login in any URL.
+// messageOf is Helm's error on one line, without the warnings before it.
 func messageOf(stderr string) string {
 	if _, message, found := strings.Cut(stderr, "Error: "); found {
 		stderr = message
 	}
-	words := strings.Fields(stderr)
-	for i, word := range words {
-		scheme, rest, isURL := strings.Cut(word, "://")
-		host, _, _ := strings.Cut(rest, "/")
-		if at := strings.LastIndex(host, "@"); isURL && at >= 0 {
-			words[i] = scheme + "://" + rest[at+1:]
-		}
-	}
-	return strings.Join(words, " ")
+	return WithoutLogins(strings.Join(strings.Fields(stderr), " "))
 }
+
+var login = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^/\s]*@`) })
+
+// WithoutLogins takes the user and the password out of each URL in a text.
+func WithoutLogins(text string) string { return login().ReplaceAllString(text, "://") }

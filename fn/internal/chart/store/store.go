@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 )
 
 // Reference names a published chart.
@@ -37,19 +38,10 @@ type Store struct {
 	Progress func(Reference)
 
 	progressLock sync.Mutex
-	// found, listed, updated and logins have what is worked out only once.
-	found   once[Reference, string]
-	listed  once[string, []stored]
-	updated once[string, struct{}]
-	logins  once[struct{}, []addedRepository]
-}
-
-// once remembers the outcome of some work for each key.
-type once[Key comparable, Value any] struct{ results sync.Map }
-
-func (o *once[Key, Value]) do(key Key, work func() (Value, error)) (Value, error) {
-	result, _ := o.results.LoadOrStore(key, sync.OnceValues(work))
-	return result.(func() (Value, error))()
+	found        parallel.Once[Reference, string]
+	// listed has the charts in each folder, and aliases the user's name for each repository.
+	listed  parallel.Once[string, []stored]
+	aliases parallel.Once[string, string]
 }
 
 // Find returns the folder or the archive of the newest chart that matches, or "".
@@ -58,7 +50,7 @@ func (s *Store) Find(wanted Reference) (string, error) {
 	if s == nil || wanted.Name == "" {
 		return "", nil
 	}
-	return s.found.do(wanted, func() (string, error) {
+	return s.found.Do(wanted, func() (string, error) {
 		location, err := s.lookUp(wanted)
 		_, notOneVersion := semver.StrictNewVersion(strings.TrimPrefix(wanted.Versions, "v"))
 		// A range may have a newer chart by now. One that the user has put into the folder is theirs to renew.
@@ -76,7 +68,7 @@ func (s *Store) Find(wanted Reference) (string, error) {
 
 func (s *Store) lookUp(wanted Reference) (string, error) {
 	for _, folder := range []string{s.folderOf(wanted.Repository), s.Folder} {
-		charts, err := s.listed.do(folder, func() ([]stored, error) { return list(folder) })
+		charts, err := s.listed.Do(folder, func() ([]stored, error) { return list(folder) })
 		if location := newest(charts, wanted); location != "" || err != nil {
 			return location, err
 		}
@@ -110,22 +102,29 @@ func list(folder string) ([]stored, error) {
 	return charts, err
 }
 
-// archiveName matches the name that Helm gives an archive, such as podinfo-6.7.1.tgz.
 var archiveName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.+?)-(v?\d+\.\d+\.\d+.*)\.tgz$`) })
+
+// ParseArchiveName reads the name that Helm gives an archive, such as podinfo-6.7.1.tgz.
+func ParseArchiveName(base string) (name, version string, isArchive bool) {
+	if match := archiveName().FindStringSubmatch(base); match != nil {
+		return match[1], match[2], true
+	}
+	return "", "", false
+}
 
 // identify goes by the name of the file for a chart that cannot be read. Its fault is reported if a release needs it.
 func identify(location string) stored {
 	base := filepath.Base(location)
-	if match := archiveName().FindStringSubmatch(base); match != nil {
-		return stored{Name: match[1], Version: match[2], location: location}
+	if name, version, isArchive := ParseArchiveName(base); isArchive {
+		return stored{Name: name, Version: version, location: location}
 	}
 	found := stored{Name: strings.TrimSuffix(base, ".tgz"), location: location}
 	if text, err := os.ReadFile(filepath.Join(location, "Chart.yaml")); err == nil && yaml.Unmarshal(text, &found) == nil {
 		return found
 	}
-	if loaded, err := render.Load(location, nil); err == nil {
-		found.Name = loaded.Name
-		found.Version = loaded.Version
+	if chart, err := render.Load(location, nil); err == nil {
+		found.Name = chart.Loaded.Name()
+		found.Version = chart.Loaded.Metadata.Version
 	}
 	return found
 }

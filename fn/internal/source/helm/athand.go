@@ -45,7 +45,7 @@ func (s *Source) takeChart(r *release) {
 	}
 	for _, l := range r.layers {
 		if l.isFromEntry {
-			l.input = defaultsOf(loaded.chart)
+			l.input = render.DefaultsOf(loaded.chart.Loaded)
 			l.values = l.input
 		}
 	}
@@ -131,11 +131,6 @@ func (s *Source) withFiles(original *probe.Chart, texts map[string]string) (*pro
 	return loaded.chart, loaded.err
 }
 
-func defaultsOf(c *probe.Chart) *yamltree.Node {
-	defaults, _ := probe.ParseValues(c.Files["values.yaml"]) // Helm has read them already.
-	return defaults
-}
-
 func without(missing []render.Dependency) string {
 	if len(missing) == 0 {
 		return ""
@@ -207,7 +202,7 @@ func (s *Source) addMissing(r *release) {
 	if r.rendered == nil || len(r.rendered.Missing) == 0 {
 		return
 	}
-	defaults := &layer{name: "the chart's values.yaml", isReadOnly: true, isDefaults: true, input: defaultsOf(r.rendered)}
+	defaults := &layer{name: "the chart's values.yaml", isReadOnly: true, isDefaults: true, input: render.DefaultsOf(r.rendered.Loaded)}
 	defaults.values = defaults.input
 	layers := slices.Concat(stack{defaults}, r.layers)
 	for _, needed := range r.rendered.Missing {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/store"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -81,8 +82,8 @@ func (x *index) readFolder(place string, metadata *workspace.File) *chartFolder 
 			d.place = path.Join(place, relative)
 		}
 		isArchive := func(name string) bool {
-			match := archiveName.FindStringSubmatch(name)
-			return match != nil && match[1] == d.chart
+			packed, _, _ := store.ParseArchiveName(name)
+			return packed == d.chart
 		}
 		if d.chart == "" || slices.ContainsFunc(vendored, isArchive) {
 			d.place = ""

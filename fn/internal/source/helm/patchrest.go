@@ -71,19 +71,19 @@ func (c *renderedPods) patchRest(rendering *probe.Rendering, whyNot map[podField
 }
 
 // lacking is the fields in which the pod at an index is not as it wants to be.
-func (c *renderedPods) lacking(i int, pod probe.Pod) schedule.Fields {
+func (c *renderedPods) lacking(i int, pod *probe.Pod) schedule.Fields {
 	has := c.placementOf(pod)
 	return shortfall(&has, &c.all[i].Want)
 }
 
 // changesFor lists what has to change in a resource so that some fields of its pod are as they are wanted.
-func (c *renderedPods) changesFor(i int, pod probe.Pod, fields schedule.Fields) ([]patch.Change, error) {
+func (c *renderedPods) changesFor(i int, pod *probe.Pod, fields schedule.Fields) ([]patch.Change, error) {
 	wanted, err := c.resourceWith(pod, &c.all[i].Want, fields)
 	return patch.Diff(pod.Root, wanted), err
 }
 
 // resourceWith returns the resource of a pod with some fields of another placement.
-func (s *Source) resourceWith(pod probe.Pod, other *schedule.Placement, fields schedule.Fields) (*yamltree.Node, error) {
+func (s *Source) resourceWith(pod *probe.Pod, other *schedule.Placement, fields schedule.Fields) (*yamltree.Node, error) {
 	has := s.placementOf(pod)
 	want := has
 	want.Take(other, fields)
@@ -145,10 +145,10 @@ func (c *renderedPods) keepsItsName(i int) bool {
 }
 
 // targetOf selects a pod's resource. Each field of a target is a regular expression.
-func targetOf(pod probe.Pod, rendering *probe.Rendering) *yamltree.Node {
+func targetOf(pod *probe.Pod, rendering *probe.Rendering) *yamltree.Node {
 	metadata := pod.Root.Get("metadata")
 	target := yamltree.Strings("kind", pod.Kind, "name", regexp.QuoteMeta(metadata.Get("name").Text()))
-	isNamesake := func(other probe.Pod) bool {
+	isNamesake := func(other *probe.Pod) bool {
 		return other.Root != pod.Root && other.Kind == pod.Kind && other.Root.Get("metadata", "name").Text() == metadata.Get("name").Text()
 	}
 	if slices.ContainsFunc(rendering.Pods, isNamesake) {

@@ -103,15 +103,15 @@ func patchesOf(root *yamltree.Node, entry patch.Entry) []renderPatch {
 
 // patchedPod is a rendered pod after some patches.
 type patchedPod struct {
-	probe.Pod
+	*probe.Pod
 	// whyLeft is set if the pod is not deployed, and fault if what it is deployed with is not known.
 	whyLeft string
 	fault   *policy.Reason
 }
 
-func (p *postRenderers) applyUsers(pod probe.Pod) patchedPod { return applyEach(p.users, pod) }
+func (p *postRenderers) applyUsers(pod *probe.Pod) patchedPod { return applyEach(p.users, pod) }
 
-func (p *postRenderers) applyAll(pod probe.Pod) patchedPod {
+func (p *postRenderers) applyAll(pod *probe.Pod) patchedPod {
 	patched := p.applyUsers(pod)
 	// A patch of ours that no longer applies is about to be written anew.
 	if all := applyEach(p.own, patched.Pod); all.fault == nil {
@@ -120,7 +120,7 @@ func (p *postRenderers) applyAll(pod probe.Pod) patchedPod {
 	return patched
 }
 
-func applyEach(patches []renderPatch, pod probe.Pod) patchedPod {
+func applyEach(patches []renderPatch, pod *probe.Pod) patchedPod {
 	patched := patchedPod{Pod: pod}
 	for _, p := range patches {
 		if !p.selects(patched.Root) {
@@ -140,14 +140,15 @@ func applyEach(patches []renderPatch, pod probe.Pod) patchedPod {
 	return patched
 }
 
-func withRoot(pod probe.Pod, root *yamltree.Node) probe.Pod {
+func withRoot(pod *probe.Pod, root *yamltree.Node) *probe.Pod {
 	spec := chart.SpecAt(root.At(pod.Site.Object), pod.Site.Pod)
 	if pod.IsScattered {
 		spec = chart.Coalesce(pod.Spec, spec)
 	}
-	pod.Root = root
-	pod.Spec = spec
-	return pod
+	patched := *pod
+	patched.Root = root
+	patched.Spec = spec
+	return &patched
 }
 
 // selects matches a resource as kustomize does. A patch without a target names its resource itself.

@@ -2,11 +2,11 @@ package helm
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/probe"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/store"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -81,9 +81,6 @@ type chartID struct {
 	repository string
 }
 
-// archiveName matches the name of a packaged chart, such as podinfo-6.7.1.tgz.
-var archiveName = regexp.MustCompile(`^(.+?)-(v?\d+\.\d+\.\d+.*)\.tgz$`)
-
 // chartAt identifies a chart by a name, a path or a URL, and a version that may be absent.
 func chartAt(resource *workspace.Resource, location, version *yamltree.Node) chartID {
 	return chartOfText(resource.Template.TextOf(location), resource.Template.TextOf(version))
@@ -91,9 +88,9 @@ func chartAt(resource *workspace.Resource, location, version *yamltree.Node) cha
 
 func chartOfText(text, version string) chartID {
 	id := chartID{chart: path.Base(text), version: version, origin: text}
-	if match := archiveName.FindStringSubmatch(id.chart); match != nil {
-		id.chart = match[1]
-		id.version = match[2]
+	if name, version, isArchive := store.ParseArchiveName(id.chart); isArchive {
+		id.chart = name
+		id.version = version
 	}
 	if strings.HasPrefix(text, "oci://") {
 		id.repository = text[:strings.LastIndex(text, "/")]
@@ -116,18 +113,8 @@ func chartOfText(text, version string) chartID {
 
 // chartInOtherRepository is a folder whose Chart.yaml cannot be read from here.
 func chartInOtherRepository(repository string) chartID {
-	return chartID{whyUnreached: "its chart is a folder in another repository (" + withoutLogin(repository) + "); " +
+	return chartID{whyUnreached: "its chart is a folder in another repository (" + store.WithoutLogins(repository) + "); " +
 		"run there, or name the chart in the annotation " + chartAnnotation}
-}
-
-// withoutLogin takes the user and the password out of a URL.
-func withoutLogin(url string) string {
-	scheme, rest, isURL := strings.Cut(url, "://")
-	host, _, _ := strings.Cut(rest, "/")
-	if at := strings.LastIndex(host, "@"); isURL && at >= 0 {
-		return scheme + "://" + rest[at+1:]
-	}
-	return url
 }
 
 // chartNamed reads NAME or NAME@VERSION.

@@ -101,7 +101,7 @@ func (w *workload) renderedPodsOf(r *release) (*renderedPods, error) {
 		return nil, err
 	}
 	for i, component := range c.components() {
-		pod := &c.first.Pods[i]
+		pod := c.first.Pods[i]
 		c.installed.Pods = append(c.installed.Pods, chart.RenderedPod{Component: component, APIVersion: pod.APIVersion, Kind: pod.Kind})
 	}
 	// What a layer hides depends on the values that the pods read.
@@ -154,7 +154,7 @@ func (c *renderedPods) components() []string {
 		}
 		labels := pod.Root.Get("metadata", "labels")
 		label := cmp.Or(labels.Get("app.kubernetes.io/controller"), labels.Get("app.kubernetes.io/component")).Text()
-		isNeighbour := func(other probe.Pod) bool {
+		isNeighbour := func(other *probe.Pod) bool {
 			return other.File == pod.File && other.Kind == pod.Kind && other.Component != pod.Component
 		}
 		switch {
@@ -245,7 +245,7 @@ func fileOf(name string, resources []probe.Resource) *workspace.File {
 }
 
 // specOf adds to a pod's scheduling fields those that its operator applies while they are not set.
-func specOf(pod probe.Pod) *yamltree.Node {
+func specOf(pod *probe.Pod) *yamltree.Node {
 	spec := pod.Spec
 	for key, implied := range pod.Site.Pod.Implied.Entries() {
 		if spec.Get(key.Value) == nil {
@@ -255,7 +255,9 @@ func specOf(pod probe.Pod) *yamltree.Node {
 	return spec
 }
 
-func (s *Source) placementOf(pod probe.Pod) schedule.Placement { return s.podSpec().Whole(specOf(pod)) }
+func (s *Source) placementOf(pod *probe.Pod) schedule.Placement {
+	return s.podSpec().Whole(specOf(pod))
+}
 
 // renderedFacts are those of the rendered pod, but for what selectors ask about the release.
 type renderedFacts struct {

@@ -149,7 +149,7 @@ func (s *Source) unsureTemplates(deployers []*deployer) map[*workspace.File]sche
 	return ruledOut
 }
 
-func ordinalOf(pods []probe.Pod, index int) int {
+func ordinalOf(pods []*probe.Pod, index int) int {
 	earlier := map[*yamltree.Node]bool{}
 	for _, other := range pods[:index] {
 		if other.File == pods[index].File && other.Kind == pods[index].Kind && other.Root != pods[index].Root {
@@ -170,7 +170,7 @@ func newTemplateEdit(file *workspace.File) *templateEdit {
 }
 
 // propose makes the changes to the document that seems to render a pod. It returns the fields that it has changed.
-func (s *Source) propose(edit *templateEdit, pod probe.Pod, ordinal int, want *schedule.Placement, fields schedule.Fields) (changed schedule.Fields) {
+func (s *Source) propose(edit *templateEdit, pod *probe.Pod, ordinal int, want *schedule.Placement, fields schedule.Fields) (changed schedule.Fields) {
 	var ofKind []*workspace.Outcome
 	for i := range edit.outcomes {
 		document := edit.outcomes[i].Resource
