@@ -88,21 +88,11 @@ type fieldSolver struct {
 
 func (s *fieldSolver) isSatisfied(r *reader) bool {
 	rendered, _ := r.field.Render(s.values)
-	return r.accepts(rendered) || r.field.Name == Tolerations && makesNoDifference(rendered, r.want)
+	return r.accepts(rendered)
 }
 
 func (r *reader) accepts(rendered *yamltree.Node) bool {
 	return Same(rendered, r.want) || r.field.AsText && Same(rendered, r.field.asRead(r.want))
-}
-
-// toleratesEverything is the toleration without a key or an effect.
-var toleratesEverything = yamltree.NewMapping().Set("operator", yamltree.String("Exists"))
-
-// makesNoDifference reports whether wanted tolerations only add to a list that tolerates everything.
-// One with a time limit may make a difference, depending on where it stands.
-func makesNoDifference(has, want *yamltree.Node) bool {
-	hasLimit := func(toleration *yamltree.Node) bool { return toleration.Get("tolerationSeconds") != nil }
-	return hasItem(has, toleratesEverything) && Subtract(has, want) == nil && !slices.ContainsFunc(Subtract(want, has).Items(), hasLimit)
 }
 
 func (s *fieldSolver) solve() []Write {

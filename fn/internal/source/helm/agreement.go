@@ -35,8 +35,6 @@ type agreement struct {
 // deployer is a holder that is known ahead of the run.
 type deployer struct {
 	*holder
-	// isOutside is set if it is no input. Its own values cannot change.
-	isOutside bool
 	// isFollowed is set if a chart renders it.
 	isFollowed bool
 	// standIn is the given file in which the findings of a holder outside are reported. Without one, it only has a vote.

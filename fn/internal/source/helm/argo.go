@@ -195,7 +195,7 @@ func (s argoSource) ownLayers() stack {
 	own.dropsNulls = true
 	// Argo CD ignores the text beside an object.
 	if s.get("helm", "valuesObject").IsNull() && (s.needsText || !s.get("helm", "values").IsNull()) {
-		own = textLayer(s.resource, helm.Child("values"))
+		own = textLayer(s.resource, helm.Child("values"), "")
 	}
 	var settings []setting
 	for _, parameter := range slices.Concat(s.get("helm", "parameters").Items(), s.get("helm", "fileParameters").Items()) {

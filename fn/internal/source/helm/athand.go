@@ -2,11 +2,8 @@ package helm
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
-	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -118,13 +115,9 @@ func (s *Source) withFiles(original *probe.Chart, texts map[string]string) (*pro
 	}
 	type edition struct {
 		original *probe.Chart
-		changes  [sha256.Size]byte
+		changes  string
 	}
-	changes := sha256.New()
-	for _, name := range slices.Sorted(maps.Keys(changed)) {
-		changes.Write(slices.Concat([]byte(name), []byte{0}, changed[name], []byte{0}))
-	}
-	loaded := workspace.Index(s.index.inputs, edition{original, [sha256.Size]byte(changes.Sum(nil))}, func() loadedChart {
+	loaded := workspace.Index(s.index.inputs, edition{original, fmt.Sprintf("%q", changed)}, func() loadedChart {
 		edited, err := original.With(changed)
 		return loadedChart{probe.Open(edited, s.Config.Catalogue), err}
 	})
@@ -190,36 +183,6 @@ func (s stack) quotable(err error) string {
 		return err.Error()
 	}
 	return "at " + cmp.Or(placeInTemplate().FindString(err.Error()), "its values") + "; the reason is not shown, as it may quote a Secret"
-}
-
-// isMissingFrom reports whether a rendering of the chart leaves a dependency out.
-func isMissingFrom(c *probe.Chart, name string) bool {
-	return slices.ContainsFunc(c.Missing, func(needed render.Dependency) bool { return needed.Name == name })
-}
-
-// addMissing makes a release of each dependency that a chart from the store lacks.
-func (s *Source) addMissing(r *release) {
-	if r.rendered == nil || len(r.rendered.Missing) == 0 {
-		return
-	}
-	defaults := &layer{name: "the chart's values.yaml", isReadOnly: true, isDefaults: true, input: render.DefaultsOf(r.rendered.Loaded)}
-	defaults.values = defaults.input
-	layers := slices.Concat(stack{defaults}, r.layers)
-	for _, needed := range r.rendered.Missing {
-		d := dependency{chartID: chartOfText(needed.Name, needed.Version), key: cmp.Or(needed.Alias, needed.Name), condition: needed.Condition}
-		d.origin = needed.Repository
-		d.repository = needed.Repository
-		inner := r.dependencyFor(d)
-		switch {
-		case needed.Parent != "":
-			inner.leaveAlone("the dependency " + needed.Name + " of " + path.Base(needed.Parent) + " is not at hand; use --pull")
-		case d.isOn(layers.input()):
-			inner.layers = layers.below(d.key)
-		default:
-			continue
-		}
-		r.dependencies = append(r.dependencies, inner)
-	}
 }
 
 // editedSubcharts has the text of each values.yaml of a rendered dependency that has been migrated, by its real path.

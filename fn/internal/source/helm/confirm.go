@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/probe"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
@@ -30,13 +28,7 @@ func (c *renderedPods) write(isMigration bool) ([]place.Refusal, error) {
 		c.isBroken = true
 		return nil, fmt.Errorf("the values that it shares with other releases cannot change: %w", err)
 	}
-	var changing schedule.Fields
-	for _, pod := range c.all {
-		if !shortfall(&pod.Has, &pod.Want).Has(schedule.Tolerations) {
-			pod.Want.Tolerations = pod.Has.Tolerations
-		}
-		changing |= schedule.Differences(&pod.Has, &pod.Want)
-	}
+	changing := c.changing()
 	// A patch of an earlier run is worked out again, as the chart may have changed.
 	if !isMigration && c.optOut == "" && len(c.patches.own) > 0 {
 		for i, pod := range c.now.Pods {
@@ -50,11 +42,7 @@ func (c *renderedPods) write(isMigration bool) ([]place.Refusal, error) {
 	if err := c.findValues(changing); err != nil {
 		return nil, err
 	}
-	var unsure []place.Refusal
-	for i, pod := range c.all {
-		unsure = append(unsure, c.withoutSureTolerations(pod, &c.installed.Pods[i])...)
-	}
-	if len(unsure) > 0 && !isMigration {
+	if unsure := c.unsureTolerations(); len(unsure) > 0 && !isMigration {
 		return unsure, nil
 	}
 	whyNot := map[podField]string{}
@@ -69,10 +57,8 @@ func (c *renderedPods) write(isMigration bool) ([]place.Refusal, error) {
 	if err != nil || len(refusals) > 0 {
 		return refusals, err
 	}
-	for _, write := range writes {
-		if err := c.writeValue(write, isMigration); err != nil {
-			return nil, err
-		}
+	if err := c.writeValues(writes, isMigration); err != nil {
+		return nil, err
 	}
 	c.now = rendering
 	if err := c.keepPatches(patches, isMigration); err != nil {
@@ -183,16 +169,6 @@ func (c *renderedPods) confirmedWrites(whyNot map[podField]string, isMigration b
 	}
 }
 
-// shortfall has the fields in which a pod is not as wanted. Tolerations behind one for everything do not count.
-func shortfall(has, want *schedule.Placement) schedule.Fields {
-	fields := schedule.Differences(has, want)
-	toleratesEverything := slices.Contains(has.Tolerations, corev1.Toleration{Operator: corev1.TolerationOpExists})
-	if toleratesEverything && schedule.CoverAll(has.Tolerations, want.Tolerations) && !schedule.Removes(has, want).Has(schedule.Tolerations) {
-		fields &^= schedule.Tolerations.Set()
-	}
-	return fields
-}
-
 // refusals are the changes for which there is no value.
 func (c *renderedPods) refusals(whyNot map[podField]string) []place.Refusal {
 	var refusals []place.Refusal
@@ -264,11 +240,10 @@ func (c *renderedPods) try(writes []chart.Write) (*probe.Rendering, string) {
 		if why != "" {
 			return nil, why
 		}
-		layers = slices.Clone(layers)
 		for i, l := range layers {
-			layers[i] = new(*l)
-			layers[i].values = edited[i].values
+			edited[i].isReadOnly = l.isReadOnly // What layersFor has ruled out holds for this write alone.
 		}
+		layers = edited
 	}
 	rendering, err := c.renderWith(layers)
 	if err != nil {

@@ -2,55 +2,85 @@ package helm
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// openFolder puts the values.yaml of a release's chart under its layers, if the chart is a folder. It renders a chart
-// that is at hand. Unless the chart has an entry, which covers its subcharts, each dependency becomes a release of its own.
-// around are the charts that the release is a dependency of.
-func (s *Source) openFolder(r *release, around []*chartFolder) {
+// dependency is an entry of a Chart.yaml's dependencies.
+type dependency struct {
+	chartID
+	// key is where its values stand in those of the chart.
+	key       string
+	condition string
+	// place is where it would lie unpacked, or "" if an archive is used.
+	place string
+}
+
+func newDependency(listed render.Dependency) dependency {
+	d := dependency{chartID: chartOfText(listed.Name, listed.Version), key: cmp.Or(listed.Alias, listed.Name), condition: listed.Condition}
+	d.origin = listed.Repository
+	d.repository = listed.Repository
+	return d
+}
+
+// isOn reports whether no condition in the values turns a dependency off.
+func (d *dependency) isOn(values *yamltree.Node) bool {
+	for condition := range strings.SplitSeq(d.condition, ",") {
+		value := values.Get(strings.Split(strings.TrimSpace(condition), ".")...)
+		if value.Type() == yamltree.Boolean {
+			return value.Bool()
+		}
+	}
+	return true
+}
+
+// openChart gives a release its chart's values.yaml, if that is in a folder, and renders the chart if it is at hand.
+// Unless an entry covers them, the dependencies become releases of their own. around are the charts that depend on it.
+func (s *Source) openChart(r *release, around []*chartFolder) {
 	folder := r.folder
 	if folder != nil && folder.values != nil && !r.replacesDefaults {
-		defaults := fileLayers(folder.values, "the file "+folder.values.Name)
-		r.layers = slices.Concat(defaults, r.layers)
+		r.layers = slices.Concat(fileLayers(folder.values, "the file "+folder.values.Name), r.layers)
 	}
 	r.layers = r.layers.withoutRepeats()
-	if folder == nil {
-		if r.renderedBy == nil {
-			s.takeChart(r)
-			s.addMissing(r)
-		}
-		return
-	}
 	for _, l := range r.layers {
-		l.isDefaults = l.isDefaults || l.whole == nil && l.resource != nil && l.resource.File == folder.values
+		l.isDefaults = l.isDefaults || folder != nil && l.whole == nil && l.resource != nil && l.resource.File == folder.values
 	}
 	if r.renderedBy == nil {
 		s.takeChart(r)
 	}
-	rendered := cmp.Or(r.rendered, r.renderedBy)
-	wrapsNamesake := slices.ContainsFunc(folder.dependencies, func(d dependency) bool { return d.chart == r.chart })
-	r.hasNoPods = folder.isLibrary
-	if folder.isLibrary || len(folder.dependencies) == 0 {
-		return
+	switch {
+	case folder == nil:
+		r.addMissing()
+	case folder.isLibrary:
+		r.hasNoPods = true
+	case len(folder.dependencies) > 0:
+		s.addDependencies(r, append(slices.Clip(around), folder))
 	}
+}
+
+// addDependencies makes a release of each dependency that is on, for a chart in a folder.
+func (s *Source) addDependencies(r *release, around []*chartFolder) {
+	rendered := cmp.Or(r.rendered, r.renderedBy)
 	if rendered == nil {
-		if s.Config.Charts.IsCustom(r.chart) || s.isKnown(r) && !wrapsNamesake {
+		wrapsNamesake := slices.ContainsFunc(r.folder.dependencies, func(d dependency) bool { return d.chart == r.chart })
+		// An entry that cannot be read is reported when it is used.
+		if entry, err := s.entryFor(r); s.Config.Charts.IsCustom(r.chart) || (entry != nil || err != nil) && !wrapsNamesake {
 			return
 		}
-		r.hasNoPods = !folder.hasTemplates || wrapsNamesake
+		r.hasNoPods = !r.folder.hasTemplates || wrapsNamesake
 	}
-	around = append(slices.Clip(around), folder)
 	values := r.layers.input()
-	for _, d := range folder.dependencies {
+	for _, d := range r.folder.dependencies {
 		if !d.isOn(values) {
 			continue
 		}
 		inner := r.dependencyFor(d)
-		if rendered != nil && !isMissingFrom(rendered, d.chart) {
+		if rendered != nil && !slices.ContainsFunc(rendered.Missing, func(missing render.Dependency) bool { return missing.Name == d.chart }) {
 			inner.renderedBy = rendered
 		}
 		if unpacked := s.index.folderAt(d.place); !slices.Contains(around, unpacked) && unpacked != nil {
@@ -59,9 +89,32 @@ func (s *Source) openFolder(r *release, around []*chartFolder) {
 			inner.origin = d.origin
 		}
 		inner.layers = r.layers.below(d.key)
-		s.openFolder(inner, around)
+		s.openChart(inner, around)
 		// The advice to make an entry for the whole chart covers the dependencies that have none.
 		inner.isWarnedOf = !r.hasNoPods && rendered == nil && r.whyNotRendered == ""
+		r.dependencies = append(r.dependencies, inner)
+	}
+}
+
+// addMissing makes a release of each dependency that a chart from the store lacks.
+func (r *release) addMissing() {
+	if r.rendered == nil || len(r.rendered.Missing) == 0 {
+		return
+	}
+	defaults := &layer{name: "the chart's values.yaml", isReadOnly: true, isDefaults: true, input: render.DefaultsOf(r.rendered.Loaded)}
+	defaults.values = defaults.input
+	layers := slices.Concat(stack{defaults}, r.layers)
+	for _, needed := range r.rendered.Missing {
+		d := newDependency(needed)
+		inner := r.dependencyFor(d)
+		switch {
+		case needed.Parent != "":
+			inner.leaveAlone("the dependency " + needed.Name + " of " + path.Base(needed.Parent) + " is not at hand; use --pull")
+		case d.isOn(layers.input()):
+			inner.layers = layers.below(d.key)
+		default:
+			continue
+		}
 		r.dependencies = append(r.dependencies, inner)
 	}
 }
@@ -75,12 +128,6 @@ func (r *release) dependencyFor(d dependency) *release {
 		inner.name, inner.isOfValuesFile = d.key, true
 	}
 	return inner
-}
-
-// isKnown reports whether a release's chart has an entry. One that cannot be read is reported when it is used.
-func (s *Source) isKnown(r *release) bool {
-	entry, err := s.entryFor(r)
-	return entry != nil || err != nil
 }
 
 // withoutRepeats keeps the last of the layers that are one place, as that overrides all of the others.

@@ -51,7 +51,7 @@ func (s *Source) findDeployers() []*deployer {
 		}
 	}
 	deployers = s.withFollowed(deployers, s.read(roots))
-	values = slices.DeleteFunc(values, s.dropNamedBy(deployers))
+	values = s.withoutFollowed(values, deployers)
 	// Files of values come first, as the warning about a chart belongs in its values.yaml.
 	deployers = append(s.read(values), deployers...)
 	s.retireNamedCharts(deployers)
@@ -86,15 +86,13 @@ func (s *Source) mayRefer(files []*workspace.File) []*workspace.Resource {
 // read keeps the resources that are holders, and have to be known ahead.
 func (s *Source) read(resources []*workspace.Resource) []*deployer {
 	for _, resource := range resources {
-		if resource.File.IsOutside {
-			s.isOutside[resource] = true
-		}
+		s.outside[resource] = resource.File.IsOutside
 	}
 	deployers := make([]*deployer, len(resources))
 	parallel.For(len(resources), func(i int) {
 		h := s.holderOf(resources[i])
 		if h != nil && (!h.isResource() || h.isKustomization || len(h.layersElsewhere()) > 0 || len(h.releases) > 1 || h.hasChartInFolder()) {
-			deployers[i] = &deployer{holder: h, isOutside: s.isOutside[h.resource]}
+			deployers[i] = &deployer{holder: h}
 		}
 	})
 	return slices.DeleteFunc(deployers, func(d *deployer) bool { return d == nil })
@@ -260,7 +258,10 @@ func (s *Source) conclude(deployers []*deployer, agreements []*agreement) {
 	}
 	for _, edit := range s.templateEdits {
 		delete(s.Spared, edit.file)
-		s.Outcomes = append(s.Outcomes, edit.outcomes...)
+		documents, _ := edit.file.Resources() // It has no fault, or it would not be edited.
+		for _, document := range documents {
+			s.Outcomes = append(s.Outcomes, workspace.Outcome{Resource: document, Root: edit.roots[document]})
+		}
 	}
 }
 

@@ -26,10 +26,9 @@ func fluxReleases(x *index, resource *workspace.Resource) []*release {
 			targeted = append(targeted, hiddenSetting(id.String(), targetPath))
 			continue
 		}
-		// Flux reads only the first document.
-		first := x.configLayers(resource, id, cmp.Or(reference.Get("valuesKey").Text(), "values.yaml"))[0]
-		first.isFoundByName = true
-		r.layers = append(r.layers, first)
+		l := x.configLayer(resource, id, cmp.Or(reference.Get("valuesKey").Text(), "values.yaml"))
+		l.isFoundByName = true
+		r.layers = append(r.layers, l)
 	}
 	// An entry with a targetPath wins even over the release's own values.
 	r.layers = slices.Concat(r.layers, stack{dataLayer(resource, keys("spec", "values")).asMain()}, targeted)

@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -9,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/store"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // chartFolder is a chart that lies unpacked among the inputs, or in their repository. Each has only one.
@@ -28,16 +27,6 @@ type chartFolder struct {
 	// templates are the chart's templates among the inputs, by their paths in the chart.
 	templates    map[string]*workspace.File
 	hasTemplates bool
-}
-
-// dependency is an entry of a Chart.yaml's dependencies.
-type dependency struct {
-	chartID
-	// key is where its values stand in those of the chart.
-	key       string
-	condition string
-	// place is where it would lie unpacked, or "" if an archive is used.
-	place string
 }
 
 // folderAt is nil if there is no Chart.yaml at a place.
@@ -73,10 +62,10 @@ func (x *index) readFolder(place string, metadata *workspace.File) *chartFolder 
 	}
 	vendored := x.namesIn(path.Join(place, "charts"))
 	for _, item := range declares.Root.Get("dependencies").Items() {
-		d := dependency{chartID: chartAt(declares, item.Get("name"), item.Get("version")), condition: item.Get("condition").Text()}
-		d.key = cmp.Or(item.Get("alias"), item.Get("name")).Text()
-		d.origin = item.Get("repository").Text()
-		d.repository = d.origin
+		text := func(key string) string { return declares.Template.TextOf(item.Get(key)) }
+		d := newDependency(render.Dependency{
+			Name: text("name"), Version: text("version"), Repository: text("repository"), Alias: text("alias"), Condition: text("condition"),
+		})
 		d.place = path.Join(place, "charts", d.chart)
 		if relative, isLocal := strings.CutPrefix(d.origin, "file://"); isLocal && x.fileAt(path.Join(d.place, "Chart.yaml")) == nil {
 			d.place = path.Join(place, relative)
@@ -127,6 +116,16 @@ func (x *index) chartIn(place, name string) (chartID, *chartFolder) {
 	return folder.id, folder
 }
 
+// chartOfTemplate is nil for a file that is not in the templates of a chart.
+func (x *index) chartOfTemplate(file *workspace.File) *chartFolder {
+	place := pathOf(file)
+	last := strings.LastIndex(place, "/templates/")
+	if last < 0 {
+		return nil
+	}
+	return x.folderAt(path.Clean(place[:last]))
+}
+
 func (x *index) findTemplates() map[string]map[string]*workspace.File {
 	byFolder := map[string]map[string]*workspace.File{}
 	for _, file := range x.inputs.Files {
@@ -161,17 +160,6 @@ func (f *chartFolder) ownEntry(entry *chart.Entry) *chart.Entry {
 		return !pod.IsReached() && slices.ContainsFunc(pod.Files, func(name string) bool { return f.templates[name] != nil })
 	})
 	return &own
-}
-
-// isOn reports whether no condition in the values turns a dependency off.
-func (d *dependency) isOn(values *yamltree.Node) bool {
-	for condition := range strings.SplitSeq(d.condition, ",") {
-		value := values.Get(strings.Split(strings.TrimSpace(condition), ".")...)
-		if value.Type() == yamltree.Boolean {
-			return value.Bool()
-		}
-	}
-	return true
 }
 
 // spareTemplates takes out of the run the templates whose pods the values reach.

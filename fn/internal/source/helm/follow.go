@@ -1,7 +1,7 @@
 package helm
 
 import (
-	"path"
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,8 +37,8 @@ func (s *Source) withFollowed(deployers, roots []*deployer) []*deployer {
 	return append(slices.DeleteFunc(deployers, isTemplate), followed...)
 }
 
-// dropNamedBy returns a test for the files of values that a followed holder names, and forgets each that it finds.
-func (s *Source) dropNamedBy(deployers []*deployer) func(values *workspace.Resource) bool {
+// withoutFollowed forgets the files of values that a followed holder names.
+func (s *Source) withoutFollowed(values []*workspace.Resource, deployers []*deployer) []*workspace.Resource {
 	isNamed := map[string]bool{}
 	for _, d := range deployers {
 		for _, l := range d.layersElsewhere() {
@@ -47,12 +47,8 @@ func (s *Source) dropNamedBy(deployers []*deployer) func(values *workspace.Resou
 			}
 		}
 	}
-	return func(values *workspace.Resource) bool {
-		if isNamed[pathOf(values.File)] {
-			delete(s.valuesFiles, values)
-		}
-		return isNamed[pathOf(values.File)]
-	}
+	maps.DeleteFunc(s.valuesFiles, func(first *workspace.Resource, _ *valuesFile) bool { return isNamed[pathOf(first.File)] })
+	return slices.DeleteFunc(values, func(first *workspace.Resource) bool { return s.valuesFiles[first] == nil })
 }
 
 // follow returns the releases that the charts of some deployers render, and those that these render in turn.
@@ -61,26 +57,26 @@ func (s *Source) follow(deployers []*deployer) []*deployer {
 	var all []*deployer
 	seen := map[string]bool{}
 	for depth := 0; depth < maxNesting && len(deployers) > 0; depth++ {
-		var resources []*workspace.Resource
-		parents := map[*workspace.Resource]*deployer{}
+		var rendered []*workspace.Resource
+		reportIn := map[*workspace.Resource]*workspace.Resource{}
 		for _, d := range deployers {
 			for _, resource := range s.renderedHolders(d) {
 				// Several environments may render the same, and a chart may render its own Application.
-				if !seen[resource.File.Text] {
-					seen[resource.File.Text] = true
-					resources = append(resources, resource)
-					parents[resource] = d
+				if seen[resource.File.Text] {
+					continue
+				}
+				seen[resource.File.Text] = true
+				rendered = append(rendered, resource)
+				reportIn[resource] = d.resource
+				if d.isOutside {
+					reportIn[resource] = d.standIn
 				}
 			}
 		}
-		deployers = s.read(resources)
+		deployers = s.read(rendered)
 		for _, d := range deployers {
-			parent := parents[d.resource]
 			d.isFollowed = true
-			d.standIn = parent.standIn
-			if !parent.isOutside {
-				d.standIn = parent.resource
-			}
+			d.standIn = reportIn[d.resource]
 		}
 		all = append(all, deployers...)
 	}
@@ -125,12 +121,8 @@ func (r *release) usesRepository() bool {
 func (s *Source) chartsOfReleases(files []*workspace.File) map[*chartFolder]bool {
 	found := map[*chartFolder]bool{}
 	for _, file := range files {
-		place := pathOf(file)
-		last := strings.LastIndex(place, "/templates/")
-		if last >= 0 && hasAny(file.Text, "kind: Application", "kind: HelmRelease") {
-			if folder := s.index.folderAt(path.Clean(place[:last])); folder != nil {
-				found[folder] = true
-			}
+		if folder := s.index.chartOfTemplate(file); folder != nil && hasAny(file.Text, "kind: Application", "kind: HelmRelease") {
+			found[folder] = true
 		}
 	}
 	return found

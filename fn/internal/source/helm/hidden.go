@@ -113,9 +113,15 @@ func (s stack) whyUnsure(write chart.Write, pods []chart.RenderedPod) string {
 	return ""
 }
 
-// hidesNodesOf reports whether a layer that cannot be seen may have a say in where a pod runs.
-func (s stack) hidesNodesOf(pod *chart.RenderedPod) bool {
-	return slices.ContainsFunc(pod.Fields, func(field chart.Field) bool {
-		return slices.ContainsFunc(field.Paths, func(path yamltree.Path) bool { return s.hiding(path, 0) != nil })
-	})
+// hidesField reports whether a layer that cannot be seen may set a value that feeds a field.
+func (s stack) hidesField(field chart.Field) bool {
+	return slices.ContainsFunc(field.Paths, func(path yamltree.Path) bool { return s.hiding(path, 0) != nil })
+}
+
+// hidingAll returns the first layer that cannot be seen and may set any value, or nil.
+func (s stack) hidingAll() *layer {
+	if i := slices.IndexFunc(s, func(l *layer) bool { return l.isHidden && len(l.hides) == 0 }); i >= 0 {
+		return s[i]
+	}
+	return nil
 }

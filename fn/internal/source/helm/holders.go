@@ -52,6 +52,8 @@ type holder struct {
 	isValues, isHelmfile bool
 	// isKustomization is set if the releases are a kustomization's helmCharts.
 	isKustomization bool
+	// isOutside is set if it is no input. Its own values cannot change.
+	isOutside bool
 }
 
 // isResource is false for a holder that has no metadata.
@@ -106,11 +108,11 @@ func (s *Source) kindOf(header krm.Header) *holderKind {
 
 // holderOf is nil for a resource that describes no release.
 func (s *Source) holderOf(resource *workspace.Resource) *holder {
+	h := &holder{resource: resource, isOutside: s.outside[resource]}
 	x := s.index
-	if s.isOutside[resource] {
+	if h.isOutside {
 		x = s.outsideIndex()
 	}
-	h := &holder{resource: resource}
 	switch kind := s.kindOf(resource.Header); {
 	case s.valuesFiles[resource] != nil:
 		h.releases = []*release{s.valuesFileRelease(resource)}
@@ -130,9 +132,9 @@ func (s *Source) holderOf(resource *workspace.Resource) *holder {
 		applyAnnotation(resource, h.releases)
 	}
 	for _, r := range h.releases {
-		s.openFolder(r, nil)
+		s.openChart(r, nil)
 	}
-	if s.isOutside[resource] && !h.isValues {
+	if h.isOutside && !h.isValues {
 		h.releases = slices.DeleteFunc(h.releases, func(r *release) bool { return !r.usesInput() })
 	}
 	s.lockFiles(h)
@@ -148,7 +150,7 @@ func (r *release) usesInput() bool {
 // lockFiles makes the layers read-only whose files must not change.
 func (s *Source) lockFiles(h *holder) {
 	// A kustomization may patch the holder itself. But if none does, other layers must not have got the rest.
-	mayBePatched := h.isResource() && !s.isOutside[h.resource] && (!h.resource.File.IsGenerated() || len(h.layersElsewhere()) == 0)
+	mayBePatched := h.isResource() && !h.isOutside && (!h.resource.File.IsGenerated() || len(h.layersElsewhere()) == 0)
 	for _, l := range h.layers() {
 		isElsewhere := l.resource != h.resource
 		switch {

@@ -50,7 +50,7 @@ func k3sConfigReleases(x *index, resource *workspace.Resource) []*release {
 
 func k3sLayers(resource *workspace.Resource) stack {
 	spec := resource.Root.Get("spec")
-	layers := stack{textLayer(resource, keys("spec", "valuesContent"))}
+	layers := stack{textLayer(resource, keys("spec", "valuesContent"), "")}
 	if spec.Get("values") != nil {
 		layers = append(layers, dataLayer(resource, keys("spec", "values")))
 	}

@@ -67,11 +67,6 @@ func dataLayer(resource *workspace.Resource, path yamltree.Path) *layer {
 	return l
 }
 
-// textLayer is the values in the string at a path of a resource. It may be absent.
-func textLayer(resource *workspace.Resource, path yamltree.Path) *layer {
-	return textLayerBefore(resource, path, "")
-}
-
 // afterFirstDocument is the end of a text that Flux does not read.
 func afterFirstDocument(text string) string {
 	if pieces := krm.Split(text); len(pieces) > 1 {
@@ -80,8 +75,8 @@ func afterFirstDocument(text string) string {
 	return ""
 }
 
-// textLayerBefore is textLayer for a string whose end is no part of the values.
-func textLayerBefore(resource *workspace.Resource, path yamltree.Path, end string) *layer {
+// textLayer is the values in the string at a path of a resource, less an end that is no part of them. It may be absent.
+func textLayer(resource *workspace.Resource, path yamltree.Path, end string) *layer {
 	l := &layer{name: path.String(), resource: resource, path: path, isText: true, end: end}
 	text := resource.Root.At(path)
 	if !text.IsEmpty() && text.Type() != yamltree.Text {

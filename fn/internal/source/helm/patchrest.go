@@ -42,11 +42,11 @@ func (c *renderedPods) patchRest(rendering *probe.Rendering, whyNot map[podField
 		if lacking == 0 {
 			continue
 		}
-		changes, err := c.changesFor(i, before, lacking)
+		wanted, err := c.resourceWith(before, &c.all[i].Want, lacking)
 		if err != nil {
 			return nil, nil, err
 		}
-		if operations := patch.Operations(changes); earlier >= 0 {
+		if operations := patch.Operations(patch.Diff(before.Root, wanted)); earlier >= 0 {
 			own[earlier].data = yamltree.NewSequence(slices.Concat(own[earlier].data.Items(), operations)...)
 		} else if len(operations) > 0 {
 			own = append(own, renderPatch{Entry: patch.Entry{Target: targetOf(pod, rendering)}, data: yamltree.NewSequence(operations...)})
@@ -76,12 +76,6 @@ func (c *renderedPods) lacking(i int, pod *probe.Pod) schedule.Fields {
 	return shortfall(&has, &c.all[i].Want)
 }
 
-// changesFor lists what has to change in a resource so that some fields of its pod are as they are wanted.
-func (c *renderedPods) changesFor(i int, pod *probe.Pod, fields schedule.Fields) ([]patch.Change, error) {
-	wanted, err := c.resourceWith(pod, &c.all[i].Want, fields)
-	return patch.Diff(pod.Root, wanted), err
-}
-
 // resourceWith returns the resource of a pod with some fields of another placement.
 func (s *Source) resourceWith(pod *probe.Pod, other *schedule.Placement, fields schedule.Fields) (*yamltree.Node, error) {
 	has := s.placementOf(pod)
@@ -93,13 +87,13 @@ func (s *Source) resourceWith(pod *probe.Pod, other *schedule.Placement, fields 
 
 // whyNoPatches says why the release's patches must stay as they are, or is "".
 func (c *renderedPods) whyNoPatches() string {
-	hidden := slices.IndexFunc(c.layers, func(l *layer) bool { return l.isHidden && len(l.hides) == 0 })
+	hidden := c.layers.hidingAll()
 	switch {
 	case c.patches.list == nil:
 		return "the release takes no patch"
-	case hidden >= 0:
-		return "a patch could undo what " + c.layers[hidden].name + " sets"
-	case c.isOutside[c.resource] || c.resource.IsSealed() || c.resource.Template.Decides(c.resource.Root, c.patches.list, 0):
+	case hidden != nil:
+		return "a patch could undo what " + hidden.name + " sets"
+	case c.isOutside || c.resource.IsSealed() || c.resource.Template.Decides(c.resource.Root, c.patches.list, 0):
 		return "the release's patches cannot be edited"
 	default:
 		return ""
@@ -116,8 +110,7 @@ func (c *renderedPods) whyUnpatchable(i int, fields schedule.Fields) string {
 	strategy := c.resource.Root.Get("spec", "postRenderStrategy").Text()
 	isContested := func(part string) bool {
 		field, _ := c.installed.Pods[i].Field(part)
-		isHidden := func(path yamltree.Path) bool { return c.layers.hiding(path, 0) != nil }
-		return strings.Contains(c.patches.theirText, chart.SpecKey(part)) || slices.ContainsFunc(field.Paths, isHidden)
+		return strings.Contains(c.patches.theirText, chart.SpecKey(part)) || c.layers.hidesField(field)
 	}
 	switch {
 	case pod.IsScattered:
@@ -160,7 +153,7 @@ func targetOf(pod *probe.Pod, rendering *probe.Rendering) *yamltree.Node {
 // adaptUsers edits each post-renderer of the user's that sets a field which is to change, if that suits all its pods.
 func (c *renderedPods) adaptUsers(rendering *probe.Rendering) (*postRenderers, error) {
 	patches := c.patches
-	if c.isOutside[c.resource] || c.resource.IsSealed() {
+	if c.isOutside || c.resource.IsSealed() {
 		return patches, nil
 	}
 	for index := range patches.users {

@@ -35,6 +35,17 @@ type chartPods struct {
 	isBroken bool
 }
 
+// yieldTo has the pods placed, and then reports what they go without.
+func (c *chartPods) yieldTo(yield func(place.Group, error) bool, write func(isMigration bool) ([]place.Refusal, error)) bool {
+	c.placed = append(c.placed, c)
+	if !yield(place.Group{Pods: c.all, Write: write}, nil) {
+		return false
+	}
+	c.reportRefusals()
+	return true
+}
+
+// podsOf lists the pods that an entry predicts for a release.
 func (w *workload) podsOf(r *release, entry *chart.Entry) *chartPods {
 	install := w.install
 	if r.rendered != nil || r.renderedBy != nil {
@@ -74,9 +85,7 @@ func (w *workload) install(entry *chart.Entry, values *yamltree.Node) *chart.Ins
 }
 
 func (c *chartPods) read(described *chart.RenderedPod, asItCame *chart.Installation) *place.Pod {
-	pod := c.newPod(c.release, described.Component, func(field schedule.Field) yamltree.Path { return valueFor(described, field) })
-	pod.Component = described.Component
-	pod.Owner = finding.Resource{APIVersion: described.APIVersion, Kind: described.Kind}
+	pod := c.newPod(c.release, described.Component, described)
 	pod.Facts = &facts{workload: c.workload, release: c.release, pod: described, allPods: c.installed.Pods}
 	var faults []target.Fault
 	pod.Current, faults = c.podSpec().Read(described.Spec)
@@ -91,9 +100,9 @@ func (c *chartPods) read(described *chart.RenderedPod, asItCame *chart.Installat
 	pod.Abilities = policy.Abilities{
 		Hidden:             c.hiddenIn(c.release.layers, described, faults),
 		SelectorAsAffinity: c.takesSelectorAsAffinity(described),
-		Partial:            described.Shadows || described.Kind == "" || c.release.layers.hidesNodesOf(described),
+		Partial:            described.Shadows || described.Kind == "" || slices.ContainsFunc(described.Fields, c.layers.hidesField),
+		MigrationOnly:      c.whyUntracked(),
 	}
-	pod.Abilities.MigrationOnly = c.whyUntracked()
 	if described.Shadows {
 		// A wider level supplies the fields that are not set here.
 		pod.Abilities.Gaps = []policy.Gap{{Fields: unsetParts(described.Spec)}}
@@ -123,7 +132,7 @@ func (c *chartPods) lacksAllFedBy(value yamltree.Path, other *chartPods) bool {
 
 // whyUntracked is set if a tracked run has no place for its record, and so adds nothing.
 func (w *workload) whyUntracked() *policy.Reason {
-	if !w.Config.Track || w.isResource() && !w.isOutside[w.resource] {
+	if !w.Config.Track || w.isResource() && !w.isOutside {
 		return nil
 	}
 	holder := "a file of values"

@@ -11,7 +11,7 @@ import (
 
 // Tracked shows values in a string as if they were data in its place.
 func (w *workload) Tracked() (*yamltree.Node, []yamltree.Path) {
-	if w.isPatch || !w.isResource() || w.isOutside[w.resource] || w.optOut != "" {
+	if w.isPatch || !w.isResource() || w.isOutside || w.optOut != "" {
 		return nil, nil
 	}
 	data := w.resource.Root

@@ -3,14 +3,12 @@ package helm
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/probe"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
-	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -49,12 +47,10 @@ func (w *workload) renderedGroups(r *release, yield func(place.Group, error) boo
 	if err != nil {
 		return yield(place.Group{}, target.Invalid(r.at, "%v", err))
 	}
-	w.placed = append(w.placed, pods.chartPods)
 	w.renderings = append(w.renderings, pods)
-	if !yield(place.Group{Pods: pods.all, Write: pods.write}, nil) {
+	if !pods.yieldTo(yield, pods.write) {
 		return false
 	}
-	pods.reportRefusals()
 	if pods.survey != nil || len(pods.all) == 0 {
 		r.pods = pods.chartPods // It is known which values feed them.
 	}
@@ -82,12 +78,7 @@ func (w *workload) indirectGroups(r *release, placed []chart.RenderedPod, yield 
 	direct.Pods = slices.DeleteFunc(slices.Clone(entry.Pods), isIndirect)
 	pods := w.podsOf(r, &indirect)
 	pods.rendered = direct.Install(r.layers.values()).Pods
-	w.placed = append(w.placed, pods)
-	if !yield(place.Group{Pods: pods.all, Write: pods.write}, nil) {
-		return false
-	}
-	pods.reportRefusals()
-	return w.strayFields(r, slices.Concat(placed, pods.installed.Pods), yield)
+	return pods.yieldTo(yield, pods.write) && w.strayFields(r, slices.Concat(placed, pods.installed.Pods), yield)
 }
 
 func (w *workload) renderedPodsOf(r *release) (*renderedPods, error) {
@@ -194,9 +185,8 @@ func (c *renderedPods) findValues(fields schedule.Fields) error {
 
 func (c *renderedPods) read(i int, input patchedPod) *place.Pod {
 	described := &c.installed.Pods[i]
-	pod := c.newPod(c.release, described.Component, func(field schedule.Field) yamltree.Path { return valueFor(described, field) })
-	pod.Component = described.Component
-	pod.Owner = finding.Resource{APIVersion: input.APIVersion, Kind: input.Kind, Name: input.Root.Get("metadata", "name").Text()}
+	pod := c.newPod(c.release, described.Component, described)
+	pod.Owner.Name = input.Root.Get("metadata", "name").Text()
 	pod.Object = input.Root
 	resource := &target.Resource{Header: input.Header, Input: input.Root, Template: plainTemplate, Entry: input.Entry, Others: c.neighbours()}
 	own := resource.Facts(input.Site)
@@ -211,7 +201,7 @@ func (c *renderedPods) read(i int, input patchedPod) *place.Pod {
 	}
 	// The rendering shows a field even if it is not known how the chart has made it.
 	pod.Abilities.Hidden = c.hiddenIn(c.layers, &chart.RenderedPod{Fields: described.Fields}, faults)
-	pod.Abilities.Partial = input.Site.Pod.Shadows || c.layers.hidesNodesOf(described)
+	pod.Abilities.Partial = input.Site.Pod.Shadows || slices.ContainsFunc(described.Fields, c.layers.hidesField)
 	pod.Abilities.MigrationOnly = c.whyUntracked()
 	if input.Site.Pod.Shadows {
 		pod.Abilities.Gaps = append(pod.Abilities.Gaps, policy.Gap{Fields: unsetParts(input.Spec)})
@@ -257,50 +247,4 @@ func specOf(pod *probe.Pod) *yamltree.Node {
 
 func (s *Source) placementOf(pod *probe.Pod) schedule.Placement {
 	return s.podSpec().Whole(specOf(pod))
-}
-
-// renderedFacts are those of the rendered pod, but for what selectors ask about the release.
-type renderedFacts struct {
-	*target.Facts
-	ofRelease *facts
-	resource  *target.Resource
-}
-
-// Subject implements policy.Facts.
-func (f *renderedFacts) Subject() *policy.Subject {
-	subject := f.ofRelease.Subject()
-	own := f.Facts.Subject()
-	subject.PodLabels = maps.Clone(own.PodLabels)
-	for key, value := range own.PodLabels {
-		subject.PodLabels[key] = unlessUndecided(value)
-	}
-	subject.Images = nil
-	for _, image := range own.Images {
-		subject.Images = append(subject.Images, unlessUndecided(image))
-	}
-	subject.Requests = own.Requests
-	return subject
-}
-
-func unlessUndecided(text string) string {
-	if isUndecided(text) || strings.Contains(text, probe.AnyName) {
-		return policy.Unknown
-	}
-	return text
-}
-
-// Replicas is the pod's count, or the maximum of an autoscaler that the chart renders for it.
-func (f *renderedFacts) Replicas() policy.Count {
-	name := f.resource.Input.Get("metadata", "name")
-	for _, scaler := range f.resource.Others.OfKind(policy.AutoscalerKind, policy.ScaledObjectKind) {
-		spec := scaler.Root.Get("spec")
-		if !yamltree.Equal(spec.Get("scaleTargetRef", "name"), name) {
-			continue
-		}
-		if maximum, isGiven := cmp.Or(spec.Get("maxReplicas"), spec.Get("maxReplicaCount")).Int(); isGiven {
-			return policy.Count(maximum)
-		}
-		return policy.UnknownCount
-	}
-	return f.Facts.Replicas()
 }

@@ -45,7 +45,8 @@ type Source struct {
 	// valuesFiles and helmfiles have the documents that are holders without a kind.
 	valuesFiles map[*workspace.Resource]*valuesFile
 	helmfiles   map[*workspace.Resource]bool
-	isOutside   map[*workspace.Resource]bool
+	// outside has the holders that were found outside the inputs.
+	outside map[*workspace.Resource]bool
 	// agreements has the layers that are agreed ahead, and isPrivate those that one release edits in another resource.
 	agreements map[layerID]*agreement
 	isPrivate  map[layerID]bool
@@ -77,7 +78,7 @@ func NewSource(placer *place.Placer, setting place.Setting, values ValuesFiles) 
 		ValuesOf:    map[string][]string{},
 		valuesFiles: map[*workspace.Resource]*valuesFile{},
 		helmfiles:   map[*workspace.Resource]bool{},
-		isOutside:   map[*workspace.Resource]bool{},
+		outside:     map[*workspace.Resource]bool{},
 		agreements:  map[layerID]*agreement{},
 		isPrivate:   map[layerID]bool{},
 

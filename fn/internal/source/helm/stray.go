@@ -77,7 +77,7 @@ func (w *workload) strayGroup(r *release, l *layer, described *chart.RenderedPod
 	if described.Spec == nil {
 		return place.Group{}, false
 	}
-	pod := w.newPod(r, at.String(), func(field schedule.Field) yamltree.Path { return valueFor(described, field) })
+	pod := w.newPod(r, at.String(), described)
 	pod.Input = w.podSpec().Whole(described.Spec)
 	pod.Current = pod.Input
 	pod.Abilities = policy.Abilities{MigrationOnly: &policy.Reason{}, Fragment: true, Hidden: w.hiddenIn(stack{l}, described, nil)}

@@ -1,11 +1,11 @@
 package helm
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/probe"
-	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -13,10 +13,10 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// templateEdit is the wanted data of each document of a chart's template.
+// templateEdit is the wanted data of the edited documents of a chart's template.
 type templateEdit struct {
-	file     *workspace.File
-	outcomes []workspace.Outcome
+	file  *workspace.File
+	roots map[*workspace.Resource]*yamltree.Node
 	// fields are those that it is meant to change.
 	fields schedule.Fields
 }
@@ -122,15 +122,13 @@ func (s *Source) proposeEdits(trials []*workload, ruledOut map[*workspace.File]s
 				at := slices.IndexFunc(edits, func(edit *templateEdit) bool { return edit.file == id.file })
 				if at < 0 {
 					at = len(edits)
-					edits = append(edits, newTemplateEdit(id.file))
+					edits = append(edits, &templateEdit{file: id.file, roots: map[*workspace.Resource]*yamltree.Node{}})
 				}
 				proposed[id] |= s.propose(edits[at], pod, id.ordinal, &c.all[i].Decision.Placement, fields)
 			}
 		}
 	}
-	return slices.DeleteFunc(edits, func(edit *templateEdit) bool {
-		return !slices.ContainsFunc(edit.outcomes, func(outcome workspace.Outcome) bool { return outcome.Root != nil })
-	})
+	return slices.DeleteFunc(edits, func(edit *templateEdit) bool { return edit.fields == 0 })
 }
 
 // unsureTemplates rules out all fields of the templates with a deployment whose rendering cannot confirm an edit.
@@ -138,8 +136,7 @@ func (s *Source) unsureTemplates(deployers []*deployer) map[*workspace.File]sche
 	ruledOut := map[*workspace.File]schedule.Fields{}
 	for _, d := range deployers {
 		for _, r := range d.allReleases() {
-			isHidden := slices.ContainsFunc(r.layers, func(l *layer) bool { return l.isHidden && len(l.hides) == 0 })
-			if r.folder != nil && (r.rendered == nil && r.renderedBy == nil || isHidden || s.mayBeSeenOtherwise(d.resource)) {
+			if r.folder != nil && (r.rendered == nil && r.renderedBy == nil || r.layers.hidingAll() != nil || s.mayBeSeenOtherwise(d.resource)) {
 				for _, file := range r.folder.templates {
 					ruledOut[file] = schedule.AllFields
 				}
@@ -159,39 +156,23 @@ func ordinalOf(pods []*probe.Pod, index int) int {
 	return len(earlier)
 }
 
-func newTemplateEdit(file *workspace.File) *templateEdit {
-	edit := &templateEdit{file: file}
-	if documents, faults := file.Resources(); len(faults) == 0 && !file.IsGenerated() {
-		for _, document := range documents {
-			edit.outcomes = append(edit.outcomes, workspace.Outcome{Resource: document})
-		}
-	}
-	return edit
-}
-
 // propose makes the changes to the document that seems to render a pod. It returns the fields that it has changed.
 func (s *Source) propose(edit *templateEdit, pod *probe.Pod, ordinal int, want *schedule.Placement, fields schedule.Fields) (changed schedule.Fields) {
-	var ofKind []*workspace.Outcome
-	for i := range edit.outcomes {
-		document := edit.outcomes[i].Resource
+	documents, faults := edit.file.Resources()
+	ofKind := slices.DeleteFunc(slices.Clone(documents), func(document *workspace.Resource) bool {
 		isOfKind := document.Header.Kind == pod.Kind || document.Template.Opaque(document.Root.Get("kind"))
-		if isOfKind && document.Root.At(pod.Site.Base).IsMapping() {
-			ofKind = append(ofKind, &edit.outcomes[i])
-		}
-	}
-	if ordinal >= len(ofKind) || pod.IsScattered {
+		return !isOfKind || !document.Root.At(pod.Site.Base).IsMapping()
+	})
+	if len(faults) > 0 || edit.file.IsGenerated() || ordinal >= len(ofKind) || pod.IsScattered {
 		return 0
 	}
-	outcome := ofKind[ordinal]
+	document := ofKind[ordinal]
 	for _, part := range fields.Parts() {
-		root := outcome.Resource.Root
-		if outcome.Root != nil {
-			root = outcome.Root
-		}
+		root := cmp.Or(edit.roots[document], document.Root)
 		wanted, err := s.resourceWith(pod, want, schedule.FieldsNamed(part))
 		changes := patch.Diff(pod.Root, wanted)
-		if err == nil && !slices.ContainsFunc(changes, func(c patch.Change) bool { return !fits(c, outcome.Resource, pod.Root) }) {
-			outcome.Root = patch.With(root, withinNew(changes, root))
+		if err == nil && !slices.ContainsFunc(changes, func(c patch.Change) bool { return !fits(c, document, pod.Root) }) {
+			edit.roots[document] = patch.With(root, withinNew(changes, root))
 			edit.fields |= schedule.FieldsNamed(part)
 			changed |= schedule.FieldsNamed(part)
 		}
@@ -229,16 +210,12 @@ func fits(change patch.Change, document *workspace.Resource, rendered *yamltree.
 
 // text is the edited template. If an edit cannot be spliced in, no rendering will show it.
 func (e *templateEdit) text() string {
-	alone := &workspace.Workspace{Files: []*workspace.File{e.file}}
-	return alone.With(e.outcomes...).Edit(noEditor{}, nil).Outputs[0].Edited()
+	text, err := e.file.Preview(e.roots, func(string) bool { return true })
+	if err != nil {
+		return e.file.Text
+	}
+	return text
 }
-
-// noEditor leaves every resource as it is.
-type noEditor struct{}
-
-func (noEditor) Concerns(krm.Header, string) bool           { return false }
-func (noEditor) IsWorkload(krm.Header, bool, string) bool   { return false }
-func (noEditor) Edit(*workspace.Resource) workspace.Outcome { return workspace.Outcome{} }
 
 // ruleOutWrong rules out the edited fields that change no pod, or that give one what it does not want.
 // If a pod that has changed cannot have its tolerations, nothing of its template's edit is left.

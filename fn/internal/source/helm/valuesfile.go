@@ -5,7 +5,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/store"
@@ -117,17 +116,11 @@ func (s *Source) chartBeside(file *workspace.File, place string) *chartFolder {
 func isResource(r *workspace.Resource) bool { return r.Header.APIVersion != "" && r.Header.Kind != "" }
 
 func (s *Source) isValuesByFlag(file *workspace.File) bool {
-	if s.values.Chart == "" || file.IsOutside || path.Base(pathOf(file)) == "Chart.yaml" || isKustomizationFile(file) || s.isTemplate(file) {
+	if s.values.Chart == "" || file.IsOutside || path.Base(pathOf(file)) == "Chart.yaml" || isKustomizationFile(file) || s.index.chartOfTemplate(file) != nil {
 		return false
 	}
 	documents, _ := file.Resources()
 	return !slices.ContainsFunc(documents, func(r *workspace.Resource) bool { return isResource(r) || isHelmfile(r) })
-}
-
-// isTemplate reports whether a file is in the templates of a chart.
-func (s *Source) isTemplate(file *workspace.File) bool {
-	folder, _, isBelow := strings.Cut(pathOf(file), "/templates/")
-	return isBelow && s.index.folderAt(folder) != nil
 }
 
 // valuesFileRelease reads the file of values that starts with a document.

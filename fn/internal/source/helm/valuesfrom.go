@@ -43,9 +43,10 @@ func (x *index) findConfigs() *configs {
 	return found
 }
 
-// configLayers are the values under a key of a ConfigMap or a Secret, which a kustomization may generate.
-func (x *index) configLayers(from *workspace.Resource, id objectID, key string) []*layer {
-	hidden := []*layer{hiddenLayer(id.String())}
+// configLayer is the values under a key of a ConfigMap or a Secret, which a kustomization may generate.
+// Flux reads only their first document.
+func (x *index) configLayer(from *workspace.Resource, id objectID, key string) *layer {
+	hidden := hiddenLayer(id.String())
 	written := objectID{id.kind, generatedSuffix.ReplaceAllString(id.name, "")}
 	configs := x.configs()
 	if !configs.isWritten[id] {
@@ -58,13 +59,13 @@ func (x *index) configLayers(from *workspace.Resource, id objectID, key string) 
 		return hidden
 	}
 	if generator := generatorOf(found[0], written); generator != nil {
-		return x.generatedLayers(found[0], generator, id, key)
+		return x.generatedLayer(found[0], generator, id, key)
 	}
 	if l := objectLayer(found[0], key); l != nil {
 		l.name = id.String()
 		object := target.Resource{Input: found[0].Root, Template: found[0].Template}
 		l.isReadOnly = l.isReadOnly || object.Skips() != policy.No
-		return []*layer{l}
+		return l
 	}
 	return hidden
 }
@@ -81,7 +82,7 @@ func generatorOf(kustomization *workspace.Resource, id objectID) *yamltree.Node 
 	return nil
 }
 
-func (x *index) generatedLayers(kustomization *workspace.Resource, generator *yamltree.Node, id objectID, key string) []*layer {
+func (x *index) generatedLayer(kustomization *workspace.Resource, generator *yamltree.Node, id objectID, key string) *layer {
 	for _, source := range generator.Get("files").Items() {
 		name, file, isRenamed := strings.Cut(source.Text(), "=")
 		if !isRenamed {
@@ -89,10 +90,10 @@ func (x *index) generatedLayers(kustomization *workspace.Resource, generator *ya
 			name = path.Base(file)
 		}
 		if name == key {
-			return fileLayers(x.fileAt(beside(kustomization.File, file)), fmt.Sprintf("the file %s of %s", file, id))
+			return fileLayers(x.fileAt(beside(kustomization.File, file)), fmt.Sprintf("the file %s of %s", file, id))[0]
 		}
 	}
-	return []*layer{hiddenLayer(id.String())}
+	return hiddenLayer(id.String())
 }
 
 // objectLayer is the values under a key of a ConfigMap or a Secret, or nil if they cannot be read.
@@ -100,11 +101,11 @@ func objectLayer(object *workspace.Resource, key string) *layer {
 	root := object.Root
 	switch {
 	case root.Get("stringData", key) != nil:
-		return textLayerBefore(object, keys("stringData", key), afterFirstDocument(root.Get("stringData", key).Text()))
+		return textLayer(object, keys("stringData", key), afterFirstDocument(root.Get("stringData", key).Text()))
 	case root.Get("data", key) == nil:
 		return nil
 	case object.Header.Kind == "ConfigMap":
-		return textLayerBefore(object, keys("data", key), afterFirstDocument(root.Get("data", key).Text()))
+		return textLayer(object, keys("data", key), afterFirstDocument(root.Get("data", key).Text()))
 	}
 	text, err := base64.StdEncoding.DecodeString(root.Get("data", key).Text())
 	if err != nil {

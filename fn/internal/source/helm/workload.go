@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
@@ -194,21 +195,19 @@ func (w *workload) ownGroupsOf(r *release, outermost *chartFolder, yield func(pl
 			l.input, l.values = entry.Defaults, entry.Defaults
 		}
 	}
-	pods := w.podsOf(r, entry)
-	r.pods = pods
-	w.placed = append(w.placed, pods)
-	if !yield(place.Group{Pods: pods.all, Write: pods.write}, nil) {
-		return false
-	}
-	pods.reportRefusals()
-	return w.strayFields(r, pods.installed.Pods, yield)
+	r.pods = w.podsOf(r, entry)
+	return r.pods.yieldTo(yield, r.pods.write) && w.strayFields(r, r.pods.installed.Pods, yield)
 }
 
-// newPod starts a pod of a release. valueFor leads from the top of the values to one of its fields.
-func (w *workload) newPod(r *release, name string, valueFor func(schedule.Field) yamltree.Path) *place.Pod {
+// newPod starts a pod of a release with as much as is known of it. The name tells it from the release's others.
+func (w *workload) newPod(r *release, name string, described *chart.RenderedPod) *place.Pod {
 	pod := &place.Pod{OptOut: w.optOut}
+	pod.Component = described.Component
+	pod.Owner = finding.Resource{APIVersion: described.APIVersion, Kind: described.Kind}
 	pod.Name = func() string { return r.at.String() + r.variant + " " + r.name + " " + name }
-	pod.Path = func(field schedule.Field) yamltree.Path { return slices.Concat(r.valuesPath(), valueFor(field)) }
+	pod.Path = func(field schedule.Field) yamltree.Path {
+		return slices.Concat(r.valuesPath(), valueFor(described, field))
+	}
 	pod.Release = cmp.Or(r.helmName, r.name, w.job.ID.Name, r.chart, "values")
 	pod.ValuesFiles = []string{w.resource.File.Name}
 	for _, l := range slices.Backward(r.layers) {
@@ -229,7 +228,7 @@ var unknownSubject = &policy.Reason{
 
 // unknownPods has one pod stand for all of a chart without an entry, and warns if the config may have constraints for it.
 func (w *workload) unknownPods(r *release, given givenChart, yield func(place.Group, error) bool) bool {
-	pod := w.newPod(r, "", func(schedule.Field) yamltree.Path { return nil })
+	pod := w.newPod(r, "", &chart.RenderedPod{})
 	if !w.Decider.HasConstraints() {
 		w.job.AddUndecided(pod)
 		return true
@@ -300,18 +299,10 @@ func (w *workload) Edits() (root *yamltree.Node, others []workspace.Edit, err er
 		}
 	}
 	if w.isHelmfile {
-		w.job.Edited = w.countEdited()
+		isUnchanged := func(r *release) bool {
+			return !slices.ContainsFunc(r.layers, func(l *layer) bool { return l.asAgreed().hasChanged() })
+		}
+		w.job.Edited = len(slices.DeleteFunc(slices.Clone(w.releases), isUnchanged))
 	}
 	return root, others, nil
-}
-
-// countEdited counts the releases whose values change.
-func (w *workload) countEdited() int {
-	count := 0
-	for _, r := range w.releases {
-		if slices.ContainsFunc(r.layers, func(l *layer) bool { return l.asAgreed().hasChanged() }) {
-			count++
-		}
-	}
-	return count
 }

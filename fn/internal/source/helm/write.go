@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
@@ -17,6 +19,9 @@ func (c *chartPods) write(isMigration bool) ([]place.Refusal, error) {
 	if !isMigration && !c.hasAgreed {
 		c.moveToAgreed()
 	}
+	if c.changing() == 0 {
+		return nil, nil
+	}
 	var refusals []place.Refusal
 	wanted := make([]*yamltree.Node, len(c.all))
 	for i, pod := range c.all {
@@ -26,14 +31,14 @@ func (c *chartPods) write(isMigration bool) ([]place.Refusal, error) {
 				refusals = append(refusals, place.Refusal{Pod: pod, Fields: schedule.FieldsNamed(part), Why: why})
 			}
 		}
-		if !isMigration {
-			refusals = append(refusals, c.withoutSureTolerations(pod, described)...)
-		}
 		var err error
 		wanted[i], err = c.wantedSpec(described.Spec, pod)
 		if err != nil {
 			return nil, err
 		}
+	}
+	if !isMigration {
+		refusals = append(refusals, c.unsureTolerations()...)
 	}
 	if len(refusals) > 0 {
 		return refusals, nil
@@ -45,34 +50,54 @@ func (c *chartPods) write(isMigration bool) ([]place.Refusal, error) {
 	if len(refusals) > 0 || len(writes) == 0 {
 		return refusals, nil
 	}
-	for _, write := range writes {
-		if err := c.writeValue(write, isMigration); err != nil {
-			return nil, err
-		}
-	}
+	err := c.writeValues(writes, isMigration)
 	c.render()
-	return nil, nil
+	return nil, err
 }
 
-// withoutSureTolerations refuses new node constraints if the pod only seems to have the tolerations that go with them,
+// changing has the fields that any pod wants to change. It first takes back each wish that would have no effect.
+func (c *chartPods) changing() (fields schedule.Fields) {
+	for _, pod := range c.all {
+		if !shortfall(&pod.Has, &pod.Want).Has(schedule.Tolerations) {
+			pod.Want.Tolerations = pod.Has.Tolerations
+		}
+		fields |= schedule.Differences(&pod.Has, &pod.Want)
+	}
+	return fields
+}
+
+// shortfall has the fields in which a pod is not as wanted. Tolerations behind one for everything do not count.
+func shortfall(has, want *schedule.Placement) schedule.Fields {
+	fields := schedule.Differences(has, want)
+	toleratesEverything := slices.Contains(has.Tolerations, corev1.Toleration{Operator: corev1.TolerationOpExists})
+	if toleratesEverything && schedule.CoverAll(has.Tolerations, want.Tolerations) && !schedule.Removes(has, want).Has(schedule.Tolerations) {
+		fields &^= schedule.Tolerations.Set()
+	}
+	return fields
+}
+
+// unsureTolerations refuses new node constraints to each pod that only seems to have the tolerations that go with them,
 // as a layer that cannot be seen may replace those.
-func (c *chartPods) withoutSureTolerations(pod *place.Pod, described *chart.RenderedPod) []place.Refusal {
-	changes := schedule.Differences(&pod.Has, &pod.Want)
-	plan := pod.Decision.Plan
-	needsTolerations := plan != nil && plan.Adds().Has(schedule.Tolerations)
-	if !needsTolerations || changes.Has(schedule.Tolerations) || changes&schedule.NodeConstraints == 0 {
-		return nil
-	}
-	field, _ := described.Field(chart.Tolerations)
-	for _, path := range field.Paths {
-		if hidden := c.layers.hiding(path, c.layers.deciding(path)+1); hidden != nil {
-			return []place.Refusal{{Pod: pod, Fields: changes & schedule.NodeConstraints, Why: whyHidden(hidden, path)}}
+func (c *chartPods) unsureTolerations() (refusals []place.Refusal) {
+	for i, pod := range c.all {
+		changes := schedule.Differences(&pod.Has, &pod.Want)
+		plan := pod.Decision.Plan
+		needsTolerations := plan != nil && plan.Adds().Has(schedule.Tolerations)
+		if !needsTolerations || changes.Has(schedule.Tolerations) || changes&schedule.NodeConstraints == 0 {
+			continue
 		}
-		if !chart.IsBlank(c.layers.values().At(path)) && !field.Merge {
-			break // The wider values do not count.
+		field, _ := c.installed.Pods[i].Field(chart.Tolerations)
+		for _, path := range field.Paths {
+			if hidden := c.layers.hiding(path, c.layers.deciding(path)+1); hidden != nil {
+				refusals = append(refusals, place.Refusal{Pod: pod, Fields: changes & schedule.NodeConstraints, Why: whyHidden(hidden, path)})
+				break
+			}
+			if !chart.IsBlank(c.layers.values().At(path)) && !field.Merge {
+				break // The wider values do not count.
+			}
 		}
 	}
-	return nil
+	return refusals
 }
 
 // render gives the pods what the layers now make of them.
@@ -87,14 +112,10 @@ func (c *chartPods) render() {
 // as the rules are about what a pod had, and not about what other deployments have wanted.
 func (c *chartPods) moveToAgreed() {
 	c.takeAgreed()
-	if c.layers.hasAgreement() {
+	if slices.ContainsFunc(c.layers, func(l *layer) bool { return l.agreement != nil }) {
 		c.render()
 		c.noteMoved()
 	}
-}
-
-func (s stack) hasAgreement() bool {
-	return slices.ContainsFunc(s, func(l *layer) bool { return l.agreement != nil })
 }
 
 func (c *chartPods) takeAgreed() {
@@ -152,20 +173,22 @@ func (c *chartPods) veto(write chart.Write, isMigration bool) string {
 	return why
 }
 
-func (c *chartPods) writeValue(write chart.Write, isMigration bool) error {
-	layers := c.layersFor(c.layers, write)
-	edited, why := layers.with(write, c.defaults)
-	if why != "" {
-		return fmt.Errorf("%s cannot be written: %s", write.Path, why)
-	}
-	if !isMigration {
-		inherited := chart.Coalesce(c.defaults, layers.values()).At(write.Path)
-		if err := c.remember(c.release, layers, edited, write, inherited); err != nil {
-			return err
+func (c *chartPods) writeValues(writes []chart.Write, isMigration bool) error {
+	for _, write := range writes {
+		layers := c.layersFor(c.layers, write)
+		edited, why := layers.with(write, c.defaults)
+		if why != "" {
+			return fmt.Errorf("%s cannot be written: %s", write.Path, why)
 		}
-	}
-	for i, l := range c.layers {
-		l.values = edited[i].values
+		if !isMigration {
+			inherited := chart.Coalesce(c.defaults, layers.values()).At(write.Path)
+			if err := c.remember(c.release, layers, edited, write, inherited); err != nil {
+				return err
+			}
+		}
+		for i, l := range c.layers {
+			l.values = edited[i].values
+		}
 	}
 	return nil
 }
