@@ -47,8 +47,8 @@ func TestTheBuiltInEntriesAreAsTheyWereGenerated(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			text := builtIn.Text(name)
 			firstLine, body, _ := strings.Cut(text, "\n")
-			sealedLine, _, _ := strings.Cut(Seal(body), "\n")
-			require.Equal(t, sealedLine, firstLine, `the file has been edited; run "make catalogue"`)
+			digestLine, _, _ := strings.Cut(WithDigest(body), "\n")
+			require.Equal(t, digestLine, firstLine, `the file has been edited; run "make catalogue"`)
 			require.NotContains(t, body, "-marker", "a marker of the experiments is left")
 			entries, err := builtIn.Entries(name)
 			require.NoError(t, err)

@@ -1,6 +1,6 @@
 // Package chart knows which values of a Helm chart place which of its pods.
 //
-// An Entry describes a chart. With a release's values it gives an Installation, which tells what each pod
+// An Entry describes a chart. With a release's values it gives an Installation, which predicts what each pod
 // renders to, and works out the values that make the pods render to something else. Nothing here runs Helm.
 package chart
 

@@ -16,14 +16,14 @@ type Installation struct {
 	// Values are the release's, laid over the chart's defaults.
 	Values *yamltree.Node
 	// Pods are those that are on.
-	Pods []RenderedPod
+	Pods []Pod
 
 	// staleLists is set if the defaults are those of an older version than the release's.
 	staleLists *staleLists
 }
 
-// RenderedPod is one pod of an Installation.
-type RenderedPod struct {
+// Pod is one pod of an Installation, as its entry or a survey predicts it.
+type Pod struct {
 	Component, APIVersion, Kind string
 	// Member is the path of the map value or list item that it is made from, or nil.
 	Member yamltree.Path
@@ -99,8 +99,8 @@ func (t *Template) members(values *yamltree.Node) []yamltree.Path {
 	return members
 }
 
-func (t *Template) pod(values *yamltree.Node, member yamltree.Path) RenderedPod {
-	pod := RenderedPod{Component: t.Component, Kind: t.Kind, Member: member, Shadows: t.Shadows, HostPaths: t.HostPaths, Files: t.Files, Unknown: map[string]string{}}
+func (t *Template) pod(values *yamltree.Node, member yamltree.Path) Pod {
+	pod := Pod{Component: t.Component, Kind: t.Kind, Member: member, Shadows: t.Shadows, HostPaths: t.HostPaths, Files: t.Files}
 	if pod.Component == "" && len(member) > 0 {
 		pod.Component = memberName(values, member)
 	}
@@ -121,12 +121,7 @@ func (t *Template) pod(values *yamltree.Node, member yamltree.Path) RenderedPod 
 	for _, path := range slices.Sorted(maps.Keys(t.Seed)) {
 		pod.Seeds = append(pod.Seeds, Write{Path: catalog.Path(path, member), Value: t.Seed[path]})
 	}
-	pod.Spec = pod.SpecWith(values)
-	for _, field := range pod.Fields {
-		if _, unknown := field.Render(values); unknown != "" {
-			pod.Unknown[field.Name] = unknown
-		}
-	}
+	pod.Predict(values)
 	return pod
 }
 
@@ -138,29 +133,33 @@ func memberName(values *yamltree.Node, member yamltree.Path) string {
 	return cmp.Or(values.At(member).Get("name").Text(), strconv.Itoa(last.Index))
 }
 
-// Update renders the pods again with other values, which include the chart's defaults and turn no switch.
+// Update predicts the pods again with other values, which include the chart's defaults and turn no switch.
+// A field that was unknown stays so, as the pod was decided without it.
 func (in *Installation) Update(values *yamltree.Node) {
 	in.Values = values
-	for i := range in.Pods {
-		if pod := &in.Pods[i]; len(pod.Fields) > 0 {
-			pod.Spec = pod.SpecWith(values)
+	for i, pod := range in.Pods {
+		if len(pod.Fields) > 0 {
+			pod.Predict(values)
+			in.Pods[i].Spec = pod.Spec
 		}
 	}
 }
 
-// SpecWith is what the pod's fields come to with some values, which include the chart's defaults.
-func (p *RenderedPod) SpecWith(values *yamltree.Node) *yamltree.Node {
-	spec := yamltree.NewMapping()
+// Predict sets Spec and Unknown for some values, which include the chart's defaults.
+func (p *Pod) Predict(values *yamltree.Node) {
+	p.Spec = yamltree.NewMapping()
+	p.Unknown = map[string]string{}
 	for _, field := range p.Fields {
-		if value, _ := field.Render(values); !IsBlank(value) {
-			spec = spec.With(SpecPath(field.Name), value)
+		if value, unknown := field.Predict(values); unknown != "" {
+			p.Unknown[field.Name] = unknown
+		} else if !IsBlank(value) {
+			p.Spec = p.Spec.With(SpecPath(field.Name), value)
 		}
 	}
-	return spec
 }
 
 // Field returns the field that holds a part of a PodSpec. For a part of affinity, that may be the whole affinity.
-func (p *RenderedPod) Field(part string) (Field, bool) {
+func (p *Pod) Field(part string) (Field, bool) {
 	for _, field := range p.Fields {
 		if field.Name == part || field.Name == Affinity && catalog.IsAffinityPart(part) {
 			return field, true
@@ -170,12 +169,12 @@ func (p *RenderedPod) Field(part string) (Field, bool) {
 }
 
 // Reads reports whether the value at a path feeds any field of the pod.
-func (p *RenderedPod) Reads(path yamltree.Path) bool {
+func (p *Pod) Reads(path yamltree.Path) bool {
 	return slices.ContainsFunc(p.Fields, func(field Field) bool { return IndexOfPath(field.Paths, path) >= 0 })
 }
 
 // WhyUnwritable says why no value can change a part of the pod's spec, or is "" if one can.
-func (p *RenderedPod) WhyUnwritable(part string) string {
+func (p *Pod) WhyUnwritable(part string) string {
 	field, listed := p.Field(part)
 	switch {
 	case p.Unknown[field.Name] != "":
@@ -204,9 +203,9 @@ func (s Source) bind(name string, member yamltree.Path) Field {
 	return field
 }
 
-// Render is what the chart makes of the field with these values, which include the chart's defaults.
+// Predict is what the chart makes of the field with these values, which include the chart's defaults.
 // If that cannot be known, the second result says why.
-func (f Field) Render(values *yamltree.Node) (rendered *yamltree.Node, unknown string) {
+func (f Field) Predict(values *yamltree.Node) (rendered *yamltree.Node, unknown string) {
 	if f.Opaque {
 		return nil, "the chart works it out in a way that is not known"
 	}
@@ -239,7 +238,7 @@ func (f Field) valueFor(values *yamltree.Node, path yamltree.Path, want *yamltre
 	old := f.read(values, path)
 	supplied := f.Fixed
 	if f.Merge {
-		supplied, _ = f.Render(values.With(path, nil))
+		supplied, _ = f.Predict(values.With(path, nil))
 		supplied = Subtract(supplied, f.Implied)
 	}
 	// What the value repeats from another level stays, as only what must change is changed.

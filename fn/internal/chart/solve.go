@@ -71,7 +71,7 @@ func (in *Installation) seedsFor(writes []Write) []Write {
 // reader is one pod's use of the field that is being solved.
 type reader struct {
 	index int
-	pod   *RenderedPod
+	pod   *Pod
 	field Field
 	want  *yamltree.Node
 	// whyNot is why the last value that could have served was not written.
@@ -87,7 +87,7 @@ type fieldSolver struct {
 }
 
 func (s *fieldSolver) isSatisfied(r *reader) bool {
-	rendered, _ := r.field.Render(s.values)
+	rendered, _ := r.field.Predict(s.values)
 	return r.accepts(rendered)
 }
 
@@ -173,12 +173,12 @@ func (s *fieldSolver) choose(level *level) (Write, bool) {
 	}
 	whyNot := ""
 	for _, value := range proposals {
-		spelled, unspellable := level.readers[0].field.spell(value)
-		if unspellable != "" {
-			whyNot = cmp.Or(whyNot, level.path.String()+" "+unspellable)
+		formatted, whyNoText := level.readers[0].field.format(value)
+		if whyNoText != "" {
+			whyNot = cmp.Or(whyNot, level.path.String()+" "+whyNoText)
 			continue
 		}
-		write := Write{Path: level.path, Value: spelled}
+		write := Write{Path: level.path, Value: formatted}
 		helps, reason := s.judge(level, write)
 		if helps && reason == "" {
 			return write, true
@@ -196,8 +196,8 @@ func (s *fieldSolver) judge(level *level, write Write) (helps bool, whyNot strin
 	next := s.values.With(write.Path, write.Value)
 	var harmed []string
 	for _, r := range level.readers {
-		before, unknownBefore := r.field.Render(s.values)
-		after, unknownAfter := r.field.Render(next)
+		before, unknownBefore := r.field.Predict(s.values)
+		after, unknownAfter := r.field.Predict(next)
 		isKnown := unknownBefore == "" && unknownAfter == ""
 		switch {
 		case isKnown && Same(before, after):

@@ -24,9 +24,9 @@ func (s *staleLists) veto(write Write, readers []*reader, values *yamltree.Node)
 	for _, r := range readers {
 		field := r.field
 		field.Fixed = nil
-		applied, _ := field.Render(values)
+		applied, _ := field.Predict(values)
 		field.Implied = nil
-		given, _ := field.Render(s.own)
+		given, _ := field.Predict(s.own)
 		if sharesList(written, Subtract(applied, given)) {
 			return fmt.Sprintf("%s would have to repeat a default list of the chart, which is known only up to version %s (--pull reads it)",
 				write.Path, s.version)

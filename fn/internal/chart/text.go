@@ -55,8 +55,8 @@ func tolerationOf(taint, effect string) *yamltree.Node {
 	return toleration
 }
 
-// spell is the inverse of read. The second result says why there is no text for a value.
-func (f Field) spell(value *yamltree.Node) (spelled *yamltree.Node, whyNot string) {
+// format is the inverse of read. The second result says why there is no text for a value.
+func (f Field) format(value *yamltree.Node) (formatted *yamltree.Node, whyNot string) {
 	if !f.AsText || value == nil || value.Kind == yamltree.Scalar {
 		return value, ""
 	}
@@ -87,9 +87,9 @@ func (f Field) spell(value *yamltree.Node) (spelled *yamltree.Node, whyNot strin
 
 // asRead returns a wanted value as it would be read back from text, which spells out operators and effects.
 func (f Field) asRead(want *yamltree.Node) *yamltree.Node {
-	spelled, whyNot := f.spell(want)
+	formatted, whyNot := f.format(want)
 	if whyNot != "" {
 		return want
 	}
-	return f.read(spelled, nil)
+	return f.read(formatted, nil)
 }

@@ -68,7 +68,7 @@ func update(listing chart.Listing, charts, file string, check bool) error {
 	}
 	fmt.Printf("%s: %d entries for %d releases from %s to %s\n",
 		listing.Chart, len(entries), len(releases), entries[len(entries)-1].Since, entries[0].Version)
-	text := chart.Seal(format(entries))
+	text := chart.WithDigest(format(entries))
 	if !check {
 		return os.WriteFile(file, []byte(text), 0o644)
 	}

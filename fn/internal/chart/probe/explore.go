@@ -10,7 +10,7 @@ import (
 // maxWaysOn limits the settings under which one pod is described, as each costs many renderings.
 const maxWaysOn = 3
 
-// situation is values under which the chart is explored.
+// situation is one setting of the chart's switches: the user's values, or those with some switches turned.
 type situation struct {
 	own *yamltree.Node
 	// changed are the switches by which they differ from the user's.

@@ -4,6 +4,8 @@
 // where the markers went. It empties the values that showed to see which lie behind them, and turns each
 // switch to see which pods come, go or change. A field's entry must then predict every one of those
 // renderings, or the field is marked as opaque.
+//
+// Derive does all that to make an entry. Chart.Survey is for one release, and so turns no switch.
 package probe
 
 import (
@@ -34,7 +36,7 @@ type prober struct {
 
 	// candidates are the values that get markers.
 	candidates []*candidate
-	// unsafe are former candidates, which reach pods in a way that no source explains.
+	// unsafe are former candidates, which reach pods in a way that no chart.Source describes. They are never written.
 	unsafe []*candidate
 	// suspected is the next to count as unsafe. Once it is set, the exploration starts again.
 	suspected *candidate

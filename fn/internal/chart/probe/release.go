@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -19,7 +18,7 @@ type Survey struct {
 	// Defaults are the values that lie below the release's. With Release.Defaults, those of the subcharts alone.
 	Defaults *yamltree.Node
 	// Pods has one for each pod of the release's Rendering. It predicts, so a rendering must confirm what it says.
-	Pods []chart.RenderedPod
+	Pods []chart.Pod
 }
 
 type surveyKey struct {
@@ -66,7 +65,7 @@ func (c *Chart) Survey(release render.Release, specKeys []string) (*Survey, erro
 	})
 }
 
-func hasOpaqueField(pod chart.RenderedPod) bool {
+func hasOpaqueField(pod chart.Pod) bool {
 	return slices.ContainsFunc(pod.Fields, func(field chart.Field) bool { return field.Opaque })
 }
 
@@ -100,7 +99,7 @@ func (p *prober) surveyDigest(values *yamltree.Node, plain *Rendering, specKeys 
 }
 
 // surveyAll marks every candidate, and then empties the narrowest that show, until none shows in any pod.
-func (p *prober) surveyAll(start situation, plain *Rendering) []chart.RenderedPod {
+func (p *prober) surveyAll(start situation, plain *Rendering) []chart.Pod {
 	p.candidates = passingTogether(p.candidates, func(group []*candidate) bool {
 		return p.lab.render(p.marked(start.own, group, group)).hasWorkloadsOf(plain)
 	})
@@ -127,7 +126,7 @@ func (p *prober) surveyAll(start situation, plain *Rendering) []chart.RenderedPo
 		}
 		on = without(on, narrowestOfEachField(shown))
 	}
-	pods := make([]chart.RenderedPod, len(surveys))
+	pods := make([]chart.Pod, len(surveys))
 	for i, s := range surveys {
 		pods[i] = s.describeAsRendered(plain.Pods[i], bare[i])
 	}
@@ -147,24 +146,14 @@ func narrowestOfEachField(shown []*candidate) []*candidate {
 	})
 }
 
-func (s *survey) describeAsRendered(pod *Pod, bare *Pod) chart.RenderedPod {
-	described := chart.RenderedPod{Component: pod.Component, APIVersion: pod.APIVersion, Kind: pod.Kind, Unknown: map[string]string{}}
-	values := s.results[0].values
+func (s *survey) describeAsRendered(pod *Pod, bare *Pod) chart.Pod {
+	described := chart.Pod{Component: pod.Component, APIVersion: pod.APIVersion, Kind: pod.Kind}
 	for _, name := range s.fields() {
-		field := chart.Field{Source: s.fit(name, bare), Name: name}
-		for _, dotted := range field.From {
-			i := slices.IndexFunc(s.levels, func(c *candidate) bool { return catalog.Dotted(c.path) == dotted })
-			field.Paths = append(field.Paths, s.levels[i].path)
-		}
-		if len(field.Paths) == 0 {
-			continue
-		}
-		described.Fields = append(described.Fields, field)
-		if _, unknown := field.Render(values); unknown != "" {
-			described.Unknown[name] = unknown
+		if field := s.fit(name, bare); len(field.Paths) > 0 {
+			described.Fields = append(described.Fields, field)
 		}
 	}
-	described.Spec = described.SpecWith(values)
+	described.Predict(s.results[0].values)
 	if object, seed := (&description{pod: s.pod, levels: s.levels}).seed(); seed != nil {
 		described.Seeds = []chart.Write{{Path: object, Value: seed}}
 	}

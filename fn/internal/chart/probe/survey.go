@@ -37,7 +37,7 @@ func (p *prober) survey(seen observation, pod *Pod) (map[string]chart.Source, []
 
 	sources := map[string]chart.Source{}
 	for _, field := range s.fields() {
-		source := s.fit(field, bare)
+		source := s.fit(field, bare).Source
 		if !catalog.Equal(source, chart.Source{}) {
 			sources[field] = source
 		}
@@ -124,8 +124,8 @@ func (s *survey) fields() []string {
 	return specKeys
 }
 
-// fit returns the simplest source that explains every experiment, or else an opaque one.
-func (s *survey) fit(field string, bare *Pod) chart.Source {
+// fit returns the simplest source that explains every experiment, or else an opaque one. bare is the pod with all values empty.
+func (s *survey) fit(field string, bare *Pod) chart.Field {
 	levels := s.levelsOf(field)
 	source := chart.Source{Fixed: s.pod.Spec.At(chart.SpecPath(field))}
 	for _, c := range levels {
@@ -151,7 +151,7 @@ func (s *survey) fit(field string, bare *Pod) chart.Source {
 		}
 	}
 	s.suspect(field)
-	return chart.Source{From: fedBy(levels, field, source).From, Opaque: true}
+	return fedBy(levels, field, chart.Source{Opaque: true})
 }
 
 // fedBy returns the field that takes its value from the levels, in their order.
@@ -166,7 +166,7 @@ func fedBy(levels []*candidate, name string, source chart.Source) chart.Field {
 
 func (s *survey) isExplainedBy(field chart.Field) bool {
 	for _, result := range s.results {
-		predicted, unknown := field.Render(result.values)
+		predicted, unknown := field.Predict(result.values)
 		rendered := result.spec.At(chart.SpecPath(field.Name))
 		if unknown == "" && !chart.Same(predicted, rendered) && !isRewrittenDefault(field, result) {
 			return false
@@ -186,16 +186,15 @@ func isRewrittenDefault(field chart.Field, result experiment) bool {
 }
 
 // finish adds what the operator applies, and takes out what differs from release to release.
-func (s *survey) finish(field chart.Field) chart.Source {
-	source := field.Source
-	if source.Implied == nil && source.Fixed == nil {
-		source.Implied = s.pod.Site.Pod.Implied.At(chart.SpecPath(field.Name))
+func (s *survey) finish(field chart.Field) chart.Field {
+	if field.Implied == nil && field.Fixed == nil {
+		field.Implied = s.pod.Site.Pod.Implied.At(chart.SpecPath(field.Name))
 	}
-	if mentions(source.Implied, AnyName) {
-		source.Implied = nil
-		source.Computed = true
+	if mentions(field.Implied, AnyName) {
+		field.Implied = nil
+		field.Computed = true
 	}
-	return source
+	return field
 }
 
 // suspect picks a value for the next attempt to do without, if several feed a field that no source explains.

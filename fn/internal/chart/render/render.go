@@ -99,7 +99,7 @@ func (c *Chart) execute(release Release, steps *stepCounter) (map[string]string,
 	if release.Blank != nil {
 		blankTemplates(chart, release.Blank)
 	}
-	functions := steadyFunctions(options.Revision)
+	functions := deterministicFunctions(options.Revision)
 	maps.Copy(functions, steps.functions())
 	// An engine without a client finds nothing by lookup, and asks no name server.
 	return engine.Engine{CustomTemplateFuncs: functions}.RenderWithContext(context.Background(), chart, top)

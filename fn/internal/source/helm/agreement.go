@@ -32,17 +32,6 @@ type agreement struct {
 	isReported bool
 }
 
-// deployer is a holder that is known ahead of the run.
-type deployer struct {
-	*holder
-	// isFollowed is set if a chart renders it.
-	isFollowed bool
-	// standIn is the given file in which the findings of a holder outside are reported. Without one, it only has a vote.
-	standIn *workspace.Resource
-	// alone is its trial with all layers to itself, and last is the latest.
-	alone, last *workload
-}
-
 // use is a layer of a release in a trial.
 type use struct {
 	*deployer
@@ -56,6 +45,60 @@ func (u use) layer() *layer { return u.release.layers[u.index] }
 type change struct {
 	path  yamltree.Path
 	value *yamltree.Node
+}
+
+// findShared sorts the layers into those that one release edits, and those that need an agreement.
+func (s *Source) findShared(deployers []*deployer) []*agreement {
+	type tally struct {
+		layers []*layer
+		users  []*deployer
+		// isGiven is set if a holder among the inputs uses the layer.
+		isGiven, isEditable, needsAgreement bool
+	}
+	var ids []layerID
+	tallies := map[layerID]*tally{}
+	for _, d := range deployers {
+		for _, l := range d.layers() {
+			if l.resource == nil || s.isUninstalled(d.resource) {
+				continue
+			}
+			id := l.id()
+			if tallies[id] == nil {
+				tallies[id] = &tally{}
+				ids = append(ids, id)
+			}
+			t := tallies[id]
+			t.layers = append(t.layers, l)
+			t.users = append(t.users, d)
+			t.isGiven = t.isGiven || !d.isOutside
+			t.isEditable = t.isEditable || l.isEditable()
+			// The files of a chart are also agreed for the releases that only a build shows.
+			isOfChart := l.isDefaults || d.isValues && d.releases[0].folder != nil
+			t.needsAgreement = t.needsAgreement || len(t.users) > 1 || isOfChart || s.Config.Track && !d.owns(l)
+		}
+	}
+	for _, d := range deployers {
+		for _, l := range d.layers() {
+			if d.isFollowed && d.standIn != nil && l.isDefaults {
+				continue // The file of its environment is the better place for findings.
+			}
+			if d.isOutside && !d.isValues && l.resource != nil && l.isEditable() && !l.isFoundByName && !tallies[l.id()].isGiven {
+				d.standIn = l.resource
+			}
+		}
+	}
+	var agreements []*agreement
+	for _, id := range ids {
+		switch t := tallies[id]; {
+		case !t.isEditable || !slices.ContainsFunc(t.users, (*deployer).isEdited):
+		case t.needsAgreement:
+			s.agreements[id] = &agreement{layer: t.layers[0], users: slices.Compact(t.users)}
+			agreements = append(agreements, s.agreements[id])
+		default:
+			s.isPrivate[id] = true
+		}
+	}
+	return agreements
 }
 
 // agree works out the agreements, which are in the order of their first users.
@@ -144,12 +187,12 @@ func (s *Source) closeLowest(agreements []*agreement) []*agreement {
 // close takes each change that some use wants, and that none objects to.
 func (s *Source) close(a *agreement, uses []use) {
 	a.isOpen = false
-	// A chart that is installed with no more than its values.yaml has no other place, so it is heard first.
+	// A release with no later layer, such as a chart with only its values.yaml, has no other place. Its changes go first.
 	proposers := append(slices.DeleteFunc(slices.Clone(uses), use.canOverride), uses...)
 	seen := map[string]bool{}
 	for _, proposer := range proposers {
 		for _, c := range changesBetween(nil, proposer.layer().input, proposer.layer().values) {
-			// Two that want different values object to each other.
+			// One proposal for a path is enough, as two releases that want different values would object to each other.
 			isFrozen := slices.ContainsFunc(a.frozen, func(path yamltree.Path) bool { return chart.Overlaps(path, c.path) })
 			if seen[c.path.String()] || isFrozen {
 				continue
@@ -177,7 +220,7 @@ func (s *Source) objects(u use, c change, proposer use) bool {
 	own := u.layer()
 	wanted := own.values.At(c.path)
 	switch {
-	case s.mayBeSeenOtherwise(u.resource):
+	case s.mayDifferInBuild(u.resource):
 		return true
 	case yamltree.Equal(wanted, c.value), u.release.isOff(c.path, proposer.release):
 		return false
@@ -232,20 +275,6 @@ func changesBetween(at yamltree.Path, old, wanted *yamltree.Node) []change {
 		}
 	}
 	return changes
-}
-
-// freezeHarmful takes back the agreed values that have given a pod a part of its placement. It reports whether there were any.
-func freezeHarmful(deployers []*deployer) bool {
-	isAnyNew := false
-	for _, d := range deployers {
-		for _, h := range d.last.harms(d.alone) {
-			if chart.IndexOfPath(h.agreement.frozen, h.path) < 0 {
-				h.agreement.frozen = append(h.agreement.frozen, h.path)
-				isAnyNew = true
-			}
-		}
-	}
-	return isAnyNew
 }
 
 // reportIfOutside fails the run if a change is held up by a deployment that could have it, were all its files given.

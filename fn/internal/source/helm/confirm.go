@@ -34,7 +34,7 @@ func (c *renderedPods) write(isMigration bool) ([]place.Refusal, error) {
 		for i, pod := range c.now.Pods {
 			changing |= c.lacking(i, c.patches.applyUsers(pod).Pod)
 		}
-		changing |= schedule.NodeSelector.Set() // It may also have nothing left to do.
+		changing |= schedule.NodeSelector.Set() // Go on in any case, as a patch with nothing left to do is to be removed.
 	}
 	if changing == 0 {
 		return nil, nil
@@ -53,7 +53,7 @@ func (c *renderedPods) write(isMigration bool) ([]place.Refusal, error) {
 	if rendering == nil {
 		return c.refusals(whyNot), nil
 	}
-	patches, refusals, err := c.patchRest(rendering, whyNot)
+	patches, refusals, err := c.patchesFor(rendering, whyNot)
 	if err != nil || len(refusals) > 0 {
 		return refusals, err
 	}
@@ -102,7 +102,7 @@ func (c *renderedPods) catchUp(isMigration bool) error {
 			c.job.Edited = 1
 		}
 	}
-	// If a move turns out to do harm, the values to take back must be known.
+	// If an agreed value turns out to harm a pod, the trial has to know which value to take back.
 	for pod, fields := range c.moved {
 		if schedule.Differences(&pod.Has, &pod.Decision.Placement) != 0 {
 			if err := c.findValues(fields); err != nil {
@@ -127,7 +127,7 @@ func (c *renderedPods) switchTo(editedFiles map[string]string) (err error) {
 
 // confirmedWrites finds values for as many of the wanted fields as it can, and notes why it has none for the others.
 // A write that the rendering does not bear out is ruled out, so that a narrower value may take its place.
-// It spares the rendering, and returns none, if no patch could make up for what the values lack.
+// If a field has no value and the release takes no patch, it renders nothing, and returns a nil rendering.
 func (c *renderedPods) confirmedWrites(whyNot map[podField]string, isMigration bool) ([]chart.Write, *probe.Rendering, error) {
 	c.installed.Update(chart.Coalesce(c.defaults, c.layers.values()))
 	goals, err := c.goals(whyNot)
@@ -163,7 +163,7 @@ func (c *renderedPods) confirmedWrites(whyNot map[podField]string, isMigration b
 		rendering, why := c.try(writes)
 		if why != "" {
 			c.ruleOutEach(writes, why)
-		} else if !c.ruleOutStrays(writes, goals, rendering) {
+		} else if !c.ruleOutUnconfirmed(writes, goals, rendering) {
 			return writes, rendering, nil
 		}
 	}
@@ -208,7 +208,7 @@ func (c *renderedPods) goals(whyNot map[podField]string) (map[podField]*yamltree
 			case why != "":
 				whyNot[podField{i, part}] = why
 				if !isReached && shortfall(&has, &pod.Want)&schedule.FieldsNamed(part) != 0 {
-					c.valueless[i] |= schedule.FieldsNamed(part)
+					c.withoutValue[i] |= schedule.FieldsNamed(part)
 				}
 			case !chart.Same(rendered.At(path), patched.At(path)):
 				whyNot[podField{i, part}] = "a post-renderer has the last word on it"
@@ -282,9 +282,9 @@ func (c *renderedPods) ruleOutEach(writes []chart.Write, why string) {
 	}
 }
 
-// ruleOutStrays looks for a field that has come neither to its goal nor stayed as it was. It reports whether there is one,
+// ruleOutUnconfirmed looks for a field that has come neither to its goal nor stayed as it was. It reports whether there is one,
 // and rules out the write that is most likely to blame.
-func (c *renderedPods) ruleOutStrays(writes []chart.Write, goals map[podField]*yamltree.Node, rendering *probe.Rendering) bool {
+func (c *renderedPods) ruleOutUnconfirmed(writes []chart.Write, goals map[podField]*yamltree.Node, rendering *probe.Rendering) bool {
 	for i, pod := range rendering.Pods {
 		expected := specOf(c.now.Pods[i])
 		for at, goal := range goals {
@@ -305,7 +305,7 @@ func (c *renderedPods) ruleOutStrays(writes []chart.Write, goals map[podField]*y
 // widestFor picks the shortest path among the writes for a field: of those that a pod reads, or else of any pod's.
 func (c *renderedPods) widestFor(part string, writes []chart.Write, pod int) chart.Write {
 	rank := func(write chart.Write) int {
-		reads := func(reader chart.RenderedPod) bool {
+		reads := func(reader chart.Pod) bool {
 			field, _ := reader.Field(part)
 			return chart.IndexOfPath(field.Paths, write.Path) >= 0
 		}

@@ -51,7 +51,7 @@ func (s *Source) openChart(r *release, around []*chartFolder) {
 		l.isDefaults = l.isDefaults || folder != nil && l.whole == nil && l.resource != nil && l.resource.File == folder.values
 	}
 	if r.renderedBy == nil {
-		s.takeChart(r)
+		s.renderChart(r)
 	}
 	switch {
 	case folder == nil:
@@ -194,8 +194,8 @@ func (l *layer) part(key string) *layer {
 	return &part
 }
 
-// takeParts brings the layers that a dependency has from the chart around it up to date.
-func (r *release) takeParts() {
+// readFromParent brings the layers that a dependency has from the chart around it up to date.
+func (r *release) readFromParent() {
 	for _, l := range r.layers {
 		if l.whole != nil {
 			*l = *l.whole.part(r.key)
@@ -203,8 +203,8 @@ func (r *release) takeParts() {
 	}
 }
 
-// giveBackParts is the reverse, once the dependency has been placed.
-func (r *release) giveBackParts() {
+// writeToParent is the reverse, once the dependency has been placed.
+func (r *release) writeToParent() {
 	for _, l := range r.layers {
 		if l.whole == nil || yamltree.Equal(l.values, l.whole.part(r.key).values) {
 			continue

@@ -9,6 +9,26 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
 
+// deployer is a holder that is placed on trial ahead of the run, as it may share values or a chart with others.
+type deployer struct {
+	*holder
+	// isFollowed is set if a chart renders it.
+	isFollowed bool
+	// standIn is the given file in which the findings of a holder outside are reported. Without one, the holder
+	// gets no edit, and can only object to those of a layer that it shares.
+	standIn *workspace.Resource
+	// alone is its trial with all layers to itself, and last is the latest.
+	alone, last *workload
+}
+
+// isEdited reports whether the run is about the deployer, and does not only keep it from harm.
+func (d *deployer) isEdited() bool { return !d.isOutside || d.standIn != nil }
+
+// isChartDefaults reports whether the deployer is a chart's own values.yaml.
+func (d *deployer) isChartDefaults() bool {
+	return d.isValues && d.releases[0].folder != nil && d.releases[0].folder.values == d.resource.File
+}
+
 // findDeployers finds the holders that have to be known ahead: those among the inputs that use values elsewhere or
 // have no kind, and those in the rest of the work tree that use an input.
 func (s *Source) findDeployers() []*deployer {
@@ -19,7 +39,7 @@ func (s *Source) findDeployers() []*deployer {
 	// To search the work tree is only worth it if an input may be a layer.
 	mayBeValues := func(file *workspace.File) bool { return file.MayHave("") && !isKustomizationFile(file) }
 	if len(deployers) > 0 || slices.ContainsFunc(inputs.Files, mayBeValues) {
-		// The trees of kustomizations may have added some to the inputs.
+		// A file that a given kustomization lists has become an input.
 		isInput := func(file *workspace.File) bool { return s.index.byPath()[pathOf(file)] != nil }
 		outside = slices.DeleteFunc(slices.Clone(inputs.Outside().Files), isInput)
 		deployers = append(deployers, s.read(s.mayRefer(outside))...)
@@ -54,7 +74,7 @@ func (s *Source) findDeployers() []*deployer {
 	values = s.withoutFollowed(values, deployers)
 	// Files of values come first, as the warning about a chart belongs in its values.yaml.
 	deployers = append(s.read(values), deployers...)
-	s.retireNamedCharts(deployers)
+	s.markUninstalled(deployers)
 	return deployers
 }
 
@@ -98,8 +118,8 @@ func (s *Source) read(resources []*workspace.Resource) []*deployer {
 	return slices.DeleteFunc(deployers, func(d *deployer) bool { return d == nil })
 }
 
-// retireNamedCharts finds the charts that a holder or another given chart deploys. Nobody installs those bare.
-func (s *Source) retireNamedCharts(deployers []*deployer) {
+// markUninstalled finds each values.yaml that is no release by itself, as a holder or another given chart deploys its chart.
+func (s *Source) markUninstalled(deployers []*deployer) {
 	isDeployed := map[*chartFolder]bool{}
 	for _, d := range deployers {
 		for _, r := range d.allReleases() {
@@ -108,120 +128,29 @@ func (s *Source) retireNamedCharts(deployers []*deployer) {
 			}
 		}
 	}
-	// Nor is a chart installed bare if it does not render without the values of one of its environments.
+	// Nor is it one if the chart renders only with the values of an environment.
 	hasEnvironment := map[*chartFolder]bool{}
 	for _, d := range deployers {
-		if d.isValues && d.isNoChart() && d.releases[0].rendered != nil {
+		if d.isValues && !d.isChartDefaults() && d.releases[0].rendered != nil {
 			hasEnvironment[d.releases[0].folder] = true
 		}
 	}
 	for _, d := range deployers {
-		if !d.isNoChart() && d.releases[0].whyNotRendered != "" && hasEnvironment[d.releases[0].folder] {
+		if d.isChartDefaults() && d.releases[0].whyNotRendered != "" && hasEnvironment[d.releases[0].folder] {
 			isDeployed[d.releases[0].folder] = true
 		}
 	}
 	for values, file := range s.valuesFiles {
-		file.isOnlyWarning = file.folder != nil && file.folder.values == values.File && isDeployed[file.folder]
+		file.isUninstalled = file.folder != nil && file.folder.values == values.File && isDeployed[file.folder]
 	}
 }
 
-func (s *Source) isOnlyWarning(resource *workspace.Resource) bool {
-	return s.valuesFiles[resource] != nil && s.valuesFiles[resource].isOnlyWarning
+func (s *Source) isUninstalled(resource *workspace.Resource) bool {
+	return s.valuesFiles[resource] != nil && s.valuesFiles[resource].isUninstalled
 }
 
-// findShared sorts the layers into those that one release edits, and those that need an agreement.
-func (s *Source) findShared(deployers []*deployer) []*agreement {
-	type tally struct {
-		layers []*layer
-		users  []*deployer
-		// isGiven is set if a holder among the inputs uses the layer.
-		isGiven, isEditable, needsAgreement bool
-	}
-	var ids []layerID
-	tallies := map[layerID]*tally{}
-	for _, d := range deployers {
-		for _, l := range d.layers() {
-			if l.resource == nil || s.isOnlyWarning(d.resource) {
-				continue
-			}
-			id := l.id()
-			if tallies[id] == nil {
-				tallies[id] = &tally{}
-				ids = append(ids, id)
-			}
-			t := tallies[id]
-			t.layers = append(t.layers, l)
-			t.users = append(t.users, d)
-			t.isGiven = t.isGiven || !d.isOutside
-			t.isEditable = t.isEditable || l.isEditable()
-			// The files of a chart are also agreed for the releases that only a build shows.
-			isOfChart := l.isDefaults || d.isValues && d.releases[0].folder != nil
-			t.needsAgreement = t.needsAgreement || len(t.users) > 1 || isOfChart || s.Config.Track && !d.owns(l)
-		}
-	}
-	for _, d := range deployers {
-		for _, l := range d.layers() {
-			if d.isFollowed && d.standIn != nil && l.isDefaults {
-				continue // The file of its environment says more.
-			}
-			if d.isOutside && !d.isValues && l.resource != nil && l.isEditable() && !l.isFoundByName && !tallies[l.id()].isGiven {
-				d.standIn = l.resource
-			}
-		}
-	}
-	var agreements []*agreement
-	for _, id := range ids {
-		switch t := tallies[id]; {
-		case !t.isEditable || !slices.ContainsFunc(t.users, (*deployer).isEdited):
-		case t.needsAgreement:
-			s.agreements[id] = &agreement{layer: t.layers[0], users: slices.Compact(t.users)}
-			agreements = append(agreements, s.agreements[id])
-		default:
-			s.isPrivate[id] = true
-		}
-	}
-	return agreements
-}
-
-// isEdited reports whether the run is about the deployer, and does not only keep it from harm.
-func (d *deployer) isEdited() bool { return !d.isOutside || d.standIn != nil }
-
-// chooseWarnings picks, for each given chart without an entry, the first file that would be warned of it.
-func (s *Source) chooseWarnings(deployers []*deployer) {
-	warnedIn := map[givenChart]*workspace.File{}
-	isWarned := map[givenChart]bool{}
-	for _, d := range deployers {
-		if d.alone != nil && d.isEdited() {
-			for _, unknown := range d.alone.unknown {
-				isWarned[unknown] = true
-			}
-		}
-	}
-	// A values.yaml that is no deployment speaks only for those that are.
-	for _, d := range slices.Concat(slices.DeleteFunc(slices.Clone(deployers), (*deployer).isNoChart), deployers) {
-		tried := d.alone
-		if s.isOnlyWarning(d.resource) && !d.isOutside {
-			tried = s.placeOnTrial(d.resource)
-		}
-		if tried == nil || !d.isEdited() {
-			continue
-		}
-		for _, unknown := range tried.unknown {
-			if warnedIn[unknown] == nil && isWarned[unknown] {
-				warnedIn[unknown] = d.resource.File
-			}
-		}
-	}
-	s.warnedIn = warnedIn
-}
-
-// isNoChart is false for a chart's own values.yaml.
-func (d *deployer) isNoChart() bool {
-	return !d.isValues || d.releases[0].folder == nil || d.releases[0].folder.values != d.resource.File
-}
-
-// conclude hands the run what it has to know.
-func (s *Source) conclude(deployers []*deployer, agreements []*agreement) {
+// publish fills in the exported fields, which the rest of the run goes by.
+func (s *Source) publish(deployers []*deployer, agreements []*agreement) {
 	for _, a := range agreements {
 		l := *a.layer
 		l.values = a.values
@@ -264,9 +193,6 @@ func (s *Source) conclude(deployers []*deployer, agreements []*agreement) {
 		}
 	}
 }
-
-// isGiven reports whether a chart's values.yaml is among the inputs.
-func (f *chartFolder) isGiven() bool { return f != nil && f.values != nil && !f.values.IsOutside }
 
 // standInFor places a holder outside the inputs, and reports on it in the given file of its values.
 func (s *Source) standInFor(d *deployer) workspace.Outcome {

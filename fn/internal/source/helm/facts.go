@@ -27,9 +27,9 @@ type facts struct {
 	workload *workload
 	release  *release
 	// pod is nil for a pod that the chart's entry does not describe.
-	pod *chart.RenderedPod
+	pod *chart.Pod
 	// allPods are those of the release, this one included.
-	allPods []chart.RenderedPod
+	allPods []chart.Pod
 }
 
 // Subject implements policy.Facts.
@@ -110,7 +110,7 @@ func (f *facts) owns(mapping yamltree.Path) policy.Verdict {
 
 // depthAbove is the length of the path to a pod's own values if a mapping lies within those, and else -1.
 // A pod whose values are at the top level has no claim to the mappings below, as every mapping is there.
-func depthAbove(pod *chart.RenderedPod, mapping yamltree.Path) int {
+func depthAbove(pod *chart.Pod, mapping yamltree.Path) int {
 	own, known := ownValuesOf(pod)
 	if !known || !chart.HasPrefix(mapping, own) || len(own) == 0 && len(mapping) > 0 {
 		return -1
@@ -126,7 +126,7 @@ func verdictOf(holds bool) policy.Verdict {
 }
 
 // ownValuesOf is the mapping that holds a pod's own values.
-func ownValuesOf(pod *chart.RenderedPod) (yamltree.Path, bool) {
+func ownValuesOf(pod *chart.Pod) (yamltree.Path, bool) {
 	if pod.Member != nil {
 		return pod.Member, true
 	}
@@ -191,7 +191,7 @@ func (f *facts) mayMount(volume yamltree.Path) bool {
 	if f.owns(volume) != policy.No {
 		return true
 	}
-	isOwner := func(pod chart.RenderedPod) bool { return depthAbove(&pod, volume) > 0 }
+	isOwner := func(pod chart.Pod) bool { return depthAbove(&pod, volume) > 0 }
 	return !slices.ContainsFunc(f.allPods, isOwner)
 }
 

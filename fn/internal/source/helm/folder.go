@@ -29,6 +29,13 @@ type chartFolder struct {
 	hasTemplates bool
 }
 
+// isGiven reports whether a chart's values.yaml is among the inputs.
+func (f *chartFolder) isGiven() bool { return f != nil && f.values != nil && !f.values.IsOutside }
+
+func (f *chartFolder) hasLocalDependency() bool {
+	return f != nil && slices.ContainsFunc(f.dependencies, func(d dependency) bool { return d.place != "" })
+}
+
 // folderAt is nil if there is no Chart.yaml at a place.
 func (x *index) folderAt(place string) *chartFolder {
 	type folderAt string

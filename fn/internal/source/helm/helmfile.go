@@ -92,7 +92,7 @@ func (h *helmfile) load(file *workspace.File, around []*workspace.File) {
 	if file == nil || slices.Contains(around, file) {
 		return
 	}
-	documents, _ := file.Resources() // A template that it lacks for this is a layer that cannot be seen.
+	documents, _ := file.Resources() // A release template in a document that does not parse becomes a hidden layer.
 	for _, document := range documents {
 		for _, base := range document.Root.Get("bases").Items() {
 			h.load(h.fileAt(beside(h.file, base.Text())), append(slices.Clip(around), file))

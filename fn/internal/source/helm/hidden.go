@@ -15,7 +15,7 @@ import (
 
 // hiddenIn says which fields of a pod cannot be read: the chart works them out, a template decides
 // their values, or those are not valid.
-func (w *workload) hiddenIn(layers stack, pod *chart.RenderedPod, faults []target.Fault) policy.Hidden {
+func (w *workload) hiddenIn(layers stack, pod *chart.Pod, faults []target.Fault) policy.Hidden {
 	hidden := policy.Hidden{OptOut: w.object.Skips() == policy.Maybe, Subject: unknownSubject}
 	hide := func(field string, code finding.Code, text string) {
 		hidden.Fields |= schedule.FieldsNamed(field)
@@ -86,7 +86,7 @@ func protectMigratedExpressions(hidden *policy.Hidden, migrations schedule.Migra
 
 // whyUnsure says how a layer that cannot be seen may spoil a write, or is "". None can if the value is set in a
 // later layer, and no value that they may set wins over it.
-func (s stack) whyUnsure(write chart.Write, pods []chart.RenderedPod) string {
+func (s stack) whyUnsure(write chart.Write, pods []chart.Pod) string {
 	deciding := s.deciding(write.Path)
 	if hidden := s.hiding(write.Path, deciding+1); hidden != nil {
 		return whyHidden(hidden, write.Path)

@@ -137,7 +137,7 @@ func (s *Source) holderOf(resource *workspace.Resource) *holder {
 	if h.isOutside && !h.isValues {
 		h.releases = slices.DeleteFunc(h.releases, func(r *release) bool { return !r.usesInput() })
 	}
-	s.lockFiles(h)
+	s.markReadOnly(h)
 	return h
 }
 
@@ -147,8 +147,8 @@ func (r *release) usesInput() bool {
 	return slices.ContainsFunc(r.layers, isInput) || slices.ContainsFunc(r.dependencies, (*release).usesInput)
 }
 
-// lockFiles makes the layers read-only whose files must not change.
-func (s *Source) lockFiles(h *holder) {
+// markReadOnly makes the layers read-only whose files must not change.
+func (s *Source) markReadOnly(h *holder) {
 	// A kustomization may patch the holder itself. But if none does, other layers must not have got the rest.
 	mayBePatched := h.isResource() && !h.isOutside && (!h.resource.File.IsGenerated() || len(h.layersElsewhere()) == 0)
 	for _, l := range h.layers() {

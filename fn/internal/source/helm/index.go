@@ -15,6 +15,7 @@ import (
 )
 
 // index finds what a holder refers to. It parses a sort of resource when the first is asked for.
+// A place is the real path of a file or a folder, with slashes.
 // It is safe for concurrent use.
 type index struct {
 	inputs *workspace.Workspace
@@ -127,7 +128,7 @@ func (x *index) hasFluxSource(reference *yamltree.Node) bool {
 	return x.isThisRepository(func(r *gitops.Repository) bool { return r.HasFluxSource(reference) })
 }
 
-// pathOf is a file's place, with slashes.
+// pathOf is a file's place.
 func pathOf(file *workspace.File) string { return filepath.ToSlash(cmp.Or(file.Path, file.Name)) }
 
 // beside is the place of a path that starts at a file's folder.

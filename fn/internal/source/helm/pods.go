@@ -15,7 +15,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// chartPods is the pods that a release's chart renders. Their values are solved together, as pods share some.
+// chartPods is the pods of a release, as an entry or a survey predicts them. Their values are solved together, as pods share some.
 type chartPods struct {
 	*workload
 	release *release
@@ -30,8 +30,8 @@ type chartPods struct {
 	// moved has the fields of each pod that the agreed values change, beyond the migration.
 	moved map[*place.Pod]schedule.Fields
 	// rendered are the release's other pods, if a rendering sees to those. Their values are not for these to change.
-	rendered []chart.RenderedPod
-	// isBroken is set if the chart does not render the same resources with them.
+	rendered []chart.Pod
+	// isBroken is set if the chart does not render the same resources with the agreed values.
 	isBroken bool
 }
 
@@ -52,9 +52,9 @@ func (w *workload) podsOf(r *release, entry *chart.Entry) *chartPods {
 		install = (*chart.Entry).Install // The rendering has the manifests among the values.
 	}
 	pods := &chartPods{workload: w, release: r, layers: r.layers, defaults: entry.Defaults, installed: install(entry, r.layers.values())}
-	asItCame := install(entry, r.layers.input())
+	original := install(entry, r.layers.input())
 	for i := range pods.installed.Pods {
-		pods.all = append(pods.all, pods.read(&pods.installed.Pods[i], asItCame))
+		pods.all = append(pods.all, pods.read(&pods.installed.Pods[i], original))
 	}
 	return pods
 }
@@ -69,7 +69,7 @@ func (w *workload) install(entry *chart.Entry, values *yamltree.Node) *chart.Ins
 			return true
 		}
 		for _, site := range w.Config.Catalogue.PodsIn(n) {
-			installed.Pods = append(installed.Pods, chart.RenderedPod{
+			installed.Pods = append(installed.Pods, chart.Pod{
 				Component:  path.String(),
 				APIVersion: header.APIVersion,
 				Kind:       header.Kind,
@@ -84,18 +84,18 @@ func (w *workload) install(entry *chart.Entry, values *yamltree.Node) *chart.Ins
 	return installed
 }
 
-func (c *chartPods) read(described *chart.RenderedPod, asItCame *chart.Installation) *place.Pod {
+func (c *chartPods) read(described *chart.Pod, original *chart.Installation) *place.Pod {
 	pod := c.newPod(c.release, described.Component, described)
 	pod.Facts = &facts{workload: c.workload, release: c.release, pod: described, allPods: c.installed.Pods}
 	var faults []target.Fault
 	pod.Current, faults = c.podSpec().Read(described.Spec)
 	pod.Input = pod.Current
-	isSame := func(other chart.RenderedPod) bool {
+	isSame := func(other chart.Pod) bool {
 		return other.Component == described.Component && slices.Equal(other.Member, described.Member)
 	}
 	// Taking back a tracked run changes only a pod that values feed. The others may share a name.
-	if i := slices.IndexFunc(asItCame.Pods, isSame); i >= 0 && len(described.Fields) > 0 {
-		pod.Input = c.podSpec().Whole(asItCame.Pods[i].Spec)
+	if i := slices.IndexFunc(original.Pods, isSame); i >= 0 && len(described.Fields) > 0 {
+		pod.Input = c.podSpec().Whole(original.Pods[i].Spec)
 	}
 	pod.Abilities = policy.Abilities{
 		Hidden:             c.hiddenIn(c.release.layers, described, faults),
@@ -126,7 +126,7 @@ func (c *chartPods) fedBy(value yamltree.Path) []string {
 // lacksAllFedBy reports whether a value feeds pods of another release of the chart, and this one has none of them.
 func (c *chartPods) lacksAllFedBy(value yamltree.Path, other *chartPods) bool {
 	fed := other.fedBy(value)
-	isAmong := func(pod chart.RenderedPod) bool { return slices.Contains(fed, pod.Component) }
+	isAmong := func(pod chart.Pod) bool { return slices.Contains(fed, pod.Component) }
 	return len(fed) > 0 && len(c.fedBy(value)) == 0 && !slices.ContainsFunc(c.installed.Pods, isAmong)
 }
 
@@ -155,7 +155,7 @@ func (s *Source) wantedSpec(spec *yamltree.Node, pod *place.Pod) (*yamltree.Node
 }
 
 // takesSelectorAsAffinity reports whether the pod is an operator's that has node affinity but no nodeSelector.
-func (w *workload) takesSelectorAsAffinity(pod *chart.RenderedPod) bool {
+func (w *workload) takesSelectorAsAffinity(pod *chart.Pod) bool {
 	if _, hasSelector := pod.Field(chart.NodeSelector); hasSelector {
 		return false
 	}
@@ -179,7 +179,7 @@ func unsetParts(spec *yamltree.Node) schedule.Fields {
 }
 
 // valueFor is the path of the pod's own value for a field, or nil.
-func valueFor(pod *chart.RenderedPod, field schedule.Field) yamltree.Path {
+func valueFor(pod *chart.Pod, field schedule.Field) yamltree.Path {
 	if field == schedule.WholePod {
 		own, _ := ownValuesOf(pod)
 		return own

@@ -29,8 +29,8 @@ type postRenderers struct {
 	// comment starts each of the release's own patches.
 	comment    string
 	users, own []renderPatch
-	// theirText has the other patches of a kustomization. They are adapted with its tree, so their effect is not known here.
-	theirText string
+	// otherPatches has the other patches of a kustomization. They are adapted with its tree, so their effect is not known here.
+	otherPatches string
 }
 
 // renderPatch is one patch, or one document of it.
@@ -67,10 +67,10 @@ func (w *workload) postRenderersOf(r *release, root *yamltree.Node) *postRendere
 		case !w.isKustomization:
 			p.users = append(p.users, patchesOf(root, entry)...)
 		case entry.File == "":
-			p.theirText += text
+			p.otherPatches += text
 		default:
 			if file := w.index.fileAt(beside(w.resource.File, entry.File)); file != nil {
-				p.theirText += file.Text
+				p.otherPatches += file.Text
 			}
 		}
 	}

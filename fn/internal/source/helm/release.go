@@ -37,8 +37,8 @@ type release struct {
 	first *probe.Rendering
 	// renderedBy is set for a dependency whose pods are in the rendering of a chart around it.
 	renderedBy *probe.Chart
-	// standIns are rendered in place of values that cannot be seen.
-	standIns *yamltree.Node
+	// placeholders are rendered in place of values that cannot be seen.
+	placeholders *yamltree.Node
 	// dependencies are those that are on, and that the chart's entry does not cover.
 	dependencies []*release
 	// parent is the chart that a dependency is of, and key is where its values stand in those of that.
@@ -47,7 +47,7 @@ type release struct {
 	// hasNoPods is set if the chart only wraps others, and isWarnedOf if the warning about the chart around it covers it.
 	hasNoPods, isWarnedOf bool
 
-	// pods are those that the chart renders, once they have been looked for.
+	// pods is set once it is known which values feed them.
 	pods *chartPods
 
 	// isOfValuesFile is set if only a file of values describes the release.

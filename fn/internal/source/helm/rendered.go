@@ -27,16 +27,17 @@ type renderedPods struct {
 	chart      *probe.Chart
 	// withSubcharts is the chart with the edited values of its subcharts, but with its templates as they came.
 	withSubcharts *probe.Chart
-	// survey is what installed has been filled from, and surveyed are the fields that it is about.
+	// survey tells which values feed the fields in surveyed. It is nil until a pod is to change.
 	survey   *probe.Survey
 	surveyed schedule.Fields
 	patches  *postRenderers
-	related  *workspace.Workspace
+	// related is the result of relatedResources.
+	related *workspace.Workspace
 
 	// unconfirmed has, by the path of a value, why a rendering has refused a write to it.
 	unconfirmed map[string]string
-	// valueless has, by pod, the fields that were to change and that no value reaches.
-	valueless map[int]schedule.Fields
+	// withoutValue has, by pod, the fields that were to change and that no value reaches.
+	withoutValue map[int]schedule.Fields
 	// byTemplate has, by pod, the fields that an edited template has changed.
 	byTemplate map[int]schedule.Fields
 }
@@ -54,37 +55,37 @@ func (w *workload) renderedGroups(r *release, yield func(place.Group, error) boo
 	if pods.survey != nil || len(pods.all) == 0 {
 		r.pods = pods.chartPods // It is known which values feed them.
 	}
-	if w.hasOldStrayField(r) {
+	if w.hasOldUnreadField(r) {
 		if err := pods.findValues(schedule.AllFields); err != nil {
 			return yield(place.Group{}, err)
 		}
 	}
-	return w.indirectGroups(r, pods.installed.Pods, yield)
+	return w.controllerGroups(r, pods.installed.Pods, yield)
 }
 
-// indirectGroups yields the pods that a rendered chart's controller makes, which only its entry knows, and then
+// controllerGroups yields the pods that a rendered chart's controller makes, which only its entry knows, and then
 // the values that neither they nor the placed pods read.
-func (w *workload) indirectGroups(r *release, placed []chart.RenderedPod, yield func(place.Group, error) bool) bool {
+func (w *workload) controllerGroups(r *release, placed []chart.Pod, yield func(place.Group, error) bool) bool {
 	entry, err := w.entryFor(r)
 	if err != nil {
 		return yield(place.Group{}, err)
 	}
 	isIndirect := func(pod chart.Template) bool { return pod.Indirect }
-	if entry == nil || !slices.ContainsFunc(entry.Pods, isIndirect) || w.isOnlyWarning(w.resource) {
-		return w.strayFields(r, placed, yield)
+	if entry == nil || !slices.ContainsFunc(entry.Pods, isIndirect) || w.isUninstalled(w.resource) {
+		return w.unreadFields(r, placed, yield)
 	}
 	indirect, direct := *entry, *entry
 	indirect.Pods = slices.DeleteFunc(slices.Clone(entry.Pods), func(pod chart.Template) bool { return !pod.Indirect })
 	direct.Pods = slices.DeleteFunc(slices.Clone(entry.Pods), isIndirect)
 	pods := w.podsOf(r, &indirect)
 	pods.rendered = direct.Install(r.layers.values()).Pods
-	return pods.yieldTo(yield, pods.write) && w.strayFields(r, slices.Concat(placed, pods.installed.Pods), yield)
+	return pods.yieldTo(yield, pods.write) && w.unreadFields(r, slices.Concat(placed, pods.installed.Pods), yield)
 }
 
 func (w *workload) renderedPodsOf(r *release) (*renderedPods, error) {
 	c := &renderedPods{
 		first: r.first, chart: r.rendered, withSubcharts: r.rendered,
-		unconfirmed: map[string]string{}, valueless: map[int]schedule.Fields{}, byTemplate: map[int]schedule.Fields{},
+		unconfirmed: map[string]string{}, withoutValue: map[int]schedule.Fields{}, byTemplate: map[int]schedule.Fields{},
 	}
 	c.chartPods = &chartPods{workload: w, release: r, layers: r.layers, installed: &chart.Installation{}}
 	var err error
@@ -93,7 +94,7 @@ func (w *workload) renderedPodsOf(r *release) (*renderedPods, error) {
 	}
 	for i, component := range c.components() {
 		pod := c.first.Pods[i]
-		c.installed.Pods = append(c.installed.Pods, chart.RenderedPod{Component: component, APIVersion: pod.APIVersion, Kind: pod.Kind})
+		c.installed.Pods = append(c.installed.Pods, chart.Pod{Component: component, APIVersion: pod.APIVersion, Kind: pod.Kind})
 	}
 	// What a layer hides depends on the values that the pods read.
 	mayHide := func(l *layer) bool { return l.isHidden || l.template != nil && l.template.HasExpressions() }
@@ -103,9 +104,9 @@ func (w *workload) renderedPodsOf(r *release) (*renderedPods, error) {
 		}
 	}
 	c.patches = w.postRenderersOf(r, w.root)
-	patchesAsTheyCame := w.postRenderersOf(r, w.resource.Root)
+	originalPatches := w.postRenderersOf(r, w.resource.Root)
 	for i := range c.first.Pods {
-		c.all = append(c.all, c.read(i, patchesAsTheyCame.applyAll(c.first.Pods[i])))
+		c.all = append(c.all, c.read(i, originalPatches.applyAll(c.first.Pods[i])))
 	}
 	return c, nil
 }
@@ -117,7 +118,7 @@ func (c *renderedPods) renderWith(layers stack) (*probe.Rendering, error) {
 	rendering, err := c.chart.Install(c.helmRelease(layers))
 	switch {
 	case err != nil:
-		return nil, errors.New("the chart would then not render (" + layers.quotable(err) + ")")
+		return nil, errors.New("the chart would then not render (" + layers.reasonFor(err) + ")")
 	case !rendering.HasResourcesOf(c.first):
 		return nil, errOtherResources
 	default:
@@ -131,8 +132,8 @@ func (c *renderedPods) helmRelease(layers stack) render.Release {
 
 // components names the pods as the chart's entry does, so that a selector means the same with the chart and without.
 func (c *renderedPods) components() []string {
-	var described []chart.RenderedPod
-	if entry, _ := c.entryFor(c.release); entry != nil { // The entry is not needed.
+	var described []chart.Pod
+	if entry, _ := c.entryFor(c.release); entry != nil { // An error is reported by controllerGroups.
 		described = entry.Install(c.layers.input()).Pods
 	}
 	names := make([]string, len(c.first.Pods))
@@ -188,7 +189,7 @@ func (c *renderedPods) read(i int, input patchedPod) *place.Pod {
 	pod := c.newPod(c.release, described.Component, described)
 	pod.Owner.Name = input.Root.Get("metadata", "name").Text()
 	pod.Object = input.Root
-	resource := &target.Resource{Header: input.Header, Input: input.Root, Template: plainTemplate, Entry: input.Entry, Others: c.neighbours()}
+	resource := &target.Resource{Header: input.Header, Input: input.Root, Template: plainTemplate, Entry: input.Entry, Others: c.relatedResources()}
 	own := resource.Facts(input.Site)
 	pod.Facts = &renderedFacts{Facts: own, ofRelease: &facts{workload: c.workload, release: c.release, pod: described}, resource: resource}
 	pod.OptOut = cmp.Or(pod.OptOut, input.whyLeft, resource.OptOut(), own.OptOut())
@@ -200,7 +201,7 @@ func (c *renderedPods) read(i int, input patchedPod) *place.Pod {
 		pod.Abilities = target.NewObject(input.Site, c.Spellings).Abilities(input.Root)
 	}
 	// The rendering shows a field even if it is not known how the chart has made it.
-	pod.Abilities.Hidden = c.hiddenIn(c.layers, &chart.RenderedPod{Fields: described.Fields}, faults)
+	pod.Abilities.Hidden = c.hiddenIn(c.layers, &chart.Pod{Fields: described.Fields}, faults)
 	pod.Abilities.Partial = input.Site.Pod.Shadows || slices.ContainsFunc(described.Fields, c.layers.hidesField)
 	pod.Abilities.MigrationOnly = c.whyUntracked()
 	if input.Site.Pod.Shadows {
@@ -213,8 +214,8 @@ func (c *renderedPods) read(i int, input patchedPod) *place.Pod {
 	return pod
 }
 
-// neighbours is where the pods' claims and autoscalers are looked up: in the rendering, and then among the inputs.
-func (c *renderedPods) neighbours() *workspace.Workspace {
+// relatedResources is where the pods' claims and autoscalers are looked up: in the rendering, and then among the inputs.
+func (c *renderedPods) relatedResources() *workspace.Workspace {
 	if len(c.first.Related) == 0 {
 		return c.job.Inputs
 	}

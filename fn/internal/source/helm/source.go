@@ -2,8 +2,10 @@
 //
 // A holder, such as a Flux HelmRelease, names a chart and has or refers to layers of values. A rendering of the
 // chart, or else its entry, says which pods those values make. Each pod is decided like any other, and the values that
-// bring it about are written to the layer that decides them. What no value reaches is reported.
+// bring it about are written to the layer that decides them. What no value reaches gets a post-renderer or an edit of
+// its template, or else is reported.
 //
+// Start at holderOf, which reads the releases, and at workload.Groups, which places them.
 // A layer that several releases use is agreed on ahead of the run: see agreement.
 package helm
 
@@ -62,12 +64,6 @@ type Source struct {
 	isHolderTemplate map[*workspace.File]bool
 }
 
-// givenChart is a chart whose values.yaml is among the inputs, or one of its dependencies.
-type givenChart struct {
-	folder *chartFolder
-	chart  string
-}
-
 // NewSource finds the releases that span several resources or files, and agrees on the layers that they share.
 func NewSource(placer *place.Placer, setting place.Setting, values ValuesFiles) *Source {
 	inputs := setting.Inputs
@@ -97,7 +93,7 @@ func NewSource(placer *place.Placer, setting place.Setting, values ValuesFiles) 
 		s.alone[d.resource] = d.alone
 	}
 	s.chooseWarnings(deployers)
-	s.conclude(deployers, agreements)
+	s.publish(deployers, agreements)
 	return s
 }
 

@@ -108,9 +108,9 @@ func (s stack) with(write chart.Write, defaults *yamltree.Node) (stack, string) 
 		}
 	}
 	destination := edited[index]
-	own, obstacle := edited[:index].override(destination, write, defaults)
-	if obstacle != "" {
-		return nil, obstacle
+	own, whyNot := edited[:index].override(destination, write, defaults)
+	if whyNot != "" {
+		return nil, whyNot
 	}
 	destination.set(write.Path, own)
 	if !chart.Same(chart.WithoutNulls(chart.Coalesce(defaults, edited.values()).At(write.Path)), write.Value) {

@@ -24,21 +24,21 @@ type templateEdit struct {
 // editTemplates gives a chart's templates the fields that no value reaches. One pod proposes the edit of its template.
 // That stands only if every deployment of the chart then renders right.
 func (s *Source) editTemplates(deployers []*deployer, agreements []*agreement) {
-	deployers = slices.DeleteFunc(slices.Clone(deployers), func(d *deployer) bool { return s.isOnlyWarning(d.resource) || !d.hasChartInFolder() })
+	deployers = slices.DeleteFunc(slices.Clone(deployers), func(d *deployer) bool { return s.isUninstalled(d.resource) || !d.hasChartInFolder() })
 	if s.Config.Track || len(deployers) == 0 {
 		return // A record takes back only what is in its own holder.
 	}
 	s.tryTheRest(deployers)
 	// The proposals come from the chart as it came. Each round rules out the fields that have turned out wrong.
-	var asItCame []*workload
+	var original []*workload
 	for _, d := range deployers {
 		if d.isEdited() {
-			asItCame = append(asItCame, d.last)
+			original = append(original, d.last)
 		}
 	}
 	ruledOut := s.unsureTemplates(deployers)
 	for {
-		s.templateEdits = s.proposeEdits(asItCame, ruledOut)
+		s.templateEdits = s.proposeEdits(original, ruledOut)
 		texts := map[string]string{}
 		for _, edit := range s.templateEdits {
 			texts[edit.file.Path] = edit.text()
@@ -112,10 +112,10 @@ func (s *Source) proposeEdits(trials []*workload, ruledOut map[*workspace.File]s
 	proposed := map[podOfFile]schedule.Fields{}
 	for _, w := range trials {
 		for _, c := range w.renderings {
-			for _, i := range slices.Sorted(maps.Keys(c.valueless)) {
+			for _, i := range slices.Sorted(maps.Keys(c.withoutValue)) {
 				pod := c.first.Pods[i]
 				id := podOfFile{file: s.templateOf(c.release.rendered, pod.File), kind: pod.Kind, ordinal: ordinalOf(c.first.Pods, i)}
-				fields := c.valueless[i] &^ ruledOut[id.file] &^ proposed[id]
+				fields := c.withoutValue[i] &^ ruledOut[id.file] &^ proposed[id]
 				if id.file == nil || fields == 0 {
 					continue
 				}
@@ -136,7 +136,7 @@ func (s *Source) unsureTemplates(deployers []*deployer) map[*workspace.File]sche
 	ruledOut := map[*workspace.File]schedule.Fields{}
 	for _, d := range deployers {
 		for _, r := range d.allReleases() {
-			if r.folder != nil && (r.rendered == nil && r.renderedBy == nil || r.layers.hidingAll() != nil || s.mayBeSeenOtherwise(d.resource)) {
+			if r.folder != nil && (r.rendered == nil && r.renderedBy == nil || r.layers.hidingAll() != nil || s.mayDifferInBuild(d.resource)) {
 				for _, file := range r.folder.templates {
 					ruledOut[file] = schedule.AllFields
 				}

@@ -3,6 +3,7 @@ package helm
 import (
 	"slices"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
@@ -20,7 +21,7 @@ func (t *trial) Find(job *place.Job) place.Workload {
 	return t.found
 }
 
-// placeOnTrial places a holder with the agreements as they stand. Nothing comes of it but what the caller takes.
+// placeOnTrial places a holder with the agreements as they stand. It edits nothing.
 func (s *Source) placeOnTrial(resource *workspace.Resource) *workload {
 	t := &trial{Source: s}
 	placer := *s.Placer
@@ -29,9 +30,9 @@ func (s *Source) placeOnTrial(resource *workspace.Resource) *workload {
 	return t.found
 }
 
-// mayBeSeenOtherwise reports whether a build may change what selectors see of a holder, so that its trial tells nothing.
+// mayDifferInBuild reports whether a build may change what selectors see of a holder, so that its trial tells nothing.
 // Argo CD, helmfile and helmCharts say themselves where a release goes.
-func (s *Source) mayBeSeenOtherwise(resource *workspace.Resource) bool {
+func (s *Source) mayDifferInBuild(resource *workspace.Resource) bool {
 	kind := s.kindOf(resource.Header)
 	return kind != nil && kind.group != "argoproj.io" && s.Decider.HasSelectors() && s.hasBuilds()
 }
@@ -75,7 +76,7 @@ func (w *workload) harms(alone *workload) []harm {
 	return harms
 }
 
-// harmfulFields are those in which a pod differs from what it would get if it gave up, in good order, all that it lacks.
+// harmfulFields are those that a pod has got, but must not have without what it lacks: a nodeSelector without its toleration.
 func harmfulFields(pod *place.Pod) schedule.Fields {
 	had, wanted := pod.Current, pod.Decision.Placement
 	for {
@@ -103,9 +104,23 @@ func (s stack) agreedAt(paths []yamltree.Path) []harm {
 			}
 		}
 	}
-	// What a release has for itself may do, once the rest is out of the way.
+	// The shared layers are taken back first, as a layer that only this release uses may then do no harm.
 	if len(shared) > 0 {
 		return shared
 	}
 	return single
+}
+
+// freezeHarmful takes back the agreed values that have given a pod a part of its placement. It reports whether there were any.
+func freezeHarmful(deployers []*deployer) bool {
+	isAnyNew := false
+	for _, d := range deployers {
+		for _, h := range d.last.harms(d.alone) {
+			if chart.IndexOfPath(h.agreement.frozen, h.path) < 0 {
+				h.agreement.frozen = append(h.agreement.frozen, h.path)
+				isAnyNew = true
+			}
+		}
+	}
+	return isAnyNew
 }

@@ -25,8 +25,8 @@ var valuesName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 type valuesFile struct {
 	// folder is the chart that it lies in, or nil.
 	folder *chartFolder
-	// isOnlyWarning is set for a values.yaml whose chart others deploy. It only gets the warning of an unknown chart.
-	isOnlyWarning bool
+	// isUninstalled is set for a values.yaml that is only a layer of other releases. It may still get the warning about its chart.
+	isUninstalled bool
 }
 
 // findValuesFiles returns the first document of each, inputs first.
@@ -71,10 +71,6 @@ func (s *Source) findValuesFiles(isNamed map[*workspace.File]bool, outside []*wo
 		}
 	}
 	return found
-}
-
-func (f *chartFolder) hasLocalDependency() bool {
-	return f != nil && slices.ContainsFunc(f.dependencies, func(d dependency) bool { return d.place != "" })
 }
 
 // firstOfValues is nil for a file that does not parse.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
@@ -81,20 +80,20 @@ func (s *Source) newWorkload(job *place.Job, h *holder) *workload {
 
 // isDeployed is false for what only looks like a release.
 func (w *workload) isDeployed(r *release) bool {
-	return !w.isOnlyWarning(w.resource) && !w.isLoose(r) && (!r.hasNoPods || len(r.dependencies) > 0)
+	return !w.isUninstalled(w.resource) && !w.isUnlistedPatch(r) && (!r.hasNoPods || len(r.dependencies) > 0)
 }
 
-// isLoose reports whether a release is a patch that no kustomization among the inputs lists.
-func (w *workload) isLoose(r *release) bool {
+// isUnlistedPatch reports whether a release is a patch that no kustomization among the inputs lists.
+func (w *workload) isUnlistedPatch(r *release) bool {
 	return r.isFragment && w.job.Patch == nil && !w.isPatch && !w.resource.IsBuilt
 }
 
 // protect ties a layer to its agreement, or makes it read-only if it is not this holder's to edit.
-// The holder's releases use it a number of times.
+// uses counts the holder's releases that have the layer.
 func (w *workload) protect(l *layer, uses int) {
 	id := l.id()
 	switch a := w.agreements[id]; {
-	case w.isOnlyWarning(w.resource):
+	case w.isUninstalled(w.resource):
 		l.isReadOnly = true
 	case a != nil && (a.layer.resource == l.resource || yamltree.Equal(a.layer.input, l.input)): // A patch may have changed it.
 		l.agreement = a
@@ -153,39 +152,39 @@ func (w *workload) groupsOf(r *release, outermost *chartFolder, yield func(place
 		return false
 	}
 	for _, inner := range r.dependencies {
-		inner.takeParts()
+		inner.readFromParent()
 		if !w.groupsOf(inner, outermost, yield) {
 			return false
 		}
-		inner.giveBackParts()
+		inner.writeToParent()
 	}
 	return r.rendered == nil || w.ownGroupsOf(r, outermost, yield)
 }
 
 func (w *workload) ownGroupsOf(r *release, outermost *chartFolder, yield func(place.Group, error) bool) bool {
-	if w.isPatch || w.isLoose(r) {
-		return w.strayFields(r, nil, yield)
+	if w.isPatch || w.isUnlistedPatch(r) {
+		return w.unreadFields(r, nil, yield)
 	}
 	if r.renderedBy != nil {
-		return w.indirectGroups(r, nil, yield)
+		return w.controllerGroups(r, nil, yield)
 	}
-	if r.rendered != nil && w.isOnlyWarning(w.resource) {
+	if r.rendered != nil && w.isUninstalled(w.resource) {
 		return true
 	}
 	entry, err := w.entryFor(r)
-	if r.whyNotRendered != "" && (entry != nil || r.hasNoPods || r.rendered != nil) && w.optOut == "" && !w.isOnlyWarning(w.resource) {
+	if r.whyNotRendered != "" && (entry != nil || r.hasNoPods || r.rendered != nil) && w.optOut == "" && !w.isUninstalled(w.resource) {
 		w.job.Add(r.at, finding.New(finding.UnknownChart, "went by what is known of it already, as %s; correct that to have the result confirmed", r.whyNotRendered))
 	}
 	switch {
 	case r.rendered != nil:
 		return w.renderedGroups(r, yield)
 	case r.hasNoPods:
-		return w.strayFields(r, nil, yield)
+		return w.unreadFields(r, nil, yield)
 	case err != nil:
 		return yield(place.Group{}, err)
 	case entry == nil:
-		return w.strayFields(r, nil, yield) && (r.isWarnedOf || w.unknownPods(r, givenChart{outermost, r.chart}, yield))
-	case w.isOnlyWarning(w.resource):
+		return w.unreadFields(r, nil, yield) && (r.isWarnedOf || w.unknownPods(r, givenChart{outermost, r.chart}, yield))
+	case w.isUninstalled(w.resource):
 		return true
 	case r.folder != nil:
 		entry = r.folder.ownEntry(entry)
@@ -196,11 +195,11 @@ func (w *workload) ownGroupsOf(r *release, outermost *chartFolder, yield func(pl
 		}
 	}
 	r.pods = w.podsOf(r, entry)
-	return r.pods.yieldTo(yield, r.pods.write) && w.strayFields(r, r.pods.installed.Pods, yield)
+	return r.pods.yieldTo(yield, r.pods.write) && w.unreadFields(r, r.pods.installed.Pods, yield)
 }
 
 // newPod starts a pod of a release with as much as is known of it. The name tells it from the release's others.
-func (w *workload) newPod(r *release, name string, described *chart.RenderedPod) *place.Pod {
+func (w *workload) newPod(r *release, name string, described *chart.Pod) *place.Pod {
 	pod := &place.Pod{OptOut: w.optOut}
 	pod.Component = described.Component
 	pod.Owner = finding.Resource{APIVersion: described.APIVersion, Kind: described.Kind}
@@ -224,58 +223,6 @@ var unknownSubject = &policy.Reason{
 	Code: finding.Unreached,
 	Text: "gave it no constraints, as a selector asks for what the values do not tell, such as an image or the pod's labels; " +
 		"narrow that selector by kind or chart",
-}
-
-// unknownPods has one pod stand for all of a chart without an entry, and warns if the config may have constraints for it.
-func (w *workload) unknownPods(r *release, given givenChart, yield func(place.Group, error) bool) bool {
-	pod := w.newPod(r, "", &chart.RenderedPod{})
-	if !w.Decider.HasConstraints() {
-		w.job.AddUndecided(pod)
-		return true
-	}
-	if !yield(place.Group{Pods: []*place.Pod{pod}}, nil) {
-		return false
-	}
-	if decision := &pod.Decision; !decision.IsPartial && (decision.Plan == nil || decision.Plan.Reach() == 0) {
-		return true
-	}
-	warning := w.unknownChart(r)
-	warning.HasRow = true
-	pod.MarkUnreached(warning)
-	if r.whyNotRendered != "" {
-		given = givenChart{} // Each deployment has a reason of its own.
-	}
-	if given.folder.isGiven() {
-		w.unknown = append(w.unknown, given)
-	}
-	// A chart that the run reads gets one warning, however often it is deployed.
-	if file := w.warnedIn[given]; file == w.resource.File || file == nil && !w.isOnlyWarning(w.resource) {
-		w.job.Add(r.at, warning)
-	}
-	return true
-}
-
-func (w *workload) unknownChart(r *release) finding.Finding {
-	if r.whyUnreached != "" {
-		return finding.New(finding.Unreached, "its pods got no constraints, as %s", r.whyUnreached)
-	}
-	if r.whyNotRendered != "" {
-		return finding.New(finding.UnknownChart, "its pods got no constraints, as %s; correct that, or give the chart an entry under charts", r.whyNotRendered)
-	}
-	if r.chart == "" {
-		return finding.New(finding.UnknownChart,
-			"its pods got no constraints, as %s; name the chart in the annotation %s", r.whyUnnamed, chartAnnotation)
-	}
-	what := "the chart " + r.chart
-	if match, _ := w.lookUp(r); match.WhyNot != "" { // An error has been reported instead of this.
-		what = match.WhyNot + ", and " + what
-	}
-	advice := "fetch it with --pull"
-	if !strings.Contains(r.repository, "://") {
-		advice = "add its repository to the inputs and " + advice
-	}
-	return finding.New(finding.UnknownChart, "its pods got no constraints, as %s is not at hand; "+
-		"%s, give its folder with --chart-dir, or add its entry from set-scheduling sites", what, advice)
 }
 
 func (w *workload) Edits() (root *yamltree.Node, others []workspace.Edit, err error) {

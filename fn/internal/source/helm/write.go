@@ -51,7 +51,7 @@ func (c *chartPods) write(isMigration bool) ([]place.Refusal, error) {
 		return refusals, nil
 	}
 	err := c.writeValues(writes, isMigration)
-	c.render()
+	c.predict()
 	return nil, err
 }
 
@@ -100,8 +100,8 @@ func (c *chartPods) unsureTolerations() (refusals []place.Refusal) {
 	return refusals
 }
 
-// render gives the pods what the layers now make of them.
-func (c *chartPods) render() {
+// predict gives the pods what the layers now make of them.
+func (c *chartPods) predict() {
 	c.installed.Update(chart.Coalesce(c.defaults, c.layers.values()))
 	for i, pod := range c.all {
 		pod.Has = c.podSpec().Whole(c.installed.Pods[i].Spec)
@@ -113,7 +113,7 @@ func (c *chartPods) render() {
 func (c *chartPods) moveToAgreed() {
 	c.takeAgreed()
 	if slices.ContainsFunc(c.layers, func(l *layer) bool { return l.agreement != nil }) {
-		c.render()
+		c.predict()
 		c.noteMoved()
 	}
 }
@@ -139,7 +139,7 @@ func (c *chartPods) noteMoved() {
 	}
 }
 
-// layersFor keeps a migration from counting on a shared layer to lose an entry that it has been agreed to keep.
+// layersFor makes a shared layer read-only if a migration would take an entry out of it that is agreed to stay.
 func (c *chartPods) layersFor(layers stack, write chart.Write) stack {
 	if c.hasAgreed || !slices.ContainsFunc(layers, (*layer).isAgreed) {
 		return layers
@@ -232,8 +232,8 @@ func (c *chartPods) reportRefusals() {
 	}
 }
 
-// withFirstReasons returns a pod as it was in the trial that had all layers to itself, if it got no more there.
-// That tells what stands in the way, whereas now a layer only refuses what has not been agreed.
+// withFirstReasons returns a pod as it was in the trial that had all layers to itself, if it ended the same there.
+// That trial has the real cause. The run itself would only blame a shared layer, which takes nothing that is not agreed.
 func (c *chartPods) withFirstReasons(i int) *place.Pod {
 	pod, at := c.all[i], slices.Index(c.placed, c)
 	alone := c.alone[c.resource]

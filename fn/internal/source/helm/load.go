@@ -26,8 +26,8 @@ type loadedChart struct {
 	err   error
 }
 
-// takeChart gives a release its chart if that is at hand, and renders with the release's values as they came.
-func (s *Source) takeChart(r *release) {
+// renderChart gives a release its chart if that is at hand, and renders with the release's values as they came.
+func (s *Source) renderChart(r *release) {
 	location, err := s.locate(r)
 	if err != nil {
 		r.whyNotRendered = fmt.Sprintf("the chart %s could not be fetched (%v)", r.chart, err)
@@ -47,13 +47,13 @@ func (s *Source) takeChart(r *release) {
 		}
 	}
 	r.first, err = loaded.chart.Install(r.asItCame())
-	if r.standIns = r.layers.standInsForHidden(); err == nil {
-		r.standIns = nil
-	} else if r.standIns != nil {
+	if r.placeholders = r.layers.placeholdersForHidden(); err == nil {
+		r.placeholders = nil
+	} else if r.placeholders != nil {
 		r.first, err = loaded.chart.Install(r.asItCame())
 	}
 	if err != nil {
-		r.whyNotRendered = fmt.Sprintf("the chart %s does not render%s (%s)", r.chart, without(loaded.chart.Missing), r.layers.quotable(err))
+		r.whyNotRendered = fmt.Sprintf("the chart %s does not render%s (%s)", r.chart, without(loaded.chart.Missing), r.layers.reasonFor(err))
 		return
 	}
 	r.rendered = loaded.chart
@@ -156,28 +156,28 @@ func (r *release) with(layers stack, valuesOf func(*layer) *yamltree.Node) rende
 			helm.Values = chart.Coalesce(helm.Values, valuesOf(l))
 		}
 	}
-	helm.Values = chart.Coalesce(helm.Values, r.standIns)
+	helm.Values = chart.Coalesce(helm.Values, r.placeholders)
 	return helm
 }
 
 // isUndecided reports whether a text has an expression that is filled in only when the release is deployed.
 func isUndecided(text string) bool { return hasAny(text, "{{", "${", policy.Unknown) }
 
-// standInsForHidden has a text for each single value that cannot be seen, as a chart may require it. It may be nil.
-func (s stack) standInsForHidden() *yamltree.Node {
-	var standIns *yamltree.Node
+// placeholdersForHidden has a text for each single value that cannot be seen, as a chart may require it. It may be nil.
+func (s stack) placeholdersForHidden() *yamltree.Node {
+	var placeholders *yamltree.Node
 	for _, l := range s {
 		if l.isHidden && len(l.hides) > 0 && chart.IsBlank(s.input().At(l.hides)) {
-			standIns = standIns.With(l.hides, yamltree.String(probe.AnyName))
+			placeholders = placeholders.With(l.hides, yamltree.String(probe.AnyName))
 		}
 	}
-	return standIns
+	return placeholders
 }
 
 var placeInTemplate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\s(]+/templates/[^\s:)]+(:\d+)?`) })
 
-// quotable is Helm's reason for an error. That may quote any value, so with a Secret among the layers only its place is told.
-func (s stack) quotable(err error) string {
+// reasonFor is Helm's reason for an error. That may quote any value, so with a Secret among the layers only its place is told.
+func (s stack) reasonFor(err error) string {
 	isSecret := func(l *layer) bool { return l.resource != nil && l.resource.Header.Kind == "Secret" }
 	if !slices.ContainsFunc(s, isSecret) {
 		return err.Error()

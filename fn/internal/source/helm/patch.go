@@ -18,9 +18,9 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// patchRest returns the patches that take the pods from a rendering to what they want, or else what no patch can do.
+// patchesFor returns the patches that take the pods from a rendering to what they want, or else what no patch can do.
 // whyNot says why the values have not done it.
-func (c *renderedPods) patchRest(rendering *probe.Rendering, whyNot map[podField]string) (*postRenderers, []place.Refusal, error) {
+func (c *renderedPods) patchesFor(rendering *probe.Rendering, whyNot map[podField]string) (*postRenderers, []place.Refusal, error) {
 	patches, err := c.adaptUsers(rendering)
 	if err != nil {
 		return nil, nil, err
@@ -110,7 +110,7 @@ func (c *renderedPods) whyUnpatchable(i int, fields schedule.Fields) string {
 	strategy := c.resource.Root.Get("spec", "postRenderStrategy").Text()
 	isContested := func(part string) bool {
 		field, _ := c.installed.Pods[i].Field(part)
-		return strings.Contains(c.patches.theirText, chart.SpecKey(part)) || c.layers.hidesField(field)
+		return strings.Contains(c.patches.otherPatches, chart.SpecKey(part)) || c.layers.hidesField(field)
 	}
 	switch {
 	case pod.IsScattered:

@@ -14,9 +14,9 @@ import (
 // certificate has the fields that templates read from the result of genCA and its kin.
 type certificate struct{ Cert, Key string }
 
-// steadyFunctions replace the functions whose result differs from call to call. Theirs depends only on the revision.
+// deterministicFunctions replace the functions whose result differs from call to call. Theirs depends only on the revision.
 // That also spares the making of keys, which takes far longer than all the rest of a rendering.
-func steadyFunctions(revision int) template.FuncMap {
+func deterministicFunctions(revision int) template.FuncMap {
 	digit := strconv.Itoa(revision)
 	letter := string(rune('a' + revision))
 	run := func(character string) func(int) string {

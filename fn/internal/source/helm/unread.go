@@ -11,9 +11,9 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// strayFields yields the values that have the name and the shape of a scheduling field, and that no placed pod reads.
+// unreadFields yields the values that have the name and the shape of a scheduling field, and that no placed pod reads.
 // They are only migrated. That needs no entry for the chart, as nothing is added.
-func (w *workload) strayFields(r *release, placed []chart.RenderedPod, yield func(place.Group, error) bool) bool {
+func (w *workload) unreadFields(r *release, placed []chart.Pod, yield func(place.Group, error) bool) bool {
 	goesOn := true
 	for _, l := range r.layers {
 		// The chart around a rendered dependency sees to its own part of the values.
@@ -28,14 +28,14 @@ func (w *workload) strayFields(r *release, placed []chart.RenderedPod, yield fun
 				return false
 			}
 			// The fields stand for a pod of which nothing else is known.
-			described := &chart.RenderedPod{}
+			described := &chart.Pod{}
 			for key, value := range n.Entries() {
-				if w.isStrayField(n, key.Value, path, placed) && n.Get(key.Value) == value {
+				if w.isUnreadField(n, key.Value, path, placed) && n.Get(key.Value) == value {
 					described.Spec = described.Spec.With(chart.SpecPath(key.Value), value)
 					described.Fields = append(described.Fields, chart.Field{Name: key.Value, Paths: []yamltree.Path{path.Child(key.Value)}})
 				}
 			}
-			if group, hasWork := w.strayGroup(r, l, described, path); hasWork {
+			if group, hasWork := w.unreadGroup(r, l, described, path); hasWork {
 				goesOn = yield(group, nil)
 			}
 			return true
@@ -44,12 +44,12 @@ func (w *workload) strayFields(r *release, placed []chart.RenderedPod, yield fun
 	return goesOn
 }
 
-// hasOldStrayField reports whether strayFields would have any work if no pod read any value.
-func (w *workload) hasOldStrayField(r *release) bool {
-	return !w.strayFields(r, nil, func(place.Group, error) bool { return false })
+// hasOldUnreadField reports whether unreadFields would have any work if no pod read any value.
+func (w *workload) hasOldUnreadField(r *release) bool {
+	return !w.unreadFields(r, nil, func(place.Group, error) bool { return false })
 }
 
-func (w *workload) isStrayField(parent *yamltree.Node, name string, at yamltree.Path, placed []chart.RenderedPod) bool {
+func (w *workload) isUnreadField(parent *yamltree.Node, name string, at yamltree.Path, placed []chart.Pod) bool {
 	if !slices.Contains(catalog.FieldNames, name) {
 		return false
 	}
@@ -72,8 +72,8 @@ func (w *workload) isStrayField(parent *yamltree.Node, name string, at yamltree.
 	return len(faults) == 0
 }
 
-// strayGroup reports false if the fields have no old key.
-func (w *workload) strayGroup(r *release, l *layer, described *chart.RenderedPod, at yamltree.Path) (place.Group, bool) {
+// unreadGroup reports false if the fields have no old key.
+func (w *workload) unreadGroup(r *release, l *layer, described *chart.Pod, at yamltree.Path) (place.Group, bool) {
 	if described.Spec == nil {
 		return place.Group{}, false
 	}
