@@ -102,12 +102,14 @@ func TestDependenciesComeFromWhereverTheyAre(t *testing.T) {
 
 func TestCountingStepsChangesNoOutput(t *testing.T) {
 	for template, want := range map[string]string{
-		"{{ range until 2 -}}\n  a\n{{- end }}":                   "aa",
-		"{{range until 2}} a{{end}}":                              " a a",
-		"{{ `{{ range x }} tpl y` }}{{/* it's }} tpl x */}}":      "{{ range x }} tpl y",
-		`{{ define "d" -}} x{{ end }}{{ include "d" . }}`:         "x",
-		`{{ tpl (tpl (print "{{" " 1 }}" | trim) .) . | quote }}`: `"1"`,
-		`{{ $tpl := "{{ 2 -}} " }}{{ . | tpl $tpl }}`:             "2",
+		"{{ range until 2 -}}\n  a\n{{- end }}":                                 "aa",
+		"{{range until 2}} a{{end}}":                                            " a a",
+		"{{ `{{ range x }} tpl y` }}{{/* it's }} tpl x */}}":                    "{{ range x }} tpl y",
+		`{{ define "d" -}} x{{ end }}{{ include "d" . }}`:                       "x",
+		`{{ tpl (tpl (print "{{" " 1 }}" | trim) .) . | quote }}`:               `"1"`,
+		"{{ $a := 1 }}{{ $a = .Values.none -}}\n{{ $a }} {{ $a = 2 }} {{ $a }}": "  2",
+		`{{ define "d" -}} x{{ end }}{{ template "d" }}{{ include "d" nil }}`:   "xx",
+		`{{ $tpl := "{{ 2 -}} " }}{{ . | tpl $tpl }}`:                           "2",
 	} {
 		assert.Equal(t, want, textOf(t, load(t, "templates/t.yaml", template), Release{}), template)
 	}
@@ -119,6 +121,11 @@ func TestATemplateThatNeverEndsIsRefused(t *testing.T) {
 		"{{ range 100000000000 }}x{{ end }}",
 		`{{ repeat 100000000000 "x" }}`,
 		"{{ tpl .Values.loop . }}",
+		`{{ $s := "x" }}{{ range until 64 }}{{ $s = printf "%s%s" $s $s }}{{ end }}`,
+		`{{ $l := list 1 }}{{ range until 64 }}{{- $l = concat $l $l -}}{{ end }}`,
+		`{{ $d := dict "s" "x" }}{{ range until 64 }}{{ $_ := set $d "s" (cat $d.s $d.s) }}{{ end }}`,
+		`{{ define "d" }}{{ include "d" (repeat 2 .) }}{{ end }}{{ include "d" "x" }}`,
+		`{{ define "d" }}{{ include "d" (dict "s" (print .s .s)) }}{{ end }}{{ include "d" (dict "s" "x") }}`,
 	} {
 		_, err := load(t, "templates/t.yaml", template, "values.yaml", `loop: "{{ tpl .Values.loop . }}"`).Render(Release{})
 		assert.ErrorContains(t, err, "does not come to an end", template)

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"text/template"
@@ -13,11 +14,14 @@ const (
 	maxSteps = 1_000_000
 	// maxTplDepth catches a value that renders itself by tpl, on which Helm runs out of memory.
 	maxTplDepth = 100
+	// maxTextBytes catches a text that doubles in each turn, which fills the memory in few steps.
+	maxTextBytes = 16 << 20
 )
 
 var (
 	errEndless = fmt.Errorf("a template does not come to an end within the limit of %d loop turns and includes", maxSteps)
 	errTplLoop = fmt.Errorf("a template does not come to an end: tpl is nested more than %d deep", maxTplDepth)
+	errGrowing = fmt.Errorf("a template does not come to an end: a value grows past %d MiB or %d items", maxTextBytes>>20, maxSteps)
 )
 
 // stepCounter belongs to one rendering.
@@ -37,9 +41,35 @@ func (c *stepCounter) take(steps int) error {
 	return nil
 }
 
+// checkSize looks at a value that may be carried from one turn of a loop or a recursion to the next.
+func (c *stepCounter) checkSize(value any) (string, error) {
+	text, _ := value.(string)
+	list, _ := value.([]any)
+	if len(text) > maxTextBytes || len(list) > maxSteps {
+		c.err = errGrowing
+	}
+	return "", c.err
+}
+
 func (c *stepCounter) functions() template.FuncMap {
 	return template.FuncMap{
 		"countStep": func() (string, error) { return "", c.take(1) },
+		"checkSize": c.checkSize,
+		// A template takes several arguments as a dict.
+		"checkArguments": func(dot any) (string, error) {
+			arguments, _ := dot.(map[string]any)
+			for _, argument := range arguments {
+				if _, err := c.checkSize(argument); err != nil {
+					return "", err
+				}
+			}
+			return c.checkSize(dot)
+		},
+		"set": func(dict map[string]any, key string, value any) (map[string]any, error) {
+			dict[key] = value
+			_, err := c.checkSize(value)
+			return dict, err
+		},
 		"countTpl": func(text string) string {
 			if !strings.Contains(text, "{{") {
 				return text
@@ -81,7 +111,7 @@ func (c *stepCounter) untilStep(start, stop, step int) ([]int, error) {
 	return numbers, nil
 }
 
-// withStepCounts adds the calls of countStep and countTpl to a template. Its output and its lines stay the same.
+// withStepCounts adds the calls of those functions to a template. Its output and its lines stay the same.
 func withStepCounts(text string) string {
 	var counted strings.Builder
 	for {
@@ -93,12 +123,12 @@ func withStepCounts(text string) string {
 		action := text[start:end]
 		counted.WriteString(text[:start])
 		counted.WriteString(withTplCounts(action))
-		if startsBlock(action) {
+		for _, check := range checksAfter(action) {
+			// The check takes over the trimming of the text that follows.
 			if strings.HasSuffix(action, "-}}") {
-				counted.WriteString("{{countStep -}}")
-			} else {
-				counted.WriteString("{{countStep}}")
+				check += " -"
 			}
+			counted.WriteString("{{" + check + "}}")
 		}
 		text = text[end:]
 	}
@@ -106,11 +136,23 @@ func withStepCounts(text string) string {
 
 func contentOf(action string) string { return strings.TrimLeft(action[len("{{"):], "- \t\r\n") }
 
-func startsBlock(action string) bool {
+var assignment = regexp.MustCompile(`^(\$\w+)\s+=`)
+
+// checksAfter lists the calls that have to follow an action.
+func checksAfter(action string) []string {
 	content := contentOf(action)
+	if match := assignment.FindStringSubmatch(content); match != nil {
+		return []string{"checkSize " + match[1]}
+	}
 	afterKeyword := strings.TrimLeft(content, "abcdefghijklmnopqrstuvwxyz")
-	keyword := content[:len(content)-len(afterKeyword)]
-	return keyword == "range" || keyword == "define" || keyword == "block"
+	switch content[:len(content)-len(afterKeyword)] {
+	case "range":
+		return []string{"countStep"}
+	case "define", "block":
+		return []string{"countStep", "checkArguments ."}
+	default:
+		return nil
+	}
 }
 
 // actionLength is the length of the action or comment that a text starts with.
