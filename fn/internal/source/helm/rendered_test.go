@@ -50,6 +50,7 @@ var (
 func TestARenderedChart(t *testing.T) {
 	const spread = "topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: ScheduleAnyway"
 	usual := deployment("web", selectorValue, tolerationsValue)
+	failing := `# {{ required "no host" .Values.host }}` + "\n" + usual
 	spreading := deployment("web", fed("topologySpreadConstraints", ".Values.spread"))
 	leaky := func(name string) string {
 		// Merging into the shared value carries one pod's labels on to the next.
@@ -126,8 +127,22 @@ func TestARenderedChart(t *testing.T) {
 			want:  files{"c/values.yaml": "{x: 1, " + placed + "}"}, codes: "unknown-chart", message: "no host", warnings: 1,
 		},
 		{
+			name: "a chart that does not render gets one warning", paths: everything,
+			input: ownChart("{x: 1}", failing, files{"c/templates/plain.yaml": deployment("job")}),
+			want:  files{"c/templates/plain.yaml": deployment("job", "nodeSelector:", "  pool: a", "tolerations:", "- key: a", "  operator: Exists")},
+			codes: "unknown-chart", message: "no host", warnings: 1,
+		},
+		{
+			name: "its templates are warned of if it is not", paths: everything, spec: "rules: [{include: [{name: web}], " + pool + "}]",
+			input: ownChart("{x: 1}", failing, nil), codes: "templated",
+		},
+		{
+			name: "an old label in its templates is still named", paths: everything,
+			input: ownChart("{x: 1}", failing+"      affinity: {{ .Values.a | default \"nodename\" }}\n", nil), codes: "templated unknown-chart",
+		},
+		{
 			name: "a chart that renders only with an environment", paths: everything,
-			input: ownChart("{x: 1}", `# {{ required "no host" .Values.host }}`+"\n"+usual, files{"c/values-prod.yaml": "{host: h}"}),
+			input: ownChart("{x: 1}", failing, files{"c/values-prod.yaml": "{host: h}"}),
 			want:  files{"c/values.yaml": "{x: 1, " + placed + "}"},
 		},
 	})

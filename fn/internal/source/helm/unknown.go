@@ -7,6 +7,8 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/source/resource"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
 
@@ -96,4 +98,40 @@ func (s *Source) chooseWarnings(deployers []*deployer) {
 		}
 	}
 	s.warnedIn = warnedIn
+}
+
+// quietTemplates places the templates of the charts that are warned of as not rendering. They are edited as they stand,
+// but get no warning about their expressions, as the one about the chart has the cause and the way out.
+func (s *Source) quietTemplates(deployers []*deployer) {
+	isWarning := func(f workspace.At[finding.Finding]) bool { return f.Value.Code == finding.UnknownChart }
+	templates := map[*workspace.File]bool{}
+	for _, d := range deployers {
+		if d.last == nil || !d.isEdited() || !slices.ContainsFunc(d.last.job.Findings, isWarning) {
+			continue
+		}
+		for _, r := range d.allReleases() {
+			// With an entry, the warning does not say that any pod goes without constraints. An error has been reported.
+			if entry, _ := s.entryFor(r); r.folder != nil && r.whyNotRendered != "" && entry == nil && !r.hasNoPods {
+				for _, file := range r.folder.templates {
+					templates[file] = !s.Spared[file] && !s.IsRendered[file.Path]
+				}
+			}
+		}
+	}
+	placer := *s.Placer
+	placer.Sources = []place.Source{resource.NewSource(s.Placer)}
+	isTemplated := func(f workspace.At[finding.Finding]) bool { return f.Value.Code == finding.Templated }
+	for _, file := range s.index.inputs.Files {
+		// An old key within an expression is named by no other warning.
+		if migrations := s.Config.Migrations; !templates[file] || migrations.NamedIn(schedule.NodeSelector, file.Text) || migrations.NamedIn(schedule.Tolerations, file.Text) {
+			continue
+		}
+		documents, _ := file.Resources() // The run reports those that do not parse.
+		for _, document := range documents {
+			if outcome := placer.Place(document, s.setting).Outcome; s.kindOf(document.Header) == nil && slices.ContainsFunc(outcome.Findings, isTemplated) {
+				outcome.Findings = slices.DeleteFunc(outcome.Findings, isTemplated)
+				s.Outcomes = append(s.Outcomes, outcome)
+			}
+		}
+	}
 }
