@@ -91,6 +91,12 @@ func (s *fieldSolver) isSatisfied(r *reader) bool {
 	return r.accepts(rendered)
 }
 
+// isShadowed reports whether a narrower value wins over the one at a path.
+func (r *reader) isShadowed(values *yamltree.Node, path yamltree.Path) bool {
+	narrower := r.field.Paths[:IndexOfPath(r.field.Paths, path)]
+	return !r.field.Merge && slices.ContainsFunc(narrower, func(own yamltree.Path) bool { return !IsBlank(r.field.read(values, own)) })
+}
+
 func (r *reader) accepts(rendered *yamltree.Node) bool {
 	return Same(rendered, r.want) || r.field.AsText && Same(rendered, r.field.asRead(r.want))
 }
@@ -161,7 +167,10 @@ func (s *fieldSolver) choose(level *level) (Write, bool) {
 		}
 	}
 	for _, r := range unsatisfied {
-		propose(r.field.valueFor(s.values, level.path, r.want))
+		// A pod that does not see this value has no say in it. A pod that merges it would get the other's entries.
+		if !r.isShadowed(s.values, level.path) {
+			propose(r.field.valueFor(s.values, level.path, r.want))
+		}
 	}
 	// Where levels merge, it is a step forward to take out what is to go, and leave the rest to narrower levels.
 	old := WithoutNulls(s.values.At(level.path))

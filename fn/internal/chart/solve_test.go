@@ -113,6 +113,10 @@ func TestSolve(t *testing.T) {
 			name: "merged levels share what is common", a: "{from: [a, wide], merge: true}", b: "{from: [b, wide], merge: true}",
 			values: "{wide: {old: o}}", wantA: "{k: v, l: v}", wantB: "{k: v}", writes: []string{"wide {k: v}", "a {l: v}"},
 		},
+		{
+			name: "a pod that does not see a value has no say in it", a: first, b: "{from: [b, wide], merge: true}",
+			values: "{a: {o: o}, b: {o: o}}", wantA: "{o: o, k: v}", wantB: "{o: o, k: v}", writes: []string{"wide {k: v}", "a {o: o, k: v}"},
+		},
 		{name: "fixed entries are not repeated", a: "{from: [a], fixed: {f: f}}", b: "{}", wantA: "{f: f, k: v}", wantB: "{}", writes: []string{"a {k: v}"}},
 		{name: "implied ones are", a: "{from: [a], implied: {i: i}}", b: "{}", wantA: "{i: i, k: v}", wantB: "{}", writes: []string{"a {i: i, k: v}"}},
 		{name: "a fixed entry stays", a: "{from: [a], fixed: {f: f}}", b: "{}", wantA: "{f: other}", wantB: "{}", miss: "entries of its own"},
