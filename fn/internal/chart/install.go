@@ -203,6 +203,11 @@ func (s Source) bind(name string, member yamltree.Path) Field {
 	return field
 }
 
+// Reads reports whether the value at a path, or a part of it, feeds the field.
+func (f Field) Reads(value yamltree.Path) bool {
+	return slices.ContainsFunc(f.Paths, func(path yamltree.Path) bool { return Overlaps(path, value) })
+}
+
 // Predict is what the chart makes of the field with these values, which include the chart's defaults.
 // If that cannot be known, the second result says why.
 func (f Field) Predict(values *yamltree.Node) (rendered *yamltree.Node, unknown string) {

@@ -236,7 +236,26 @@ func (s *Source) objects(u use, c change, proposer use) bool {
 		}
 		changed = chart.Coalesce(changed, value)
 	}
-	return !yamltree.Equal(tried, changed)
+	return !yamltree.Equal(tried, changed) && (tried != nil || !u.release.mergesAlready(c))
+}
+
+// mergesAlready reports whether a new entry is in a value that the chart merges with others, and all pods that read it
+// have that entry from one of those, as agent.nodeSelector.pool repeats global.nodeSelector.pool.
+func (r *release) mergesAlready(c change) bool {
+	if r.pods == nil || len(r.dependencies) > 0 || len(r.pods.fedBy(c.path)) == 0 {
+		return false
+	}
+	values := chart.Coalesce(r.pods.defaults, r.layers.values())
+	for _, pod := range r.pods.installed.Pods {
+		for _, field := range pod.Fields {
+			before, unknown := field.Predict(values)
+			after, _ := field.Predict(values.With(c.path, c.value))
+			if field.Reads(c.path) && (!field.Merge || unknown != "" || !yamltree.Equal(before, after)) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // isOff reports whether a value is for a dependency or a pod that this release has turned off, and another has on.

@@ -90,3 +90,22 @@ func TestEachDeploymentOfSharedLayersIsRightOrNamed(t *testing.T) {
 		}
 	})
 }
+
+func TestARepeatedEntryOfAMergedValueIsNoDifference(t *testing.T) {
+	deploying := func(values string) string {
+		return application("sources: [{chart: shop, helm: {valueFiles: [$git/shared.yaml], valuesObject: {" + values + "}}}, {ref: git, " + inThisRepo + "}]")
+	}
+	// The first would have the new label in global. The second can only have it in the shared file.
+	check(t, []example{{
+		name: "the shared file gets it", spec: "migrate: {}", paths: everything,
+		input: files{
+			"shared.yaml":       "{agent: {enabled: true, nodeSelector: {nodename: edge1}}}",
+			"app.yaml":          deploying("web: {nodeSelector: {disk: ssd}}"),
+			".outside/app.yaml": deploying(""),
+		},
+		want: files{
+			"shared.yaml": "{agent: {enabled: true, nodeSelector: {nodetype: edge}}}",
+			"app.yaml":    deploying("web: {nodeSelector: {disk: ssd}}, global: {nodeSelector: {nodetype: edge}}"),
+		},
+	}})
+}

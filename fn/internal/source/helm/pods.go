@@ -115,7 +115,7 @@ func (c *chartPods) fedBy(value yamltree.Path) []string {
 	var components []string
 	for _, pod := range c.installed.Pods {
 		for _, field := range pod.Fields {
-			if slices.ContainsFunc(field.Paths, func(path yamltree.Path) bool { return chart.Overlaps(path, value) }) {
+			if field.Reads(value) {
 				components = append(components, pod.Component)
 			}
 		}
