@@ -27,7 +27,7 @@ func TestHelmPageListsTheCatalogue(t *testing.T) {
 	written, after, found := strings.Cut(rest, end)
 	require.True(t, found, "the page lacks its markers")
 
-	want := "\n| Chart | Compared on | Pods without a value for `nodeSelector` or `tolerations` |\n|---|---|---|\n"
+	want := "\n| Chart | Compared on |\n|---|---|\n"
 	for _, name := range builtInNames(t) {
 		want += chartRow(t, name)
 	}
@@ -49,7 +49,7 @@ func chartRow(t *testing.T, name string) string {
 	for i, entry := range slices.Backward(entries) {
 		since = cmp.Or(since, entry.Since)
 		if i == 0 || entry.Before != entries[i-1].Since && !strings.HasSuffix(entries[i-1].Since, ".0.0") {
-			ranges = append(ranges, strings.Join(slices.Compact([]string{since, entry.Version}), " to "))
+			ranges = append(ranges, strings.Join(slices.Compact([]string{since, entry.Version}), "–"))
 			since = ""
 		}
 	}
@@ -68,5 +68,8 @@ func chartRow(t *testing.T, name string) string {
 			lacking = append(lacking, label)
 		}
 	}
-	return fmt.Sprintf("| %s | %s | %s |\n", name, strings.Join(ranges, ", "), strings.Join(lacking, ", "))
+	if len(lacking) > 0 {
+		name += " (" + strings.Join(lacking, ", ") + ")"
+	}
+	return fmt.Sprintf("| %s | %s |\n", name, strings.Join(ranges, ", "))
 }
