@@ -169,6 +169,14 @@ func TestATemplateGainsWhatNoValueReaches(t *testing.T) {
 			},
 		},
 		{
+			name: "in the second of two documents", paths: everything, spec: "nodeSelector: {pool: a}",
+			input: ownChart("{x: 1}", "# Two pods.\n"+deployment("web", selectorValue)+"--- # The other.\n"+deployment("job"), nil),
+			want: files{
+				"c/values.yaml":      "{x: 1, nodeSelector: {pool: a}}",
+				"c/templates/t.yaml": "# Two pods.\n" + deployment("web", selectorValue) + "--- # The other.\n" + deployment("job", "nodeSelector:", "  pool: a"),
+			},
+		},
+		{
 			name: "not if one must not get it", paths: everything, spec: "rules: [{include: [{image: web}], nodeSelector: {pool: a}}]",
 			input: ownChart("{name: web}", deployment("{{ .Values.name }}"), files{"c/values-prod.yaml": "{name: other}"}),
 			codes: "unreached",
