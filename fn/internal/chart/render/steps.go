@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"text/template"
 )
@@ -136,12 +137,12 @@ func withStepCounts(text string) string {
 
 func contentOf(action string) string { return strings.TrimLeft(action[len("{{"):], "- \t\r\n") }
 
-var assignment = regexp.MustCompile(`^(\$\w+)\s+=`)
+var assignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\$\w+)\s+=`) })
 
 // checksAfter lists the calls that have to follow an action.
 func checksAfter(action string) []string {
 	content := contentOf(action)
-	if match := assignment.FindStringSubmatch(content); match != nil {
+	if match := assignment().FindStringSubmatch(content); match != nil {
 		return []string{"checkSize " + match[1]}
 	}
 	afterKeyword := strings.TrimLeft(content, "abcdefghijklmnopqrstuvwxyz")

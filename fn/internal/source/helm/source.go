@@ -94,7 +94,7 @@ func NewSource(placer *place.Placer, setting place.Setting, values ValuesFiles) 
 	}
 	s.chooseWarnings(deployers)
 	s.publish(deployers, agreements)
-	s.quietTemplates(deployers)
+	s.placeQuietly(s.unrenderedTemplates(deployers))
 	return s
 }
 

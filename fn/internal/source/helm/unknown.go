@@ -100,38 +100,49 @@ func (s *Source) chooseWarnings(deployers []*deployer) {
 	s.warnedIn = warnedIn
 }
 
-// quietTemplates places the templates of the charts that are warned of as not rendering. They are edited as they stand,
-// but get no warning about their expressions, as the one about the chart has the cause and the way out.
-func (s *Source) quietTemplates(deployers []*deployer) {
-	isWarning := func(f workspace.At[finding.Finding]) bool { return f.Value.Code == finding.UnknownChart }
+// unrenderedTemplates has the templates of the charts that do not render, and whose pods a warning names for that.
+func (s *Source) unrenderedTemplates(deployers []*deployer) map[*workspace.File]bool {
 	templates := map[*workspace.File]bool{}
 	for _, d := range deployers {
-		if d.last == nil || !d.isEdited() || !slices.ContainsFunc(d.last.job.Findings, isWarning) {
+		if d.last == nil || !d.isEdited() || !slices.ContainsFunc(d.last.job.Findings, hasCode(finding.UnknownChart)) {
 			continue
 		}
 		for _, r := range d.allReleases() {
-			// With an entry, the warning does not say that any pod goes without constraints. An error has been reported.
-			if entry, _ := s.entryFor(r); r.folder != nil && r.whyNotRendered != "" && entry == nil && !r.hasNoPods {
-				for _, file := range r.folder.templates {
-					templates[file] = !s.Spared[file] && !s.IsRendered[file.Path]
-				}
+			entry, _ := s.entryFor(r) // The run reports an error.
+			// With an entry, the warning does not say that any pod goes without constraints.
+			if r.folder == nil || r.whyNotRendered == "" || entry != nil || r.hasNoPods {
+				continue
+			}
+			for _, file := range r.folder.templates {
+				templates[file] = !s.Spared[file] && !s.IsRendered[file.Path]
 			}
 		}
 	}
+	return templates
+}
+
+// placeQuietly edits templates as they stand, but gives no warning about their expressions.
+// The warning about their chart has the cause and the way out.
+func (s *Source) placeQuietly(templates map[*workspace.File]bool) {
 	placer := *s.Placer
 	placer.Sources = []place.Source{resource.NewSource(s.Placer)}
-	isTemplated := func(f workspace.At[finding.Finding]) bool { return f.Value.Code == finding.Templated }
 	for _, file := range s.index.inputs.Files {
 		// An old key within an expression is named by no other warning.
-		if migrations := s.Config.Migrations; !templates[file] || migrations.NamedIn(schedule.NodeSelector, file.Text) || migrations.NamedIn(schedule.Tolerations, file.Text) {
+		namesOldKey := func(field schedule.Field) bool { return s.Config.Migrations.NamedIn(field, file.Text) }
+		if !templates[file] || namesOldKey(schedule.NodeSelector) || namesOldKey(schedule.Tolerations) {
 			continue
 		}
 		documents, _ := file.Resources() // The run reports those that do not parse.
 		for _, document := range documents {
-			if outcome := placer.Place(document, s.setting).Outcome; s.kindOf(document.Header) == nil && slices.ContainsFunc(outcome.Findings, isTemplated) {
-				outcome.Findings = slices.DeleteFunc(outcome.Findings, isTemplated)
+			outcome := placer.Place(document, s.setting).Outcome
+			if s.kindOf(document.Header) == nil && slices.ContainsFunc(outcome.Findings, hasCode(finding.Templated)) {
+				outcome.Findings = slices.DeleteFunc(outcome.Findings, hasCode(finding.Templated))
 				s.Outcomes = append(s.Outcomes, outcome)
 			}
 		}
 	}
+}
+
+func hasCode(code finding.Code) func(workspace.At[finding.Finding]) bool {
+	return func(f workspace.At[finding.Finding]) bool { return f.Value.Code == code }
 }
