@@ -204,9 +204,6 @@ func Names(list []string, name string) bool {
 	return slices.Contains(list, name) || catalog.IsAffinityPart(name) && slices.Contains(list, "affinity")
 }
 
-// NeedsSeed reports whether SeedFor names a field.
-func (p *PodEntry) NeedsSeed(name string) bool { return Names(p.SeedFor, name) }
-
 // lists reports whether Fields covers the name, or for affinity any part of it.
 func (p *PodEntry) lists(name string) bool {
 	if len(p.Fields) == 0 || Names(p.Fields, name) {

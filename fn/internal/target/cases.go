@@ -89,35 +89,29 @@ type caseDefaults struct {
 	base, baseBefore *yamltree.Node
 	// merged is set if the operator merges maps with those of the base.
 	merged bool
-	// unseen are the fields in which a value would replace an unknown one, and barred those that may not be edited at all.
-	unseen, barred []policy.Gap
+	// unseen are the fields in which a value would replace an unknown one, and blocked those that may not be edited at all.
+	unseen, blocked []policy.Gap
 }
 
-func (d *caseDefaults) isEmpty() bool {
-	return d.implied == nil && d.added == nil && d.base == nil && len(d.unseen)+len(d.barred) == 0
-}
-
-// withCases returns the object with the defaults that its resource, given as root, shows it to have.
-func (o Object) withCases(resource *Resource, root *yamltree.Node) *Object {
-	s := caseScope{Resource: resource, root: root, site: o.site}
+// applyCases gives the object the defaults of each case that holds in its resource.
+func (o *Object) applyCases(s caseScope) {
 	for _, c := range s.cases() {
 		o.cases.implied = joined(o.cases.implied, c.Implied)
 		if added, known := s.fillIn(c.Added); known {
 			o.cases.added = joined(o.cases.added, added)
 		} else if c.Added.Get(schedule.Spread.Path()...) != nil {
 			const reason = "a template expression decides the operator's own, which a value could replace; run on the template's output"
-			o.cases.barred = append(o.cases.barred, leftAlone(finding.Unreached, schedule.Spread.Set(), reason))
+			o.cases.blocked = append(o.cases.blocked, leftAlone(finding.Unreached, schedule.Spread.Set(), reason))
 		}
 		for field := range o.layout.fields.All() {
 			if reason := sites.ForField(c.Unreached, field.Part()); reason != "" {
-				o.cases.barred = append(o.cases.barred, leftAlone(finding.Unreached, field.Set(), reason))
+				o.cases.blocked = append(o.cases.blocked, leftAlone(finding.Unreached, field.Set(), reason))
 			}
 		}
 		if c.Over != nil {
 			o.layOver(s, c.Over)
 		}
 	}
-	return &o
 }
 
 // leftAlone is the gap in some fields, with the reason to give for it.
@@ -169,17 +163,9 @@ func (d *caseDefaults) addedNodes() schedule.Placement {
 	return added
 }
 
-// impliedFields are those to which a case gives a default.
-func (d *caseDefaults) impliedFields() schedule.Fields {
-	if d.implied == nil {
-		return 0
-	}
-	return schedule.AllFields.Where(func(field schedule.Field) bool { return d.implied.Get(field.Path()...) != nil })
-}
-
 // gaps are the fields to leave alone. One that the pod sets itself has replaced an unknown value already.
 func (d *caseDefaults) gaps(own schedule.Fields) []policy.Gap {
-	gaps := slices.Clone(d.barred)
+	gaps := slices.Clone(d.blocked)
 	for _, gap := range d.unseen {
 		if gap.Fields &^= own; gap.Fields != 0 {
 			gaps = append(gaps, gap)

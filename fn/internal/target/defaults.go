@@ -8,7 +8,6 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
-	"github.com/setscheduling/set-scheduling/fn/internal/track"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -64,65 +63,19 @@ func (o *Object) hasFallbacks() bool {
 	return o.inherits() || o.site.Pod.Implied != nil || o.cases.implied != nil
 }
 
-// computedFields are those that the operator fills with a default that cannot be written out.
-func (o *Object) computedFields(root *yamltree.Node) schedule.Fields {
-	if len(o.site.Pod.Computed) == 0 {
-		return 0
-	}
-	return (o.layout.fields &^ o.ownFields(root)).Where(func(field schedule.Field) bool {
-		return o.site.Pod.Computes(root, field.Part()) && o.inherited(root, field).IsEmpty()
-	})
-}
-
-// keepsComputed is the gap in the computedFields, where a value would replace the operator's default.
-func (o *Object) keepsComputed(fields schedule.Fields) policy.Gap {
+// computed has the gap in those unset fields that the operator fills with a default that cannot be written out.
+func (o *Object) computed(root *yamltree.Node, unset schedule.Fields) []policy.Gap {
+	var fields schedule.Fields
 	var paths []string
-	for field := range fields.All() {
-		paths = append(paths, o.site.Object.Child(o.layout.slots[field].group...).String())
-	}
-	return leftAlone(finding.UnsupportedField, fields, "a value would replace the one that the operator makes; "+
-		"first write what you need of that at "+schedule.List(slices.Compact(paths))+", or exempt the pod with a rule")
-}
-
-// keepEmptyValues looks after the groups in which {} or [] ends a default. One that the edit has emptied stays as
-// such a value, and one that it has filled is noted, so that a tracked run can bring it back.
-func (o *Object) keepEmptyValues(edit *Edit, root *yamltree.Node, changed, wider schedule.Fields) {
-	entry := o.site.Pod
-	for field := range (changed & schedule.FieldsNamed(entry.EmptyCounts...)).All() {
-		group := o.layout.slots[field].group
-		path := o.belowBase().Child(group...)
-		was := root.At(o.site.Object).Get(group...)
-		filled := track.Change{Field: catalog.Dotted(path), Was: was}
-		if was.IsEmpty() && !was.IsNull() && !slices.Contains(edit.filled, filled) {
-			edit.filled = append(edit.filled, filled)
-		}
-
-		hidesSomething := wider&o.layout.groupOf(field) != 0 || !o.fallback(root, nil, field).IsEmpty() || entry.Computes(root, field.Part())
-		if hidesSomething && !sites.Names(entry.Adds, field.Part()) && edit.Value.At(path).IsNull() {
-			edit.Value = edit.Value.With(path, emptyValueOf(field))
+	for field := range unset.All() {
+		if o.site.Pod.Computes(root, field.Part()) && o.inherited(root, field).IsEmpty() {
+			fields |= field.Set()
+			paths = append(paths, o.site.Object.Child(o.layout.slots[field].group...).String())
 		}
 	}
-}
-
-// keepEmptyObject does the same for the pod's object.
-func (o *Object) keepEmptyObject(edit *Edit, root *yamltree.Node) {
-	was := root.At(o.site.Object)
-	switch {
-	case was.IsNull():
-	case was.IsEmpty():
-		edit.filled = append(edit.filled, track.Change{Field: catalog.Dotted(o.belowBase()), Was: was})
-	case edit.Value.At(o.belowBase()).IsNull():
-		edit.Value = edit.Value.With(o.belowBase(), yamltree.NewMapping())
+	if fields == 0 {
+		return nil
 	}
-}
-
-func emptyValueOf(field schedule.Field) *yamltree.Node {
-	switch field.Shape() {
-	case schedule.ListShape:
-		return yamltree.NewSequence()
-	case schedule.MapShape:
-		return yamltree.NewMapping()
-	default:
-		return yamltree.String("")
-	}
+	return []policy.Gap{leftAlone(finding.UnsupportedField, fields, "a value would replace the one that the operator makes; "+
+		"first write what you need of that at "+schedule.List(slices.Compact(paths))+", or exempt the pod with a rule")}
 }

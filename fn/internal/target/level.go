@@ -13,6 +13,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -37,22 +38,19 @@ type level struct {
 	siblings Siblings
 }
 
-// AmongLevels returns the place that the object is, given all that its entry says of the rest of the resource.
+// AmongLevels returns the place that a new object is, given all that its entry says of the rest of the resource.
 func AmongLevels(object *Object, siblings Siblings) Place {
 	entry := object.site.Pod
-	if len(entry.Cases) > 0 {
-		object = object.withCases(siblings.Resource, siblings.Unedited)
-	}
 	switch {
-	case entry.OutOfReach != "":
-		return newOutOfReach(object, siblings)
+	case entry.OutOfReach != "" && len(entry.Fields) == 0:
+		object.layout = &layout{}
 	case entry.Patches != "":
-		return newPatchList(object)
-	case entry.IsLevel() || !object.cases.isEmpty():
-		return &level{Object: object, siblings: siblings}
-	default:
+		return &patchList{site: object.site, podSpec: NewObject(sites.Site{Pod: entry}, object.spellings)}
+	case !entry.IsLevel() && len(entry.Cases) == 0 && entry.OutOfReach == "":
 		return object
 	}
+	object.applyCases(caseScope{Resource: siblings.Resource, root: siblings.Unedited, site: object.site})
+	return &level{Object: object, siblings: siblings}
 }
 
 // leftToMain is the gap in fields that the main level supplies. It matters to a rule that is for this pod alone.
@@ -112,8 +110,9 @@ func (l *level) overridesMain() bool { return l.site.Pod.Shadows && l.siblings.M
 
 // Write implements Place.
 func (l *level) Write(root *yamltree.Node, before, after *schedule.Placement) (Edit, error) {
-	if len(l.site.Pod.EmptyCounts) == 0 {
-		return l.Object.Write(root, before, after)
+	if l.site.Pod.OutOfReach != "" {
+		// Even a migration is left to the level that the fields belong to.
+		return Edit{Placement: l.Object.Whole(root)}, nil
 	}
 	wider := l.wider(root)
 	return l.write(root, before, after, wider.Filled())
@@ -124,51 +123,58 @@ func (l *level) Abilities(root *yamltree.Node) policy.Abilities {
 	entry := l.site.Pod
 	abilities := l.Object.Abilities(root)
 	editable := l.layout.fields
+	lacking := schedule.AllFields &^ editable
 	switch {
+	case entry.OutOfReach != "":
+		// Its fields are those that it gets from the main level.
+		advice := entry.OutOfReach + ", or exclude this component"
+		return policy.Abilities{Gaps: []policy.Gap{l.siblings.leftToMain(editable, selectMain), noRoom(lacking, advice)}}
 	case entry.Partial:
 		// Another place takes the rest, so its lack is no finding.
-		abilities.Gaps = []policy.Gap{{Fields: schedule.AllFields &^ editable}}
-		abilities.SelectorAsAffinity = false
+		abilities = policy.Abilities{Gaps: []policy.Gap{{Fields: lacking}}}
 	case entry.Shadows:
 		abilities.Gaps = nil
 	case len(entry.Elsewhere) > 0:
 		elsewhere := schedule.FieldsNamed(entry.Elsewhere...)
-		abilities.Gaps = []policy.Gap{
-			noRoom(schedule.AllFields&^editable&^elsewhere, "use a rule to exempt it"),
-			l.siblings.leftToMain(elsewhere, selectMain),
-		}
+		abilities.Gaps = []policy.Gap{noRoom(lacking&^elsewhere, "use a rule to exempt it"), l.siblings.leftToMain(elsewhere, selectMain)}
 	}
+
+	own := l.ownFields(root)
 	if entry.Shadows {
-		// Setting a field here would cut the pod off from the wider level's, unless the two add up.
-		// A field to which a case gives a default gets nothing from there.
-		unset := schedule.AllFields &^ l.ownFields(root) &^ l.cases.impliedFields()
-		if entry.Partial {
-			unset &= editable
-		}
-		if l.siblings.Main == nil && unset&schedule.NodeConstraints != schedule.NodeConstraints {
-			// No wider level brings the tolerations that go with the node constraints here.
-			unset &^= schedule.FieldsNamed(entry.Adds...) & schedule.Tolerations.Set()
-		}
-		gap := l.siblings.leftToMain(unset, "set the field here first, or "+selectMain)
-		gap.Addable = unset & schedule.FieldsNamed(entry.Adds...)
+		gap := l.unsetOverrides(own)
 		abilities.Gaps = append(abilities.Gaps, gap)
-		editable &^= unset &^ gap.Addable
+		editable &^= gap.Fields &^ gap.Addable
 	}
-	abilities.Gaps = append(abilities.Gaps, l.barred(root, editable)...)
-	if computed := editable & l.computedFields(root); computed != 0 {
-		abilities.Gaps = append(abilities.Gaps, l.keepsComputed(computed))
-	}
-	abilities.Gaps = append(abilities.Gaps, l.cases.gaps(l.ownFields(root))...)
-	abilities.Levels = l.otherLevels(root)
+	abilities.Gaps = slices.Concat(abilities.Gaps, l.blocked(root, editable), l.computed(root, editable&^own), l.cases.gaps(own))
+	abilities.Levels = l.otherLevels(root, own)
 	abilities.Partial = entry.Partial || entry.Shadows && !l.overridesMain()
 	return abilities
 }
 
-// barred has a gap for each field that something else in the resource keeps from being edited here.
-func (l *level) barred(root *yamltree.Node, fields schedule.Fields) []policy.Gap {
+// unsetOverrides is the gap in the fields that an overriding level does not set. To set one would cut the pod off
+// from the wider level's value, unless the operator adds the two up.
+func (l *level) unsetOverrides(own schedule.Fields) policy.Gap {
+	entry := l.site.Pod
+	adds := schedule.FieldsNamed(entry.Adds...)
+	// A field to which a case gives a default gets nothing from the wider level.
+	unset := (schedule.AllFields &^ own).Where(func(field schedule.Field) bool { return l.cases.implied.Get(field.Path()...) == nil })
+	if entry.Partial {
+		unset &= l.layout.fields
+	}
+	if l.siblings.Main == nil && unset&schedule.NodeConstraints != schedule.NodeConstraints {
+		// No wider level brings the tolerations that go with the node constraints here.
+		unset &^= adds & schedule.Tolerations.Set()
+	}
+	gap := l.siblings.leftToMain(unset, "set the field here first, or "+selectMain)
+	gap.Addable = unset & adds
+	return gap
+}
+
+// blocked has a gap for each field that something else in the resource keeps from being edited here.
+func (l *level) blocked(root *yamltree.Node, fields schedule.Fields) []policy.Gap {
 	var gaps []policy.Gap
 	for field := range fields.All() {
-		path := l.barredBy(root, field)
+		path := l.blockedBy(root, field)
 		if path == "" {
 			continue
 		}
@@ -179,7 +185,7 @@ func (l *level) barred(root *yamltree.Node, fields schedule.Fields) []policy.Gap
 	return gaps
 }
 
-func (l *level) barredBy(root *yamltree.Node, field schedule.Field) string {
+func (l *level) blockedBy(root *yamltree.Node, field schedule.Field) string {
 	for _, paths := range []map[string]string{l.site.Pod.Exclusive, l.site.Pod.Blocked} {
 		path := sites.ForField(paths, field.Part())
 		if path != "" && sites.IsSet(root, path) {
@@ -193,8 +199,8 @@ func (l *level) barredBy(root *yamltree.Node, field schedule.Field) string {
 	return ""
 }
 
-// otherLevels returns nil for a level that only has barred fields.
-func (l *level) otherLevels(root *yamltree.Node) *policy.Levels {
+// otherLevels says what the pod gets from the other levels. It is nil if they bear on none of its fields.
+func (l *level) otherLevels(root *yamltree.Node, own schedule.Fields) *policy.Levels {
 	entry := l.site.Pod
 	getsFromOthers := l.overridesMain() || l.inherits() || len(entry.Exclusive) > 0
 	if !getsFromOthers && !entry.Shadows && !entry.Partial {
@@ -213,7 +219,6 @@ func (l *level) otherLevels(root *yamltree.Node) *policy.Levels {
 		levels.JoinedTerms = len(now.Required)
 		levels.JoinedTermsChanged = schedule.Differences(&before, &now).Has(schedule.RequiredNodes)
 	}
-	own := l.ownFields(root)
 	// Without a node constraint of its own, an override has nothing that could conflict with the main level's.
 	if !getsFromOthers || entry.Shadows && own&schedule.NodeConstraints == 0 {
 		levels.Given = l.Whole(root) // The selector runsOn still sees it.
@@ -227,19 +232,11 @@ func (l *level) otherLevels(root *yamltree.Node) *policy.Levels {
 	return levels
 }
 
-// widerSelector is the nodeSelector of a wider level that forbids one here, or nil.
+// widerSelector is the nodeSelector of a wider level that forbids one here, or nil. Its faults are reported there.
 func (l *level) widerSelector(root *yamltree.Node) map[string]string {
-	path := l.site.Pod.Exclusive[schedule.NodeSelector.Part()]
-	if path == "" {
-		return nil
-	}
-	written := root.Get(catalog.Keys(path)...)
-	if !written.IsMapping() || written.IsEmpty() {
-		return nil
-	}
-	selector := map[string]string{}
-	for key, value := range written.Entries() {
-		selector[key.Value] = value.Text()
+	var selector map[string]string
+	if path := l.site.Pod.Exclusive[schedule.NodeSelector.Part()]; path != "" {
+		decode.Into(root.Get(catalog.Keys(path)...), &selector, decode.Lenient)
 	}
 	return selector
 }

@@ -22,10 +22,6 @@ type patchList struct {
 	podSpec *Object
 }
 
-func newPatchList(object *Object) Place {
-	return &patchList{site: object.site, podSpec: NewObject(sites.Site{Pod: object.site.Pod}, object.spellings)}
-}
-
 // gathered is what a list of patches says of its pods.
 type gathered struct {
 	podSpec *yamltree.Node

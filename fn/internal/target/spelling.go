@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"sync"
@@ -14,25 +15,24 @@ import (
 // Spellings turns typed values back into data. Typed values lose the order of keys, explicit empty values
 // and unknown fields, so the workload's entries and the config's are each taken from where they were written.
 type Spellings struct {
-	// entries are the config's list entries, by the hash of their encoding.
-	entries map[uint64][]spelled
+	// entries are the config's list entries as it has them, by the JSON that Go makes of them.
+	entries map[string]*yamltree.Node
 	// labelOrder is the order of the config's nodeSelector keys.
 	labelOrder map[string]int
 	migrations []schedule.Migration
-	// known has the first few values of each field by their JSON, since most pods end up with the same.
-	known     [schedule.WholePod]map[string]encoding
+	// known has the first few values that were encoded. Most pods end up with the same, so it saves a tenth of a run.
+	known     map[fieldValue]encoding
 	knownLock sync.RWMutex
 }
 
-// spelled is one entry as Go encodes it, and as the config has it.
-type spelled struct{ encoded, written *yamltree.Node }
+type fieldValue struct {
+	field schedule.Field
+	json  string
+}
 
 // NewSpellings takes the config's mappings that hold constraints, and its migrations of labels.
 func NewSpellings(written []*yamltree.Node, migrations []schedule.Migration) *Spellings {
-	s := &Spellings{entries: map[uint64][]spelled{}, labelOrder: map[string]int{}, migrations: migrations}
-	for field := range s.known {
-		s.known[field] = map[string]encoding{}
-	}
+	s := &Spellings{entries: map[string]*yamltree.Node{}, labelOrder: map[string]int{}, migrations: migrations, known: map[fieldValue]encoding{}}
 	for _, constraints := range written {
 		for key := range constraints.Get("nodeSelector").Entries() {
 			if s.labelOrder[key.Value] == 0 {
@@ -52,15 +52,12 @@ func (s *Spellings) addEntries(f schedule.Field, list *yamltree.Node) {
 	if len(list.Items()) == 0 || len(decode.Into(list, typed.Pointer(f), decode.Lenient)) > 0 {
 		return
 	}
-	encoded, err := encodeField(&typed, f)
-	// The way through JSON drops anchors, and gives numbers their usual form.
-	written, writtenErr := parseValue(yamledit.JSON(list))
-	if err != nil || writtenErr != nil {
-		return
-	}
+	text, _ := json.Marshal(typed.Pointer(f)) // Strings and numbers always encode,
+	encoded, _ := parseValue(string(text))    // and the JSON parses.
 	for i, entry := range encoded.Items() {
-		hash := yamltree.Hash(entry)
-		s.entries[hash] = append(s.entries[hash], spelled{entry, withoutEmpties(written.Content[i], entry)})
+		if key := yamledit.JSON(entry); s.entries[key] == nil {
+			s.entries[key] = withoutEmpties(detached(list.Content[i]), entry)
+		}
 	}
 }
 
@@ -78,14 +75,6 @@ func withoutEmpties(written, encoded *yamltree.Node) *yamltree.Node {
 	return written
 }
 
-func encodeField(p *schedule.Placement, field schedule.Field) (*yamltree.Node, error) {
-	text, err := json.Marshal(p.Pointer(field))
-	if err != nil {
-		return nil, err
-	}
-	return parseValue(string(text))
-}
-
 func parseValue(jsonText string) (*yamltree.Node, error) {
 	document, err := yamltree.Parse(`{"value":` + jsonText + "}")
 	if err != nil {
@@ -97,7 +86,7 @@ func parseValue(jsonText string) (*yamltree.Node, error) {
 // These bound the memory that Spellings.known takes.
 const (
 	maxKnownSize  = 1 << 10
-	maxKnownCount = 256
+	maxKnownCount = 1 << 10
 )
 
 // encoding is the value of a field as data.
@@ -116,7 +105,7 @@ func (s *Spellings) encode(p *schedule.Placement, field schedule.Field) (encodin
 		return encoding{}, err
 	}
 	s.knownLock.RLock()
-	result, isKnown := s.known[field][string(text)]
+	result, isKnown := s.known[fieldValue{field, string(text)}]
 	s.knownLock.RUnlock()
 	if isKnown {
 		return result, nil
@@ -129,8 +118,8 @@ func (s *Spellings) encode(p *schedule.Placement, field schedule.Field) (encodin
 	result = encoding{encoded: encoded, fresh: s.respellField(field, nil, nil, encoded)}
 	s.knownLock.Lock()
 	defer s.knownLock.Unlock()
-	if len(text) <= maxKnownSize && len(s.known[field]) < maxKnownCount {
-		s.known[field][string(text)] = result
+	if len(text) <= maxKnownSize && len(s.known) < maxKnownCount {
+		s.known[fieldValue{field, string(text)}] = result
 	}
 	return result, nil
 }
@@ -235,30 +224,21 @@ func withKeys(content, keys []*yamltree.Node, values *yamltree.Node) *yamltree.N
 	return yamltree.NewMapping(content...)
 }
 
+// respellList takes each entry from the first that has it: the workload unchanged, the config, or the workload changed.
 func (s *Spellings) respellList(written, before, after *yamltree.Node) *yamltree.Node {
 	items := make([]*yamltree.Node, len(after.Content))
 	for j, i := range yamltree.Align(before.Items(), after.Content) {
 		entry := after.Content[j]
-		configs := s.asInConfig(entry)
-		continuesWritten := i >= 0 && i < len(written.Items())
-		switch {
-		case continuesWritten && (configs == nil || yamltree.Equal(before.Content[i], entry)):
-			items[j] = s.respell(written.Content[i], before.Content[i], entry)
-		case configs != nil:
-			items[j] = configs
-		default:
-			items[j] = entry
+		isWritten := i >= 0 && i < len(written.Items())
+		if isWritten && yamltree.Equal(before.Content[i], entry) {
+			items[j] = written.Content[i]
+			continue
 		}
+		inConfig := s.entries[yamledit.JSON(entry)]
+		if isWritten && inConfig == nil {
+			entry = s.respell(written.Content[i], before.Content[i], entry)
+		}
+		items[j] = cmp.Or(inConfig, entry)
 	}
 	return yamltree.NewSequence(items...)
-}
-
-// asInConfig returns the config's spelling of an encoded entry, or nil if it has no such entry.
-func (s *Spellings) asInConfig(entry *yamltree.Node) *yamltree.Node {
-	for _, known := range s.entries[yamltree.Hash(entry)] {
-		if yamltree.Equal(known.encoded, entry) {
-			return known.written
-		}
-	}
-	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/track"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -114,7 +115,7 @@ func (o *Object) writeSeedsAndDefaults(edit *Edit, root *yamltree.Node, changed 
 		writeIfMissing(catalog.Path(key.Value, nil), value)
 	}
 	for field := range changed.All() {
-		if entry.NeedsSeed(field.Part()) && edit.Placement.Filled().Has(field) {
+		if sites.Names(entry.SeedFor, field.Part()) && edit.Placement.Filled().Has(field) {
 			for key, value := range entry.Seed.Entries() {
 				writeIfMissing(object.Child(key.Value), value)
 			}
@@ -122,5 +123,48 @@ func (o *Object) writeSeedsAndDefaults(edit *Edit, root *yamltree.Node, changed 
 		if fallback := o.fallback(root, edit.Value.At(object), field); !fallback.IsEmpty() {
 			write(object.Child(o.layout.slots[field].group...), fallback)
 		}
+	}
+}
+
+// keepEmptyValues is for the fields in which {} or [] turns a default off. One that the edit has emptied stays as
+// {} or [], and one that it has filled is noted, so that a tracked run can bring the empty value back.
+func (o *Object) keepEmptyValues(edit *Edit, root *yamltree.Node, changed, wider schedule.Fields) {
+	entry := o.site.Pod
+	for field := range (changed & schedule.FieldsNamed(entry.EmptyCounts...)).All() {
+		group := o.layout.slots[field].group
+		path := o.belowBase().Child(group...)
+		was := root.At(o.site.Object).Get(group...)
+		filled := track.Change{Field: catalog.Dotted(path), Was: was}
+		if was.IsEmpty() && !was.IsNull() && !slices.Contains(edit.filled, filled) {
+			edit.filled = append(edit.filled, filled)
+		}
+
+		hidesSomething := wider&o.layout.groupOf(field) != 0 || !o.fallback(root, nil, field).IsEmpty() || entry.Computes(root, field.Part())
+		if hidesSomething && !sites.Names(entry.Adds, field.Part()) && edit.Value.At(path).IsNull() {
+			edit.Value = edit.Value.With(path, emptyValueOf(field))
+		}
+	}
+}
+
+// keepEmptyObject does the same for the pod's object.
+func (o *Object) keepEmptyObject(edit *Edit, root *yamltree.Node) {
+	was := root.At(o.site.Object)
+	switch {
+	case was.IsNull():
+	case was.IsEmpty():
+		edit.filled = append(edit.filled, track.Change{Field: catalog.Dotted(o.belowBase()), Was: was})
+	case edit.Value.At(o.belowBase()).IsNull():
+		edit.Value = edit.Value.With(o.belowBase(), yamltree.NewMapping())
+	}
+}
+
+func emptyValueOf(field schedule.Field) *yamltree.Node {
+	switch field.Shape() {
+	case schedule.ListShape:
+		return yamltree.NewSequence()
+	case schedule.MapShape:
+		return yamltree.NewMapping()
+	default:
+		return yamltree.String("")
 	}
 }
