@@ -154,12 +154,8 @@ func (s *Search) walk(n *yamltree.Node, path yamltree.Path, steps []string, wild
 			s.walk(item, path.Item(i), steps[1:], wildcard, visit)
 		}
 	case "*":
-		// Of two entries with one key, the last counts.
-		last := n.Lookup()
-		for key, value := range n.Entries() {
-			if last.Get(key.Value) == value {
-				s.walk(value, path.Child(key.Value), steps[1:], key.Value, visit)
-			}
+		for key, value := range n.UniqueEntries() {
+			s.walk(value, path.Child(key.Value), steps[1:], key.Value, visit)
 		}
 	default:
 		s.walk(n.Get(step), path.Child(step), steps[1:], wildcard, visit)

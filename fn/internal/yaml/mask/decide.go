@@ -145,15 +145,6 @@ func (t *Template) isConditionalDuplicate(mapping, key *yamltree.Node) bool {
 	return false
 }
 
-func (t *Template) hasOpaqueKey(mapping *yamltree.Node) bool {
-	for key := range mapping.Entries() {
-		if t.Opaque(key) {
-			return true
-		}
-	}
-	return false
-}
-
 // Unconditional reports whether the keys of a path are each given once, in the same branch as root.
 func (t *Template) Unconditional(root *yamltree.Node, path yamltree.Path) bool {
 	n := root

@@ -51,8 +51,10 @@ func (t *Template) decidesEntries(key, value *yamltree.Node) bool {
 
 // mayHaveMore reports whether the template could give a mapping, or a null, a key of a name that it does not show.
 func (t *Template) mayHaveMore(key, mapping *yamltree.Node, name string) bool {
-	if t.hasOpaqueKey(mapping) {
-		return true
+	for written := range mapping.Entries() {
+		if t.Opaque(written) {
+			return true
+		}
 	}
 	if !isBlockMapping(mapping) {
 		return t.decidesEntries(key, mapping)

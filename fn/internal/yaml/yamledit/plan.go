@@ -82,7 +82,7 @@ func planMapping(old, want *yamltree.Node, members []member) []addition {
 	inherits := merges && keepMerges(members, wanted)
 
 	var pending, leading []addition
-	for key, value := range want.Entries() {
+	for key, value := range want.UniqueEntries() {
 		m := last[key.Value]
 		wantKey := key
 		if m != nil {
@@ -91,8 +91,6 @@ func planMapping(old, want *yamltree.Node, members []member) []addition {
 			m = last[key.Markup.Renames]
 		}
 		switch {
-		case wanted.Get(key.Value) != value:
-			// A later duplicate hides this entry.
 		case m == nil && inherits && yamltree.Equal(had.Get(key.Value), value):
 			// "<<" brings this entry in.
 		case m == nil && key.Markup != nil && key.Markup.Leads && len(members) > 0:

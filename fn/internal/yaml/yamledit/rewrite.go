@@ -57,6 +57,9 @@ func (e *editor) splice(start, end int, text string) {
 
 // edit goes through the text in order, so it meets each anchor before its aliases.
 func (e *editor) edit(old, want *yamltree.Node, at slot) {
+	if old != want && e.editOnlyChild(old, want) {
+		return
+	}
 	same := yamltree.Equal(old, want)
 	if current, edited := e.anchors[old.Alias()]; edited {
 		same = yamltree.Equal(current, want)
@@ -85,9 +88,6 @@ func (e *editor) editCollection(old, want *yamltree.Node, at slot) bool {
 	}
 	if isFilledFlow(old) && int(written[0].Start) == old.Body() {
 		return false // A pair without braces, as in [a: b].
-	}
-	if e.editOnlyChild(old, want) {
-		return true
 	}
 	members := e.members(old)
 	var appended []addition
@@ -125,7 +125,7 @@ func (e *editor) editCollection(old, want *yamltree.Node, at slot) bool {
 // editOnlyChild is the quick way through the mappings above an edit. It reports false, having done nothing,
 // unless want was made from old by setting one of its keys that holds a collection.
 func (e *editor) editOnlyChild(old, want *yamltree.Node) bool {
-	if e.document.Anchors || old.Markup != nil || old.Kind != yamltree.Mapping || len(old.Content) != len(want.Content) {
+	if e.document.Anchors || old.Markup != nil || !old.IsMapping() || !want.IsMapping() || len(old.Content) != len(want.Content) {
 		return false
 	}
 	changed := -1

@@ -54,25 +54,14 @@ func jsonScalar(n *yamltree.Node) string {
 // isPlainSafe reports whether text is a string without quotes, in every context and to every YAML version.
 // Text that starts with a digit is not, as the versions differ on what is a number or a date.
 func isPlainSafe(text string) bool {
-	if text == "" || !isLetter(text[0]) {
-		return false
-	}
-	for i := range len(text) {
-		if !inPlainText[text[i]] {
+	for i, c := range []byte(text) {
+		isLetter := c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
+		if !isLetter && (i == 0 || strings.IndexByte("0123456789._/-", c) < 0) {
 			return false
 		}
 	}
 	return (&yamltree.Node{Value: text}).Type() == yamltree.Text
 }
-
-func isLetter(c byte) bool { return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' }
-
-var inPlainText = func() (set [256]bool) {
-	for c := range set {
-		set[c] = isLetter(byte(c)) || strings.IndexByte("0123456789._/-", byte(c)) >= 0
-	}
-	return set
-}()
 
 // isBareSafe reports whether n asks for no quotes, and can do without them.
 func isBareSafe(n *yamltree.Node) bool {

@@ -30,11 +30,8 @@ func membersOf(n *yamltree.Node) []addition {
 	for _, item := range n.Items() {
 		members = append(members, addition{value: item})
 	}
-	last := n.Lookup()
-	for key, value := range n.Entries() {
-		if last.Get(key.Value) == value {
-			members = append(members, addition{key, value})
-		}
+	for key, value := range n.UniqueEntries() {
+		members = append(members, addition{key, value})
 	}
 	return members
 }
@@ -57,30 +54,17 @@ type blockWriter struct {
 	flowItems bool
 }
 
-// usualBlock is enough bytes for most additions.
+// usualBlock is enough bytes for most members.
 const usualBlock = 160
 
 // lines writes members as whole lines, with their indentation and their line ends.
 func (w blockWriter) lines(members []addition, column int) string {
 	var text strings.Builder
-	text.Grow(likelySize(members, column))
+	text.Grow(usualBlock * len(members))
 	text.WriteString(indent(column))
 	w.writeMembers(&text, members, column)
 	text.WriteString(w.newline)
 	return text.String()
-}
-
-// likelySize looks one level down, where a ResourceList's thousands of results are.
-func likelySize(members []addition, column int) int {
-	size := usualBlock
-	perLine := column + len("  - \r\n")
-	for _, m := range members {
-		size += perLine + len(m.value.Value)
-		for _, child := range m.value.Content {
-			size += perLine + len(child.Value)
-		}
-	}
-	return size
 }
 
 func (w blockWriter) members(members []addition, column int) string {

@@ -1,58 +1,32 @@
 package yamltree
 
+import "slices"
+
 // Align says, for each item of after, which item of before it continues, or -1 for a new one.
 // The indexes rise. Equal items are paired first, then those between them that are most alike.
 func Align(before, after []*Node) []int {
-	origins := alignEqual(before, after)
-	next := 0
-	for j := 0; j < len(after); j++ {
-		if origins[j] >= 0 {
-			next = origins[j] + 1
+	origins := slices.Repeat([]int{-1}, len(after))
+	// These are the first items after the last equal pair.
+	nextBefore, nextAfter := 0, 0
+	pairUpTo := func(endBefore, endAfter int) {
+		pairAlike(before[nextBefore:endBefore], after[nextAfter:endAfter], func(i, j int) { origins[nextAfter+j] = nextBefore + i })
+	}
+	byHash := map[uint64][]int{}
+	for i, item := range before {
+		hash := Hash(item)
+		byHash[hash] = append(byHash[hash], i)
+	}
+	for j := 0; j < len(after) && nextBefore < len(before); j++ {
+		candidates := byHash[Hash(after[j])]
+		first, _ := slices.BinarySearch(candidates, nextBefore)
+		if first == len(candidates) || !Equal(before[candidates[first]], after[j]) {
 			continue
 		}
-		gapEnd := j
-		for gapEnd < len(after) && origins[gapEnd] < 0 {
-			gapEnd++
-		}
-		limit := len(before)
-		if gapEnd < len(after) {
-			limit = origins[gapEnd]
-		}
-		pairAlike(before[next:limit], after[j:gapEnd], func(i, k int) { origins[j+k] = next + i })
-		j = gapEnd - 1
+		origins[j] = candidates[first]
+		pairUpTo(origins[j], j)
+		nextBefore, nextAfter = origins[j]+1, j+1
 	}
-	return origins
-}
-
-// alignEqual is Align for equal items only.
-func alignEqual(before, after []*Node) []int {
-	origins := make([]int, len(after))
-	next := 0
-	for next < len(before) && next < len(after) && Equal(before[next], after[next]) {
-		origins[next] = next
-		next++
-	}
-	candidates := map[uint64][]int{}
-	for i := next; i < len(before); i++ {
-		hash := Hash(before[i])
-		candidates[hash] = append(candidates[hash], i)
-	}
-	for j := next; j < len(after); j++ {
-		origins[j] = -1
-		if next == len(before) {
-			continue
-		}
-		hash := Hash(after[j])
-		indexes := candidates[hash]
-		for len(indexes) > 0 && indexes[0] < next {
-			indexes = indexes[1:]
-		}
-		candidates[hash] = indexes
-		if len(indexes) > 0 && Equal(before[indexes[0]], after[j]) {
-			origins[j] = indexes[0]
-			next = indexes[0] + 1
-		}
-	}
+	pairUpTo(len(before), len(after))
 	return origins
 }
 

@@ -97,11 +97,8 @@ func Hash(n *Node) uint64 {
 	for _, item := range n.Items() {
 		hash = hash*mix + Hash(item)
 	}
-	values := n.Lookup()
-	for key, value := range n.Entries() {
-		if values.Get(key.Value) == value {
-			hash += (maphash.String(hashSeed, key.Value) | 1) * (Hash(value) + mix)
-		}
+	for key, value := range n.UniqueEntries() {
+		hash += (maphash.String(hashSeed, key.Value) | 1) * (Hash(value) + mix)
 	}
 	return hash
 }

@@ -52,20 +52,17 @@ func (n *Node) IsMergeKey() bool {
 // expandMerges puts the entries that a mapping inherits before its own. Its own keys win, then the earlier source.
 func expandMerges(n *Node) *ParseError {
 	var own, sources []*Node
-	merges := false
 	for key, value := range n.Entries() {
 		switch {
 		case !key.IsMergeKey():
 			own = append(own, key, value)
 		case value.Kind == Sequence:
-			merges = true
 			sources = append(sources, value.Content...)
 		default:
-			merges = true
 			sources = append(sources, value)
 		}
 	}
-	if !merges {
+	if len(own) == len(n.Content) {
 		return nil
 	}
 	present := NewMapping(own...).Index()
@@ -74,9 +71,8 @@ func expandMerges(n *Node) *ParseError {
 		if source.Kind != Mapping {
 			return &ParseError{Offset: int(source.Start), Message: "<< takes a mapping or a list of mappings"}
 		}
-		last := source.Index()
-		for key, value := range source.Entries() {
-			if present[key.Value] == nil && last[key.Value] == value {
+		for key, value := range source.UniqueEntries() {
+			if present[key.Value] == nil {
 				present[key.Value] = value
 				inherited = append(inherited, key, value)
 			}

@@ -144,6 +144,18 @@ func (n *Node) Entries() iter.Seq2[*Node, *Node] {
 	}
 }
 
+// UniqueEntries is Entries without those that a later one of the same key hides.
+func (n *Node) UniqueEntries() iter.Seq2[*Node, *Node] {
+	return func(yield func(key, value *Node) bool) {
+		last := n.Lookup()
+		for key, value := range n.Entries() {
+			if last.Get(key.Value) == value && !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
 // Entry finds a key of a mapping and its value.
 func (n *Node) Entry(name string) (key, value *Node) {
 	if i := n.indexOf(name); i >= 0 {

@@ -44,7 +44,8 @@ func parseQuickly(text string, free *slabs, known knownStart) (*Document, bool) 
 	if marked && !s.endLine() {
 		return nil, false
 	}
-	if s.column < 0 || !ordinary(text) {
+	// The lines that an earlier document has too were found ordinary there.
+	if s.column < 0 || !ordinary(text[LineStart(text, known.length):]) {
 		return nil, false
 	}
 	root := s.collection()

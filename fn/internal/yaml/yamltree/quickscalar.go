@@ -96,12 +96,7 @@ func (s *scanner) quoted(oneLine bool) *Node {
 	case !multiline && n.Style == SingleQuoted:
 		n.Value = strings.ReplaceAll(n.Value, "''", "'")
 		return n
-	case s.json:
-		if json.Unmarshal([]byte(source), &n.Value) != nil {
-			return nil
-		}
-		return n
-	case multiline, strings.Contains(source, `\u`), strings.Contains(source, `\/`):
+	case multiline, !s.json && (strings.Contains(source, `\u`) || strings.Contains(source, `\/`)):
 		return decoded(n, source)
 	}
 	// The other escapes of JSON mean the same in YAML, and kyaml is many times slower.
