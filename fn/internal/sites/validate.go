@@ -36,61 +36,46 @@ func (e *Entry) Validate(at validate.Cursor) {
 // check reports what is wrong with one text of an entry.
 type check func(at validate.Cursor, text string)
 
-// each checks the items of a list.
-func each(at validate.Cursor, texts []string, checkItem check) {
-	for i, text := range texts {
-		checkItem(at.Item(i), text)
-	}
-}
-
-// eachKey checks the keys of a map.
-func eachKey(at validate.Cursor, values map[string]string, checkKey check) {
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		checkKey(at.Child(key), key)
-	}
-}
-
-// ifGiven checks those of some keys that have a text.
-func ifGiven(at validate.Cursor, checkText check, keys ...string) {
+// each checks what stands under some keys: a text, the items of a list, or the keys of a mapping.
+func each(at validate.Cursor, checkText check, keys ...string) {
 	for _, key := range keys {
-		if value := at.Child(key).Node(); value.Text() != "" {
-			checkText(at.Child(key), value.Text())
+		at := at.Child(key)
+		if text := at.Node().Text(); text != "" {
+			checkText(at, text)
+		}
+		for i, item := range at.Node().Items() {
+			checkText(at.Item(i), item.Text())
+		}
+		for name := range at.Node().UniqueEntries() {
+			checkText(at.Child(name.Value), name.Value)
 		}
 	}
 }
 
-// byField checks a map from the names of fields that the pod takes to texts.
-func (p *PodEntry) byField(at validate.Cursor, values map[string]string, checkValue check) {
-	eachKey(at, values, func(at validate.Cursor, name string) {
-		p.checkListed(at, name)
-		checkValue(at, values[name])
-	})
+// ofValue turns a check of texts into one of the values of a mapping, for each to call with their keys.
+func ofValue(checkText check) check {
+	return func(at validate.Cursor, _ string) { checkText(at, at.Node().Text()) }
 }
 
 func (p *PodEntry) validate(at validate.Cursor) {
 	checkPattern(at.Child("path"), p.Path)
-	ifGiven(at, checkKeys, "create", "inherits", "labels", "selector", "hostPaths")
+	each(at, checkKeys, "create", "inherits", "labels", "selector", "hostPaths", "unless", "daemonWhen")
+	each(at, checkCondition, "whenSet", "unlessSet")
 	p.validateSeed(at.Child("seed"))
 	p.validateImplied(at.Child("implied"))
 	p.validateFields(at.Child("fields"))
-	p.byField(at.Child("moved"), p.Moved, checkKeys)
-	eachKey(at.Child("moved"), p.Moved, p.checkOwnPlace)
-	p.byField(at.Child("exclusive"), p.Exclusive, checkKeys)
-	p.byField(at.Child("blocked"), p.Blocked, checkPattern)
-	p.byField(at.Child("featureFlags"), p.FeatureFlags, checkFlag)
-	p.byField(at.Child("fallbacks"), p.Fallbacks, checkKeys)
-	p.byField(at.Child("computed"), p.Computed, checkCondition)
-	each(at.Child("emptyCounts"), p.EmptyCounts, p.checkListed)
-	each(at.Child("seedFor"), p.SeedFor, func(at validate.Cursor, name string) { checkFieldName(at, name) })
+	each(at, p.checkListed, "moved", "exclusive", "blocked", "featureFlags", "fallbacks", "computed", "emptyCounts")
+	each(at, ofValue(checkKeys), "moved", "exclusive", "fallbacks")
+	each(at, ofValue(checkPattern), "blocked")
+	each(at, ofValue(checkFlag), "featureFlags")
+	each(at, ofValue(checkCondition), "computed")
+	each(at, p.checkOwnPlace, "moved")
+	each(at, func(at validate.Cursor, name string) { checkFieldName(at, name) }, "seedFor")
 	p.validateLevels(at)
-	eachKey(at.Child("unless"), p.Unless, checkKeys)
-	eachKey(at.Child("daemonWhen"), p.DaemonWhen, checkKeys)
-	each(at.Child("whenSet"), p.WhenSet, checkCondition)
-	each(at.Child("unlessSet"), p.UnlessSet, checkCondition)
 	for _, key := range keysOfMapping(at.Child("alongside")) {
 		checkKeys(at.Child("alongside", key), key)
 	}
-	ifGiven(at, p.checkPatches, "patches")
+	each(at, p.checkPatches, "patches")
 	for i := range p.Cases {
 		p.validateCase(at.Child("cases").Item(i), &p.Cases[i])
 	}
@@ -153,15 +138,18 @@ func (p *PodEntry) checkOwnPlace(at validate.Cursor, name string) {
 	}
 }
 
+// checkAsListed checks that affinity is named whole, or by its parts, as Fields names it.
+func (p *PodEntry) checkAsListed(at validate.Cursor, name string) {
+	isAffinity := name == "affinity" || catalog.IsAffinityPart(name)
+	asListed := slices.Contains(p.Fields, name) || name == "affinity" && len(p.Fields) == 0
+	if isAffinity && p.lists(name) && !asListed {
+		at.Forbidden("name affinity whole or by its parts, as fields does")
+	}
+}
+
 // validateLevels checks the keys that say what a pod gets from a wider level.
 func (p *PodEntry) validateLevels(at validate.Cursor) {
-	eachKey(at.Child("fallbacks"), p.Fallbacks, func(at validate.Cursor, name string) {
-		isAffinity := name == "affinity" || catalog.IsAffinityPart(name)
-		asListed := slices.Contains(p.Fields, name) || name == "affinity" && len(p.Fields) == 0
-		if isAffinity && p.lists(name) && !asListed {
-			at.Forbidden("name affinity whole or by its parts, as fields does")
-		}
-	})
+	each(at, p.checkAsListed, "fallbacks")
 	// Only of these fields is it known how two levels add up.
 	addable := []string{"nodeSelector", "tolerations", "nodeAffinity"}
 	for i, name := range p.Adds {
@@ -208,7 +196,7 @@ func (p *PodEntry) validateCase(at validate.Cursor, c *Case) {
 			p.checkListed(at.Child("added", key), key)
 		}
 	}
-	eachKey(at.Child("unreached"), c.Unreached, p.checkListed)
+	each(at, p.checkListed, "unreached")
 	if c.Over != nil {
 		p.validateBase(at.Child("over"), c.Over)
 	}
@@ -221,7 +209,7 @@ func (p *PodEntry) validateBase(at validate.Cursor, base *Base) {
 	if len(base.Find) > 0 {
 		checkKeys(at.Child("at"), base.At)
 	}
-	each(at.Child("fields"), base.Fields, p.checkListed)
+	each(at, p.checkListed, "fields")
 	for i, step := range base.Find {
 		at := at.Child("find").Item(i)
 		if step.Kind == "" && step.GlobalKind == "" {
@@ -230,7 +218,7 @@ func (p *PodEntry) validateBase(at validate.Cursor, base *Base) {
 		if step.Name == "" && step.Key == "" {
 			at.Child("name").Required("give name or key")
 		}
-		ifGiven(at, checkPattern, "name", "namespace", "key")
+		each(at, checkPattern, "name", "namespace", "key")
 	}
 }
 
