@@ -16,9 +16,6 @@ type Pins map[string][]string
 
 // PinsOf finds the pins that hold on every node that the pod allows.
 func (m Migrations) PinsOf(p *Placement) Pins {
-	if !m.mayPin(p) {
-		return nil
-	}
 	pins := Pins{}
 	for i, alternative := range p.demand("").alternatives() {
 		own := m.pinsIn(alternative)
@@ -36,16 +33,6 @@ func (m Migrations) PinsOf(p *Placement) Pins {
 		pins[corev1.LabelHostname] = asSet(append(pins[corev1.LabelHostname], p.NodeName))
 	}
 	return pins
-}
-
-// mayPin is a quick test, which most pods fail.
-func (m Migrations) mayPin(p *Placement) bool {
-	for key := range p.NodeSelector {
-		if m.namesNode(key) {
-			return true
-		}
-	}
-	return len(p.Required) > 0 || p.NodeName != ""
 }
 
 func (m Migrations) pinsIn(c conjunction) Pins {

@@ -15,19 +15,15 @@ type requirement struct {
 	// key is a label, or fieldPrefix and a field.
 	key      string
 	operator corev1.NodeSelectorOperator
-	values   []string
-	// many indexes a long list of values.
-	many  map[string]bool
-	bound int64
+	// values are sorted, as a list may name thousands of nodes.
+	values []string
+	bound  int64
 	// malformed is set for what the scheduler cannot parse, and so matches with no node.
 	malformed bool
 }
 
 // fieldPrefix cannot start a label key.
 const fieldPrefix = "."
-
-// fewValues is the length up to which a search of the values is quicker than an index.
-const fewValues = 16
 
 func equals(key, value string) requirement {
 	return requirement{key: key, operator: corev1.NodeSelectorOpIn, values: []string{value}}
@@ -53,11 +49,8 @@ func newRequirement(source corev1.NodeSelectorRequirement, isField bool) require
 	if isField {
 		r.key = fieldPrefix + r.key
 	}
-	if len(r.values) > fewValues {
-		r.many = make(map[string]bool, len(r.values))
-		for _, value := range r.values {
-			r.many[value] = true
-		}
+	if !slices.IsSorted(r.values) {
+		r.values = asSet(r.values)
 	}
 	return r
 }
@@ -69,10 +62,8 @@ type label struct {
 }
 
 func (r *requirement) lists(value string) bool {
-	if r.many != nil {
-		return r.many[value]
-	}
-	return slices.Contains(r.values, value)
+	_, found := slices.BinarySearch(r.values, value)
+	return found
 }
 
 func (r *requirement) compares() bool {
