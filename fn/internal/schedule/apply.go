@@ -91,26 +91,6 @@ func (d demand) whyUnsatisfiable() string {
 	return "no node can have " + List(d.on(slices.Compact(keys))) + " as the workload asks"
 }
 
-// Relevant drops the notes that do not hold between a run's migrated input and its output: a conflict that an
-// earlier tracked run resolved the same way, and a label that was not migrated but is gone.
-func Relevant(notes []Note, input, output *Placement) []Note {
-	return except(notes, func(n Note) bool {
-		switch {
-		case n.Code == finding.Overridden && len(n.keys) > 0:
-			before := input.demand("").on(n.keys)
-			return len(before) == 0 || slices.Equal(before, output.demand("").on(n.keys))
-		case n.Code == finding.Overridden:
-			before := input.entries(n.Field)
-			wasResolved := slices.Contains(before, n.config) && !slices.Contains(before, n.own)
-			return len(before) == 0 || wasResolved || !Differences(input, output).Has(n.Field)
-		case n.Code == finding.NotMigrated:
-			return !output.mentions(n.Field, n.keys[0])
-		default:
-			return false
-		}
-	})
-}
-
 // withDefaults fills in what the merge left empty. A default that would conflict is not applied.
 func (plan *Plan) withDefaults(p Placement, os string) (Placement, error) {
 	defaults := &plan.defaults

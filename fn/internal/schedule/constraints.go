@@ -33,7 +33,7 @@ type Removal struct {
 	// Fields are whole fields to take: nodeName, priorityClassName, schedulerName, runtimeClassName, podAffinity or podAntiAffinity.
 	Fields []string `json:"fields,omitempty"`
 
-	// spared are the canonical keys of node labels that stay all the same.
+	// spared are the canonical keys of node labels that stay even if NodeLabels covers them.
 	spared []string
 }
 

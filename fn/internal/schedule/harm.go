@@ -115,7 +115,7 @@ func newlyTolerated(before []corev1.Toleration, output *Placement) []string {
 	nodes := output.demand("")
 	for _, key := range controlPlaneTaints {
 		opens := func(t corev1.Toleration) bool {
-			// A toleration of every taint is no sign that the cluster is one of RKE 1.
+			// Few clusters have RKE 1's taint, so only a toleration that names it is warned of.
 			namesKey := t.Key == key || t.Key == "" && key != rkeControlPlaneRole
 			return namesKey && opensControlPlane(t)
 		}

@@ -19,7 +19,7 @@ type Migrated struct {
 
 // Limits are what keeps a migration from doing all that it could for one pod.
 type Limits struct {
-	// Removal is about to be applied. An old key that it names stays, so that it is found there.
+	// Removal will be applied next. An old key that it names is not converted, or the removal would miss it.
 	Removal Removal
 	// KeepSelector is set where an entry of nodeSelector cannot move to node affinity, as Either would have it.
 	KeepSelector bool
@@ -55,7 +55,7 @@ func (m Migrations) ApplyWithin(p Placement, limits Limits) Migrated {
 }
 
 func (mg *migrator) labels(p Placement) Placement {
-	// Either does not keep this result, but needs its notes and its contradictions.
+	// Either replaces this result, but the notes and contradictions that it shows still count.
 	result := mg.nodeLabels(p)
 	nodes := result.demand("")
 	contradicts := !nodes.satisfiable() && p.Satisfiable()
@@ -283,7 +283,7 @@ func (mg *migrator) tolerations(tolerations []corev1.Toleration) []corev1.Tolera
 // A duplicate that it makes is dropped, and one that the pod already had stays.
 func converted[T any](kind entryKind[T], entries []T, convert func(*T) bool) []T {
 	result := slices.Clone(entries)
-	// origins has, for each content that stays, the content that it was made from.
+	// origins maps each entry that stays to what it was before. Two alike of one origin were duplicates already.
 	origins := map[string]string{}
 	for i := range result {
 		if !convert(&result[i]) {

@@ -1,18 +1,12 @@
 package schedule
 
 import (
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 )
-
-// MaxTerms bounds the cross product of node selector terms.
-const MaxTerms = 1000
-
-// ErrTooManyTerms is returned when a merge would pass MaxTerms.
-var ErrTooManyTerms = errors.New("required node affinity would have more than the limit of 1000 terms; use fewer alternatives, or In with several values")
 
 // Note is a finding that has no place yet.
 type Note struct {
@@ -45,4 +39,25 @@ func List(entries []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(entries[:maxListed], ", "), len(entries)-maxListed)
 	}
 	return strings.Join(entries, ", ")
+}
+
+// Relevant drops the notes that do not describe the change from a run's migrated input to its output. A tracked run
+// first undoes the last one, so it meets again the conflicts that this has resolved. And a label that could not be
+// migrated may have been removed since.
+func Relevant(notes []Note, input, output *Placement) []Note {
+	return except(notes, func(n Note) bool {
+		switch {
+		case n.Code == finding.Overridden && len(n.keys) > 0:
+			before := input.demand("").on(n.keys)
+			return len(before) == 0 || slices.Equal(before, output.demand("").on(n.keys))
+		case n.Code == finding.Overridden:
+			before := input.entries(n.Field)
+			wasResolved := slices.Contains(before, n.config) && !slices.Contains(before, n.own)
+			return len(before) == 0 || wasResolved || !Differences(input, output).Has(n.Field)
+		case n.Code == finding.NotMigrated:
+			return !output.mentions(n.Field, n.keys[0])
+		default:
+			return false
+		}
+	})
 }

@@ -68,7 +68,7 @@ func isHostLabel(key string) bool {
 	return strings.EqualFold(name, "hostname") || strings.EqualFold(name, "nodename")
 }
 
-// AreKeptBy reports whether other pins allow no node that these do not.
+// AreKeptBy reports whether a pod with the other pins is still tied to these nodes, or to some of them.
 func (p Pins) AreKeptBy(others Pins) bool {
 	fewest := math.MaxInt
 	for _, values := range p {

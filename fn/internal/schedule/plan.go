@@ -15,7 +15,7 @@ type Plan struct {
 	defaultsAsTerms map[string]string
 	// migrations say which two labels are one under Either.
 	migrations Migrations
-	// keepsPins is set if the pod's pins must not be migrated either.
+	// keepsPins is set if no migration may widen the pod's pins.
 	keepsPins bool
 }
 

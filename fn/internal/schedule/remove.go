@@ -47,7 +47,8 @@ func (r Removal) reach() Fields {
 	return fields
 }
 
-// apply takes entries from p. It spares those that equal an entry of a or b, which would only come back.
+// apply takes entries from p. a and b are the constraints and the defaults: an entry that they would add again
+// stays in its place.
 func (r Removal) apply(p Placement, a, b *Placement) Placement {
 	reach := r.reach()
 	if reach == 0 {

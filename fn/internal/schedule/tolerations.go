@@ -25,10 +25,10 @@ func overruledSeconds(wanted, tolerations []corev1.Toleration, pod Traits) []Not
 			continue
 		}
 		switch {
-		case stay(tolerations[first]) != stay(t):
+		case howLong(tolerations[first]) != howLong(t):
 			notes = append(notes, newNote(finding.NoEffect, Tolerations,
 				"tolerations: %s has no effect, as the earlier %s matches first and keeps the pod %s; put the narrower one first, or remove the broader one",
-				describeToleration(t), TolerationIdentity(tolerations[first]), stay(tolerations[first])))
+				describeToleration(t), TolerationIdentity(tolerations[first]), howLong(tolerations[first])))
 		case pod.Daemon && t.TolerationSeconds != nil && isReplacedInDaemons(t):
 			notes = append(notes, newNote(finding.NoEffect, Tolerations,
 				"tolerations: %s has no effect, as the DaemonSet controller replaces it with one that lasts for ever; exempt DaemonSets with a rule",
@@ -46,7 +46,7 @@ func indexOfBroader(tolerations []corev1.Toleration, narrow corev1.Toleration) i
 // CoverAll reports whether a pod with some tolerations would gain nothing from others.
 func CoverAll(own, others []corev1.Toleration) bool { return eachHas(others, own, lastsAsLong) }
 
-// TolerateAll is CoverAll, however long the pod may stay.
+// TolerateAll is CoverAll without regard to tolerationSeconds.
 func TolerateAll(own, others []corev1.Toleration) bool { return eachHas(others, own, toleratesAllOf) }
 
 func eachHas(wanted, own []corev1.Toleration, serves func(broad, narrow corev1.Toleration) bool) bool {
@@ -55,12 +55,12 @@ func eachHas(wanted, own []corev1.Toleration, serves func(broad, narrow corev1.T
 	})
 }
 
-// WithTolerations returns some tolerations with all of another list. That list keeps its order if it has them all.
+// WithTolerations returns the tolerations of both lists. If others has them all, it is returned in its own order.
 func WithTolerations(own, others []corev1.Toleration) []corev1.Toleration {
-	isTaken := func(t corev1.Toleration) bool {
+	isMissing := func(t corev1.Toleration) bool {
 		return !slices.ContainsFunc(others, func(other corev1.Toleration) bool { return TolerationIdentity(other) == TolerationIdentity(t) })
 	}
-	if !slices.ContainsFunc(own, isTaken) {
+	if !slices.ContainsFunc(own, isMissing) {
 		return others
 	}
 	return mergeList(&merger{policy: Override}, Tolerations, tolerationKind, own, others)
@@ -89,7 +89,7 @@ func toleratesAllOf(broad, narrow corev1.Toleration) bool {
 	return broad.Key == narrow.Key && TolerationIdentity(broad) == TolerationIdentity(narrow)
 }
 
-func stay(t corev1.Toleration) string {
+func howLong(t corev1.Toleration) string {
 	if t.TolerationSeconds == nil {
 		return "for ever"
 	}

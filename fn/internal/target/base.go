@@ -21,7 +21,8 @@ type Query struct {
 	Key, Value string
 }
 
-// BaseResource is a resource that a pod may get fields from.
+// BaseResource is a resource that a pod gets fields from while it has none of its own, as a Workflow does from
+// its WorkflowTemplate. A value that is written into the pod replaces the base's, so it has to include that.
 type BaseResource struct {
 	Input    *yamltree.Node
 	Template *mask.Template
@@ -31,8 +32,8 @@ type BaseResource struct {
 	Versions func() (before, after *yamltree.Node)
 }
 
-// layOver takes the fields of a base as the object's defaults. A field whose default cannot be known is left alone.
-func (o *Object) layOver(s caseScope, base *sites.Base) {
+// applyBase takes the fields of a base as the object's defaults. A field whose default cannot be known is left alone.
+func (o *Object) applyBase(s caseScope, base *sites.Base) {
 	found := s.find(base)
 	if len(found) == 0 && base.Optional {
 		return
@@ -52,14 +53,14 @@ func (o *Object) layOver(s caseScope, base *sites.Base) {
 	case base.Uncertain:
 		atRisk &= o.setInAny(found, base)
 	default:
-		atRisk &= o.takeFrom(found, base.At)
+		atRisk &= o.inheritFrom(found, base.At)
 		why += ", which the inputs do not show for sure"
 	}
 	o.cases.unseen = append(o.cases.unseen, leftAlone(finding.Unreached, atRisk, why+"; "+advice))
 }
 
-// takeFrom is given all resources that have the base's name. It takes the fields on which they agree, and returns the others.
-func (o *Object) takeFrom(namesakes []*BaseResource, at string) (unknown schedule.Fields) {
+// inheritFrom takes the fields on which all resources of the base's name agree, and returns the other fields.
+func (o *Object) inheritFrom(namesakes []*BaseResource, at string) (unknown schedule.Fields) {
 	if o.cases.base == nil {
 		o.cases.base = yamltree.NewMapping()
 		o.cases.baseBefore = o.cases.base
@@ -75,7 +76,7 @@ func (o *Object) takeFrom(namesakes []*BaseResource, at string) (unknown schedul
 			unknown |= o.layout.groupOf(field)
 			continue
 		}
-		// The base of an earlier case lies over this one.
+		// The base of an earlier case wins over this one.
 		if first.after != nil && o.cases.base.At(group) == nil {
 			o.cases.base = o.cases.base.With(group, first.after)
 		}
@@ -86,7 +87,8 @@ func (o *Object) takeFrom(namesakes []*BaseResource, at string) (unknown schedul
 	return unknown
 }
 
-// setInAny are the fields in which a value here could replace something that one of the candidates came with.
+// setInAny are the fields that any of the possible bases had before this run, or may have. Without merging,
+// the pod's object replaces a base's whole, so one field there puts all at risk.
 func (o *Object) setInAny(candidates []*BaseResource, base *sites.Base) schedule.Fields {
 	var set schedule.Fields
 	for _, other := range candidates {
@@ -121,7 +123,7 @@ func (o *Object) fieldOf(other *BaseResource, at string, field schedule.Field) (
 	if own := value.Get(slot.inGroup...); !own.IsEmpty() && len(decodeAt(path, own, field, new(schedule.Placement).Pointer(field))) > 0 {
 		return baseValue{}, false
 	}
-	return baseValue{before: detached(objectBefore.Get(slot.group...)), after: detached(value)}, true
+	return baseValue{before: plainCopy(objectBefore.Get(slot.group...)), after: plainCopy(value)}, true
 }
 
 // objectAt follows a dotted path, also into YAML in a string. It reports false for a string that cannot be read so.
@@ -189,7 +191,7 @@ func (s caseScope) namesAt(pattern string) []string {
 	return Names(s.Template, from, rest)
 }
 
-// Names are the texts at a dotted path. An expression counts as it is written, so it equals only its like.
+// Names are the texts at a dotted path. A template expression counts as written, so it matches only the same one.
 func Names(template *mask.Template, root *yamltree.Node, pattern string) []string {
 	var names []string
 	for _, name := range sites.NamesAt(root, pattern) {

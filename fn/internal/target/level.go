@@ -53,7 +53,8 @@ func AmongLevels(object *Object, siblings Siblings) Place {
 	return &level{Object: object, siblings: siblings}
 }
 
-// leftToMain is the gap in fields that the main level supplies. It matters to a rule that is for this pod alone.
+// leftToMain is the gap in the fields that the pod gets from the main level. Only a rule that asks for something
+// else than that level gets runs into it.
 func (s Siblings) leftToMain(fields schedule.Fields, advice string) policy.Gap {
 	gap := policy.Gap{Fields: fields, At: schedule.WholePod}
 	if s.Main == nil {

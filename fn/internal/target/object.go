@@ -127,8 +127,8 @@ type layout struct {
 
 // slot is where one field stands.
 //
-// An operator applies a default, or a wider level, while a whole group of fields is empty. The group
-// is often the field itself, but may be all of affinity.
+// An operator applies a default, or a wider level, while a whole group of fields is empty. The group is often
+// the field itself. If it is all of affinity, then a pod that sets only podAffinity loses the default nodeAffinity.
 type slot struct {
 	// keys lead from the pod's object to the field. They are group followed by inGroup.
 	keys, group, inGroup []string

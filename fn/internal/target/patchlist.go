@@ -22,16 +22,16 @@ type patchList struct {
 	podSpec *Object
 }
 
-// gathered is what a list of patches says of its pods.
-type gathered struct {
+// patchedPods is what a list of patches says of its pods.
+type patchedPods struct {
 	podSpec *yamltree.Node
 	setters map[string][]setter
 	// contested are the fields for which no one value holds for every pod.
 	contested schedule.Fields
 }
 
-func (p *patchList) gather(root *yamltree.Node) gathered {
-	found := gathered{podSpec: yamltree.NewMapping(), setters: findSetters(root.At(p.site.Object).Items(), p.site.Pod.Patches)}
+func (p *patchList) gather(root *yamltree.Node) patchedPods {
+	found := patchedPods{podSpec: yamltree.NewMapping(), setters: findSetters(root.At(p.site.Object).Items(), p.site.Pod.Patches)}
 	for field := range schedule.AllFields.All() {
 		key := field.Key()
 		switch setters := found.setters[key]; {
@@ -127,25 +127,25 @@ func (p *patchList) Write(root *yamltree.Node, before, after *schedule.Placement
 
 // set gives a key of the PodSpec a value, or with nil takes it out. It may modify patches.
 func (p *patchList) set(patches []*yamltree.Node, key string, value *yamltree.Node) ([]*yamltree.Node, error) {
-	home, exists := p.homeOf(patches, key)
+	at, exists := p.patchFor(patches, key)
 	if !exists {
 		return append(patches, p.newPatch(key, value)), nil
 	}
 	emptied := false
-	text, err := document.EditString(patches[home.index].Get("patch"), func(parsed *mask.Template) *yamltree.Node {
-		wanted := home.with(parsed.Root, value)
+	text, err := document.EditString(patches[at.index].Get("patch"), func(parsed *mask.Template) *yamltree.Node {
+		wanted := at.with(parsed.Root, value)
 		emptied = wanted.IsEmpty() || yamltree.Equal(wanted, p.emptyPatch())
 		return wanted
 	})
 	if emptied {
-		return slices.Delete(patches, home.index, home.index+1), nil
+		return slices.Delete(patches, at.index, at.index+1), nil
 	}
-	patches[home.index] = patches[home.index].Set("patch", text)
+	patches[at.index] = patches[at.index].Set("patch", text)
 	return patches, err
 }
 
-// homeOf finds the patch that sets a key or, failing that, a strategic merge patch that schedules all the pods.
-func (p *patchList) homeOf(patches []*yamltree.Node, key string) (setter, bool) {
+// patchFor finds the patch that sets a key or, failing that, a strategic merge patch that schedules all the pods.
+func (p *patchList) patchFor(patches []*yamltree.Node, key string) (setter, bool) {
 	setters := findSetters(patches, p.site.Pod.Patches)
 	if own := setters[key]; len(own) > 0 {
 		return own[0], true

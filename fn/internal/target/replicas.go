@@ -135,11 +135,11 @@ func (s Surroundings) maximaOf(subject *policy.Subject) (maxima []policy.Count, 
 // mayScale compares namespaces. One that is missing is set when the two are deployed.
 func mayScale(scaler, workload *workspace.Resource) bool {
 	path := metadataPath.Child("namespace")
-	namespaces := []string{read(scaler).textAt(path), read(workload).textAt(path)}
+	namespaces := []string{asResource(scaler).textAt(path), asResource(workload).textAt(path)}
 	return namespaces[0] == namespaces[1] || slices.Contains(namespaces, "") || slices.Contains(namespaces, policy.Unknown)
 }
 
-// hasNearerTarget reports whether an autoscaler is that of a namesake, such as the same workload in another cluster's folder.
+// hasNearerTarget reports whether an autoscaler stands nearer to another workload of the same name, as in another cluster's folder.
 func (s Surroundings) hasNearerTarget(scaler *workspace.Resource, subject *policy.Subject) bool {
 	return s.Inputs.Outer == nil && slices.ContainsFunc(namesakes(s.Inputs, subject.Kind, subject.Name), func(other *workspace.Resource) bool {
 		return mayScale(scaler, other) && sharedFolders(scaler, other) > sharedFolders(scaler, s.Resource)
@@ -157,7 +157,7 @@ func autoscalersIn(view *workspace.Workspace) map[scaleTarget][]autoscaler {
 func readAutoscalers(view *workspace.Workspace) map[scaleTarget][]autoscaler {
 	byTarget := map[scaleTarget][]autoscaler{}
 	for _, resource := range view.OfKind(policy.AutoscalerKind, policy.ScaledObjectKind) {
-		r := read(resource)
+		r := asResource(resource)
 		reference := specPath.Child("scaleTargetRef")
 		target := scaleTarget{cmp.Or(r.textAt(reference.Child("kind")), "Deployment"), r.textAt(reference.Child("name"))}
 		minimum := r.countAt(specPath.Child("minReplicas"), 1)

@@ -56,7 +56,7 @@ func (s *Spellings) addEntries(f schedule.Field, list *yamltree.Node) {
 	encoded, _ := parseValue(string(text))    // and the JSON parses.
 	for i, entry := range encoded.Items() {
 		if key := yamledit.JSON(entry); s.entries[key] == nil {
-			s.entries[key] = withoutEmpties(detached(list.Content[i]), entry)
+			s.entries[key] = withoutEmpties(plainCopy(list.Content[i]), entry)
 		}
 	}
 }
@@ -115,7 +115,7 @@ func (s *Spellings) encode(p *schedule.Placement, field schedule.Field) (encodin
 	if err != nil {
 		return encoding{}, err
 	}
-	result = encoding{encoded: encoded, fresh: s.respellField(field, nil, nil, encoded)}
+	result = encoding{encoded: encoded, fresh: s.rewriteField(field, nil, nil, encoded)}
 	s.knownLock.Lock()
 	defer s.knownLock.Unlock()
 	if len(text) <= maxKnownSize && len(s.known) < maxKnownCount {
@@ -124,8 +124,8 @@ func (s *Spellings) encode(p *schedule.Placement, field schedule.Field) (encodin
 	return result, nil
 }
 
-// Respell returns the written value of a field, changed as the placement after differs from the one before.
-func (s *Spellings) Respell(field schedule.Field, written *yamltree.Node, before, after *schedule.Placement) (*yamltree.Node, error) {
+// rewrite returns the written value of a field, changed as the placement after differs from the one before.
+func (s *Spellings) rewrite(field schedule.Field, written *yamltree.Node, before, after *schedule.Placement) (*yamltree.Node, error) {
 	old, err := s.encode(before, field)
 	if err != nil {
 		return nil, err
@@ -137,18 +137,18 @@ func (s *Spellings) Respell(field schedule.Field, written *yamltree.Node, before
 	if written == nil && old.encoded == nil {
 		return current.fresh, nil
 	}
-	return s.respellField(field, written, old.encoded, current.encoded), nil
+	return s.rewriteField(field, written, old.encoded, current.encoded), nil
 }
 
-func (s *Spellings) respellField(field schedule.Field, written, before, after *yamltree.Node) *yamltree.Node {
+func (s *Spellings) rewriteField(field schedule.Field, written, before, after *yamltree.Node) *yamltree.Node {
 	if field == schedule.NodeSelector && after.IsMapping() {
-		return s.respellSelector(written, before, after)
+		return s.rewriteSelector(written, before, after)
 	}
-	return s.respell(written, before, after)
+	return s.rewriteValue(written, before, after)
 }
 
-// respell changes written as after differs from before. Those two are encoded values.
-func (s *Spellings) respell(written, before, after *yamltree.Node) *yamltree.Node {
+// rewriteValue changes written as after differs from before. Those two are encoded values.
+func (s *Spellings) rewriteValue(written, before, after *yamltree.Node) *yamltree.Node {
 	switch {
 	case yamltree.Equal(before, after):
 		return written
@@ -156,14 +156,14 @@ func (s *Spellings) respell(written, before, after *yamltree.Node) *yamltree.Nod
 		kept := s.keptEntries(written, before, after)
 		return withKeys(kept, newKeys(written, before, after), after)
 	case after.IsSequence():
-		return s.respellList(written, before, after)
+		return s.rewriteList(written, before, after)
 	default:
 		return after
 	}
 }
 
-// respellSelector keeps a migrated label in its place, and adds new labels in the config's order.
-func (s *Spellings) respellSelector(written, before, after *yamltree.Node) *yamltree.Node {
+// rewriteSelector keeps a migrated label in its place, and adds new labels in the config's order.
+func (s *Spellings) rewriteSelector(written, before, after *yamltree.Node) *yamltree.Node {
 	written = s.withMigratedKeys(written, after)
 	added := newKeys(written, before, after)
 	slices.SortStableFunc(added, func(a, b *yamltree.Node) int { return s.labelOrder[a.Value] - s.labelOrder[b.Value] })
@@ -196,14 +196,15 @@ func (s *Spellings) keptEntries(written, before, after *yamltree.Node) []*yamltr
 		if hiddenByDuplicate && current != nil {
 			current = old
 		}
-		if kept := s.respell(value, old, current); kept != nil {
+		if kept := s.rewriteValue(value, old, current); kept != nil {
 			content = append(content, key, kept)
 		}
 	}
 	return content
 }
 
-// newKeys are the keys of after that have to be written. Go's encoding has others, with values that mean nothing.
+// newKeys are the keys of after that have to be written. One that before has alike, and written lacks, is
+// only a zero value that Go encodes.
 func newKeys(written, before, after *yamltree.Node) []*yamltree.Node {
 	inWritten, inBefore := written.Lookup(), before.Lookup()
 	var keys []*yamltree.Node
@@ -224,8 +225,8 @@ func withKeys(content, keys []*yamltree.Node, values *yamltree.Node) *yamltree.N
 	return yamltree.NewMapping(content...)
 }
 
-// respellList takes each entry from the first that has it: the workload unchanged, the config, or the workload changed.
-func (s *Spellings) respellList(written, before, after *yamltree.Node) *yamltree.Node {
+// rewriteList takes each entry from the first that has it: the workload unchanged, the config, or the workload changed.
+func (s *Spellings) rewriteList(written, before, after *yamltree.Node) *yamltree.Node {
 	items := make([]*yamltree.Node, len(after.Content))
 	for j, i := range yamltree.Align(before.Items(), after.Content) {
 		entry := after.Content[j]
@@ -236,7 +237,7 @@ func (s *Spellings) respellList(written, before, after *yamltree.Node) *yamltree
 		}
 		inConfig := s.entries[yamledit.JSON(entry)]
 		if isWritten && inConfig == nil {
-			entry = s.respell(written.Content[i], before.Content[i], entry)
+			entry = s.rewriteValue(written.Content[i], before.Content[i], entry)
 		}
 		items[j] = cmp.Or(inConfig, entry)
 	}

@@ -120,7 +120,7 @@ type fragmentFacts struct {
 	kindIsUnknown bool
 }
 
-// OfFragment returns the facts with all that they lack taken for unknown, and not for absent.
+// OfFragment returns the facts of a pod in a patch. What the patch lacks is unknown, as its base may have it.
 func OfFragment(facts policy.Facts, kindIsUnknown bool) policy.Facts {
 	return fragmentFacts{facts, kindIsUnknown}
 }
@@ -147,4 +147,58 @@ func (f fragmentFacts) Subject() *policy.Subject {
 	subject.Images = append(subject.Images, policy.Unknown)
 	subject.Requests = append(subject.Requests, policy.Unknown)
 	return subject
+}
+
+// The annotations by which a resource opts out.
+const (
+	skipAnnotation        = "set-scheduling.fn/skip"
+	localConfigAnnotation = "config.kubernetes.io/local-config"
+)
+
+// OptOut says how the resource opts out, or returns "".
+func (r *Resource) OptOut() string {
+	local := r.Input.Get("metadata", "annotations", localConfigAnnotation)
+	if local != nil && local.Text() != "false" {
+		return "it is annotated " + localConfigAnnotation
+	}
+	if r.Skips() == policy.Yes {
+		return "it is annotated " + skipAnnotation
+	}
+	return ""
+}
+
+// OptOut says how the pod's template opts out, or returns "".
+func (f *Facts) OptOut() string {
+	if f.Skips() == policy.Yes {
+		return "its pod template is annotated " + skipAnnotation
+	}
+	return ""
+}
+
+// Skips reads the resource's own skip annotation.
+func (r *Resource) Skips() policy.Verdict { return r.skipsAt(metadataPath) }
+
+// Skips reads the skip annotation of the pod's template.
+func (f *Facts) Skips() policy.Verdict {
+	metadata := f.site.Metadata()
+	if metadata == nil {
+		return policy.No
+	}
+	return f.resource.skipsAt(metadata)
+}
+
+func (r *Resource) skipsAt(metadata yamltree.Path) policy.Verdict {
+	key, value := r.Input.At(metadata).Get("annotations").Entry(skipAnnotation)
+	switch {
+	case key == nil:
+		return policy.No
+	case r.Template.Opaque(value):
+		return policy.Maybe
+	case value.Text() != "true":
+		return policy.No
+	case r.Template.SameBranch(r.Input, key):
+		return policy.Yes
+	default:
+		return policy.Maybe
+	}
 }

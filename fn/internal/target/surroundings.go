@@ -133,7 +133,7 @@ func (s Surroundings) NamespaceAnnotations(namespace string) []map[string]string
 	whole, patches := s.namespacesNamed(namespace)
 	var sets []map[string]string
 	for _, r := range slices.Concat(whole, patches) {
-		sets = append(sets, read(r).mapAt(metadataPath.Child("annotations")))
+		sets = append(sets, asResource(r).mapAt(metadataPath.Child("annotations")))
 	}
 	return sets
 }
@@ -151,7 +151,7 @@ func (s Surroundings) labelsOf(namespace string) []map[string]string {
 		sets = append(sets, labels)
 	}
 	for _, r := range whole {
-		add(read(r).Subject().Labels)
+		add(asResource(r).Subject().Labels)
 	}
 	if len(sets) == 0 && slices.Contains(builtInNamespaces, namespace) {
 		add()
@@ -162,14 +162,14 @@ func (s Surroundings) labelsOf(namespace string) []map[string]string {
 	// Outside its build, a patch may or may not apply.
 	for _, unpatched := range sets {
 		for _, patch := range patches {
-			add(unpatched, read(patch).Subject().Labels)
+			add(unpatched, asResource(patch).Subject().Labels)
 		}
 	}
 	return sets
 }
 
-// read lets another resource be read with its template in mind.
-func read(r *workspace.Resource) *Resource {
+// asResource wraps another input, so that what its template decides reads as unknown.
+func asResource(r *workspace.Resource) *Resource {
 	return &Resource{Header: r.Header, Input: r.Root, Template: r.Template}
 }
 
@@ -179,7 +179,7 @@ func namesakes(view *workspace.Workspace, kind, name string) []*workspace.Resour
 	return workspace.Index(view, byNameOfKind(kind), func() map[string][]*workspace.Resource {
 		byName := map[string][]*workspace.Resource{}
 		for _, r := range view.OfKind(kind) {
-			name := read(r).textAt(metadataPath.Child("name"))
+			name := asResource(r).textAt(metadataPath.Child("name"))
 			byName[name] = append(byName[name], r)
 		}
 		return byName

@@ -20,8 +20,8 @@ type Edit struct {
 
 	// fields are the writes to scheduling fields.
 	fields []fieldWrite
-	// made are the seeds and defaults that were written out first, the last one first.
-	// filled are the values that were {} or [], and counted as set all the same.
+	// made are the seeds and defaults that had to be written before the fields, in reverse order.
+	// filled are the {} and [] that had turned a default off, and now have entries.
 	made, filled []track.Change
 }
 
@@ -66,7 +66,7 @@ func (o *Object) write(root *yamltree.Node, before, after *schedule.Placement, w
 	for field := range changed.All() {
 		path := o.belowBase().Child(o.layout.slots[field].keys...)
 		was := edit.Value.At(path)
-		now, err := o.spellings.Respell(field, o.cases.withAddedSpread(field, was), before, after)
+		now, err := o.spellings.rewrite(field, o.cases.withAddedSpread(field, was), before, after)
 		if err != nil {
 			return Edit{}, Invalid(o.Path(field), "%s cannot be written: %v", field, err)
 		}

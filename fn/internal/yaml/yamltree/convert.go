@@ -325,3 +325,40 @@ func propertyEnd(text string, start int) int {
 func isNameByte(c byte) bool {
 	return c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c == '_' || c == '-'
 }
+
+// expandMerges puts the entries that a mapping inherits before its own. Its own keys win, then the earlier source.
+func expandMerges(n *Node) *ParseError {
+	var own, sources []*Node
+	for key, value := range n.Entries() {
+		switch {
+		case !key.IsMergeKey():
+			own = append(own, key, value)
+		case value.Kind == Sequence:
+			sources = append(sources, value.Content...)
+		default:
+			sources = append(sources, value)
+		}
+	}
+	if len(own) == len(n.Content) {
+		return nil
+	}
+	present := NewMapping(own...).Index()
+	var inherited []*Node
+	for _, source := range sources {
+		if source.Kind != Mapping {
+			return &ParseError{Offset: int(source.Start), Message: "<< takes a mapping or a list of mappings"}
+		}
+		for key, value := range source.UniqueEntries() {
+			if present[key.Value] == nil {
+				present[key.Value] = value
+				inherited = append(inherited, key, value)
+			}
+		}
+	}
+	if n.Markup == nil {
+		n.Markup = &Markup{Body: n.Start}
+	}
+	n.Markup.Written = n.Content
+	n.Content = append(inherited, own...)
+	return nil
+}

@@ -236,3 +236,52 @@ func LeadingKey(name string) *Node {
 	key.Markup = &Markup{Leads: true}
 	return key
 }
+
+// Anchor is the node's anchor, or "".
+func (n *Node) Anchor() string {
+	if n.Markup == nil {
+		return ""
+	}
+	return n.Markup.Anchor
+}
+
+// Alias is the anchored node that n stands for, or nil.
+func (n *Node) Alias() *Node {
+	if n.Markup == nil {
+		return nil
+	}
+	return n.Markup.Alias
+}
+
+// Body is the offset of the node after its anchor and tag.
+func (n *Node) Body() int {
+	if n.Markup == nil {
+		return int(n.Start)
+	}
+	return int(n.Markup.Body)
+}
+
+// Written is the Content that stands between Start and End: none for an alias, and "<<" keys as they are.
+func (n *Node) Written() []*Node {
+	switch {
+	case n.Markup == nil:
+		return n.Content
+	case n.Markup.Alias != nil:
+		return nil
+	case n.Markup.Written != nil:
+		return n.Markup.Written
+	default:
+		return n.Content
+	}
+}
+
+// IsBlockScalar reports whether n is written under "|" or ">".
+func (n *Node) IsBlockScalar() bool { return n.Kind == Scalar && n.Style == Block && n.Alias() == nil }
+
+// IsMergeKey reports whether n, as a key, is "<<".
+func (n *Node) IsMergeKey() bool {
+	if n.Markup != nil && n.Markup.Tag != "" {
+		return n.Markup.Tag == "!!merge" && n.Value == "<<"
+	}
+	return n.Value == "<<" && n.Style == Plain
+}

@@ -50,9 +50,9 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add("a: &x !t {b: c}\n? d\n: *x\ne:\n  <<: [*x]\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		full, err := parseFully(text)
+		full, err := parseWithKyaml(text)
 		quick, ok := (*Arena)(nil).ParseUsual(text, nil)
-		if !ok || quick.JSON && (err != nil || !ordinary(text)) { // JSON allows some text that YAML does not.
+		if !ok || quick.JSON && (err != nil || !hasUsualCharacters(text)) { // JSON allows some text that YAML does not.
 			return
 		}
 		require.NoError(t, err)

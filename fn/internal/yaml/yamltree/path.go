@@ -147,3 +147,20 @@ func (d *Draft) With(n *Node, path Path, value *Node) *Node {
 	n.Content[path[0].Index] = child
 	return n
 }
+
+// Walk visits a node and then, if visit returns true, each list and mapping in it that is not empty.
+func (n *Node) Walk(path Path, visit func(n *Node, path Path) bool) {
+	if !visit(n, path) {
+		return
+	}
+	for i, item := range n.Items() {
+		if len(item.Content) > 0 {
+			item.Walk(path.Item(i), visit)
+		}
+	}
+	for key, value := range n.Entries() {
+		if len(value.Content) > 0 {
+			value.Walk(path.Child(key.Value), visit)
+		}
+	}
+}

@@ -44,16 +44,16 @@ func parseQuickly(text string, free *slabs, known knownStart) (*Document, bool) 
 	if marked && !s.endLine() {
 		return nil, false
 	}
-	// The lines that an earlier document has too were found ordinary there.
-	if s.column < 0 || !ordinary(text[LineStart(text, known.length):]) {
+	// The lines that an earlier document has too were checked there.
+	if s.column < 0 || !hasUsualCharacters(text[LineStart(text, known.length):]) {
 		return nil, false
 	}
 	root := s.collection()
 	return &Document{Text: text, Root: root, scanned: true}, root != nil && s.pos == len(text)
 }
 
-// ordinary reports whether text is free of tabs, control characters and Unicode's own line breaks.
-func ordinary(text string) bool {
+// hasUsualCharacters reports whether text is free of tabs, control characters and Unicode's own line breaks.
+func hasUsualCharacters(text string) bool {
 	for i := 0; i < len(text); i++ {
 		for i+8 < len(text) && arePrintable(text[i:i+8]) {
 			i += 8
