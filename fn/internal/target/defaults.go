@@ -145,8 +145,7 @@ func plainCopy(value *yamltree.Node) *yamltree.Node {
 	if value.IsEmpty() {
 		return nil
 	}
-	copied, _ := parseValue(yamledit.JSON(value)) // What was just printed parses.
-	return copied
+	return parseValue(yamledit.JSON(value))
 }
 
 // caseDefaults is what the cases that hold give a pod. The zero value gives nothing.

@@ -116,7 +116,7 @@ func (l *level) Write(root *yamltree.Node, before, after *schedule.Placement) (E
 		return Edit{Placement: l.Object.Whole(root)}, nil
 	}
 	wider := l.wider(root)
-	return l.write(root, before, after, wider.Filled())
+	return l.write(root, before, after, wider.Filled()), nil
 }
 
 // Abilities implements Place.

@@ -96,10 +96,7 @@ func (p *patchList) Write(root *yamltree.Node, before, after *schedule.Placement
 		// No constraint is planned for such a field, but a migration may move a label into it.
 		return Edit{}, Invalid(p.site.Object, "%s: no one patch holds the field that the old label would move to; migrate it by hand", p.site.Object)
 	}
-	inPodSpec, err := p.podSpec.Write(found.podSpec, before, after)
-	if err != nil {
-		return Edit{}, Invalid(p.site.Object, "%s: in a patch, %v", p.site.Object, err)
-	}
+	inPodSpec := p.podSpec.write(found.podSpec, before, after, 0)
 	if inPodSpec.Value == nil {
 		return inPodSpec, nil
 	}
@@ -110,6 +107,7 @@ func (p *patchList) Write(root *yamltree.Node, before, after *schedule.Placement
 		if yamltree.Equal(value, found.podSpec.Get(key)) {
 			continue
 		}
+		var err error
 		patches, err = p.set(patches, key, value)
 		if err != nil {
 			return Edit{}, Invalid(p.site.Object, "%s: the patch for %s %v", p.site.Object, key, err)

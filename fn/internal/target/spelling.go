@@ -52,9 +52,7 @@ func (s *Spellings) addEntries(f schedule.Field, list *yamltree.Node) {
 	if len(list.Items()) == 0 || len(decode.Into(list, typed.Pointer(f), decode.Lenient)) > 0 {
 		return
 	}
-	text, _ := json.Marshal(typed.Pointer(f)) // Strings and numbers always encode,
-	encoded, _ := parseValue(string(text))    // and the JSON parses.
-	for i, entry := range encoded.Items() {
+	for i, entry := range parseValue(string(fieldAsJSON(&typed, f))).Items() {
 		if key := yamledit.JSON(entry); s.entries[key] == nil {
 			s.entries[key] = withoutEmpties(plainCopy(list.Content[i]), entry)
 		}
@@ -75,12 +73,18 @@ func withoutEmpties(written, encoded *yamltree.Node) *yamltree.Node {
 	return written
 }
 
-func parseValue(jsonText string) (*yamltree.Node, error) {
+// parseValue is for JSON that was just printed. Only nesting beyond the parser's limit fails, and gives nil.
+func parseValue(jsonText string) *yamltree.Node {
 	document, err := yamltree.Parse(`{"value":` + jsonText + "}")
 	if err != nil {
-		return nil, err
+		return nil
 	}
-	return document.Root.Get("value"), nil
+	return document.Root.Get("value")
+}
+
+func fieldAsJSON(p *schedule.Placement, field schedule.Field) []byte {
+	text, _ := json.Marshal(p.Pointer(field)) // It holds only strings and whole numbers, which always encode.
+	return text
 }
 
 // These bound the memory that Spellings.known takes.
@@ -96,48 +100,35 @@ type encoding struct {
 }
 
 // encode returns no nodes for an empty field.
-func (s *Spellings) encode(p *schedule.Placement, field schedule.Field) (encoding, error) {
+func (s *Spellings) encode(p *schedule.Placement, field schedule.Field) encoding {
 	if !p.Filled().Has(field) {
-		return encoding{}, nil
+		return encoding{}
 	}
-	text, err := json.Marshal(p.Pointer(field))
-	if err != nil {
-		return encoding{}, err
-	}
+	text := fieldAsJSON(p, field)
 	s.knownLock.RLock()
 	result, isKnown := s.known[fieldValue{field, string(text)}]
 	s.knownLock.RUnlock()
 	if isKnown {
-		return result, nil
+		return result
 	}
 
-	encoded, err := parseValue(string(text))
-	if err != nil {
-		return encoding{}, err
-	}
+	encoded := parseValue(string(text))
 	result = encoding{encoded: encoded, fresh: s.rewriteField(field, nil, nil, encoded)}
 	s.knownLock.Lock()
 	defer s.knownLock.Unlock()
 	if len(text) <= maxKnownSize && len(s.known) < maxKnownCount {
 		s.known[fieldValue{field, string(text)}] = result
 	}
-	return result, nil
+	return result
 }
 
 // rewrite returns the written value of a field, changed as the placement after differs from the one before.
-func (s *Spellings) rewrite(field schedule.Field, written *yamltree.Node, before, after *schedule.Placement) (*yamltree.Node, error) {
-	old, err := s.encode(before, field)
-	if err != nil {
-		return nil, err
-	}
-	current, err := s.encode(after, field)
-	if err != nil {
-		return nil, err
-	}
+func (s *Spellings) rewrite(field schedule.Field, written *yamltree.Node, before, after *schedule.Placement) *yamltree.Node {
+	old, current := s.encode(before, field), s.encode(after, field)
 	if written == nil && old.encoded == nil {
-		return current.fresh, nil
+		return current.fresh
 	}
-	return s.rewriteField(field, written, old.encoded, current.encoded), nil
+	return s.rewriteField(field, written, old.encoded, current.encoded)
 }
 
 func (s *Spellings) rewriteField(field schedule.Field, written, before, after *yamltree.Node) *yamltree.Node {

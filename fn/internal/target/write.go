@@ -50,14 +50,14 @@ func (e *Edit) Changes() []track.Change {
 
 // Write implements Place.
 func (o *Object) Write(root *yamltree.Node, before, after *schedule.Placement) (Edit, error) {
-	return o.write(root, before, after, 0)
+	return o.write(root, before, after, 0), nil
 }
 
 // write also takes the fields that a wider level has a value for.
-func (o *Object) write(root *yamltree.Node, before, after *schedule.Placement, wider schedule.Fields) (Edit, error) {
+func (o *Object) write(root *yamltree.Node, before, after *schedule.Placement, wider schedule.Fields) Edit {
 	changed := schedule.Differences(before, after) & o.layout.fields
 	if changed == 0 {
-		return Edit{Placement: *after}, nil
+		return Edit{Placement: *after}
 	}
 	original := root.At(o.site.Base)
 	edit := Edit{Path: o.site.Base, Value: original, Placement: *after}
@@ -66,10 +66,7 @@ func (o *Object) write(root *yamltree.Node, before, after *schedule.Placement, w
 	for field := range changed.All() {
 		path := o.belowBase().Child(o.layout.slots[field].keys...)
 		was := edit.Value.At(path)
-		now, err := o.spellings.rewrite(field, o.cases.withAddedSpread(field, was), before, after)
-		if err != nil {
-			return Edit{}, Invalid(o.Path(field), "%s cannot be written: %v", field, err)
-		}
+		now := o.spellings.rewrite(field, o.cases.withAddedSpread(field, was), before, after)
 		if now.IsEmpty() {
 			edit.Value = edit.Value.Prune(path, 0)
 		} else {
@@ -86,13 +83,13 @@ func (o *Object) write(root *yamltree.Node, before, after *schedule.Placement, w
 	onlySeedIsLeft := yamltree.Equal(edit.Value.At(o.belowBase()), o.site.Pod.Seed)
 	if len(edit.made) > 0 && (onlySeedIsLeft || yamltree.Equal(edit.Value, original)) {
 		// Only a default of the operator's was to be removed, and there is no way to say that.
-		return Edit{Placement: *before}, nil
+		return Edit{Placement: *before}
 	}
 	if o.hasFallbacks() {
 		// A default applies again to a field that was emptied. The value was just written, so it has no faults.
 		edit.Placement, _ = o.read(root, edit.Value)
 	}
-	return edit, nil
+	return edit
 }
 
 // writeSeedsAndDefaults writes out what the operator's schema requires beside the changed fields,
