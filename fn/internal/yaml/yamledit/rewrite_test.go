@@ -80,6 +80,12 @@ func TestRewrite(t *testing.T) {
 	}
 }
 
+func TestAPairWithoutBracesIsEditedInPlace(t *testing.T) {
+	document := parse(t, "l: [a: {k: 'v'}]\n")
+	want := document.Root.With(yamltree.Path{}.Child("l").Item(0).Child("a", "m"), yamltree.String("w"))
+	assert.Equal(t, "l: [a: {k: 'v', m: 'w'}]\n", yamledit.Apply(document.Text, yamledit.Rewrite(document, want, "\n")))
+}
+
 func TestARenamedKeyKeepsItsLine(t *testing.T) {
 	document := parse(t, "old: x # c\nother: 1\n")
 	want := yamltree.NewMapping(yamltree.RenamedKey("old", "new"), yamltree.String("w"), document.Root.Content[2], document.Root.Content[3])

@@ -24,7 +24,7 @@ func TestAnEditedTextSharesWhatLiesBeforeTheEdit(t *testing.T) {
 func TestNoEditMakesTheSharedNodesWrong(t *testing.T) {
 	for _, text := range quickSamples {
 		for offset := range len(text) + 1 {
-			for _, added := range []string{"", " ", "\n", "#", "- ", "--- ", "'", "x: 1\n", "  x: 1\n", "\n    more\n"} {
+			for _, added := range []string{"", " ", "\n", "#", "\t", "\r", "\u2028", "\x80", "- ", "--- ", "'", "x: 1\n", "  x: 1\n", "\n    more\n"} {
 				requireSameAsUnaided(t, text, text[:offset]+added)
 				requireSameAsUnaided(t, text, text[:offset]+added+text[offset:])
 			}
