@@ -241,6 +241,14 @@ func TestInputsDescribeLivePods(t *testing.T) {
 				ofDeployment("spam", "helm.toolkit.fluxcd.io/name: mail, helm.toolkit.fluxcd.io/namespace: other"),
 			},
 		},
+		"a chart that names no release": {
+			flux("podinfo", "podinfo", ""), pods{ofDeployment("shop-podinfo", "")}, pods{ofStatefulSet("shop-podinfo", ""), ofDeployment("shop", "")},
+		},
+		"a release with a printed name": {
+			flux("'${ENV}'", "no-such-chart", ""),
+			pods{ofDeployment("a", "helm.sh/chart: no-such-chart-1.2.0"), ofDeployment("prod-no-such-chart", instance+"prod")},
+			pods{ofDeployment("a", "helm.sh/chart: other-1.2.0, "+instance+"prod")},
+		},
 		"a chart's custom resources": {
 			flux("watch", "kube-prometheus-stack", "releaseName: watch"),
 			pods{
@@ -317,6 +325,9 @@ func TestALivePodsNodeNameIsNoPin(t *testing.T) {
 
 	const manifest = "---\n{apiVersion: v1, kind: Pod, metadata: {name: p, creationTimestamp: null}, spec: {nodeName: old, containers: [{name: c}]}, status: {}}\n"
 	assert.Contains(t, run(t, fromInput, liveNodes+manifest).codes(), "stranded")
+
+	const podList = "---\n{apiVersion: v1, kind: PodList, items: [{metadata: {name: p, uid: u}, spec: {nodeName: old, containers: [{name: c}]}}]}\n"
+	assert.Empty(t, run(t, fromInput, liveNodes+podList).codes())
 
 	saved := strings.Replace(manifest, "status: {}", "status: {phase: Running}", 1)
 	assert.NotContains(t, stable(t, "{remove: {fields: [nodeName]}}", saved).text, "nodeName")

@@ -164,7 +164,8 @@ func hasMade(release []row, owner *Owner, names []string) bool {
 		// Values alone do not say under which name they are installed.
 		return owner.isOfChart(chart) || slices.Contains(names, name)
 	case !isWritten(name):
-		return owner.isOfChart(chart) || slices.ContainsFunc(names, func(given string) bool { return fits(name, given) })
+		// A template prints the name, as in an ApplicationSet.
+		return owner.isOfChart(chart) || hasPart(owner.ID.Name, chart) && len(names) > 0
 	case len(names) > 0:
 		return slices.Contains(names, name)
 	default:
@@ -178,8 +179,9 @@ func isNamedAfter(r row, id finding.Resource) bool {
 	if workload := workloadOf(r); workload.Name != "" || workload.Kind != "" && workload.Kind != id.Kind {
 		return false
 	}
-	stem := strings.TrimSuffix(id.Name, "-"+r.Component)
-	return stem == r.Release || stem == r.Chart || stem == r.Release+"-"+r.Chart
+	return slices.ContainsFunc([]string{r.Release, r.Chart, r.Release + "-" + r.Chart}, func(stem string) bool {
+		return id.Name == stem || id.Name == stem+"-"+r.Component
+	})
 }
 
 // narrow returns those of a release's rows that can be the owner's by kind and component, or else all.

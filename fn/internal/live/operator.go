@@ -64,7 +64,7 @@ func hasMadeOwner(resource finding.Resource, owner *Owner) bool {
 	if isListedWorkload(resource, owner) {
 		return true
 	}
-	inName := strings.Contains(owner.ID.Name, resource.Name) && strings.Contains("-"+owner.ID.Name+"-", "-"+resource.Name+"-")
+	inName := hasPart(owner.ID.Name, resource.Name)
 	var keys []string
 	for key, value := range owner.Labels {
 		if value == resource.Name {
@@ -100,6 +100,11 @@ func vendorOf(resource finding.Resource) string {
 		return ""
 	}
 	return parts[len(parts)-2]
+}
+
+// hasPart reports whether a name has another in it, between dashes or its ends.
+func hasPart(name, part string) bool {
+	return strings.Contains(name, part) && strings.Contains("-"+name+"-", "-"+part+"-")
 }
 
 func hasWord(text, word string) bool {

@@ -15,6 +15,10 @@ import (
 // IsPod reports whether a resource is a Pod that an API server has stored, and no manifest of one.
 func IsPod(root *yamltree.Node) bool {
 	isStored := root.Get("metadata", "uid").Text() != "" || root.Get("status", "phase").Text() != ""
+	// The items of a PodList have no kind.
+	if root.Get("kind") == nil {
+		return isStored && root.Get("spec", "containers") != nil
+	}
 	return isStored && root.Get("kind").Text() == "Pod" && root.Get("apiVersion").Text() == "v1"
 }
 

@@ -101,15 +101,6 @@ func ReadObject(header krm.Header, root *yamltree.Node) (Object, error) {
 	return object, nil
 }
 
-// Read reads a file of nodes and pools, as YAML or JSON, in their order. It may hold none.
-func Read(data []byte) ([]Object, error) {
-	objects, err := ScanDump(data, func(root *yamltree.Node) (Object, error) { return ReadObject(krm.HeaderOf(root), root) })
-	if err != nil {
-		return nil, err
-	}
-	return objects, CheckDistinct(objects)
-}
-
 // ScanDump is krm.Scan for what kubectl prints. Of a status, read may see only allocatable and phase.
 func ScanDump[T any](data []byte, read func(root *yamltree.Node) (T, error)) ([]T, error) {
 	shorter := withoutStatuses(data)

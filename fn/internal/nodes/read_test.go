@@ -6,7 +6,19 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
+
+// Read reads a file of nodes and pools as a run does.
+func Read(data []byte) ([]Object, error) {
+	objects, err := ScanDump(data, func(root *yamltree.Node) (Object, error) { return ReadObject(krm.HeaderOf(root), root) })
+	if err != nil {
+		return nil, err
+	}
+	return objects, CheckDistinct(objects)
+}
 
 func TestRead(t *testing.T) {
 	const (
