@@ -204,3 +204,40 @@ func TestAnOverlayOutsideMayNotOverrideAPartOfNewValues(t *testing.T) {
 	assert.Contains(t, write(t, pool, "base").messages(), "so add prod to them")
 	assert.Equal(t, "base/values.yaml prod/kustomization.yaml", changedFiles(write(t, pool, ".")))
 }
+
+func TestSelectorsSeeTheImagesAndCountsThatADeployerSets(t *testing.T) {
+	for _, c := range []struct{ selector, deployer string }{
+		{`{image: ".*/gpu:2"}`, flux("prod", "base", "images: [{name: app, newName: example.com/gpu, newTag: '2'}]")},
+		{`{image: ".*/gpu:2"}`, argo("prod", "base", "kustomize: {images: ['app=example.com:5000/gpu:2']}")},
+		{`{image: "app:2"}`, argo("prod", "base", "kustomize: {images: ['app:2']}")},
+		{`{image: "app@sha256:.*"}`, argo("prod", "base", "kustomize: {images: ['app@sha256:abc']}")},
+		{`{replicas: ">2"}`, argo("prod", "base", "kustomize: {replicas: [{name: web, count: '3'}]}")},
+	} {
+		repository(tree{"clusters/prod.yaml": c.deployer, "clusters/dev.yaml": flux("dev", "base", "")}).save(t)
+		result := write(t, "rules: [{include: ["+c.selector+"], nodeSelector: {pool: special}}]", ".")
+		assert.Contains(t, result.changed["clusters/prod.yaml"], "special", c.deployer)
+		assert.NotContains(t, read(t, "base/web.yaml"), "special", c.deployer)
+	}
+}
+
+func TestAPodThatNeedsAPatchItsDeployerCannotHaveIsLeftWhole(t *testing.T) {
+	const directory = "directory: {recurse: true}"
+	tree{
+		".git/config": gitConfig, "plain/web.yaml": web,
+		"clusters/prod.yaml": argo("prod", "plain", directory), "clusters/dev.yaml": argo("dev", "plain", directory),
+	}.save(t)
+	result := write(t, prodRule, ".")
+	assert.Empty(t, result.changed)
+	assert.Contains(t, result.messages(), "cannot get one of its own")
+}
+
+func TestADeployerThatTwoClustersListIsSeenByEachPath(t *testing.T) {
+	const apps = "resources: [../../apps]\n"
+	repository(tree{
+		"apps/kustomization.yaml": "resources: [web.yaml]", "apps/web.yaml": flux("web", "base", ""),
+		"clusters/prod/kustomization.yaml": apps, "clusters/dev/kustomization.yaml": apps,
+	}).save(t)
+	result := write(t, pool+", include: [{path: clusters/prod}]", ".")
+	assert.Empty(t, result.changed, "the pod of dev would move too")
+	assert.Contains(t, result.messages(), "cannot get one of its own")
+}

@@ -227,3 +227,40 @@ func TestAPatchWithAnAbsolutePathBesideAMissingResource(t *testing.T) {
 	assert.Equal(t, "not-verified", result.codes(), result.messages())
 	assert.Equal(t, "base/web.yaml", changedFiles(result))
 }
+
+func TestRareFormsOfPatchKeepThePromise(t *testing.T) {
+	const spot = podPatch + "      tolerations: [{key: spot}]\n"
+	const selector = podPointer + "/nodeSelector"
+	for name, prod := range map[string]struct{ fields, patch string }{
+		"a merge transformer": {`transformers: ["{apiVersion: builtin, kind: PatchStrategicMergeTransformer, metadata: {name: t}, paths: [patch.yaml]}"]`, spot},
+		"a list of patches":   {"patches: [{path: patch.yaml}]", "apiVersion: v1\nkind: List\nitems:\n- " + strings.ReplaceAll(spot, "\n", "\n  ")},
+		"a replaced resource": {"namePrefix: x-\npatches: [{path: patch.yaml}]", "$patch: replace\n" + spot + "      containers: [{name: app, image: app}]\n"},
+		"a copied label":      {patchFile, "- {op: copy, from: " + selector + "/nodename, path: " + podPointer + "/hostname}"},
+		"a moved label":       {patchFile, "- {op: move, from: " + selector + "/nodename, path: " + selector + "/host}"},
+		"an index from the end": {patchFile, "- {op: add, path: " + podPointer + "/tolerations, value: [{key: a}, {key: b}]}\n" +
+			"- {op: remove, path: " + podPointer + "/tolerations/-1}"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			overlay(tree{"prod/kustomization.yaml": overBase + prod.fields + "\n", "prod/patch.yaml": prod.patch}).save(t)
+			requirePromise(t, pool, "base", "prod")
+		})
+	}
+}
+
+func TestTwoOverlaysApplyTwoPatchesInOppositeOrders(t *testing.T) {
+	overlay(tree{
+		"a.yaml":                  podPatch + "      tolerations: [{key: a}]\n",
+		"b.yaml":                  podPatch + "      tolerations: [{key: b}]\n",
+		"dev/kustomization.yaml":  overBase + "patches: [{path: ../a.yaml}, {path: ../b.yaml}]",
+		"prod/kustomization.yaml": overBase + "patches: [{path: ../b.yaml}, {path: ../a.yaml}]",
+	}).save(t)
+	assert.Equal(t, "a.yaml b.yaml base/web.yaml", changedFiles(requirePromise(t, pool, "base", "dev", "prod")))
+}
+
+func TestThePatchOfAKustomizationThatKustomizeRefusesIsNoWorkload(t *testing.T) {
+	const patch = podPatch + "      containers: [{name: app, image: other}]\n"
+	overlay(tree{"prod/kustomization.yaml": overBase + patchFile + "nameSuffix: [a]\nunknown: field\n", "prod/patch.yaml": patch}).save(t)
+	result := write(t, pool, ".")
+	assert.Equal(t, "base/web.yaml", changedFiles(result))
+	assert.Contains(t, result.messages(), "did not build before the run")
+}
