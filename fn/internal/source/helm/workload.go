@@ -208,6 +208,10 @@ func (w *workload) newPod(r *release, name string, described *chart.Pod) *place.
 		return slices.Concat(r.valuesPath(), valueFor(described, field))
 	}
 	pod.Release = cmp.Or(r.helmName, r.name, w.job.ID.Name, r.chart, "values")
+	if pod.Release == policy.Unknown {
+		// A template prints the name, so the release goes by the resource that makes it.
+		pod.Release = "<" + w.job.ID.Name + ">"
+	}
 	pod.ValuesFiles = []string{w.resource.File.Name}
 	for _, l := range slices.Backward(r.layers) {
 		if l.resource != nil {
