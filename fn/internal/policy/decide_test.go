@@ -22,13 +22,14 @@ type fixedFacts struct {
 	subject    policy.Subject
 	daemon     bool
 	ownPodsErr error
+	host       schedule.Host
 }
 
 func (f fixedFacts) Subject() *policy.Subject                { return &f.subject }
 func (f fixedFacts) OSName() string                          { return "" }
 func (f fixedFacts) IsDaemon() bool                          { return f.daemon }
 func (f fixedFacts) OwnPods() (*metav1.LabelSelector, error) { return nil, f.ownPodsErr }
-func (f fixedFacts) Host() schedule.Host                     { return schedule.Host{} }
+func (f fixedFacts) Host() schedule.Host                     { return f.host }
 
 func selecting(selector labels) schedule.Layer {
 	return schedule.Layer{Constraints: schedule.Constraints{NodeSelector: selector}}
@@ -110,6 +111,17 @@ func TestDecide(t *testing.T) {
 func TestTheMigrationIsToldFromTheConstraints(t *testing.T) {
 	decision, _ := reviewed(t, shop(), podWith(fixedFacts{}, labels{"az": "a"}))
 	assert.Equal(t, labels{"zone": "a"}, decision.Migrated.NodeSelector)
+}
+
+func TestRemoveSparesAPinByItsOldKey(t *testing.T) {
+	p := &policy.Policy{
+		Base:       schedule.Layer{Remove: schedule.Removal{NodeLabels: []string{"k3s.io/hostname"}}},
+		Migrations: schedule.Migrations{Labels: []schedule.Migration{{From: "k3s.io/hostname", To: corev1.LabelHostname}}},
+	}
+	pin := labels{"k3s.io/hostname": "n1"}
+	decision, codes := reviewed(t, p, podWith(fixedFacts{host: schedule.Host{Mounts: []schedule.HostMount{{Path: "/data", MayHoldData: true}}}}, pin))
+	assert.Equal(t, pin, decision.Placement.NodeSelector)
+	assert.Equal(t, "node-local-data", codes)
 }
 
 func TestAPodThatGetsAnotherOSIsSelectedAgain(t *testing.T) {

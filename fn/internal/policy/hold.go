@@ -153,7 +153,9 @@ func (a *attempt) holdData() error {
 			a.decision.Placement.Take(&pod.Input, schedule.NodeConstraints|schedule.Tolerations.Set())
 			return nil
 		}
-		return a.retry(a.plan.KeepingPins(pins).GivingWayTo(own, pod.Facts.OSName()))
+		// A remove may name a pin by its old key.
+		plan := a.plan.KeepingPins(pins).KeepingPins(migrations.PinsOf(&pod.Input))
+		return a.retry(plan.GivingWayTo(own, pod.Facts.OSName()))
 	}
 	return nil
 }
