@@ -5,9 +5,11 @@ package e2e
 import (
 	"flag"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -54,6 +56,9 @@ func newTrial(t *testing.T, s sandbox, c *cluster, seed uint64) trial {
 	return tr
 }
 
+// These tell two sorts of the finding "protected" apart.
+const agentHeld, deviceHeld = "is a node agent", "the pod requests"
+
 // verdict is what is to become of a pod.
 type verdict struct {
 	config   string
@@ -64,7 +69,7 @@ type verdict struct {
 	// isDenied is set for a conflict under onConflict: fail.
 	isDenied bool
 	// isSpared is set for a critical pod with a hostPath that the function does not have to hold on its nodes. A policy holds it
-	// without asking whether the config would narrow it, so TestAdmissionDefaults has that case.
+	// without asking whether the config would narrow it, so TestAdmissionCases has that case.
 	isSpared bool
 	codes    []string
 }
@@ -80,10 +85,15 @@ func (tr trial) judge(t *testing.T, c *cluster) verdict {
 	output, findings, err := fn.Transform([]byte(marshal(t, manifest)+"\n---\n"+marshal(t, namespace)), []byte(tr.config))
 	for _, f := range findings {
 		v.codes = append(v.codes, string(f.Code))
+		for _, harm := range []string{agentHeld, deviceHeld} {
+			if strings.Contains(f.Message, harm) {
+				v.codes = append(v.codes, harm)
+			}
+		}
 	}
 	own := w.template.Spec
 	isAgent := w.kind == "Pod" && own.PriorityClassName == "system-node-critical" && len(own.Containers[0].VolumeMounts) > 0
-	v.isSpared = isAgent && !slices.ContainsFunc(findings, func(f fn.Finding) bool { return strings.Contains(f.Message, "is a node agent") })
+	v.isSpared = isAgent && !slices.Contains(v.codes, agentHeld)
 	if err != nil {
 		// A migration can contradict a pod whatever onConflict says. The policy then leaves it whole.
 		require.Contains(t, v.codes, "conflict", err)
@@ -133,6 +143,18 @@ func startAdmissionCluster(t testing.TB) *cluster {
 	return c
 }
 
+func inParallel[T any](items []T, do func(T)) {
+	var workers sync.WaitGroup
+	for chunk := range slices.Chunk(items, len(items)/4+1) {
+		workers.Go(func() {
+			for _, item := range chunk {
+				do(item)
+			}
+		})
+	}
+	workers.Wait()
+}
+
 // An error in a policy's expression would pass for "no change", so the policies fail here where they would ignore it.
 func TestAdmissionAgreesWithTheFunction(t *testing.T) {
 	t.Parallel()
@@ -150,14 +172,14 @@ func TestAdmissionAgreesWithTheFunction(t *testing.T) {
 		}
 	}
 
-	for _, tr := range trials {
-		c.install(t, tr.export, tr.name, map[string]string{"failurePolicy": "Fail"})
-	}
+	inParallel(trials, func(tr trial) { c.install(t, tr.export, tr.name, strictly) })
 	c.awaitPolicies(t, "once")
-	for _, v := range verdicts {
+	inParallel(verdicts, func(v verdict) {
 		v.check(t, c, "as written", v.workload)
-		v.check(t, c, "as placed by the function", v.placed)
-	}
+		if !reflect.DeepEqual(v.placed, v.workload) {
+			v.check(t, c, "as placed by the function", v.placed)
+		}
+	})
 
 	// To compile a policy again takes longer than all its pods, so most run a second time by way of a second binding.
 	for i, tr := range trials {
@@ -168,9 +190,7 @@ func TestAdmissionAgreesWithTheFunction(t *testing.T) {
 		}
 	}
 	c.awaitPolicies(t, "twice")
-	for _, v := range verdicts {
-		v.check(t, c, "under reinvocation", v.workload)
-	}
+	inParallel(verdicts, func(v verdict) { v.check(t, c, "under reinvocation", v.workload) })
 
 	seen := map[string]int{}
 	for _, v := range verdicts {
@@ -179,7 +199,9 @@ func TestAdmissionAgreesWithTheFunction(t *testing.T) {
 		}
 	}
 	t.Logf("%d pairs, with these findings: %v", len(verdicts), seen)
-	for _, code := range []string{"overridden", "kept", "conflict", "protected", "migrated", "not-migrated", "node-local-data", "no-selector", "skipped"} {
+	for _, code := range []string{
+		"overridden", "kept", "conflict", "protected", "removed", "migrated", "not-migrated", "no-selector", "skipped", "node-local-data", agentHeld, deviceHeld,
+	} {
 		assert.GreaterOrEqual(t, seen[code], 5, "%s is too rare for the sample to show much", code)
 	}
 }

@@ -349,24 +349,36 @@ func (d admissionDice) workload() workload {
 	if d.chance(25) {
 		spec.InitContainers = []corev1.Container{{Name: "init", Image: "busybox"}}
 	}
-	if d.chance(30) {
-		spec.Containers[0].Resources.Limits = corev1.ResourceList{pick[corev1.ResourceName](d.dice, gpu, gpu, "cpu"): resource.MustParse(pick(d.dice, "1", "1", "0"))}
+	if d.chance(40) {
+		name := pick[corev1.ResourceName](d.dice, gpu, gpu, gpu, "cpu")
+		spec.Containers[0].Resources.Limits = corev1.ResourceList{name: resource.MustParse(pick(d.dice, "1", "1", "1", "0"))}
 	}
-	if d.chance(25) {
-		// A pin and data come together too seldom by chance.
-		key := pick(d.dice, append([]string{"nodename"}, d.labels...)...)
-		spec.NodeSelector = map[string]string{key: pick(d.dice, labelValues[key]...), "pool": pick(d.dice, labelValues["pool"]...)}
+	if d.chance(45) {
+		d.addHostPath(&spec)
 	}
-	if d.chance(50) {
-		folder := &corev1.HostPathVolumeSource{Path: pick(d.dice, "/data", "/data", "/running", "/run/x"), Type: pick(d.dice, nil, nil, nil, new(corev1.HostPathSocket))}
-		spec.Volumes = []corev1.Volume{{Name: "host", VolumeSource: corev1.VolumeSource{HostPath: folder}}}
-		if d.chance(90) {
-			spec.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "host", MountPath: "/host", ReadOnly: d.chance(15)}}
-		}
+	if w.kind == "Pod" && len(spec.Volumes) > 0 && d.chance(20) {
+		spec.PriorityClassName = "system-node-critical"
 	}
 	if d.chance(15) {
 		spec.OS = &corev1.PodOS{Name: pick(d.dice, corev1.Linux, corev1.Windows)}
 	}
 	w.template.Spec = spec
 	return w
+}
+
+// addHostPath often pins the pod too, as the two come together too seldom by chance.
+func (d admissionDice) addHostPath(spec *corev1.PodSpec) {
+	folder := &corev1.HostPathVolumeSource{Path: pick(d.dice, "/data", "/data", "/data", "/running", "/run/x")}
+	if d.chance(10) {
+		folder.Type = new(corev1.HostPathSocket)
+	}
+	spec.Volumes = []corev1.Volume{{Name: "host", VolumeSource: corev1.VolumeSource{HostPath: folder}}}
+	if d.chance(90) {
+		spec.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "host", MountPath: "/host", ReadOnly: d.chance(10)}}
+	}
+	if d.chance(50) {
+		pin := pick(d.dice, "nodename", corev1.LabelHostname, pick(d.dice, d.labels...))
+		other := pick(d.dice, d.labels...)
+		spec.NodeSelector = map[string]string{pin: pick(d.dice, labelValues[pin]...), other: pick(d.dice, labelValues[other]...)}
+	}
 }

@@ -99,7 +99,8 @@ a ValidatingAdmissionPolicy denies the pods that contradict the config.
 
 The policy leaves alone kube-system, the pods of DaemonSets, and pods that are
 bound to a node. It cannot see set-scheduling.fn/skip on a workload, so give
-the paths of your manifests, and it leaves those workloads out by name.
+the paths of your manifests, and it leaves those workloads out by name. It also
+learns from them which workloads have data on their node behind a claim.
 
 A config that asks about what a Pod does not show, such as its path or its
 chart, is refused. Kubernetes 1.34 and 1.35 need --kube-version, and the feature

@@ -5,6 +5,7 @@ package admission
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"fmt"
@@ -52,11 +53,25 @@ func VersionFor(kubernetes string) (Version, error) {
 	}
 }
 
-// Workload names one whose pods the policy leaves alone. Without a Namespace, it is left alone in all.
+// Workloads are those of which the manifests tell something that their pods do not show.
+type Workloads struct {
+	// The pods of OptedOut are left alone. Those of WithData keep data on their node, if only by way of a claim.
+	OptedOut, WithData []Workload
+}
+
+// Workload is the owner of some pods. Without a Namespace, it stands for those of its name in all.
 type Workload struct{ Namespace, Kind, Name string }
 
+func namesOf(workloads []Workload) []string {
+	var names []string
+	for _, w := range workloads {
+		names = append(names, cmp.Or(w.Namespace, "*")+"/"+w.Kind+"/"+w.Name)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
 // Export returns the policies and their bindings as YAML, or else the faults of a config that no policy could stand for.
-func Export(c *config.Config, version Version, optedOut []Workload) ([]byte, []finding.Finding) {
+func Export(c *config.Config, version Version, known Workloads) ([]byte, []finding.Finding) {
 	if faults := refuse(c); len(faults) > 0 {
 		return nil, faults
 	}
@@ -65,13 +80,7 @@ func Export(c *config.Config, version Version, optedOut []Workload) ([]byte, []f
 	if m.Fails {
 		m.ConflictAnnotation = "conflict.set-scheduling.fn/" + name
 	}
-	for _, w := range optedOut {
-		if w.Namespace == "" {
-			w.Namespace = "*"
-		}
-		m.OptedOut = append(m.OptedOut, w.Namespace+"/"+w.Kind+"/"+w.Name)
-	}
-	m.OptedOut = slices.Compact(slices.Sorted(slices.Values(m.OptedOut)))
+	m.OptedOut, m.WithData = namesOf(known.OptedOut), namesOf(known.WithData)
 
 	text, err := write(m, name, version)
 	if err != nil {

@@ -26,19 +26,19 @@ func configWith(spec string) string {
 	return "apiVersion: set-scheduling.fn/v1\nkind: SetScheduling\nmetadata: {name: shop}\nspec:\n  " + spec
 }
 
-func tryExport(t *testing.T, text string, optedOut ...Workload) (string, []finding.Finding) {
+func tryExport(t *testing.T, text string, workloads ...Workload) (string, []finding.Finding) {
 	t.Helper()
 	source, fault := config.Read("config.yaml", []byte(text))
 	require.Nil(t, fault)
 	loaded, findings := config.Load(source, config.Flags{})
 	require.NotNil(t, loaded, findings)
-	policies, faults := Export(loaded, Stable, optedOut)
+	policies, faults := Export(loaded, Stable, Workloads{OptedOut: workloads, WithData: workloads})
 	return string(policies), faults
 }
 
-func export(t *testing.T, text string, optedOut ...Workload) string {
+func export(t *testing.T, text string, workloads ...Workload) string {
 	t.Helper()
-	policies, faults := tryExport(t, text, optedOut...)
+	policies, faults := tryExport(t, text, workloads...)
 	require.Empty(t, faults)
 	return policies
 }

@@ -20,7 +20,7 @@ import (
 type model struct {
 	Top                scope
 	Rules              []scope
-	OptedOut           []string
+	OptedOut, WithData []string
 	MayLeaveData       []selector
 	Overrides, Fails   bool
 	ConflictAnnotation string
@@ -289,6 +289,11 @@ func (c *nodeChain) add(s step, constraints schedule.Constraints) {
 	c.Pairs.add(s, len(pairs))
 	s.Entries = placement
 	c.chain.add(s, len(keys))
+}
+
+// Fields are all but the node constraints.
+func (m *model) Fields() []field {
+	return slices.Concat([]field{m.Preferred, m.Tolerations, m.Spread}, m.PodAffinities[0].Lists, m.PodAffinities[1].Lists, m.Names)
 }
 
 // NameField is the one field of a node that a term can ask about.

@@ -16,7 +16,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
 
-// Admission exports the config as admission policies, which leave out the workloads among the inputs that have opted out.
+// Admission exports the config as admission policies, which know the workloads among the inputs that have opted out or have data.
 // The result has only findings and an exit code.
 func Admission(request Request, version admission.Version) ([]byte, Result) {
 	var policies []byte
@@ -27,9 +27,9 @@ func Admission(request Request, version admission.Version) ([]byte, Result) {
 	}
 	loaded, findings := loadConfig(request, function.Detect(inputs.Files))
 	if loaded != nil {
-		optedOut, ofInputs := findOptedOut(request, loaded, inputs)
+		known, ofInputs := findWorkloads(request, loaded, inputs)
 		var ofExport []finding.Finding
-		policies, ofExport = admission.Export(loaded, version, optedOut)
+		policies, ofExport = admission.Export(loaded, version, known)
 		findings = slices.Concat(findings, ofExport, ofInputs)
 
 		placer := place.New(loaded)
@@ -42,41 +42,45 @@ func Admission(request Request, version admission.Version) ([]byte, Result) {
 	return policies, result
 }
 
-// findOptedOut runs a trial config over the inputs, as a run alone knows under which names they are deployed.
+// findWorkloads runs a trial config over the inputs, as only a run knows under which names they are deployed.
 // The findings are those about inputs that cannot be read, and about workloads that a policy cannot leave out.
-func findOptedOut(request Request, loaded *config.Config, inputs *workspace.Workspace) ([]admission.Workload, []finding.Finding) {
+func findWorkloads(request Request, loaded *config.Config, inputs *workspace.Workspace) (admission.Workloads, []finding.Finding) {
+	var known admission.Workloads
 	if len(request.Inputs) == 0 {
-		return nil, nil
+		return known, nil
 	}
+	// It has something to set, so that all is built and rendered. It would free every pod, so each that has data is held.
 	trial := &config.Config{Name: loaded.Name, Catalogue: loaded.Catalogue, Charts: loaded.Charts}
-	// A run builds and renders only if it has something to set.
 	trial.Base.Constraints.NodeSelector = map[string]string{"set-scheduling.fn/trial": "true"}
+	trial.Base.Remove.NodeLabels = []string{"*"}
+	trial.Migrations = loaded.Migrations
 	request.Rows, request.Nodes = true, nil
 	result := edit(request, trial, inputs, nil)
 
 	findings := slices.DeleteFunc(result.Findings, func(f finding.Finding) bool {
 		return finding.ExitCode([]finding.Finding{f}, false) != finding.ExitBadInput
 	})
-	var workloads []admission.Workload
 	for _, row := range result.Pods {
-		// A pod that has the annotation itself shows it to the policy.
-		if !strings.HasPrefix(row.Skipped, "it is annotated ") || row.Resource.Kind == "Pod" {
-			continue
-		}
-		// A name that is generated or templated is not that of the pods' owner.
 		workload := workloadOf(row)
-		if len(validation.IsDNS1123Subdomain(workload.Name)) == 0 && admission.IsOwner(loaded.Catalogue, workload.Kind) {
-			workloads = append(workloads, workload)
-			continue
-		}
-		warning := finding.New(finding.Unreached, "it has opted out, but the policy will place its pods, as their owner's name is not known; "+
-			"annotate their templates, exclude them by namespace or podLabelSelector, or give a release's chart with --chart-dir")
-		warning.Resource, warning.File, warning.Line = row.Resource, row.File, row.Line
-		if !slices.Contains(findings, warning) {
-			findings = append(findings, warning)
+		// A name that is generated or templated is not that of the pods' owner.
+		isOwner := len(validation.IsDNS1123Subdomain(workload.Name)) == 0 && admission.IsOwner(loaded.Catalogue, workload.Kind)
+		// A Pod, or a pod template, that has the annotation shows it to the policy.
+		isOptedOut := strings.HasPrefix(row.Skipped, "it is annotated ") && row.Resource.Kind != "Pod"
+		switch {
+		case isOwner && row.Cause.Code == finding.NodeLocalData:
+			known.WithData = append(known.WithData, workload)
+		case isOwner && isOptedOut:
+			known.OptedOut = append(known.OptedOut, workload)
+		case isOptedOut:
+			warning := finding.New(finding.Unreached, "it has opted out, but the policy will place its pods, as their owner's name is not known; "+
+				"annotate their templates, exclude them by namespace or podLabelSelector, or give a release's chart with --chart-dir")
+			warning.Resource, warning.File, warning.Line = row.Resource, row.File, row.Line
+			if !slices.Contains(findings, warning) {
+				findings = append(findings, warning)
+			}
 		}
 	}
-	return workloads, findings
+	return known, findings
 }
 
 func workloadOf(row *explain.Explanation) admission.Workload {

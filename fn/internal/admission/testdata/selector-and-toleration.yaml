@@ -42,19 +42,20 @@ spec:
           field == 'selector' ? result[0].matchExpressions : result)[0])"} # the same with the new labels
   - {name: wanted, expression: "!variables.isNoAgent ? [] : dyn([['pool', 'shop']])"} # from the top level
   - {name: wanted2, expression: "{'selector': dyn(variables.wanted.map(pair, {'key': dyn(pair[0]), 'operator': dyn('In'), 'values': dyn([pair[1]])})), 'required': dyn([])}"}
-  - {name: pairs, expression: "{'own': variables.own, 'migrated': variables.migrated}.transformMap(name, side, (side.required == [] ? [{}] : side.required.filter(t, t != {}))
+  - {name: choices, expression: "{'own': variables.own, 'migrated': variables.migrated}.transformMap(name, side, (side.required == [] ? [{}] : side.required.filter(t, t != {}))
         .map(t, side.selector + (t.?matchExpressions.orValue([]) + t.?matchFields.orValue([])))
-        .map(alone, [alone + variables.os, alone + variables.os + variables.wanted2.selector].map(list,
-          list.map(s, {'label': dyn(variables.twins[?s.key].orValue(s.key)), 'by': s.operator, 'allows': dyn((['!', '?'] + s.?values.orValue([]) +
-            s.?values.orValue([]).map(n, n.matches('^[0-9]{1,18}$'), string(int(n) + 1)) +
-            s.?values.orValue([]).map(n, n.matches('^[0-9]{1,18}$') && int(n) > 0, string(int(n) - 1)))
-            .filter(v, list.all(r, variables.twins[?r.key].orValue(r.key) != variables.twins[?s.key].orValue(s.key) || (r.operator in ['Gt', 'Lt'] ?
-              v.matches('^[0-9]{1,18}$') && r.values[0].matches('^[0-9]{1,18}$') && (r.operator == 'Gt' ? int(v) > int(r.values[0]) : int(v) < int(r.values[0])) :
-              (r.operator in ['In', 'NotIn'] ? (v in r.values) == (r.operator == 'In') : (v != '!') == (r.operator == 'Exists'))))))}))).filter(pair, pair[0].all(x,
-          pair[0].exists(y, y.label == x.label && y.allows != []))))"} # for each: the ways in which a node could meet it, judged alone and together with the config
-  - {name: clashes, expression: "variables.pairs.transformMap(name, side, (side.map(pair, ['pool'].filter(k, pair[1].exists(x, x.label == k) && pair[1].all(x, x.label != k || x.allows == [])))
+        .map(alone, [dyn([]), dyn(variables.os), dyn(variables.os + variables.wanted2.selector)].map(more, alone + more).map(list,
+          list.map(s, {'label': dyn(variables.twins[?s.key].orValue(s.key)), 'by': s.operator,
+            'allows': dyn([list.filter(r, variables.twins[?r.key].orValue(r.key) == variables.twins[?s.key].orValue(s.key))].map(related,
+              (['!', '?'] + s.?values.orValue([]) + s.?values.orValue([]).map(n, n.matches('^[0-9]{1,18}$'), string(int(n) + 1)) +
+                s.?values.orValue([]).map(n, n.matches('^[0-9]{1,18}$') && int(n) > 0, string(int(n) - 1))).filter(v, related.all(r, (r.operator in ['Gt', 'Lt'] ?
+                v.matches('^[0-9]{1,18}$') && r.values[0].matches('^[0-9]{1,18}$') && (r.operator == 'Gt' ? int(v) > int(r.values[0]) : int(v) < int(r.values[0])) :
+                (r.operator in ['In', 'NotIn'] ? (v in r.values) == (r.operator == 'In') : (v != '!') == (r.operator == 'Exists'))))))[0])}))).filter(c, c[0].all(x,
+          c[0].exists(y, y.label == x.label && y.allows != []))))"} # for each: its choices of nodes, judged alone, with its os, and with the config too
+  - {name: clashes, expression: "variables.choices.transformMap(name, side, (side.filter(c, c[1].all(x, c[1].exists(y, y.label == x.label && y.allows != []))).map(c, ['pool'].filter(k,
+        c[2].exists(x, x.label == k) && c[2].all(x, x.label != k || x.allows == [])))
         .map(keys, '#' + string(1000 + size(keys)) + ' ' + keys.join(' ')) + ['~']).min().split(' ').filter(k, k.matches('^[^#~]')))"} # for each: the labels on which it contradicts the config
-  - {name: keepsData, expression: "variables.hasData && [[variables.pairs.own, variables.pairs.migrated].map(side, [side.map(pair, pair[0]).map(c, c.filter(x, x.by == 'In' &&
+  - {name: keepsData, expression: "variables.hasData && [[variables.choices.own, variables.choices.migrated].map(side, [side.map(three, three[0]).map(c, c.filter(x, x.by == 'In' &&
         (x.label.matches('(?i)(^|/)(host|node)name$|^[.]?metadata[.]name$')))
         .map(x, [x.label.endsWith('metadata.name') ? 'kubernetes.io/hostname' : string(x.label)] + x.allows))].map(found, found[?0].orValue([])
           .map(p, found.map(c, c.map(q, q[0] == p[0], q.join(' ')).join(' '))).filter(parts, !('' in parts)).map(parts, parts.join(' ').split(' '))
@@ -78,7 +79,7 @@ spec:
         variables.tolerationsOwn.transformList(i, a, (variables.tolerationsWanted.transformList(j, b, places[j] == i &&
           !(a.?tolerationSeconds == b.?tolerationSeconds), b) + [a])[0]) + variables.tolerationsWanted.transformList(j, b, places[j] < 0, b))[0]"} # the pod's entries with the config's
   mutations:
-  - {patchType: JSONPatch, jsonPatch: {expression: "variables.pairs.own != [] && variables.pairs.migrated == [] || variables.migrated.selector.exists(r,
+  - {patchType: JSONPatch, jsonPatch: {expression: "variables.choices.own != [] && variables.choices.migrated == [] || variables.migrated.selector.exists(r,
         !variables.migrated.selector.exists_one(q, q.key == r.key)) || object.spec.?tolerations.orValue([]).exists(t, t.?tolerationSeconds.orValue(0) > 9e15) ? [] :
       (variables.nodes.selector == variables.own.selector ? [] : [JSONPatch{op: 'add', path: '/spec/nodeSelector', value:
         variables.nodes.selector.transformMapEntry(i, r, {r.key: r.values[0]})}]) + (variables.nodes.required == variables.own.required &&
