@@ -319,7 +319,7 @@ func TestALivePodsNodeNameIsNoPin(t *testing.T) {
 		"no nodes":       run(t, toNewPool, dump),
 	} {
 		assert.Equal(t, "overridden", result.codes(), "%s\n%s", name, result.messages())
-		assert.Equal(t, 2, result.Edited, name)
+		assert.Equal(t, 4, result.Edited, name)
 		assert.Equal(t, 4, strings.Count(result.text, "nodeName: old"), name)
 	}
 

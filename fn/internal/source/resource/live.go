@@ -23,16 +23,10 @@ func (l livePlace) Whole(root *yamltree.Node) schedule.Placement {
 	return placement
 }
 
-// whyBound says why a live pod belongs to its one node, or returns "".
-func whyBound(pod *yamltree.Node) string {
-	switch template := (live.Template{Object: *live.ReadSharedMetadata(pod)}); {
-	case template.IsStatic():
-		return "its node runs it from a file"
-	case template.IsDaemon():
-		return "it is the pod of " + template.Controller.String() + " for one node"
-	default:
-		return ""
-	}
+// isForOneNode reports whether a live pod is a DaemonSet's, or one that its node runs from a file.
+func isForOneNode(pod *yamltree.Node) bool {
+	template := live.Template{Object: *live.ReadSharedMetadata(pod)}
+	return template.IsStatic() || template.IsDaemon()
 }
 
 // showRemovedNodeName lets remove.fields take the nodeName from a live pod, as when a manifest is made of it.

@@ -137,12 +137,13 @@ func (w *workload) podAt(site sites.Site, siblings target.Siblings) (*sitePod, e
 		Path:      at.Path,
 	}
 	pod.OptOut = cmp.Or(w.resource.OptOut(), facts.OptOut())
-	if isLive {
-		pod.OptOut = cmp.Or(pod.OptOut, whyBound(input))
-	}
 	pod.FeatureFlags = site.Pod.FeatureFlags
 	pod.Facts = facts
 	pod.Abilities = at.Abilities(w.root)
+	if isLive && isForOneNode(input) {
+		// Which nodes get such a pod is decided by its DaemonSet or its kubelet, so it cannot be stranded.
+		pod.Abilities.Partial = true
+	}
 	pod.Abilities.KeepSelector = hasLevelsOrDefaults(w.resource.Entry)
 	if pod.Abilities.Levels != nil {
 		pod.Levels = func() (before, after schedule.Placement) { return at.Whole(input), at.Whole(w.root) }
