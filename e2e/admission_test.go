@@ -84,7 +84,7 @@ func (tr trial) judge(t *testing.T, c *cluster) verdict {
 	manifest, path := w.manifest()
 	output, findings, err := fn.Transform([]byte(marshal(t, manifest)+"\n---\n"+marshal(t, namespace)), []byte(tr.config))
 	for _, f := range findings {
-		v.codes = append(v.codes, string(f.Code))
+		v.codes = append(v.codes, f.Code)
 		for _, harm := range []string{agentHeld, deviceHeld} {
 			if strings.Contains(f.Message, harm) {
 				v.codes = append(v.codes, harm)

@@ -124,6 +124,8 @@ func TestAdmissionCases(t *testing.T) {
 				{"a Job with a date", ownedBy("Job", "load-20260101"), "", ""},
 				{"an operator's pod", ownedBy("Runner2", "x"), "", ""},
 			}},
+		{"nothing", "{migrate: {nodename: false}}", "", []podCase{{"a plain pod", "", "", ""}}},
+		{"nothing-to-fail", "{migrate: {nodename: false}, onConflict: fail}", "", []podCase{{"a plain pod", "", "", ""}}},
 		{"claims", "{}", withClaim, []podCase{
 			{"a volume on the node", ownedBy("StatefulSet", "db"), "nodeSelector: {nodename: worker1}", "nodeSelector: {nodename: worker1}"},
 			{"another workload", ownedBy("StatefulSet", "web"), "nodeSelector: {nodename: worker1}", "nodeSelector: {nodetype: worker}"},
@@ -174,7 +176,7 @@ func TestAdmissionCases(t *testing.T) {
 	t.Run("a new export disarms the old validating policy", func(t *testing.T) {
 		pod := podWith(t, "", "nodeSelector: {pool: old}, priorityClassName: low")
 		_, err := c.admit(t, "strict", pod)
-		assert.ErrorContains(t, err, "the pod conflicts with the scheduling config on the node label pool, priorityClassName;")
+		require.ErrorContains(t, err, "the pod conflicts with the scheduling config on the node label pool, priorityClassName;")
 
 		c.install(t, s.export(t, "strict", "{nodeSelector: {pool: new}}", ""), "strict", nil)
 		c.awaitPolicies(t, "second")

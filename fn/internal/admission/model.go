@@ -1,9 +1,7 @@
 package admission
 
 import (
-	"cmp"
 	"maps"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -38,81 +36,6 @@ type model struct {
 	Preferred, Tolerations, Spread                   field
 	PodAffinities                                    []podAffinity
 	Names                                            []field
-}
-
-// layer is the top level or a rule.
-type layer struct {
-	schedule.Layer
-	scope
-}
-
-// chain is what the layers have for one list, in their order. Name is that of its variable.
-type chain struct {
-	Name  string
-	Steps []step
-	// Size counts the entries of all steps.
-	Size         int
-	NeedsOwnPods bool
-	// isPlain is set for a list of strings, in which a repeat does no harm.
-	isPlain bool
-}
-
-// step is one layer's part of a chain. When is the condition for it, and Removes the keys that it takes from earlier layers.
-type step struct {
-	Layer, When string
-	Removes     []string
-	Entries     any
-	// Overlaps is set if the step requires a node label that an earlier one does, by one of its names.
-	Overlaps bool
-	// Copies is set for every tenth step. CEL's + only links two lists, and a long row of links is slow to read.
-	Copies bool
-}
-
-func (c chain) MayRepeat() bool { return c.Size > 1 && !c.isPlain }
-
-// add passes over a step that would do nothing.
-func (c *chain) add(s step, size int) {
-	if len(c.Steps) == 0 {
-		s.Removes = nil
-	}
-	if size+len(s.Removes) > 0 {
-		s.Copies = len(c.Steps)%10 == 9
-		c.Steps = append(c.Steps, s)
-		c.Size += size
-	}
-}
-
-// nodeChain is a chain of nodeSelectors with their required node affinity. Pairs has the nodeSelectors alone, as keys and values.
-type nodeChain struct {
-	chain
-	Pairs    chain
-	HasTerms bool
-	// keys are those of all requirements.
-	keys []string
-}
-
-// field is what a config has for one of a pod's lists, or for a name, which counts as a list whose last entry wins.
-type field struct {
-	Name, Key                 string
-	Wanted, Defaults, Removed chain
-	Overrides, IsWeighted     bool
-	isMigrated                bool
-}
-
-func (f field) IsEdited() bool {
-	return f.isMigrated || len(f.Wanted.Steps)+len(f.Defaults.Steps)+len(f.Removed.Steps) > 0
-}
-
-// podAffinity is pod affinity or anti-affinity, with its required and its preferred terms.
-type podAffinity struct {
-	Name  string
-	Lists []field
-}
-
-func (p podAffinity) IsEdited() bool { return slices.ContainsFunc(p.Lists, field.IsEdited) }
-
-func (p podAffinity) HasDefaults() bool {
-	return slices.ContainsFunc(p.Lists, func(f field) bool { return len(f.Defaults.Steps) > 0 })
 }
 
 func newModel(config *policy.Policy) *model {
@@ -153,31 +76,15 @@ func (m *model) addMigrations(migrations schedule.Migrations) {
 	}
 }
 
-// matches is the condition under which a layer applies.
-func (l layer) matches() string {
-	if l.Variable == "" {
-		return ""
-	}
-	return "@" + l.Variable
-}
-
-// decidesNodes is matches for what could keep a node agent off a node.
-func (l layer) decidesNodes() string {
-	if l.Variable == "" {
-		return "@isNoAgent"
-	}
-	return l.matches() + "OnNodes"
-}
-
 func (m *model) addLists(layers []layer) {
 	newField := func(name string, f schedule.Field, isMigrated bool) field {
 		isName := f.Shape() == schedule.TextShape
 		result := field{
 			Name: name, Key: f.Path()[len(f.Path())-1], Overrides: m.Overrides, isMigrated: isMigrated,
 			IsWeighted: f == schedule.PreferredPods || f == schedule.PreferredAntiPods,
-			Wanted:     chain{Name: "wanted", isPlain: isName},
-			Defaults:   chain{Name: "defaults", isPlain: isName},
-			Removed:    chain{Name: "removed", isPlain: true},
+			Wanted:     chain{Name: "wanted", hasStrings: isName},
+			Defaults:   chain{Name: "defaults", hasStrings: isName},
+			Removed:    chain{Name: "removed", hasStrings: true},
 		}
 		for _, l := range layers {
 			result.add(l, f)
@@ -199,57 +106,6 @@ func (m *model) addLists(layers []layer) {
 	}
 }
 
-func (result *field) add(l layer, f schedule.Field) {
-	removes, removesWhen := removedKeys(l.Remove, f), l.matches()
-	if f == schedule.Tolerations || f == schedule.PreferredNodes {
-		removesWhen = l.decidesNodes()
-	}
-	result.Removed.add(step{Layer: l.Title, When: removesWhen, Entries: removes}, len(removes))
-
-	addTo := func(c *chain, constraints schedule.Constraints) {
-		placement := constraints.Placement()
-		entries, count := entriesOf(&placement, f)
-		c.add(step{Layer: l.Title, When: l.matches(), Removes: removes, Entries: entries}, count)
-		c.NeedsOwnPods = c.NeedsOwnPods || needsOwnPods(constraints, f)
-	}
-	addTo(&result.Wanted, l.Constraints)
-	addTo(&result.Defaults, l.Defaults)
-}
-
-// entriesOf returns a field's value and its length. A name is a list of one or none.
-func entriesOf(placement *schedule.Placement, f schedule.Field) (entries any, count int) {
-	value := reflect.ValueOf(placement.Pointer(f)).Elem()
-	switch {
-	case f.Shape() != schedule.TextShape:
-		return value.Interface(), value.Len()
-	case value.IsZero():
-		return nil, 0
-	default:
-		return []string{value.String()}, 1
-	}
-}
-
-func needsOwnPods(constraints schedule.Constraints, f schedule.Field) bool {
-	plan, err := schedule.Migrations{}.Fold(schedule.Layer{Constraints: constraints})
-	return err == nil && plan.NeedsOwnPods().Has(f)
-}
-
-// removedKeys are the keys of the entries that a removal takes from a field, with "*" for all.
-func removedKeys(removal schedule.Removal, f schedule.Field) []string {
-	switch {
-	case f == schedule.Tolerations:
-		return removal.Tolerations
-	case f == schedule.Spread:
-		return removal.TopologySpreadConstraints
-	case f == schedule.PreferredNodes:
-		return removal.NodeLabels
-	case slices.Contains(removal.Fields, f.Part()):
-		return []string{"*"}
-	default:
-		return nil
-	}
-}
-
 func (m *model) addNodes(layers []layer) {
 	for name, c := range map[string]*nodeChain{"wanted": &m.Nodes, "defaults": &m.DefaultNodes, "deviceWanted": &m.DeviceNodes, "deviceDefaults": &m.DeviceDefaults} {
 		c.Name, c.Pairs.Name = name, name
@@ -264,31 +120,6 @@ func (m *model) addNodes(layers []layer) {
 			m.DeviceDefaults.add(s, l.Defaults)
 		}
 	}
-}
-
-func (c *nodeChain) add(s step, constraints schedule.Constraints) {
-	placement := constraints.Placement()
-	var pairs [][2]string
-	keys := slices.Sorted(maps.Keys(placement.NodeSelector))
-	for _, key := range keys {
-		pairs = append(pairs, [2]string{key, placement.NodeSelector[key]})
-	}
-	for _, term := range placement.Required {
-		for _, r := range slices.Concat(term.MatchExpressions, term.MatchFields) {
-			keys = append(keys, r.Key)
-		}
-	}
-	for i, key := range keys {
-		keys[i] = cmp.Or(schedule.BetaLabels[key], key)
-		s.Overlaps = s.Overlaps || slices.Contains(c.keys, keys[i])
-	}
-	c.keys = append(c.keys, keys...)
-	c.HasTerms = c.HasTerms || len(placement.Required) > 0
-
-	s.Entries = pairs
-	c.Pairs.add(s, len(pairs))
-	s.Entries = placement
-	c.chain.add(s, len(keys))
 }
 
 // Fields are all but the node constraints.
@@ -390,4 +221,8 @@ func (m *model) EditsNodes() bool {
 
 func (m *model) EditsAffinity() bool {
 	return m.EditsNodes() || slices.ContainsFunc(m.PodAffinities, podAffinity.IsEdited)
+}
+
+func (m *model) Edits() bool {
+	return m.EditsNodes() || slices.ContainsFunc(m.Fields(), field.IsEdited)
 }
