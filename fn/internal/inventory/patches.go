@@ -3,16 +3,11 @@ package inventory
 import (
 	"path/filepath"
 
-	"k8s.io/apimachinery/pkg/labels"
-	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/resid"
-
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
-	"github.com/setscheduling/set-scheduling/fn/internal/yaml/decode"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -81,77 +76,35 @@ func notPatched(id finding.Resource, what string) finding.Finding {
 }
 
 // patchedBy returns a resource that one of a patch's targets selects, or nil.
-func patchedBy(targets []types.Selector, resources []*workspace.Resource) *workspace.Resource {
+func patchedBy(targets []*yamltree.Node, resources []*workspace.Resource) *workspace.Resource {
 	for _, target := range targets {
-		selected := firstSelected(target, resources)
-		if selected == nil && target.Kind != "" {
-			// A base may have given the resource another name or more labels.
-			selected = firstSelected(types.Selector{ResId: resid.ResId{Gvk: target.Gvk}}, resources)
-		}
-		if selected != nil {
-			return selected
+		for _, resource := range resources {
+			if patch.Selects(target, resource.Root) {
+				return resource
+			}
 		}
 	}
 	return nil
 }
 
 // targetsOf gives an entry's target or else, as kustomize does, the resources that its inline merge patch names.
-// An entry that kustomize would refuse has none.
-func targetsOf(holder *yamltree.Node, entry patch.Entry) []types.Selector {
-	if written := entry.Target; !written.IsNull() {
-		var target types.Selector
-		if faults := decode.Into(written, &target, decode.Lenient); len(faults) > 0 {
-			return nil
+// Each is followed by its kind alone, as a base may have given the resource another name or more labels.
+func targetsOf(holder *yamltree.Node, entry patch.Entry) []*yamltree.Node {
+	if target := entry.Target; !target.IsNull() {
+		if target.Get("kind").Text() == "" {
+			return []*yamltree.Node{target}
 		}
-		return []types.Selector{target}
+		ofKind := yamltree.Strings("group", target.Get("group").Text(), "version", target.Get("version").Text(), "kind", target.Get("kind").Text())
+		return []*yamltree.Node{target, ofKind}
 	}
-	patches, err := krm.Documents([]byte(holder.At(entry.InlineAt).Text()))
-	if err != nil {
-		return nil
-	}
-	var targets []types.Selector
+	patches, _ := krm.Documents([]byte(holder.At(entry.InlineAt).Text())) // A patch that kustomize would refuse names none.
+	var targets []*yamltree.Node
 	for _, merge := range patches {
-		if nodes.DescribesNodes(krm.HeaderOf(merge)) {
-			targets = append(targets, types.Selector{ResId: idOf(merge)})
+		if header := krm.HeaderOf(merge); nodes.DescribesNodes(header) {
+			group, version := header.GroupVersion()
+			ofKind := yamltree.Strings("group", group, "version", version, "kind", header.Kind)
+			targets = append(targets, ofKind.Set("name", merge.Get("metadata", "name")), ofKind)
 		}
 	}
 	return targets
-}
-
-// firstSelected is nil if the target selects none of the resources, or is not valid.
-func firstSelected(target types.Selector, resources []*workspace.Resource) *workspace.Resource {
-	patterns, err := types.NewSelectorRegex(&target)
-	if err != nil {
-		return nil
-	}
-	for _, resource := range resources {
-		id := idOf(resource.Root)
-		if !patterns.MatchGvk(id.Gvk) || !patterns.MatchName(id.Name) || !patterns.MatchNamespace(id.Namespace) {
-			continue
-		}
-		metadata := resource.Root.Get("metadata")
-		if matchesLabels(target.LabelSelector, metadata.Get("labels")) && matchesLabels(target.AnnotationSelector, metadata.Get("annotations")) {
-			return resource
-		}
-	}
-	return nil
-}
-
-func idOf(root *yamltree.Node) resid.ResId {
-	header := krm.HeaderOf(root)
-	group, version := header.GroupVersion()
-	return resid.ResId{
-		Gvk:       resid.Gvk{Group: group, Version: version, Kind: header.Kind},
-		Name:      root.Get("metadata", "name").Text(),
-		Namespace: root.Get("metadata", "namespace").Text(),
-	}
-}
-
-func matchesLabels(selector string, written *yamltree.Node) bool {
-	set := labels.Set{}
-	for key, value := range written.Entries() {
-		set[key.Value] = value.Text()
-	}
-	parsed, err := labels.Parse(selector)
-	return err == nil && parsed.Matches(set)
 }

@@ -5,11 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/labels"
-	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/resid"
-	"sigs.k8s.io/yaml"
-
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/probe"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
@@ -153,32 +148,10 @@ func withRoot(pod *probe.Pod, root *yamltree.Node) *probe.Pod {
 
 // selects matches a resource as kustomize does. A patch without a target names its resource itself.
 func (p renderPatch) selects(resource *yamltree.Node) bool {
-	metadata := resource.Get("metadata")
 	if p.Target == nil {
-		return p.data.Get("kind").Text() == resource.Get("kind").Text() && p.data.Get("metadata", "name").Text() == metadata.Get("name").Text()
+		return p.data.Get("kind").Text() == resource.Get("kind").Text() && p.data.Get("metadata", "name").Text() == resource.Get("metadata", "name").Text()
 	}
-	var selector types.Selector
-	if yaml.Unmarshal([]byte(yamledit.JSON(p.Target)), &selector) != nil {
-		return false // Flux refuses the release.
-	}
-	matcher, err := types.NewSelectorRegex(&selector)
-	if err != nil {
-		return false
-	}
-	header := krm.HeaderOf(resource)
-	group, version := header.GroupVersion()
-	return matcher.MatchGvk(resid.Gvk{Group: group, Version: version, Kind: header.Kind}) &&
-		matcher.MatchName(metadata.Get("name").Text()) && matcher.MatchNamespace(cmp.Or(metadata.Get("namespace").Text(), "default")) &&
-		hasLabels(metadata.Get("labels"), selector.LabelSelector) && hasLabels(metadata.Get("annotations"), selector.AnnotationSelector)
-}
-
-func hasLabels(mapping *yamltree.Node, selector string) bool {
-	set := labels.Set{}
-	for key, value := range mapping.Entries() {
-		set[key.Value] = value.Text()
-	}
-	parsed, err := labels.Parse(selector)
-	return err == nil && parsed.Matches(set)
+	return patch.Selects(p.Target, resource)
 }
 
 // withOwn returns the holder's data with other patches of the release's own. They come after all others.
