@@ -8,6 +8,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 )
 
@@ -43,11 +44,6 @@ type kindAndName struct{ kind, name string }
 
 func sortInputs(rows []row) *inputs {
 	in := &inputs{named: map[kindAndName][]row{}}
-	type identity struct {
-		resource                     finding.Resource
-		release, namespace, workload string
-	}
-	releases, custom := newGroups[identity](), newGroups[identity]()
 	for _, r := range rows {
 		workload := workloadOf(r)
 		if isWritten(workload.Name) {
@@ -59,30 +55,17 @@ func sortInputs(rows []row) *inputs {
 		if r.Release != "" {
 			key := kindAndName{r.Resource.Kind, r.Resource.Name}
 			in.named[key] = append(in.named[key], r)
-			releases.add(identity{resource: r.Resource, release: r.Release, namespace: r.Namespace}, r)
-		}
-		if isOperators(workload) {
-			custom.add(identity{r.Resource, r.Release, r.Namespace, r.Workload}, r)
 		}
 	}
-	in.releases, in.custom = releases.lists, custom.lists
+	type identity struct {
+		resource                     finding.Resource
+		release, namespace, workload string
+	}
+	ofReleases := lists.Filter(rows, func(r row) bool { return r.Release != "" })
+	in.releases = lists.GroupBy(ofReleases, func(r row) identity { return identity{r.Resource, r.Release, r.Namespace, ""} })
+	ofOperators := lists.Filter(rows, func(r row) bool { return isOperators(workloadOf(r)) })
+	in.custom = lists.GroupBy(ofOperators, func(r row) identity { return identity{r.Resource, r.Release, r.Namespace, r.Workload} })
 	return in
-}
-
-// groups keeps the order in which their keys first appear.
-type groups[K comparable] struct {
-	lists   [][]row
-	indexes map[K]int
-}
-
-func newGroups[K comparable]() *groups[K] { return &groups[K]{indexes: map[K]int{}} }
-
-func (g *groups[K]) add(key K, r row) {
-	if _, isKnown := g.indexes[key]; !isKnown {
-		g.indexes[key] = len(g.lists)
-		g.lists = append(g.lists, nil)
-	}
-	g.lists[g.indexes[key]] = append(g.lists[g.indexes[key]], r)
 }
 
 // workloadOf is the resource that has a row's pod in the cluster. Of a release's, any part may be missing.
@@ -114,7 +97,7 @@ func (in *inputs) byName(owner *Owner) []row {
 }
 
 func (in *inputs) inNamespace(kind, name, namespace string) []row {
-	return only(in.named[kindAndName{kind, name}], func(r row) bool { return mayBeIn(workloadOf(r).Namespace, namespace) })
+	return lists.Filter(in.named[kindAndName{kind, name}], func(r row) bool { return mayBeIn(workloadOf(r).Namespace, namespace) })
 }
 
 // byPodNames is for a dump that is an input too.
@@ -130,7 +113,7 @@ func (in *inputs) byPodNames(owner *Owner) []row {
 // or if its pods are not reached. Else the workload would have a row of its own.
 func (in *inputs) byDeployer(owner *Owner) []row {
 	for _, deployer := range owner.deployers() {
-		found := only(in.named[kindAndName{deployer.Kind, deployer.Name}], func(r row) bool {
+		found := lists.Filter(in.named[kindAndName{deployer.Kind, deployer.Name}], func(r row) bool {
 			return deployer.Name != "" && (deployer.Namespace == "" || mayBeIn(r.Resource.Namespace, deployer.Namespace))
 		})
 		if len(found) > 0 {
@@ -191,7 +174,7 @@ func narrow(release []row, owner *Owner) []row {
 		func(r row) bool { return r.Component != "" && strings.HasSuffix(owner.ID.Name, "-"+r.Component) },
 	}
 	for _, test := range tests {
-		if fewer := only(release, test); len(fewer) > 0 {
+		if fewer := lists.Filter(release, test); len(fewer) > 0 {
 			release = fewer
 		}
 	}
@@ -200,7 +183,7 @@ func narrow(release []row, owner *Owner) []row {
 
 // byTemplate finds the workloads whose name is printed or generated. Those in a chart's folder also go by the chart.
 func (in *inputs) byTemplate(owner *Owner) []row {
-	return only(in.templated, func(r row) bool {
+	return lists.Filter(in.templated, func(r row) bool {
 		isLink := func(link *Object) bool {
 			return link.ID.Kind == r.Resource.Kind && (fits(r.Resource.Name, link.ID.Name) || owner.isOfChart(chartAround(r.File)))
 		}
@@ -243,14 +226,4 @@ const anyNamespace = "release-name"
 // mayBeIn reports whether a resource can end up in a namespace. One without gets it when it is applied.
 func mayBeIn(written, namespace string) bool {
 	return written == namespace || written == anyNamespace || !isWritten(written)
-}
-
-func only(rows []row, isWanted func(row) bool) []row {
-	var wanted []row
-	for _, r := range rows {
-		if isWanted(r) {
-			wanted = append(wanted, r)
-		}
-	}
-	return wanted
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
@@ -20,19 +21,16 @@ import (
 // Unreached names once each owner that no row describes, and that the config would change or that needs an old label.
 // Those that the config accepts are information.
 func Unreached(owners []*Owner, config *policy.Policy, cluster *nodes.Cluster) []finding.Finding {
-	var workloads []*workload
-	byID := map[finding.Resource]*workload{}
 	// The run's own Decider would count a rule as used that only selects a live pod.
 	decider := policy.NewDecider(config)
-	for _, owner := range owners {
-		if byID[owner.ID] == nil {
-			byID[owner.ID] = &workload{config: config, decider: decider, cluster: cluster}
-			workloads = append(workloads, byID[owner.ID])
+	byID := lists.GroupBy(owners, func(owner *Owner) finding.Resource { return owner.ID })
+	return slices.Concat(parallel.Map(byID, func(owners []*Owner) []finding.Finding {
+		w := workload{config: config, decider: decider, cluster: cluster, owners: owners}
+		for _, owner := range owners {
+			w.replicas += len(owner.Nodes)
 		}
-		byID[owner.ID].owners = append(byID[owner.ID].owners, owner)
-		byID[owner.ID].replicas += len(owner.Nodes)
-	}
-	return slices.Concat(parallel.Map(workloads, (*workload).judge)...)
+		return w.judge()
+	})...)
 }
 
 // workload is the Owners with one ID.

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
@@ -16,11 +17,11 @@ import (
 // Each error stays, but for pending changes. The other pods are named, unless the reader has just seen their names.
 func fold(findings []*finding.Finding, namesOthers bool) []finding.Finding {
 	var ofPods []*finding.Finding
-	for _, group := range groupBy(findings, podOf) {
+	for _, group := range lists.GroupBy(findings, podOf) {
 		ofPods = append(ofPods, joinFields(group))
 	}
 	var folded []finding.Finding
-	for _, group := range groupBy(ofPods, likenessOf) {
+	for _, group := range lists.GroupBy(ofPods, likenessOf) {
 		first := *group[0]
 		switch others := group[1:]; {
 		case len(others) == 0:
@@ -64,7 +65,7 @@ func joinFields(findings []*finding.Finding) *finding.Finding {
 		matches = append(matches, aboutField().FindStringSubmatch(f.Message))
 	}
 	var clauses []string
-	for _, same := range groupBy(matches, func(match []string) string { return match[what] }) {
+	for _, same := range lists.GroupBy(matches, func(match []string) string { return match[what] }) {
 		var fields []string
 		for _, match := range same {
 			if !slices.Contains(fields, match[field]) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
-	"github.com/setscheduling/set-scheduling/fn/internal/fleet"
 )
 
 // logReport is what standard error gets: the findings, the summary of a run over paths, and then the counts.
@@ -39,8 +38,11 @@ func (l logReport) write(out *bufio.Writer, result *Result) error {
 		if len(above) > 0 {
 			_, _ = fmt.Fprintln(out)
 		}
-		writeTallies(out, tallies(result.Pods))
-		writeLoads(out, result.Loads)
+		writeSummary(out, tallyTable(result.Pods), 0)
+		if len(result.Loads) > 0 {
+			lines, leftOut := loadTable(result.Loads)
+			writeSummary(out, lines, leftOut)
+		}
 	}
 	for _, g := range causes {
 		_, _ = fmt.Fprintln(out, finding.Printable(fmt.Sprintf("%d %s: %s", len(g.pods), g.state, aFew(g.pods, (*explain.Explanation).Name))))
@@ -74,24 +76,8 @@ func (l logReport) writeFindings(out *bufio.Writer, findings []*finding.Finding,
 	}
 }
 
-func writeTallies(out *bufio.Writer, lines []tally) {
-	table := [][]cell{{{"ENVIRONMENT"}, {"DONE"}, {"CHANGES"}, {"HELD"}, {"UNREACHED"}, {"SKIPPED"}, {"PLACED"}}}
-	for _, line := range lines {
-		row := []cell{{line.environment}}
-		for _, text := range line.cells() {
-			row = append(row, cell{text})
-		}
-		table = append(table, row)
-	}
-	writeTable(out, table)
-	_, _ = fmt.Fprintln(out)
-}
-
-func writeLoads(out *bufio.Writer, loads []fleet.PoolLoad) {
-	if len(loads) == 0 {
-		return
-	}
-	lines, leftOut := loadTable(loads)
+// writeSummary writes a table with its heading in capitals, and says how many pools it lacks.
+func writeSummary(out *bufio.Writer, lines [][]string, leftOut int) {
 	table := make([][]cell, len(lines))
 	for i, line := range lines {
 		for _, text := range line {

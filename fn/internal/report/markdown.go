@@ -9,6 +9,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/fleet"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 )
 
 // markdownReport is for a pull request's comment, or a job's summary.
@@ -53,7 +54,9 @@ func (p *page) addAll(result *Result) {
 	if text := result.againstBaseline(); text != "" {
 		p.printf("Checked %s.\n\n", text)
 	}
-	p.addTable(result.Pods)
+	if len(result.Pods) > 0 {
+		p.addTable(tallyTable(result.Pods), "|---|--:|--:|--:|--:|--:|---|")
+	}
 	p.addMoves(result.Pods)
 	p.addLoads(result.Loads)
 	p.addRestarts(result.Pods)
@@ -66,22 +69,15 @@ func (p *page) addAll(result *Result) {
 	p.addFindings(title, result, func(f *finding.Finding) bool { return f.Severity == finding.Warning && !f.IsKnown })
 }
 
-func (p *page) addTable(pods []*explain.Explanation) {
-	if len(pods) == 0 {
-		return
-	}
-	p.printf("| Environment | Done | Changes | Held | Unreached | Skipped | Placed |\n|---|--:|--:|--:|--:|--:|---|\n")
-	for _, line := range tallies(pods) {
-		p.addRow(line.environment, line.cells())
-	}
-	p.printf("\n")
-}
-
-// addRow starts with a name of the user's.
-func (p *page) addRow(name string, cells []string) {
+// addTable takes a heading, and then lines that start with a name of the user's.
+func (p *page) addTable(lines [][]string, alignment string) {
+	p.printf("| %s |\n%s\n", strings.Join(lines[0], " | "), alignment)
 	// A bar ends a cell even inside a code span.
 	inCell := strings.NewReplacer(`\`, `\\`, "|", `\|`)
-	p.printf("| %s | %s |\n", inCell.Replace(code(name, maxName)), strings.Join(cells, " | "))
+	for _, line := range lines[1:] {
+		p.printf("| %s | %s |\n", inCell.Replace(code(line[0], maxName)), strings.Join(line[1:], " | "))
+	}
+	p.printf("\n")
 }
 
 func (p *page) addLoads(loads []fleet.PoolLoad) {
@@ -89,18 +85,15 @@ func (p *page) addLoads(loads []fleet.PoolLoad) {
 		return
 	}
 	lines, leftOut := loadTable(loads)
-	p.printf("### How full the pools get\n\n| %s |\n|---|--:|--:|--:|--:|\n", strings.Join(lines[0], " | "))
-	for _, line := range lines[1:] {
-		p.addRow(line[0], line[1:])
-	}
-	p.printf("\n")
+	p.printf("### How full the pools get\n\n")
+	p.addTable(lines, "|---|--:|--:|--:|--:|")
 	p.addLeftOut(leftOut, "emptier pool")
 }
 
 // addMoves draws how many pods go from which node constraints to which.
 func (p *page) addMoves(pods []*explain.Explanation) {
-	moving := only(pods, func(pod *explain.Explanation) bool { return pod.From != pod.To })
-	moves := largestFirst(groupBy(moving, func(pod *explain.Explanation) [2]string { return [2]string{pod.From, pod.To} }))
+	moving := lists.Filter(pods, func(pod *explain.Explanation) bool { return pod.From != pod.To })
+	moves := largestFirst(lists.GroupBy(moving, func(pod *explain.Explanation) [2]string { return [2]string{pod.From, pod.To} }))
 	if len(moves) == 0 {
 		return
 	}
@@ -134,7 +127,7 @@ var restartTitles = []struct {
 func (p *page) addRestarts(pods []*explain.Explanation) {
 	heading := "### What restarts\n\n"
 	for _, restart := range restartTitles {
-		if same := only(pods, func(pod *explain.Explanation) bool { return pod.Restart == restart.Restart }); len(same) > 0 {
+		if same := lists.Filter(pods, func(pod *explain.Explanation) bool { return pod.Restart == restart.Restart }); len(same) > 0 {
 			p.printf("%s<details><summary>%d %s</summary>\n\n", heading, len(same), restart.title)
 			p.addPods(same)
 			heading = ""

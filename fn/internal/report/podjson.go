@@ -2,7 +2,7 @@ package report
 
 import (
 	"bufio"
-	"reflect"
+	"bytes"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
@@ -13,7 +13,7 @@ import (
 type podJSON struct{}
 
 func (podJSON) write(out *bufio.Writer, result *Result) error {
-	lists := nodeLists{cluster: result.Cluster}
+	lists := nodeLists{cluster: result.Cluster, recent: map[string][]byte{}}
 	return writeJSONList(out, "workloads", result.Pods, func(line *jsonLine, pod *explain.Explanation) error {
 		if err := line.encode(withEmptyLists(*pod)); err != nil {
 			return err
@@ -45,12 +45,7 @@ func withEmptyLists(pod explain.Explanation) explain.Explanation {
 // encoding thousands of names for each would take ten times as long as the run itself.
 type nodeLists struct {
 	cluster *nodes.Cluster
-	recent  []nodeList
-}
-
-type nodeList struct {
-	set   nodes.Set
-	names []byte
+	recent  map[string][]byte
 }
 
 const recentNodeLists = 32
@@ -61,17 +56,16 @@ func (l *nodeLists) append(line *jsonLine, key string, set nodes.Set) error {
 	if l.cluster == nil {
 		return line.encode(nil)
 	}
-	for _, list := range l.recent {
-		if reflect.DeepEqual(list.set, set) {
-			line.Write(list.names)
-			return nil
-		}
+	identity := set.Identity()
+	if names, isKnown := l.recent[identity]; isKnown {
+		line.Write(names)
+		return nil
 	}
-	var names jsonLine
-	if err := names.encode(l.cluster.Names(set)); err != nil {
-		return err
+	if len(l.recent) == recentNodeLists {
+		clear(l.recent)
 	}
-	l.recent = append(l.recent[max(0, len(l.recent)+1-recentNodeLists):], nodeList{set, names.Bytes()})
-	line.Write(names.Bytes())
-	return nil
+	start := line.Len()
+	err := line.encode(l.cluster.Names(set))
+	l.recent[identity] = bytes.Clone(line.Bytes()[start:])
+	return err
 }

@@ -1,82 +1,66 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 )
 
 // This file counts the rows of explain, for the log and for Markdown alike.
 
-// tally is one line of the summary's table.
-type tally struct {
-	environment string
-	pods        map[explain.State]int
-}
-
-func (t tally) total() (sum int) {
-	for _, count := range t.pods {
-		sum += count
-	}
-	return sum
-}
-
 // maxEnvironments keeps the table to a glance. The smallest of more environments share a line.
 const maxEnvironments = 10
 
-// tallies has a line for each environment, and ends with one for all.
-func tallies(pods []*explain.Explanation) []tally {
-	all := tally{"all", map[explain.State]int{}}
-	byName := map[string]tally{}
-	for i := range pods {
-		name := pods[i].Environment
-		if byName[name].pods == nil {
-			byName[name] = tally{name, map[explain.State]int{}}
-		}
-		byName[name].pods[pods[i].State]++
-		all.pods[pods[i].State]++
-	}
-	other := tally{"(other)", map[explain.State]int{}}
-	maps.Copy(other.pods, byName[""].pods)
-	delete(byName, "")
+// tallyTable has a line for each environment, and ends with one for all. Its first line is the heading.
+func tallyTable(pods []*explain.Explanation) [][]string {
+	other := lists.Filter(pods, func(pod *explain.Explanation) bool { return pod.Environment == "" })
+	named := lists.Filter(pods, func(pod *explain.Explanation) bool { return pod.Environment != "" })
+	environments := lists.GroupBy(named, func(pod *explain.Explanation) string { return pod.Environment })
 
-	byEnvironment := func(a, b tally) int { return strings.Compare(a.environment, b.environment) }
-	lines := slices.SortedFunc(maps.Values(byName), func(a, b tally) int { return cmp.Or(b.total()-a.total(), byEnvironment(a, b)) })
-	if len(lines) > maxEnvironments {
-		for _, small := range lines[maxEnvironments:] {
-			for state, count := range small.pods {
-				other.pods[state] += count
-			}
-		}
-		other.environment = fmt.Sprintf("(%d more, other)", len(lines)-maxEnvironments)
-		lines = lines[:maxEnvironments]
+	byName := func(a, b []*explain.Explanation) int { return strings.Compare(a[0].Environment, b[0].Environment) }
+	slices.SortFunc(environments, byName)
+	otherName := "(other)"
+	if len(environments) > maxEnvironments {
+		small := largestFirst(environments)[maxEnvironments:]
+		other = append(other, slices.Concat(small...)...)
+		otherName = fmt.Sprintf("(%d more, other)", len(small))
+		environments = environments[:maxEnvironments]
+		slices.SortFunc(environments, byName)
 	}
-	slices.SortFunc(lines, byEnvironment)
-	if len(lines) > 0 && other.total() > 0 {
-		lines = append(lines, other)
+
+	table := [][]string{{"Environment", "Done", "Changes", "Held", "Unreached", "Skipped", "Placed"}}
+	for _, ofOne := range environments {
+		table = append(table, tally(ofOne[0].Environment, ofOne))
 	}
-	if len(lines) == 1 {
-		return lines
+	if len(environments) > 0 && len(other) > 0 {
+		table = append(table, tally(otherName, other))
 	}
-	return append(lines, all)
+	if len(environments) == 1 && len(other) == 0 {
+		return table
+	}
+	return append(table, tally("all", pods))
 }
 
-// cells are the counts by state, and then a bar for the share that is placed. Skipped pods are not meant to be.
-func (t tally) cells() (cells []string) {
-	for _, state := range explain.States {
-		cells = append(cells, fmt.Sprint(t.pods[state]))
+// tally is a name, the counts by state, and a bar for the share that is placed. Skipped pods are not meant to be.
+func tally(name string, pods []*explain.Explanation) []string {
+	counts := map[explain.State]int{}
+	for _, pod := range pods {
+		counts[pod.State]++
 	}
-	meant := t.total() - t.pods[explain.Skipped]
+	cells := []string{name}
+	for _, state := range explain.States {
+		cells = append(cells, fmt.Sprint(counts[state]))
+	}
+	meant := len(pods) - counts[explain.Skipped]
 	if meant == 0 {
 		return append(cells, "-")
 	}
 	// It is rounded down, so that only all is 100%.
-	percent := 100 * (t.pods[explain.Done] + t.pods[explain.Changes]) / meant
+	percent := 100 * (counts[explain.Done] + counts[explain.Changes]) / meant
 	bar := strings.Repeat("█", percent/10) + strings.Repeat("░", 10-percent/10)
 	return append(cells, fmt.Sprintf("%s %d%%", bar, percent))
 }
@@ -90,11 +74,11 @@ type gap struct {
 
 // gaps come largest first.
 func gaps(pods []*explain.Explanation) []gap {
-	notPlaced := only(pods, func(pod *explain.Explanation) bool {
+	notPlaced := lists.Filter(pods, func(pod *explain.Explanation) bool {
 		return pod.State == explain.Held || pod.State == explain.Unreached
 	})
 	var all []gap
-	for _, group := range largestFirst(groupBy(notPlaced, func(pod *explain.Explanation) finding.Cause { return pod.Cause })) {
+	for _, group := range largestFirst(lists.GroupBy(notPlaced, func(pod *explain.Explanation) finding.Cause { return pod.Cause })) {
 		all = append(all, gap{group[0].Cause, group[0].State, group})
 	}
 	return all
@@ -108,24 +92,6 @@ func where(findings []finding.Finding, meets func(*finding.Finding) bool) (found
 		}
 	}
 	return found
-}
-
-func only(pods []*explain.Explanation, meets func(*explain.Explanation) bool) []*explain.Explanation {
-	return slices.DeleteFunc(slices.Clone(pods), func(pod *explain.Explanation) bool { return !meets(pod) })
-}
-
-// groupBy keeps the order in which the keys first appear.
-func groupBy[T any, K comparable](items []T, keyOf func(T) K) (groups [][]T) {
-	indexes := map[K]int{}
-	for _, item := range items {
-		key := keyOf(item)
-		if _, isKnown := indexes[key]; !isKnown {
-			indexes[key] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[indexes[key]] = append(groups[indexes[key]], item)
-	}
-	return groups
 }
 
 func largestFirst[T any](groups [][]T) [][]T {
