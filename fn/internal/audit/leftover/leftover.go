@@ -26,7 +26,7 @@ func Find(files []*workspace.File, result *workspace.Result, config *policy.Poli
 		file := files[i]
 		// The config names the old keys in order to migrate them.
 		isConfig := file.Name == config.File && len(files) > 1
-		if file.Stream == nil || isConfig || !search.mayBeInLong(file.Text) {
+		if file.Stream == nil || isConfig || !search.mayBeIn(file.Text) {
 			return
 		}
 		var splices []yamledit.Splice
@@ -58,20 +58,6 @@ type search struct {
 
 func (s *search) mayBeIn(text string) bool {
 	return slices.ContainsFunc(s.keys, func(key oldKey) bool { return key.mayBeIn(text) })
-}
-
-// mayBeInLong is mayBeIn on all processors. No key has a line break, so the text is cut at those.
-func (s *search) mayBeInLong(text string) bool {
-	const partSize = 128 << 10
-	var parts []string
-	for text != "" {
-		end := yamltree.NextLine(text, min(partSize, len(text)))
-		parts = append(parts, text[:end])
-		text = text[end:]
-	}
-	found := make([]bool, len(parts))
-	parallel.For(len(parts), func(i int) { found[i] = s.mayBeIn(parts[i]) })
-	return slices.Contains(found, true)
 }
 
 // use is one place where an old key stands.
