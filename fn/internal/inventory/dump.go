@@ -29,10 +29,11 @@ func (g *given) addDump(input workspace.Input) error {
 	if err != nil {
 		return err
 	}
-	file := nodes.File{Name: input.Name}
+	first := len(g.objects)
 	for _, item := range items {
 		if item.ofNodes != nil {
-			file.Objects = append(file.Objects, *item.ofNodes)
+			item.ofNodes.File = input.Name
+			g.objects = append(g.objects, *item.ofNodes)
 		}
 		if item.pod != nil {
 			g.dump.Pods = append(g.dump.Pods, item.pod)
@@ -41,8 +42,7 @@ func (g *given) addDump(input workspace.Input) error {
 			g.dump.Objects = append(g.dump.Objects, item.object)
 		}
 	}
-	g.files = append(g.files, file)
-	return nodes.CheckDistinct(file.Objects)
+	return nodes.CheckDistinct(g.objects[first:])
 }
 
 var kindsOfNodes = nodes.Kinds(true)

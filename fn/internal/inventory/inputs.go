@@ -15,13 +15,13 @@ import (
 
 // readManifests reads the volumes and runtime classes among files that are mostly about other things,
 // and with withNodes also the nodes and pools.
-func readManifests(inputs *workspace.Workspace, withNodes bool) ([]nodes.File, []finding.Finding) {
+func readManifests(inputs *workspace.Workspace, withNodes bool) ([]nodes.Object, []finding.Finding) {
 	resources := inputs.OfKind(nodes.Kinds(withNodes)...)
 	var findings []finding.Finding
 	if withNodes {
 		findings = append(unparsedNodes(inputs), unappliedPatches(inputs, resources)...)
 	}
-	var read []nodes.File
+	var read []nodes.Object
 	for _, resource := range resources {
 		name := resource.FileName()
 		object, fault := readResource(resource, inputs.IsPatch(resource))
@@ -29,7 +29,8 @@ func readManifests(inputs *workspace.Workspace, withNodes bool) ([]nodes.File, [
 			findings = append(findings, fault.In(name))
 			continue
 		}
-		read = append(read, nodes.File{Name: name, Objects: []nodes.Object{object}})
+		object.File = name
+		read = append(read, object)
 	}
 	return read, findings
 }

@@ -42,11 +42,11 @@ func Load(c *config.Config, arguments []Argument, inputs *workspace.Workspace) (
 	if hasError(findings) {
 		return Inventory{}, findings
 	}
-	if c.NodesFromInput && !hasNodes(ofInputs) {
+	if c.NodesFromInput && !slices.ContainsFunc(ofInputs, nodes.Object.HasNodes) {
 		findings = append(findings, finding.New(finding.NoMatch,
 			"nodesFromInput is on, but the inputs have no Node, Karpenter NodePool or eksctl node group; add them, or turn it off").In(c.File))
 	}
-	cluster, clashes := nodes.Assemble(nodes.Sources{Entries: c.Nodes, Inputs: ofInputs, Given: all.files})
+	cluster, clashes := nodes.Assemble(nodes.Sources{Entries: c.Nodes, Inputs: ofInputs, Given: all.objects})
 	if cluster == nil && len(arguments) > 0 {
 		return Inventory{}, append(findings, noNodesIn(arguments[0]))
 	}
@@ -74,19 +74,19 @@ func ForBuild(cluster *nodes.Cluster, built *workspace.Workspace) *nodes.Cluster
 
 // given is what has been read of --nodes so far.
 type given struct {
-	files []nodes.File
-	dump  live.Dump
+	objects []nodes.Object
+	dump    live.Dump
 }
 
 // addArgument fails if the argument has no node, pool or pod, since the check would then pass for want of any.
 func (g *given) addArgument(argument Argument) []finding.Finding {
-	files, pods := len(g.files), len(g.dump.Pods)
+	objects, pods := len(g.objects), len(g.dump.Pods)
 	add := g.addFiles
 	if argument.IsFolder {
 		add = g.addFolder
 	}
 	findings := add(argument.Files)
-	if !hasNodes(g.files[files:]) && len(g.dump.Pods) == pods && !hasError(findings) {
+	if !slices.ContainsFunc(g.objects[objects:], nodes.Object.HasNodes) && len(g.dump.Pods) == pods && !hasError(findings) {
 		findings = append(findings, noNodesIn(argument))
 	}
 	return findings
@@ -125,13 +125,9 @@ func (g *given) addFolder(inputs []workspace.Input) []finding.Finding {
 			return g.addFiles([]workspace.Input{file.Input})
 		}
 	}
-	files, findings := readManifests(opened, true)
-	g.files = append(g.files, files...)
+	objects, findings := readManifests(opened, true)
+	g.objects = append(g.objects, objects...)
 	return append(findings, g.addFiles(dumps)...)
-}
-
-func hasNodes(files []nodes.File) bool {
-	return slices.ContainsFunc(files, func(file nodes.File) bool { return slices.ContainsFunc(file.Objects, nodes.Object.HasNodes) })
 }
 
 func hasError(findings []finding.Finding) bool {

@@ -1,15 +1,16 @@
 package inventory
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/live"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/target"
@@ -26,9 +27,12 @@ type podReader struct {
 	file string
 	// noInputs is where the pods' claims are looked up.
 	noInputs  *workspace.Workspace
-	templates cache[live.Template]
-	specs     cache[live.Spec]
+	templates parallel.Once[digest, *live.Template]
+	specs     parallel.Once[digest, *live.Spec]
 }
+
+// digest stands for all that something is read from.
+type digest = [sha256.Size]byte
 
 func newPodReader(file string) *podReader {
 	return &podReader{file: file, noInputs: workspace.Open(nil)}
@@ -42,15 +46,14 @@ func (r *podReader) read(root *yamltree.Node) (*live.Pod, error) {
 	templateKey := appendTexts(appendTexts(specKey, images), live.SharedMetadata(root))
 
 	var err error
-	pod.Template, err = r.templates.get(templateKey, func() (*live.Template, error) {
-		metadata := live.ReadSharedMetadata(root)
-		spec, err := r.specs.get(specKey, func() (*live.Spec, error) { return r.readSpec(root, isDaemon) })
-		if err != nil {
-			return nil, fmt.Errorf("%s %s/%s: %w", podHeader.Kind, metadata.ID.Namespace, pod.Name, err)
-		}
-		return &live.Template{Object: *metadata, File: r.file, Images: images, Spec: spec}, nil
+	pod.Template, err = r.templates.Do(sha256.Sum256(templateKey), func() (*live.Template, error) {
+		spec, err := r.specs.Do(sha256.Sum256(specKey), func() (*live.Spec, error) { return r.readSpec(root, isDaemon) })
+		return &live.Template{Object: *live.ReadSharedMetadata(root), File: r.file, Images: images, Spec: spec}, err
 	})
-	return pod, err
+	if err != nil {
+		return nil, fmt.Errorf("%s %s/%s: %w", podHeader.Kind, pod.ID.Namespace, pod.Name, err)
+	}
+	return pod, nil
 }
 
 var (
@@ -161,35 +164,4 @@ func appendTexts(key []byte, texts []string) []byte {
 
 func appendText(key []byte, text string) []byte {
 	return append(binary.AppendUvarint(key, uint64(len(text))), text...)
-}
-
-// cache keeps one value for each key. It is safe for concurrent use.
-type cache[T any] struct {
-	lock   sync.Mutex
-	values map[string]*T
-}
-
-// get may call read from several goroutines at once, but gives them all the same value.
-func (c *cache[T]) get(key []byte, read func() (*T, error)) (*T, error) {
-	c.lock.Lock()
-	known := c.values[string(key)]
-	c.lock.Unlock()
-	if known != nil {
-		return known, nil
-	}
-	value, err := read()
-	if err != nil {
-		return nil, err
-	}
-
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	if known := c.values[string(key)]; known != nil {
-		return known, nil
-	}
-	if c.values == nil {
-		c.values = map[string]*T{}
-	}
-	c.values[string(key)] = value
-	return value, nil
 }

@@ -7,20 +7,14 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 )
 
-// File is the objects of one file.
-type File struct {
-	Name    string
-	Objects []Object
-}
-
 // Sources are the places from which a run learns of its cluster.
 type Sources struct {
 	// Entries are the config's nodes.
 	Entries []Node
-	// Inputs are the files that the run edits.
-	Inputs []File
-	// Given are the files of --nodes.
-	Given []File
+	// Inputs are from the files that the run edits.
+	Inputs []Object
+	// Given are from the files of --nodes.
+	Given []Object
 }
 
 // Assemble joins the sources. The cluster is nil if they have no node or pool.
@@ -51,17 +45,14 @@ func Assemble(sources Sources) (*Cluster, []finding.Finding) {
 		return nil, nil
 	}
 	cluster := NewCluster(nodes)
-	cluster.addObjects(slices.Concat(sources.Given, sources.Inputs)...)
-	return cluster, slices.Concat(definedTwice(sources.Given, len(given)), definedTwice(sources.Inputs, 0))
+	cluster.addObjects(slices.Concat(sources.Given, sources.Inputs))
+	return cluster, slices.Concat(definedTwice(sources.Given), definedTwice(sources.Inputs))
 }
 
-func nodesIn(files []File) []Node {
-	var nodes []Node
-	for _, file := range files {
-		nodes = slices.Grow(nodes, len(file.Objects))
-		for _, object := range file.Objects {
-			nodes = append(nodes, object.nodes...)
-		}
+func nodesIn(objects []Object) []Node {
+	nodes := make([]Node, 0, len(objects))
+	for _, object := range objects {
+		nodes = append(nodes, object.nodes...)
 	}
 	return nodes
 }
@@ -70,65 +61,61 @@ func nodesIn(files []File) []Node {
 // over its own. Its nodes are the same, so a Set of either is one of both.
 func (c *Cluster) With(objects []Object) *Cluster {
 	extended := NewCluster(c.nodes)
-	extended.addObjects(File{Objects: c.objects}, File{Objects: objects})
+	extended.addObjects(slices.Concat(c.objects, objects))
 	return extended
 }
 
-// addObjects gives a new cluster the volumes, claims and runtime classes of the files. Of two with one name, the later wins.
-func (c *Cluster) addObjects(files ...File) {
+// addObjects gives a new cluster its volumes, claims and runtime classes. Of two with one name, the later wins.
+func (c *Cluster) addObjects(objects []Object) {
 	volumes := map[string]*volume{}
 	claims := map[claimName]*claim{}
 	c.runtimeClasses = map[string]*runtimeClass{}
 	c.namespaces = map[string]*Namespace{}
-	for _, file := range files {
-		for _, object := range file.Objects {
-			switch {
-			case object.volume != nil:
-				volumes[object.volume.name] = object.volume
-			case object.claim != nil:
-				claims[object.claim.claimName] = object.claim
-			case object.runtimeClass != nil:
-				c.runtimeClasses[object.runtimeClass.name] = object.runtimeClass
-			case object.namespace != nil:
-				c.namespaces[object.namespace.name] = object.namespace
-			default:
-				continue
-			}
-			c.objects = append(c.objects, object)
+	for _, object := range objects {
+		switch {
+		case object.volume != nil:
+			volumes[object.volume.name] = object.volume
+		case object.claim != nil:
+			claims[object.claim.claimName] = object.claim
+		case object.runtimeClass != nil:
+			c.runtimeClasses[object.runtimeClass.name] = object.runtimeClass
+		case object.namespace != nil:
+			c.namespaces[object.namespace.name] = object.namespace
+		default:
+			continue
 		}
+		c.objects = append(c.objects, object)
 	}
 	c.storage = newStorage(volumes, claims)
 }
 
 // definedTwice warns of each object that differs from the last one of its name.
-func definedTwice(files []File, sizeHint int) []finding.Finding {
+func definedTwice(objects []Object) []finding.Finding {
 	type identity struct{ kind, namespace, name string }
 	type definition struct {
 		file  string
 		value any
 	}
-	last := make(map[identity]definition, sizeHint)
+	last := make(map[identity]definition, len(objects))
 	var findings []finding.Finding
-	for _, file := range files {
+	for _, object := range objects {
 		define := func(id identity, noun string, value any) {
 			if earlier, found := last[id]; found && !reflect.DeepEqual(earlier.value, value) {
 				const message = "%s %s differs from the one in %s, and only this later one counts; give the objects of one cluster at a time"
-				findings = append(findings, finding.New(finding.DefinedTwice, message, noun, id.name, earlier.file).In(file.Name))
+				findings = append(findings, finding.New(finding.DefinedTwice, message, noun, id.name, earlier.file).In(object.File))
 			}
-			last[id] = definition{file.Name, value}
+			last[id] = definition{object.File, value}
 		}
-		for _, object := range file.Objects {
-			for i, node := range object.nodes {
-				define(identity{name: node.Name}, node.noun(), &object.nodes[i])
-			}
-			switch {
-			case object.volume != nil:
-				define(identity{"volume", "", object.volume.name}, "PersistentVolume", object.volume)
-			case object.claim != nil:
-				define(identity{"claim", object.claim.namespace, object.claim.name}, "PersistentVolumeClaim", object.claim)
-			case object.runtimeClass != nil:
-				define(identity{"class", "", object.runtimeClass.name}, "RuntimeClass", object.runtimeClass)
-			}
+		for i, node := range object.nodes {
+			define(identity{name: node.Name}, node.noun(), &object.nodes[i])
+		}
+		switch {
+		case object.volume != nil:
+			define(identity{"volume", "", object.volume.name}, "PersistentVolume", object.volume)
+		case object.claim != nil:
+			define(identity{"claim", object.claim.namespace, object.claim.name}, "PersistentVolumeClaim", object.claim)
+		case object.runtimeClass != nil:
+			define(identity{"class", "", object.runtimeClass.name}, "RuntimeClass", object.runtimeClass)
 		}
 	}
 	return findings

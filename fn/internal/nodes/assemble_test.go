@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,8 +16,8 @@ func TestWhichSourceWins(t *testing.T) {
 	given := nodeYAML("a", "from: flag") + runtimeClassYAML("r", "nodeSelector: {from: flag}")
 	cluster, findings := Assemble(Sources{
 		Entries: []Node{entry("a"), entry("b"), entry("c")},
-		Inputs:  []File{fileOf(t, "app.yaml", inputs)},
-		Given:   []File{fileOf(t, "nodes.yaml", given)},
+		Inputs:  fileOf(t, "app.yaml", inputs),
+		Given:   fileOf(t, "nodes.yaml", given),
 	})
 	assert.Empty(t, findings)
 	assert.Equal(t, "a", fitting(t, cluster, "nodeSelector: {from: flag}"))
@@ -34,7 +35,7 @@ func TestAnObjectInTwoFiles(t *testing.T) {
 		"RuntimeClass r":          func(value string) string { return runtimeClassYAML("r", "nodeSelector: {team: "+value+"}") },
 	} {
 		assemble := func(later string) []finding.Finding {
-			files := []File{fileOf(t, "1.yaml", write("a")), fileOf(t, "2.yaml", write(later))}
+			files := slices.Concat(fileOf(t, "1.yaml", write("a")), fileOf(t, "2.yaml", write(later)))
 			_, findings := Assemble(Sources{Entries: []Node{{Name: "entry"}}, Given: files})
 			return findings
 		}
@@ -47,12 +48,12 @@ func TestAnObjectInTwoFiles(t *testing.T) {
 }
 
 func TestTheLaterOfTwoNodesCounts(t *testing.T) {
-	cluster, _ := Assemble(Sources{Given: []File{fileOf(t, "1.yaml", nodeYAML("w", "team: a")), fileOf(t, "2.yaml", nodeYAML("w", "team: b"))}})
+	cluster, _ := Assemble(Sources{Given: slices.Concat(fileOf(t, "1.yaml", nodeYAML("w", "team: a")), fileOf(t, "2.yaml", nodeYAML("w", "team: b")))})
 	assert.Empty(t, fitting(t, cluster, "nodeSelector: {team: a}"))
 	assert.Equal(t, "w", fitting(t, cluster, "nodeSelector: {team: b}"))
 }
 
 func TestVolumesAloneMakeNoCluster(t *testing.T) {
-	cluster, _ := Assemble(Sources{Inputs: []File{fileOf(t, "app.yaml", claimYAML("c", "v"))}})
+	cluster, _ := Assemble(Sources{Inputs: fileOf(t, "app.yaml", claimYAML("c", "v"))})
 	assert.Nil(t, cluster)
 }

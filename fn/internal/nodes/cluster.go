@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 )
 
 // Node is a node, an entry of the config, or a pool that an autoscaler makes nodes for.
@@ -46,12 +48,11 @@ type Cluster struct {
 	groups func() *groups
 
 	// These keep the answers, as most pods ask what another has asked before.
-	labelIndexes          memo[string, *labelIndex]
-	labelConditions       memo[string, condition]
-	topologyKeyConditions memo[string, condition]
-	domainLists           memo[string, []string]
-	admittingNodes        memo[string, Set]
-	relabellings          memo[string, *relabelling]
+	labelIndexes    parallel.Once[string, *labelIndex]
+	labelConditions parallel.Once[string, condition]
+	domainLists     parallel.Once[string, []string]
+	admittingNodes  parallel.Once[string, Set]
+	relabellings    parallel.Once[migrationChoice, *relabelling]
 }
 
 type label struct{ key, value string }
@@ -86,28 +87,10 @@ func (c *Cluster) Names(set Set) []string {
 }
 
 func (c *Cluster) label(key string) *labelIndex {
-	return c.labelIndexes.get(key, func() *labelIndex {
+	return c.labelIndexes.Get(key, func() *labelIndex {
 		return newLabelIndex(c.nodes, func(node *Node) (string, bool) {
 			value, found := node.Labels[key]
 			return value, found
 		})
 	})
-}
-
-// memo keeps what has been computed. Each value is computed once, and only those who ask for it wait.
-type memo[K comparable, V any] struct{ entries sync.Map }
-
-type memoEntry[V any] struct {
-	once  sync.Once
-	value V
-}
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	stored, found := m.entries.Load(key)
-	if !found {
-		stored, _ = m.entries.LoadOrStore(key, &memoEntry[V]{})
-	}
-	entry := stored.(*memoEntry[V])
-	entry.once.Do(func() { entry.value = compute() })
-	return entry.value
 }

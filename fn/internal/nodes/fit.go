@@ -103,7 +103,7 @@ const failedAffinity = "didn't match node affinity "
 
 func (c *Cluster) requiring(r requirement) condition {
 	identity := fmt.Sprintf("%t %q %q %q", r.onField, r.Key, r.Operator, r.Values)
-	return c.labelConditions.get(identity, func() condition {
+	return c.labelConditions.Get(identity, func() condition {
 		reason := func() string { return failedAffinity + r.String() }
 		return c.newCondition(c.askMatcher(r), []corev1.NodeSelectorTerm{r.term()}, reason)
 	})
@@ -113,7 +113,7 @@ func (c *Cluster) matching(r requirement) Set { return c.requiring(r).nodes }
 
 func (c *Cluster) selecting(wanted label, origin string) condition {
 	reason := "didn't match nodeSelector " + wanted.String() + origin
-	return c.labelConditions.get(reason, func() condition {
+	return c.labelConditions.Get(reason, func() condition {
 		terms := []corev1.NodeSelectorTerm{term(expression(wanted.key, corev1.NodeSelectorOpIn, wanted.value))}
 		return c.newCondition(c.label(wanted.key).holding(wanted.value), terms, func() string { return reason })
 	})

@@ -212,7 +212,7 @@ func BenchmarkJudgeOn50Pools(b *testing.B) {
 	}
 	objects, err := Read([]byte(text.String()))
 	require.NoError(b, err)
-	cluster, _ := Assemble(Sources{Given: []File{{Objects: objects}}})
+	cluster, _ := Assemble(Sources{Given: objects})
 	pod := &schedule.Placement{NodeSelector: labels{capacityTypeLabel: "spot", zoneKey: "a"}}
 	for b.Loop() {
 		require.Equal(b, 50, cluster.Judge(Edit{Before: pod, After: pod}).After.Len())

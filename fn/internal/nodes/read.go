@@ -16,6 +16,8 @@ import (
 
 // Object is what one resource says about where pods fit. The zero value says nothing.
 type Object struct {
+	// File is where it was read, for messages.
+	File         string
 	nodes        []Node
 	volume       *volume
 	claim        *claim

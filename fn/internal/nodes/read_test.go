@@ -63,7 +63,7 @@ func TestReadFindsNoNodes(t *testing.T) {
 		"{apiVersion: hypershift.openshift.io/v1beta1, kind: NodePool, metadata: {name: a}}",
 		"{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, metadata: {name: a}}",
 	} {
-		assert.False(t, slices.ContainsFunc(fileOf(t, "", text).Objects, Object.HasNodes), text)
+		assert.False(t, slices.ContainsFunc(fileOf(t, "", text), Object.HasNodes), text)
 	}
 }
 
@@ -117,7 +117,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(nodeYAML("a", "") + volumeYAML("v", termYAML(hostKey, "In", "a")) + claimYAML("data-0", "v") + runtimeClassYAML("r", "nodeSelector: {a: b}"))
 	f.Fuzz(func(t *testing.T, text string) {
 		objects, err := Read([]byte(text))
-		cluster, _ := Assemble(Sources{Given: []File{{Objects: objects}}})
+		cluster, _ := Assemble(Sources{Given: objects})
 		if err != nil || cluster == nil {
 			return
 		}

@@ -62,15 +62,24 @@ func (c *Cluster) notRelabelled(pod PodRequirements, fit Verdict, migrations []s
 // relabellingFor is nil if no migration leads to a label that the pod's fit depends on.
 func (c *Cluster) relabellingFor(pod PodRequirements, migrations []schedule.Migration) *relabelling {
 	var relevant []schedule.Migration
-	for _, m := range migrations {
+	var indexes []int
+	for i, m := range migrations {
 		if pod.dependsOn(m.To) {
 			relevant = append(relevant, m)
+			indexes = append(indexes, i)
 		}
 	}
 	if len(relevant) == 0 {
 		return nil
 	}
-	return c.relabellings.get(migrationsIdentity(relevant), func() *relabelling { return newRelabelling(c.nodes, relevant) })
+	choice := migrationChoice{&migrations[0], fmt.Sprint(indexes)}
+	return c.relabellings.Get(choice, func() *relabelling { return newRelabelling(c.nodes, relevant) })
+}
+
+// migrationChoice is some migrations of a list. That goes by its address, as its values may have an entry for every node.
+type migrationChoice struct {
+	list    *schedule.Migration
+	indexes string
 }
 
 // dependsOn reports whether the pod's own fields make its fit depend on the label.
@@ -85,16 +94,6 @@ func (p PodRequirements) dependsOn(key string) bool {
 		slices.ContainsFunc(p.podAffinity, func(t corev1.PodAffinityTerm) bool { return t.TopologyKey == key })
 }
 
-// migrationsIdentity is the key of a list of migrations. It takes values and patterns by their address,
-// as the values may have an entry for every node.
-func migrationsIdentity(labels []schedule.Migration) string {
-	var text strings.Builder
-	for _, m := range labels {
-		fmt.Fprintf(&text, "%q %q %q %p %p\n", m.From, m.To, m.Replacement, m.Values, m.Pattern)
-	}
-	return text.String()
-}
-
 // labelChange gives a node the label that one of its own migrates to.
 type labelChange struct {
 	from, to   label
@@ -103,9 +102,7 @@ type labelChange struct {
 
 // relabelling is the cluster as it would be once its nodes had the new labels.
 type relabelling struct {
-	// migrations is kept so that the addresses which identify it are not used again.
-	migrations []schedule.Migration
-	after      *Cluster
+	after *Cluster
 	// changes has those of each node.
 	changes [][]labelChange
 	// changed are the nodes that have any, and overwritten those that would lose a value which they have.
@@ -116,7 +113,6 @@ type relabelling struct {
 
 func newRelabelling(nodes []Node, migrations []schedule.Migration) *relabelling {
 	r := &relabelling{
-		migrations:  migrations,
 		changes:     make([][]labelChange, len(nodes)),
 		changed:     newSet(len(nodes)),
 		overwritten: newSet(len(nodes)),

@@ -128,7 +128,7 @@ func (c *Cluster) countedBy(pod PodRequirements, spread corev1.TopologySpreadCon
 
 // domains lists the values that the nodes have for a label, and those that the pools list.
 func (c *Cluster) domains(key string) []string {
-	return c.domainLists.get(key, func() []string {
+	return c.domainLists.Get(key, func() []string {
 		domains := slices.Clip(c.label(key).values)
 		for i := range c.pools.Members() {
 			for _, value := range c.nodes[i].pool.listedValues(key) {

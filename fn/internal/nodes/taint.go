@@ -45,7 +45,7 @@ func distinctTaints(nodes []Node) []taint {
 // admitting gives the nodes whose taints let the pod on.
 func (c *Cluster) admitting(pod PodRequirements) Set {
 	tolerated := c.taintsTolerated(pod)
-	return c.admittingNodes.get(tolerated.Identity(), func() Set {
+	return c.admittingNodes.Get(tolerated.Identity(), func() Set {
 		set := c.all.clone()
 		for i, t := range c.taints() {
 			if !tolerated.Has(i) {

@@ -48,7 +48,7 @@ func (c *Cluster) topologyConditions(pod PodRequirements) []condition {
 
 func (c *Cluster) hasTopologyKey(key, constraint string) condition {
 	reason := "lacked the label " + key + ", the topologyKey of " + constraint
-	return c.topologyKeyConditions.get(reason, func() condition {
+	return c.labelConditions.Get(reason, func() condition {
 		exists := requirement{NodeSelectorRequirement: expression(key, corev1.NodeSelectorOpExists)}
 		return c.newCondition(c.mayMatch(exists).clone(), []corev1.NodeSelectorTerm{exists.term()}, func() string { return reason })
 	})

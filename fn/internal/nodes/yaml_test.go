@@ -53,16 +53,19 @@ func spreadYAML(key, more string) string {
 	return "topologySpreadConstraints: [{maxSkew: 1, whenUnsatisfiable: DoNotSchedule, topologyKey: " + key + ", " + more + "}]"
 }
 
-func fileOf(t *testing.T, name, text string) File {
+func fileOf(t *testing.T, name, text string) []Object {
 	t.Helper()
 	objects, err := Read([]byte(text))
 	require.NoError(t, err, text)
-	return File{name, objects}
+	for i := range objects {
+		objects[i].File = name
+	}
+	return objects
 }
 
 func clusterOf(t *testing.T, text string, entries ...Node) *Cluster {
 	t.Helper()
-	cluster, findings := Assemble(Sources{Entries: entries, Given: []File{fileOf(t, "nodes.yaml", text)}})
+	cluster, findings := Assemble(Sources{Entries: entries, Given: fileOf(t, "nodes.yaml", text)})
 	require.Empty(t, findings)
 	return cluster
 }

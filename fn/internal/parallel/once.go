@@ -5,11 +5,25 @@ import "sync"
 // Once does some work once for each key, and remembers the outcome. It is safe for concurrent use.
 type Once[Key comparable, Value any] struct{ outcomes sync.Map }
 
-// Do returns the outcome of the first work that was given for a key.
+type outcome[Value any] struct {
+	once  sync.Once
+	value Value
+	err   error
+}
+
+// Do returns the outcome of the first work that was given for a key. Only those who ask for that key wait.
 func (o *Once[Key, Value]) Do(key Key, work func() (Value, error)) (Value, error) {
-	outcome, isKnown := o.outcomes.Load(key)
+	stored, isKnown := o.outcomes.Load(key)
 	if !isKnown {
-		outcome, _ = o.outcomes.LoadOrStore(key, sync.OnceValues(work))
+		stored, _ = o.outcomes.LoadOrStore(key, &outcome[Value]{})
 	}
-	return outcome.(func() (Value, error))()
+	first := stored.(*outcome[Value])
+	first.once.Do(func() { first.value, first.err = work() })
+	return first.value, first.err
+}
+
+// Get is Do for work that cannot fail.
+func (o *Once[Key, Value]) Get(key Key, work func() Value) Value {
+	value, _ := o.Do(key, func() (Value, error) { return work(), nil })
+	return value
 }
