@@ -140,6 +140,13 @@ func startAdmissionCluster(t testing.TB) *cluster {
 	for i, name := range runtimeClasses {
 		c.create(t, "/apis/node.k8s.io/v1/runtimeclasses", fmt.Sprintf(`{"metadata": {"name": %q}, "handler": "x", "overhead": {"podFixed": {"cpu": %d}}}`, name, i+1))
 	}
+	// The API server makes its own classes a little after it has started, and knows of any only once it has read them back.
+	for _, name := range append([]string{"system-node-critical", "system-cluster-critical"}, priorityClasses...) {
+		c.waitFor(t, "the priority class "+name, func() error {
+			_, err := c.admit(t, "default", constraints{PriorityClassName: name}.pod("probe"))
+			return err
+		})
+	}
 	return c
 }
 

@@ -119,6 +119,8 @@ func (c *cluster) start(t testing.TB, program string, args ...string) {
 	// The test's context kills the program before the clean-up runs.
 	cmd := exec.CommandContext(t.Context(), filepath.Join(tools, "hosts/bin", program), args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, &log, &log
+	// The API server makes much garbage as it compiles and runs policies.
+	cmd.Env = append(os.Environ(), "GOGC=200")
 	require.NoError(t, cmd.Start())
 	done := make(chan struct{})
 	go func() {
