@@ -68,7 +68,9 @@ func (r *podReader) readSpec(root *yamltree.Node, isDaemon bool) (*live.Spec, er
 	if len(faults) > 0 {
 		return nil, &faults[0]
 	}
-	resource := &target.Resource{Header: podHeader, Input: root.Set("metadata", nil), Template: noExpressions, Others: r.noInputs}
+	// A container that someone has added to debug one replica says nothing of the workload.
+	shared := root.Set("metadata", nil).With(specPath.Child("ephemeralContainers"), nil)
+	resource := &target.Resource{Header: podHeader, Input: shared, Template: noExpressions, Others: r.noInputs}
 	facts := resource.Facts(podSite)
 	return &live.Spec{
 		Placement: live.AsWritten(placement, isDaemon),
@@ -130,7 +132,7 @@ func appendSpec(key []byte, spec *yamltree.Node, isDaemon bool) []byte {
 	return key
 }
 
-var keysOfSpec = append((schedule.AllFields &^ schedule.NodeName.Set()).Keys(), "os", "resources", "resourceClaims")
+var keysOfSpec = append((schedule.AllFields &^ schedule.NodeName.Set()).Keys(), "os", "resources", "resourceClaims", "restartPolicy")
 
 var pinPath = yamltree.Path{}.Child(schedule.RequiredNodes.Path()...).Item(0).Child("matchFields")
 

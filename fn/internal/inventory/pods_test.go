@@ -30,3 +30,12 @@ func TestReplicasShareAnOwnerOnlyIfTheyAskTheSame(t *testing.T) {
 	}
 	assert.Equal(t, []string{`StatefulSet/db 1 ["a" ""]`, `StatefulSet/db 2 ["b"]`}, got)
 }
+
+func TestADebugContainerIsNoPartOfAPod(t *testing.T) {
+	const pod = "---\n{apiVersion: v1, kind: Pod, metadata: {name: web}, status: {phase: Running}, " +
+		"spec: {containers: [{name: c}], ephemeralContainers: [{name: debug, securityContext: {privileged: true}}]}}\n"
+	known, findings := Load(&config.Config{}, []Argument{{Files: []workspace.Input{{Data: []byte(node + pod)}}}}, workspace.Open(nil))
+	require.Empty(t, findings)
+	require.Len(t, known.Owners, 1)
+	assert.Empty(t, known.Owners[0].Host.Privileged)
+}
