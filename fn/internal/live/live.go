@@ -21,7 +21,7 @@ type Object struct {
 	Labels, Annotations map[string]string
 }
 
-// Template is what like pods of one controller share. Its ID has a name only if they have no controller.
+// Template is what the replicas of one revision share. Its ID has a name only if they have no controller.
 type Template struct {
 	Object
 	// File is the dump.
@@ -36,7 +36,7 @@ type Spec struct {
 	Placement schedule.Placement
 	Needs     nodes.Needs
 
-	// These are as in policy.Subject and policy.Facts.
+	// Requests names the resources that it asks for, for selectors. It and the rest are as in policy.Subject and policy.Facts.
 	Requests []string
 	OSName   string
 	Host     schedule.Host
@@ -68,7 +68,7 @@ type Dump struct {
 	Objects []*Object
 }
 
-// Owner is the like pods of one workload. Pods that differ, as two revisions do, have several Owners with one ID.
+// Owner is the pods of one workload that have one Template. Pods that differ, as two revisions do, have several Owners with one ID.
 type Owner struct {
 	// ID is the outermost owner that is known, such as a Deployment, or the pod itself if it has none.
 	ID finding.Resource
@@ -82,6 +82,9 @@ type Owner struct {
 	// chain leads from the pods' template, through each controller, to ID.
 	chain []*Object
 	pods  []*Pod
-	// namespace is nil unless the dump has it.
-	namespace *Object
+	// namespaceObject is nil unless the dump has it.
+	namespaceObject *Object
 }
+
+// Namespace is that of the pods. The outermost owner may have none.
+func (o *Owner) Namespace() string { return o.Template.ID.Namespace }

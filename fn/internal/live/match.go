@@ -14,12 +14,12 @@ import (
 
 type row = *explain.Explanation
 
-// Match gives each owner the rows that describe it. The surest sign that finds any counts.
+// Match gives each owner the rows that describe it. It tries the signs from the surest to the weakest, until one finds any.
 func Match(owners []*Owner, rows []*explain.Explanation) {
 	if len(owners) == 0 {
 		return
 	}
-	in := sortInputs(rows)
+	in := indexInputs(rows)
 	signs := []func(*Owner) []row{in.byName, in.byOperator, in.byDeployer, in.byRelease, in.byTemplate, in.byPodNames}
 	parallel.For(len(owners), func(i int) {
 		for _, find := range signs {
@@ -30,7 +30,7 @@ func Match(owners []*Owner, rows []*explain.Explanation) {
 	})
 }
 
-// inputs is the rows of a run, sorted by how a live pod may refer to them.
+// inputs is the rows of a run, indexed by how a live pod may refer to them.
 type inputs struct {
 	// named has the rows by their resource, and those of a release also by the workload that its chart renders.
 	named map[kindAndName][]row
@@ -42,7 +42,7 @@ type inputs struct {
 
 type kindAndName struct{ kind, name string }
 
-func sortInputs(rows []row) *inputs {
+func indexInputs(rows []row) *inputs {
 	in := &inputs{named: map[kindAndName][]row{}}
 	for _, r := range rows {
 		workload := workloadOf(r)
@@ -63,7 +63,7 @@ func sortInputs(rows []row) *inputs {
 	}
 	ofReleases := lists.Filter(rows, func(r row) bool { return r.Release != "" })
 	in.releases = lists.GroupBy(ofReleases, func(r row) identity { return identity{r.Resource, r.Release, r.Namespace, ""} })
-	ofOperators := lists.Filter(rows, func(r row) bool { return isOperators(workloadOf(r)) })
+	ofOperators := lists.Filter(rows, func(r row) bool { return isCustom(workloadOf(r)) })
 	in.custom = lists.GroupBy(ofOperators, func(r row) identity { return identity{r.Resource, r.Release, r.Namespace, r.Workload} })
 	return in
 }
@@ -84,10 +84,10 @@ func workloadOf(r row) finding.Resource {
 // byName finds the workloads with the name of any link of the owner's chain, the innermost first.
 func (in *inputs) byName(owner *Owner) []row {
 	for _, link := range owner.chain {
-		found := in.inNamespace(link.ID.Kind, link.ID.Name, owner.Template.ID.Namespace)
+		found := in.inNamespace(link.ID.Kind, link.ID.Name, owner.Namespace())
 		if len(found) == 0 && link.ID.Kind == "Rollout" {
 			// With workloadRef, it takes its pod from a Deployment.
-			found = in.inNamespace("Deployment", link.ID.Name, owner.Template.ID.Namespace)
+			found = in.inNamespace("Deployment", link.ID.Name, owner.Namespace())
 		}
 		if len(found) > 0 {
 			return found
@@ -96,6 +96,7 @@ func (in *inputs) byName(owner *Owner) []row {
 	return nil
 }
 
+// inNamespace finds the rows of a kind and a name that may be deployed to a namespace.
 func (in *inputs) inNamespace(kind, name, namespace string) []row {
 	return lists.Filter(in.named[kindAndName{kind, name}], func(r row) bool { return mayBeIn(workloadOf(r).Namespace, namespace) })
 }
@@ -122,25 +123,25 @@ func (in *inputs) byDeployer(owner *Owner) []row {
 	}
 	// Argo CD marks with the label that charts have for their release, unless it is told otherwise.
 	if instance := application(owner.label(instanceLabel)); instance.Name != "" {
-		return narrow(in.inNamespace(instance.Kind, instance.Name, owner.Template.ID.Namespace), owner)
+		return narrow(in.inNamespace(instance.Kind, instance.Name, owner.Namespace()), owner)
 	}
 	return nil
 }
 
 func (in *inputs) byRelease(owner *Owner) []row {
 	names := owner.releases()
-	namespace := cmp.Or(owner.annotation(helmNamespaceAnnotation), owner.Template.ID.Namespace)
+	namespace := cmp.Or(owner.annotation(helmNamespaceAnnotation), owner.Namespace())
 	var found []row
 	for _, release := range in.releases {
-		if mayBeIn(workloadOf(release[0]).Namespace, namespace) && hasMade(release, owner, names) {
+		if mayBeIn(workloadOf(release[0]).Namespace, namespace) && releaseHasMade(release, owner, names) {
 			found = append(found, narrow(release, owner)...)
 		}
 	}
 	return found
 }
 
-// hasMade reports whether the rows of one release are those of an owner in its namespace, which names these releases.
-func hasMade(release []row, owner *Owner, names []string) bool {
+// releaseHasMade reports whether a release has made an owner. The names are those that the owner gives for its release.
+func releaseHasMade(release []row, owner *Owner, names []string) bool {
 	name, chart := release[0].Release, release[0].Chart
 	switch {
 	case release[0].Resource.Kind == "values":
@@ -187,7 +188,7 @@ func (in *inputs) byTemplate(owner *Owner) []row {
 		isLink := func(link *Object) bool {
 			return link.ID.Kind == r.Resource.Kind && (fits(r.Resource.Name, link.ID.Name) || owner.isOfChart(chartAround(r.File)))
 		}
-		return slices.ContainsFunc(owner.chain, isLink) && mayBeIn(r.Resource.Namespace, owner.Template.ID.Namespace)
+		return slices.ContainsFunc(owner.chain, isLink) && mayBeIn(r.Resource.Namespace, owner.Namespace())
 	})
 }
 
@@ -208,7 +209,8 @@ func isWritten(name string) bool {
 	return name != "" && !strings.ContainsAny(name, expressionStarts) && !strings.HasSuffix(name, "-")
 }
 
-// fits reports whether a name starts and ends as one does that is not written out. One of those must have some text.
+// fits reports whether a name can come from a template, as shop-api can from {{ .name }}-api.
+// The template must have some text of its own at its start or its end.
 func fits(template, name string) bool {
 	start, end := template, ""
 	if i := strings.IndexAny(template, expressionStarts); i >= 0 {

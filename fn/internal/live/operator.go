@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -14,19 +13,20 @@ import (
 // A dump of pods does not show who owns a StatefulSet or a Deployment. This file tells by names and labels which
 // custom resource an operator has made one from.
 
-// notOperators are the kinds that a release renders with their pods in them, and those that only deploy others.
-var notOperators = strings.Fields("Pod PodTemplate ReplicationController Deployment ReplicaSet StatefulSet DaemonSet Job CronJob " +
+// notCustom are the kinds that a release renders with their pods in them, and those that only deploy others.
+var notCustom = strings.Fields("Pod PodTemplate ReplicationController Deployment ReplicaSet StatefulSet DaemonSet Job CronJob " +
 	"ConfigMap Secret Rollout Application ApplicationSet HelmRelease Kustomization values")
 
-func isOperators(workload finding.Resource) bool {
-	return workload.Kind != "" && !slices.Contains(notOperators, workload.Kind)
+// isCustom reports whether an operator makes the pods of a workload.
+func isCustom(workload finding.Resource) bool {
+	return workload.Kind != "" && !slices.Contains(notCustom, workload.Kind)
 }
 
 func (in *inputs) byOperator(owner *Owner) []row {
 	var found []row
 	for _, rows := range in.custom {
 		resource := workloadOf(rows[0])
-		if !mayBeIn(resource.Namespace, owner.Template.ID.Namespace) {
+		if !mayBeIn(resource.Namespace, owner.Namespace()) {
 			continue
 		}
 		names := []string{resource.Name}
@@ -35,7 +35,7 @@ func (in *inputs) byOperator(owner *Owner) []row {
 		}
 		isMaker := func(name string) bool {
 			resource.Name = name
-			return name != "" && hasMadeOwner(resource, owner)
+			return name != "" && operatorHasMade(resource, owner)
 		}
 		if slices.ContainsFunc(names, isMaker) {
 			found = append(found, rows...)
@@ -47,7 +47,7 @@ func (in *inputs) byOperator(owner *Owner) []row {
 // namesStartingWith guesses the name of a resource that a chart renders. That starts with the release's.
 func namesStartingWith(release string, owner *Owner) []string {
 	names := []string{release}
-	for value := range maps.Values(owner.Labels) {
+	for _, value := range owner.Labels {
 		if strings.HasPrefix(value, release+"-") {
 			names = append(names, value)
 		}
@@ -55,9 +55,9 @@ func namesStartingWith(release string, owner *Owner) []string {
 	return names
 }
 
-// hasMadeOwner reports whether an owner shows both a resource's name and its operator. A name alone is no sign,
+// operatorHasMade reports whether an owner shows both a resource's name and its operator. A name alone is no sign,
 // as an application is often called what its database is.
-func hasMadeOwner(resource finding.Resource, owner *Owner) bool {
+func operatorHasMade(resource finding.Resource, owner *Owner) bool {
 	if owner.ID.Kind == resource.Kind {
 		return false // It would have the same name.
 	}

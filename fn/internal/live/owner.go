@@ -76,7 +76,7 @@ func (x *index) newOwner(template *Template) *Owner {
 		chain = append(chain, outermost)
 	}
 	namespace := x.objects[objectKey{kind: "Namespace", name: template.ID.Namespace}]
-	return &Owner{ID: outermost.ID, Template: template, chain: chain, namespace: namespace}
+	return &Owner{ID: outermost.ID, Template: template, chain: chain, namespaceObject: namespace}
 }
 
 // find returns an owner of some pods. For one that the dump lacks, their labels stand in for its own.

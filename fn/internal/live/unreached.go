@@ -82,7 +82,7 @@ func (w *workload) judgeOwner(owner *Owner) (finding.Finding, bool) {
 		}
 	}
 
-	namespace := owner.Template.ID.Namespace
+	namespace := owner.Namespace()
 	if old := oldLabelsIn(owner.Placement, w.config.Migrations); len(old) > 0 {
 		return finding.New(finding.Unreached, "it runs in the namespace %s and still needs the old label %s, but no input describes it; "+
 			"add its source to the inputs, or change it by hand before the label comes off the nodes", namespace, schedule.List(old)), true
@@ -141,8 +141,8 @@ func (w *workload) accepts(owner *Owner) bool {
 	})
 }
 
-// possibleSelectors are those that the workload may have, which an entry of the config without one would get.
-// Pods do not show it. If they have such an entry already, it is one of those that select themselves.
+// possibleSelectors guesses the workload's selector, which a spread or affinity term of the config gets if it has none.
+// Pods do not show it. But if they have such a term already, it is among the selectors that match their own labels.
 func (o *Owner) possibleSelectors() []*metav1.LabelSelector {
 	var selectors []*metav1.LabelSelector
 	add := func(written *metav1.LabelSelector) {
@@ -184,7 +184,7 @@ func (f facts) Subject() *policy.Subject {
 	owner := f.owner
 	outermost := owner.chain[len(owner.chain)-1]
 	subject := &policy.Subject{
-		Kind: owner.ID.Kind, Name: owner.ID.Name, Namespace: owner.Template.ID.Namespace, Chart: owner.chart(),
+		Kind: owner.ID.Kind, Name: owner.ID.Name, Namespace: owner.Namespace(), Chart: owner.chart(),
 		Labels: outermost.Labels, Annotations: outermost.Annotations, PodLabels: owner.Labels,
 		Images: owner.Images, Requests: owner.Requests,
 		// It is deployed through no file of the repository, and no glob matches "".
@@ -200,11 +200,11 @@ func (f facts) Subject() *policy.Subject {
 }
 
 func (o *Owner) namespaceLabels() map[string]string {
-	all := map[string]string{corev1.LabelMetadataName: o.Template.ID.Namespace}
-	if o.namespace == nil {
+	all := map[string]string{corev1.LabelMetadataName: o.Namespace()}
+	if o.namespaceObject == nil {
 		all[policy.Unknown] = policy.Unknown
 	} else {
-		maps.Copy(all, o.namespace.Labels)
+		maps.Copy(all, o.namespaceObject.Labels)
 	}
 	return all
 }
