@@ -7,6 +7,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/live"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 )
@@ -14,9 +15,11 @@ import (
 // agent is a DaemonSet. One that only runs in the cluster has a row made up for it.
 type agent struct {
 	*explain.Explanation
+	// willRunOn are the nodes that it fits after the edit, and those where a live pod stays, as one does under a new NoSchedule taint.
+	willRunOn nodes.Set
 	// meantFor are the nodes that its node constraints allow, whatever their taints.
 	meantFor nodes.Set
-	// hidesAffinity is set if its live pods lack on nodes that they would fit. They do not show its node affinity.
+	// hidesAffinity is set if it has no live pod on some node that they fit. So it has node affinity, which its pods do not show.
 	hidesAffinity bool
 }
 
@@ -32,7 +35,7 @@ func (v *view) agentsLeftBehind() []finding.Finding {
 			case !a.isLeftBy(row):
 			case a.driverLostBy(row, agents) != "":
 				withoutDriver = append(withoutDriver, row)
-			case row.After.Overlaps(a.meantFor) && !a.hidesAffinity:
+			case !a.hidesAffinity && len(v.taintsInTheWay(a, row)) > 0:
 				left = append(left, row)
 			}
 		}
@@ -50,49 +53,75 @@ func (v *view) agentsLeftBehind() []finding.Finding {
 func (v *view) agents() []agent {
 	var agents []agent
 	for _, row := range v.rows {
-		if row.Pods.IsDaemon {
-			agents = append(agents, v.agentOf(row))
-		}
-	}
-	// A DaemonSet in a rollout has an owner for each revision.
-	var owners []*live.Owner
-	runsOn := map[finding.Resource][]string{}
-	for _, owner := range v.others {
-		if !owner.IsDaemon() || len(owner.Nodes) == 0 || slices.ContainsFunc(owner.Rows, changes) {
+		if !row.Pods.IsDaemon {
 			continue
 		}
-		if runsOn[owner.Controller] == nil {
-			owners = append(owners, owner)
+		a := v.agentOf(row)
+		if !changes(row) {
+			a.willRunOn = a.willRunOn.With(v.nodesOf(v.owners[row]))
 		}
-		runsOn[owner.Controller] = append(runsOn[owner.Controller], owner.Nodes...)
-	}
-	for _, owner := range owners {
-		a := v.agentOf(&explain.Explanation{
-			Resource: owner.Controller, File: owner.File, Before: v.Named(runsOn[owner.Controller]), After: v.FitOf(&owner.Placement),
-			Pods: &explain.Pods{Needs: owner.Needs, After: owner.Placement},
-		})
-		a.hidesAffinity = !v.Running(a.After).Within(a.Before)
 		agents = append(agents, a)
 	}
+	onlyLive := lists.Filter(v.others, func(owner *live.Owner) bool {
+		return owner.IsDaemon() && !slices.ContainsFunc(owner.Rows, changes)
+	})
+	for _, revisions := range lists.GroupBy(onlyLive, daemonSetOf) {
+		agents = append(agents, v.liveAgent(revisions))
+	}
 	return agents
+}
+
+func daemonSetOf(owner *live.Owner) finding.Resource {
+	id := owner.Controller
+	id.Namespace = owner.Namespace()
+	return id
+}
+
+// liveAgent takes the owners of one DaemonSet, which has several during a rollout. Any of them may be the newest.
+func (v *view) liveAgent(revisions []*live.Owner) agent {
+	first := revisions[0]
+	row := &explain.Explanation{
+		Resource: daemonSetOf(first), Namespace: first.Namespace(), File: first.File, Before: v.nodesOf(revisions),
+		Pods: &explain.Pods{Needs: first.Needs, After: first.Placement},
+	}
+	for _, owner := range revisions {
+		row.After = row.After.With(v.FitOf(&owner.Placement, row.Namespace))
+	}
+	a := v.agentOf(row)
+	a.willRunOn = row.After.With(row.Before)
+	a.hidesAffinity = !v.Running(row.After).Within(row.Before)
+	return a
 }
 
 func (v *view) agentOf(row *explain.Explanation) agent {
 	everywhere := row.Pods.After
 	everywhere.Tolerations = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
-	return agent{Explanation: row, meantFor: v.FitOf(&everywhere)}
+	return agent{Explanation: row, willRunOn: row.After, meantFor: v.FitOf(&everywhere, namespaceOf(row))}
 }
 
+// isLeftBy reports whether a row's pods could share a node with the agent before the edit, and cannot after it.
 func (a agent) isLeftBy(row *explain.Explanation) bool {
 	hasPods := row.Pods.Replicas > 0 || row.Pods.IsOpen
-	return !row.Pods.IsDaemon && hasPods && !row.After.Overlaps(a.After) && row.Before.Overlaps(a.Before) && row.After.Len() > 0
+	return !row.Pods.IsDaemon && hasPods && row.Before.Overlaps(a.Before) && !row.After.Overlaps(a.willRunOn) && row.After.Len() > 0
+}
+
+// taintsInTheWay is empty unless the agent is meant for one of the row's nodes.
+func (v *view) taintsInTheWay(a agent, row *explain.Explanation) []string {
+	if !row.After.Overlaps(a.meantFor) {
+		return nil
+	}
+	var taints []string
+	for _, taint := range v.TaintsAgainst(&a.Pods.After, row.After) {
+		taints = append(taints, taint.ToString())
+	}
+	return taints
 }
 
 // driverLostBy names a driver of the row's volumes that the agent runs, and no other does on the row's nodes.
 func (a agent) driverLostBy(row *explain.Explanation, agents []agent) string {
 	for _, driver := range row.Pods.Drivers {
 		servesRow := func(other agent) bool {
-			return slices.Contains(other.Pods.Registers, driver) && other.After.Overlaps(row.After)
+			return slices.Contains(other.Pods.Registers, driver) && other.willRunOn.Overlaps(row.After)
 		}
 		if slices.Contains(a.Pods.Registers, driver) && !slices.ContainsFunc(agents, servesRow) {
 			return driver
@@ -106,14 +135,9 @@ func (v *view) leftBehind(a agent, rows []*explain.Explanation, harm string) fin
 	for _, row := range rows {
 		names = append(names, row.Name())
 	}
-	movedTo := rows[0].After
 	advice := "widen its node constraints to those nodes, or exclude those pods"
-	if movedTo.Overlaps(a.meantFor) {
-		var taints []string
-		for _, taint := range v.TaintsAgainst(&a.Pods.After, movedTo) {
-			taints = append(taints, taint.ToString())
-		}
+	if taints := v.taintsInTheWay(a, rows[0]); len(taints) > 0 {
 		advice = "give it the toleration for " + aFew(taints) + " alone, without node constraints"
 	}
-	return warnAt(a.Explanation, finding.AgentLeftBehind, "it cannot follow %s to their nodes (%s)%s; %s", aFew(names), v.Describe(movedTo), harm, advice)
+	return warnAt(a.Explanation, finding.AgentLeftBehind, "it cannot follow %s to their nodes (%s)%s; %s", aFew(names), v.Describe(rows[0].After), harm, advice)
 }

@@ -19,7 +19,7 @@ import (
 type view struct {
 	*nodes.Cluster
 	environment string
-	// rows have their nodes and Pods.
+	// rows are those that are judged and have Pods.
 	rows []*explain.Explanation
 	// owners has the live pods of the rows, and others the rest.
 	owners map[*explain.Explanation][]*live.Owner
@@ -102,7 +102,8 @@ func withoutNamesakes(rows []*explain.Explanation) []*explain.Explanation {
 	})
 }
 
-// addOwners gives live pods to the row that alone describes them.
+// addOwners gives live pods to the row that alone describes them. Those that several rows may describe are left out,
+// as it is not known whether they stay.
 func (v *view) addOwners(owners []*live.Owner) {
 	v.owners = map[*explain.Explanation][]*live.Owner{}
 	for _, row := range v.rows {
@@ -127,9 +128,19 @@ func isWorkloadOf(row *explain.Explanation, owner *live.Owner) bool {
 	return row.Release == "" || row.Workload == owner.ID.String() || row.Workload == owner.ID.Kind
 }
 
+// nodesOf gives the nodes on which the owners' pods run.
+func (v *view) nodesOf(owners []*live.Owner) nodes.Set {
+	var names []string
+	for _, owner := range owners {
+		names = append(names, owner.Nodes...)
+	}
+	return v.Named(names)
+}
+
 // mayGrow reports whether an autoscaler that was not given may add to some nodes.
 func (v *view) mayGrow(set nodes.Set) bool { return v.hasAutoscaler || set.Overlaps(v.scaled) }
 
+// changes reports whether the edit gives the row new pods.
 func changes(row *explain.Explanation) bool { return row.Restart != explain.None }
 
 func namespaceOf(row *explain.Explanation) string {

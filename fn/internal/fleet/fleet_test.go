@@ -122,6 +122,28 @@ func TestNoRoom(t *testing.T) {
 		{"a node's size is not known", one + node("new-2", "pool: new", ""), toNewPool, api(5, cpu("1")), ""},
 		{"a node's memory is not known", old + node("new-1", "pool: new", "cpu: '4'"), toNewPool, api(1, "requests: {memory: 9Gi}"), ""},
 		{"a variable gives the request", one, toNewPool, api(5, "limits: {cpu: 2}, requests: {cpu: '${CPU}'}"), ""},
+		{"a live pod gives way to any other", one + livePod("StatefulSet", "spare", "new-1", "priority: -10,", cpu("3")), onlyAPI, api(2, cpu("1")), ""},
+		{"a live pod ends, and a like one stays", one + livePod("Job", "task", "new-1", "restartPolicy: Never,", cpu("3")) +
+			livePod("StatefulSet", "db", "new-1", "", cpu("3")), onlyAPI, api(2, cpu("1")), "cpu 1 is free"},
+		{"a live pod stays, and a like one ends", one + livePod("StatefulSet", "db", "old", "", cpu("3")) +
+			livePod("Job", "task", "new-1", "restartPolicy: Never,", cpu("3")), onlyAPI, api(2, cpu("1")), ""},
+		{"a DaemonSet has no room itself", one + livePod("StatefulSet", "db", "new-1", "", cpu("3")), onlyAPI,
+			api(1, cpu("1")) + app("DaemonSet", "logs", "", "", cpu("2")) + app("StatefulSet", "db", "", "", cpu("3")), ""},
+		{"a live pod stays on a node that has lost its label", one + livePod("StatefulSet", "db", "old", onNewPool, cpu("3")), onlyAPI,
+			api(2, cpu("1")) + app("StatefulSet", "db", "", onNewPool, cpu("3")), ""},
+		{"a live pod has yet to follow its input", one + livePod("StatefulSet", "db", "old", "", cpu("3")), onlyAPI,
+			api(2, cpu("1")) + app("StatefulSet", "db", "", onNewPool, cpu("3")), "cpu 5"},
+		{"a live pod is on a node that is not given", one + livePod("StatefulSet", "db", "gone", onNewPool, cpu("3")), onlyAPI,
+			api(2, cpu("1")) + app("StatefulSet", "db", "", onNewPool, cpu("3")), ""},
+		{"an input takes its live pods away", one + livePod("StatefulSet", "db", "new-1", "", cpu("3")), onlyAPI,
+			api(2, cpu("1")) + app("StatefulSet", "db", "replicas: 0,", "", cpu("3")), ""},
+		{"a rollout has a pod to spare", one + livePod("Deployment", "api", "old", "", cpu("3")) + livePod("Deployment", "api", "new-1", "", cpu("2")),
+			onlyAPI, app("Deployment", "api", "", "", cpu("3")), ""},
+		{"the pods only restart, and others were waiting before", one + livePod("StatefulSet", "api", "new-1", onNewPool, cpu("3")),
+			"{tolerations: [{key: a, operator: Exists}], include: [{name: api}]}",
+			app("StatefulSet", "api", "", onNewPool, cpu("3")) + app("StatefulSet", "db", "", onNewPool, cpu("3")), ""},
+		{"the pods only restart, and their input asks for more", one + livePod("StatefulSet", "api", "new-1", onNewPool, cpu("3")),
+			"{tolerations: [{key: a, operator: Exists}]}", app("StatefulSet", "api", "", onNewPool, cpu("5")), ""},
 		{"a request beyond all measure", one, toNewPool, api(1, cpu("1e999999999")), ""},
 	})
 }
@@ -166,6 +188,10 @@ func TestReplicasBlocked(t *testing.T) {
 		{"a pool makes no more zones", three + growingPool, "{" + apart(zone, "") + "}", api(3, "", ""), "for 3 replicas"},
 		{"an entry stands for many hosts", three, "{nodeSelector: {pool: new}, nodes: [{name: e, labels: {pool: new, " + host + ": e}}]}",
 			api(4, "", apart(host, own)), ""},
+		{"a nodeName bypasses the term", three, byHost, api(2, "", "nodeName: a,"), ""},
+		{"the term may be about other namespaces", three, toNewPool,
+			api(3, "", apart(host, own+"namespaceSelector: {matchExpressions: [{key: team, operator: DoesNotExist}]}")), ""},
+		{"the term is about all namespaces", three, toNewPool, api(3, "", apart(host, own+"namespaceSelector: {}")), "for 3 replicas"},
 		{"an autoscaler may want fewer", three, toNewPool, api(3, "", apart(host, own)) + fmt.Sprintf(autoscaler, 1), ""},
 
 		{"no host is spare", three, byHost, api(3, "", ""), "the rollout waits for ever"},
@@ -198,9 +224,16 @@ func TestAgentLeftBehind(t *testing.T) {
 		onOld      = "nodeSelector: {pool: old},"
 		socket     = "volumes: [{name: s, hostPath: {path: /var/lib/kubelet/plugins/disk.csi.example.com/}}],"
 		volume     = "---\n{apiVersion: v1, kind: PersistentVolume, metadata: {name: disk}, spec: {claimRef: {name: data}, csi: {driver: disk.csi.example.com}}}\n"
+		claim      = "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}],"
+
+		onOldVolume  = "nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: pool, operator: In, values: [old]}]}]}}, "
+		oldNamespace = "---\n{apiVersion: v1, kind: Namespace, metadata: {name: old, annotations: {openshift.io/node-selector: pool=old}}}\n"
 	)
+	inOldNamespace := func(text string) string {
+		return strings.Replace(text, "metadata: {name:", "metadata: {namespace: old, name:", 1)
+	}
 	api := app("Deployment", "api", "", "", "")
-	withClaim := app("Deployment", "api", "", "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}],", "")
+	withClaim := app("Deployment", "api", "", claim, "")
 	agent := func(name, podFields string) string { return app("DaemonSet", name, "", podFields, "") }
 	testFleet(t, "agent-left-behind", []fleetCase{
 		{"it lacks the toleration", cluster, move, api + agent("logs", ""),
@@ -212,6 +245,19 @@ func TestAgentLeftBehind(t *testing.T) {
 		{"the pods had moved before", cluster, "{priorityClassName: high}", app("Deployment", "api", "", onNewPool+toleration, "") + agent("logs", ""), ""},
 		{"it only runs in the cluster", cluster + livePod("DaemonSet", "logs", "old", "", ""), move, api, "DaemonSet/logs: it cannot follow"},
 		{"its live pods hide an affinity", cluster + node("other", "", "") + livePod("DaemonSet", "gpus", "old", "", ""), move, api, ""},
+		{"its live pod is there from before the taint", cluster + livePod("DaemonSet", "logs", "old", "", "") + livePod("DaemonSet", "logs", "new", "", ""),
+			move, api, ""},
+		{"the same, with an input", cluster + livePod("DaemonSet", "logs", "old", "", "") + livePod("DaemonSet", "logs", "new", "", ""),
+			move, api + agent("logs", ""), ""},
+		{"its next revision has the toleration", cluster + node("other", "", "") + livePod("DaemonSet", "logs", "old", "", "") +
+			livePod("DaemonSet", "logs", "other", toleration, ""), move, api, ""},
+		{"a namesake in another namespace follows", cluster + livePod("DaemonSet", "logs", "old", "", "") +
+			strings.Replace(livePod("DaemonSet", "logs", "new", onNewPool+toleration, ""), "namespace: default", "namespace: edge", 1),
+			move, api, "DaemonSet/logs: it cannot follow"},
+		{"its Namespace selects other nodes", cluster + oldNamespace, move, api + inOldNamespace(agent("logs", "")), ""},
+		{"the same, and it has the toleration", cluster + oldNamespace, move, api + inOldNamespace(agent("logs", toleration)), ""},
+		{"its own volume keeps it from those nodes", cluster + strings.Replace(volume, "csi:", onOldVolume+"csi:", 1), move,
+			api + agent("logs", toleration+claim), ""},
 		{"a bound volume's driver", cluster + volume, move, withClaim + agent("disks", socket), "volumes of disk.csi.example.com cannot be mounted; give it"},
 		{"a driver that selects other nodes", cluster + volume, move, withClaim + agent("disks", onOld+socket), "cannot be mounted; widen"},
 		{"a driver that the pod does not use", cluster + volume, move, api + agent("disks", onOld+socket), ""},

@@ -5,6 +5,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
@@ -78,15 +79,14 @@ func (v *view) oldPods(row *explain.Explanation) (*schedule.Placement, nodes.Set
 	if !v.knowsLivePods {
 		return &row.Pods.Before, row.Before
 	}
-	var names []string
-	for _, owner := range v.owners[row] {
-		names = append(names, owner.Nodes...)
-	}
-	return &schedule.Placement{}, v.Named(names)
+	return &schedule.Placement{}, v.nodesOf(v.owners[row])
 }
 
 // keysApart are the topologyKeys over which a placement keeps the replicas of a row apart.
 func keysApart(row *explain.Explanation, placement *schedule.Placement) []string {
+	if placement.NodeName != "" {
+		return nil // The pods bypass the scheduler, and the kubelet knows nothing of anti-affinity.
+	}
 	var keys []string
 	for _, term := range placement.PodAntiAffinity.Required {
 		if keepsApart(term, row) {
@@ -96,7 +96,16 @@ func keysApart(row *explain.Explanation, placement *schedule.Placement) []string
 	return keys
 }
 
+// keepsApart reports whether a term is sure to select all pods of the row's own workload.
 func keepsApart(term corev1.PodAffinityTerm, row *explain.Explanation) bool {
 	differsByPod := func(key string) bool { return key == appsv1.StatefulSetPodNameLabel || key == appsv1.PodIndexLabel }
-	return len(term.MismatchLabelKeys) == 0 && !slices.ContainsFunc(term.MatchLabelKeys, differsByPod) && selects(term, row, row)
+	if len(term.MismatchLabelKeys) > 0 || slices.ContainsFunc(term.MatchLabelKeys, differsByPod) {
+		return false
+	}
+	// Of a namespace's labels only its name is known here.
+	isUnknown := func(r metav1.LabelSelectorRequirement) bool { return r.Key != corev1.LabelMetadataName }
+	if term.NamespaceSelector != nil && slices.ContainsFunc(term.NamespaceSelector.MatchExpressions, isUnknown) {
+		return false
+	}
+	return selects(term, row, row)
 }

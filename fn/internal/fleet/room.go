@@ -5,20 +5,23 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 )
 
 // noRoom warns once for each set of nodes on which the edit leaves pods without room.
 func (v *view) noRoom(before, after *usage) []finding.Finding {
-	lackedRoom := map[*explain.Explanation]bool{}
-	for _, pods := range before.waiting {
-		lackedRoom[pods.row] = before.shortageAlone(pods) != "" || before.shortageTogether(pods) != ""
+	shortBefore := before.rowsWithoutRoom()
+	shortAfterRestart := sync.OnceValue(func() map[*explain.Explanation]bool { return v.usage(afterRestart).rowsWithoutRoom() })
+	isShortAnyway := func(row *explain.Explanation) bool {
+		return shortBefore[row] || row.Before.Within(row.After) && shortAfterRestart()[row]
 	}
 	// The smallest set that is short is the cause, and the largest of its workloads that change gets the warning.
 	candidates := slices.Clone(after.waiting)
@@ -30,24 +33,33 @@ func (v *view) noRoom(before, after *usage) []finding.Finding {
 	var reported []nodes.Set
 	for _, pods := range candidates {
 		isReported := slices.ContainsFunc(reported, func(set nodes.Set) bool { return set.Within(pods.nodes) })
-		if isReported || lackedRoom[pods.row] || v.mayGrow(pods.nodes) {
+		if isReported || v.mayGrow(pods.nodes) || after.shortage(pods) == "" || isShortAnyway(pods.row) {
 			continue
 		}
-		shortage := after.shortageTogether(pods)
-		if shortage != "" {
+		if after.shortageTogether(pods) != "" {
 			reported = append(reported, pods.nodes)
-		} else {
-			shortage = after.shortageAlone(pods)
 		}
-		if shortage != "" {
-			findings = append(findings, warnAt(pods.row, finding.NoRoom,
-				"there is no room on its nodes (%s): %s; add nodes first, move fewer pods, or accept this if an autoscaler adds them",
-				v.Describe(pods.nodes), shortage))
-		}
+		findings = append(findings, warnAt(pods.row, finding.NoRoom,
+			"there is no room on its nodes (%s): %s; add nodes first, move fewer pods, or accept this if an autoscaler adds them",
+			v.Describe(pods.nodes), after.shortage(pods)))
 	}
 	return findings
 }
 
+func (u *usage) rowsWithoutRoom() map[*explain.Explanation]bool {
+	rows := map[*explain.Explanation]bool{}
+	for _, pods := range u.waiting {
+		rows[pods.row] = u.shortage(pods) != ""
+	}
+	return rows
+}
+
+// shortage says why some of the pods, or of those that they compete with, get no node. It is "" if all may get one.
+func (u *usage) shortage(pods waiting) string {
+	return cmp.Or(u.shortageTogether(pods), u.shortageAlone(pods))
+}
+
+// weight ranks the rows that could get one warning.
 func (w waiting) weight() float64 {
 	if !changes(w.row) {
 		return 0
@@ -64,13 +76,8 @@ func (u *usage) shortageTogether(pods waiting) string {
 	if isKnown {
 		return shortage
 	}
-	confined := waiting{nodes: pods.nodes, requests: amounts{}}
-	for _, sum := range u.sums {
-		if sum.nodes.Within(pods.nodes) {
-			confined.add(*sum)
-		}
-	}
-	shortage = u.shortageInSum(confined)
+	confined := lists.Filter(u.sums, func(sum waiting) bool { return sum.nodes.Within(pods.nodes) })
+	shortage = u.shortageInSum(sumOf(confined, pods.nodes))
 	u.shortages[pods.nodes.Identity()] = shortage
 	return shortage
 }

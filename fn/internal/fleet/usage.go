@@ -4,12 +4,15 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/live"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
+	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
 // amounts are in the scheduler's units: thousandths of a CPU, and whole ones of all else.
@@ -66,8 +69,9 @@ func (n *nodeUsage) free(name corev1.ResourceName, countsRunning bool) float64 {
 	return max(free, 0)
 }
 
-// waiting is like pods that have yet to get one of some nodes.
+// waiting is the pods of one row that have yet to get one of some nodes.
 type waiting struct {
+	// row is nil in a sum of several rows.
 	row      *explain.Explanation
 	nodes    nodes.Set
 	count    float64
@@ -78,33 +82,49 @@ type waiting struct {
 	mayPreempt bool
 }
 
-// add makes the pod as large as itself and some others together.
-func (w *waiting) add(others waiting) {
-	w.requests.add(others.requests, others.count)
-	w.mayPreempt = w.mayPreempt || others.mayPreempt
+// sumOf is one pod that is as large as all the given ones together.
+func sumOf(all []waiting, on nodes.Set) waiting {
+	sum := waiting{nodes: on, count: 1, requests: amounts{}}
+	for _, pods := range all {
+		sum.requests.add(pods.requests, pods.count)
+		sum.mayPreempt = sum.mayPreempt || pods.mayPreempt
+	}
+	return sum
 }
 
 // usage is the cluster's pods at one moment.
 type usage struct {
+	*view
 	// nodes is nil if none says what it can allocate.
 	nodes   []nodeUsage
 	indexes map[string]int
 	waiting []waiting
 	// Many workloads have the same nodes. sums has one large pod in the place of all that wait for such a set, and do not end.
-	sums []*waiting
+	sums []waiting
 	// shortages keeps what shortageTogether has said of a set.
 	shortages map[string]string
 }
 
-type moment bool
+// moment says which pods are made anew, and with which placement.
+type moment int
 
 const (
-	beforeEdit moment = false
-	afterEdit  moment = true
+	beforeEdit moment = iota
+	// afterRestart is as if the workloads that change were only restarted. What fails then is not the edit's fault.
+	afterRestart
+	afterEdit
 )
 
+// at gives a row's nodes and its placement.
+func (when moment) at(row *explain.Explanation) (nodes.Set, *schedule.Placement) {
+	if when == afterEdit {
+		return row.After, &row.Pods.After
+	}
+	return row.Before, &row.Pods.Before
+}
+
 func (v *view) usage(when moment) *usage {
-	u := &usage{indexes: map[string]int{}, shortages: map[string]string{}}
+	u := &usage{view: v, indexes: map[string]int{}, shortages: map[string]string{}}
 	if !slices.ContainsFunc(v.Nodes(), func(node nodes.Node) bool { return node.Allocatable != nil }) {
 		return u
 	}
@@ -119,78 +139,93 @@ func (v *view) usage(when moment) *usage {
 		}
 	}
 	for _, row := range v.rows {
-		u.addRow(row, v.owners[row], when)
+		if !row.Pods.IsDaemon {
+			u.addWorkload(row, when)
+		}
 	}
-	u.sumUp()
+	// A DaemonSet's pod needs room beside all that run.
+	for _, row := range v.rows {
+		if row.Pods.IsDaemon {
+			u.addDaemon(row, when)
+		}
+	}
+	lasting := lists.Filter(u.waiting, func(pods waiting) bool { return !pods.takesTurns })
+	for _, alike := range lists.GroupBy(lasting, func(pods waiting) string { return pods.nodes.Identity() }) {
+		u.sums = append(u.sums, sumOf(alike, alike[0].nodes))
+	}
 	return u
 }
 
-func (u *usage) sumUp() {
-	byNodes := map[string]*waiting{}
-	for _, pods := range u.waiting {
-		if pods.takesTurns {
-			continue
-		}
-		identity := pods.nodes.Identity()
-		if byNodes[identity] == nil {
-			byNodes[identity] = &waiting{nodes: pods.nodes, count: 1, requests: amounts{}}
-			u.sums = append(u.sums, byNodes[identity])
-		}
-		byNodes[identity].add(pods)
-	}
-}
-
-// addRunning leaves an owner's pods where they are, and counts them.
+// addRunning leaves an owner's pods where they are, and counts them. One on a node that is not given stays too.
 func (u *usage) addRunning(owner *live.Owner, staysOn func(node int) bool) (count float64) {
 	requests := requestsOf(owner.Needs)
 	for _, name := range owner.Nodes {
 		node, isKnown := u.indexes[name]
-		if !isKnown || !staysOn(node) || owner.Needs.Ends {
+		if name == "" || owner.Needs.Ends || isKnown && !staysOn(node) {
 			continue
 		}
-		if owner.IsDaemon() {
+		count++
+		switch {
+		case !isKnown || owner.Needs.Yields:
+		case owner.IsDaemon():
 			u.nodes[node].daemons.add(requests, 1)
-		} else {
+		default:
 			u.nodes[node].running.add(requests, 1)
 		}
-		count++
 	}
 	return count
 }
 
-// addRow takes from the row's live pods the figures that the inputs lack.
-func (u *usage) addRow(row *explain.Explanation, owners []*live.Owner, when moment) {
-	fit, placement := row.Before, &row.Pods.Before
-	if when == afterEdit {
-		fit, placement = row.After, &row.Pods.After
-	}
-	needs := row.Pods.Needs
-	if needs.Requests == nil && len(owners) > 0 {
-		needs = leastNeeds(owners)
-	}
-	if row.Pods.IsDaemon {
-		u.addDaemon(fit, requestsOf(needs))
-		return
-	}
-
+// addWorkload leaves those of a row's live pods where they are that stay, and lets the other replicas wait.
+func (u *usage) addWorkload(row *explain.Explanation, when moment) {
+	owners := u.owners[row]
+	fit, placement := when.at(row)
+	needs := u.needsOf(row)
 	pods := waiting{
 		row: row, nodes: fit, count: float64(row.Pods.Replicas), requests: requestsOf(needs),
 		takesTurns: needs.Ends, mayPreempt: placement.PriorityClassName != "",
 	}
-	var alive, staying float64
-	for _, owner := range owners {
-		alive += float64(len(owner.Nodes))
-		if when == beforeEdit || !changes(row) {
-			staying += u.addRunning(owner, fit.Has)
+	alive, wanted := countLive(owners)
+	if row.Pods.IsOpen {
+		pods.count = max(pods.count, wanted)
+	}
+	// If more pods run than the input wants, it is not known which of them stay.
+	scalesDown := !row.Pods.IsOpen && alive > pods.count
+	if when == beforeEdit || !changes(row) && !scalesDown {
+		for _, owner := range owners {
+			// A pod stays on a node that it no longer fits. It leaves one that only its input rules out, once that is applied.
+			ownFit := sync.OnceValue(func() nodes.Set { return u.FitOf(&owner.Placement, "") })
+			pods.count -= u.addRunning(owner, func(node int) bool { return fit.Has(node) || !ownFit().Has(node) })
 		}
 	}
-	if row.Pods.IsOpen {
-		pods.count = max(pods.count, alive)
-	}
-	pods.count -= staying
 	if pods.count > 0 && fit.Len() > 0 {
 		u.waiting = append(u.waiting, pods)
 	}
+}
+
+// countLive gives the pods that do not end, and the fewest that their workloads want. A Deployment has more during a rollout.
+func countLive(owners []*live.Owner) (alive, wanted float64) {
+	for _, owner := range owners {
+		if owner.Needs.Ends {
+			continue
+		}
+		count := float64(len(owner.Nodes))
+		alive += count
+		if owner.Controller.Kind == "ReplicaSet" || owner.ID.Kind == "Deployment" {
+			wanted = max(wanted, count)
+		} else {
+			wanted += count
+		}
+	}
+	return alive, wanted
+}
+
+// needsOf takes the requests from the row's live pods if the inputs lack them.
+func (v *view) needsOf(row *explain.Explanation) nodes.Needs {
+	if row.Pods.Requests == nil && len(v.owners[row]) > 0 {
+		return leastNeeds(v.owners[row])
+	}
+	return row.Pods.Needs
 }
 
 // leastNeeds has the least of each request that the owners' pods make.
@@ -207,12 +242,14 @@ func leastNeeds(owners []*live.Owner) nodes.Needs {
 	return least
 }
 
-// addDaemon puts a pod on each of the nodes that is large enough for it.
-func (u *usage) addDaemon(fit nodes.Set, requests amounts) {
+// addDaemon puts a pod on each of the row's nodes that has room for it.
+func (u *usage) addDaemon(row *explain.Explanation, when moment) {
+	fit, _ := when.at(row)
+	requests := requestsOf(u.needsOf(row))
 	names := requests.names()
 	for i := range fit.Members() {
 		node := &u.nodes[i]
-		isShort := func(name corev1.ResourceName) bool { return requests[name] > node.free(name, false) }
+		isShort := func(name corev1.ResourceName) bool { return requests[name] > node.free(name, true) }
 		if !slices.ContainsFunc(names, isShort) {
 			node.daemons.add(requests, 1)
 		}

@@ -22,6 +22,8 @@ type Needs struct {
 	Drivers, Registers []string
 	// Ends is set for a pod that runs to completion, and then leaves its room to the next.
 	Ends bool
+	// Yields is set for a live pod with a priority below 0, which any ordinary pod may preempt.
+	Yields bool
 }
 
 // Scale is how many like pods run at once.
@@ -50,6 +52,7 @@ func NeedsOf(podSpec *yamltree.Node) Needs {
 	needs.Registers = registeredDrivers(podSpec)
 	policy := corev1.RestartPolicy(podSpec.Get("restartPolicy").Text())
 	needs.Ends = policy == corev1.RestartPolicyNever || policy == corev1.RestartPolicyOnFailure
+	needs.Yields = numberOr(podSpec.Get("priority"), 0) < 0
 	return needs
 }
 

@@ -23,8 +23,16 @@ func (s Set) Len() int {
 	return count
 }
 
+// word is 0 beyond the end, as the zero value has no words.
+func (s Set) word(i int) uint64 {
+	if i >= len(s.words) {
+		return 0
+	}
+	return s.words[i]
+}
+
 // Has reports whether the node at an index is in the set.
-func (s Set) Has(i int) bool { return s.words[uint(i)/wordBits]&(1<<(uint(i)%wordBits)) != 0 }
+func (s Set) Has(i int) bool { return s.word(i/wordBits)&(1<<(uint(i)%wordBits)) != 0 }
 
 func (s Set) put(i int, member bool) {
 	bit := uint64(1) << (uint(i) % wordBits)
@@ -64,6 +72,14 @@ func (s Set) unite(other Set) {
 	}
 }
 
+// With returns a new set of the members of both.
+func (s Set) With(other Set) Set {
+	both := Set{make([]uint64, max(len(s.words), len(other.words)))}
+	both.unite(s)
+	both.unite(other)
+	return both
+}
+
 // without returns a new set of the members that the other set lacks.
 func (s Set) without(other Set) Set {
 	rest := s.clone()
@@ -76,7 +92,7 @@ func (s Set) without(other Set) Set {
 // Within reports whether the other set has all nodes of this one.
 func (s Set) Within(other Set) bool {
 	for i, word := range s.words {
-		if word&^other.words[i] != 0 {
+		if word&^other.word(i) != 0 {
 			return false
 		}
 	}
@@ -86,7 +102,7 @@ func (s Set) Within(other Set) bool {
 // Overlaps reports whether the sets share a node.
 func (s Set) Overlaps(other Set) bool {
 	for i, word := range other.words {
-		if s.words[i]&word != 0 {
+		if s.word(i)&word != 0 {
 			return true
 		}
 	}

@@ -27,8 +27,12 @@ func (c *Cluster) Named(names []string) Set {
 // Running leaves the pools and the config's entries out of a set.
 func (c *Cluster) Running(set Set) Set { return set.without(c.pools).without(c.entries) }
 
-// FitOf gives the nodes that a placement allows, whatever the pod's volumes.
-func (c *Cluster) FitOf(placement *schedule.Placement) Set { return c.Fit(c.podOf(placement)) }
+// FitOf gives the nodes that a placement allows in a namespace, whatever the pod's volumes.
+func (c *Cluster) FitOf(placement *schedule.Placement, namespace string) Set {
+	pod := c.podOf(placement)
+	pod.namespace = c.namespaces[namespace]
+	return c.Fit(pod)
+}
 
 // TaintsAgainst lists the taints among some nodes that a placement does not tolerate.
 func (c *Cluster) TaintsAgainst(placement *schedule.Placement, among Set) []corev1.Taint {
