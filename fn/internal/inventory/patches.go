@@ -78,8 +78,9 @@ func notPatched(id finding.Resource, what string) finding.Finding {
 // patchedBy returns a resource that one of a patch's targets selects, or nil.
 func patchedBy(targets []*yamltree.Node, resources []*workspace.Resource) *workspace.Resource {
 	for _, target := range targets {
+		selects := patch.Selector(target)
 		for _, resource := range resources {
-			if patch.Selects(target, resource.Root) {
+			if selects(resource.Root) {
 				return resource
 			}
 		}

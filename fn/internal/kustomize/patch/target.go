@@ -12,21 +12,21 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
-// Selects reports whether a target matches a resource, as it does in kustomize. One that is not valid matches none.
-func Selects(target, resource *yamltree.Node) bool {
+// Selector returns the test of a resource that kustomize makes of a target. One that is not valid matches none.
+func Selector(target *yamltree.Node) func(resource *yamltree.Node) bool {
 	var selector types.Selector
 	faults := decode.Into(target, &selector, decode.Lenient)
 	patterns, err := types.NewSelectorRegex(&selector)
-	if len(faults) > 0 || err != nil {
-		return false
+	isValid := len(faults) == 0 && err == nil
+	return func(resource *yamltree.Node) bool {
+		header, metadata := krm.HeaderOf(resource), resource.Get("metadata")
+		group, version := header.GroupVersion()
+		return isValid && patterns.MatchGvk(resid.Gvk{Group: group, Version: version, Kind: header.Kind}) &&
+			patterns.MatchName(metadata.Get("name").Text()) &&
+			patterns.MatchNamespace(cmp.Or(metadata.Get("namespace").Text(), resid.DefaultNamespace)) &&
+			hasLabels(metadata.Get("labels"), selector.LabelSelector) &&
+			hasLabels(metadata.Get("annotations"), selector.AnnotationSelector)
 	}
-	header, metadata := krm.HeaderOf(resource), resource.Get("metadata")
-	group, version := header.GroupVersion()
-	return patterns.MatchGvk(resid.Gvk{Group: group, Version: version, Kind: header.Kind}) &&
-		patterns.MatchName(metadata.Get("name").Text()) &&
-		patterns.MatchNamespace(cmp.Or(metadata.Get("namespace").Text(), resid.DefaultNamespace)) &&
-		hasLabels(metadata.Get("labels"), selector.LabelSelector) &&
-		hasLabels(metadata.Get("annotations"), selector.AnnotationSelector)
 }
 
 func hasLabels(mapping *yamltree.Node, selector string) bool {

@@ -30,6 +30,6 @@ func TestWhatATargetSelects(t *testing.T) {
 	} {
 		target, err := yamltree.Parse(text)
 		require.NoError(t, err)
-		assert.Equal(t, want, patch.Selects(target.Root, resource.Root), text)
+		assert.Equal(t, want, patch.Selector(target.Root)(resource.Root), text)
 	}
 }

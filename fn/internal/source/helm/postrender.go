@@ -151,7 +151,7 @@ func (p renderPatch) selects(resource *yamltree.Node) bool {
 	if p.Target == nil {
 		return p.data.Get("kind").Text() == resource.Get("kind").Text() && p.data.Get("metadata", "name").Text() == resource.Get("metadata", "name").Text()
 	}
-	return patch.Selects(p.Target, resource)
+	return patch.Selector(p.Target)(resource)
 }
 
 // withOwn returns the holder's data with other patches of the release's own. They come after all others.
