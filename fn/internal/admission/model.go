@@ -185,6 +185,11 @@ var hostLabel = regexp.MustCompile(`(?i)(^|/)(host|node)name$`)
 // PinPattern matches the labels whose names say that they tell single nodes apart, and the name field.
 func (*model) PinPattern() string { return hostLabel.String() + `|^[.]?metadata[.]name$` }
 
+// OtherPins are the labels beside the hostname by which the config names single nodes.
+func (m *model) OtherPins() []string {
+	return slices.DeleteFunc(m.Labels(), func(key string) bool { return key == corev1.LabelHostname || !m.isPin(key) })
+}
+
 func (m *model) isPin(key string) bool {
 	return len(m.Migrations.PinsOf(&schedule.Placement{NodeSelector: map[string]string{key: "node"}})) > 0
 }
@@ -192,7 +197,7 @@ func (m *model) isPin(key string) bool {
 // IsPlain reports whether the template plainNodes is enough.
 func (m *model) IsPlain() bool {
 	return !m.Nodes.HasTerms && !m.DefaultNodes.HasTerms && len(m.RemovedLabels.Steps) == 0 && !m.MovesDevice() &&
-		!slices.ContainsFunc(m.Nodes.keys, m.isPin)
+		!slices.ContainsFunc(slices.Concat(m.Nodes.keys, m.DefaultNodes.keys), m.isPin)
 }
 
 func (m *model) MovesDevice() bool {

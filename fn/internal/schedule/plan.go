@@ -172,10 +172,22 @@ func (p Plan) GivingWayTo(own *Placement, os string) Plan {
 	return p
 }
 
-// KeepingPins returns the plan that leaves a pod's pins as they are.
+// KeepingPins returns the plan that leaves a pod's pins as they are. It adds no pin by another label either: that may
+// name another node, and the next run would take it for the pod's own.
 func (p Plan) KeepingPins(pins Pins) Plan {
 	p.keepsPins = true
 	keys := slices.AppendSeq([]string{corev1.LabelHostname, nodeNameField}, maps.Keys(pins))
+	for _, asked := range []demand{p.constraints.demand(""), p.defaults.demand(""), {selector: p.defaultsAsTerms}} {
+		for key := range asked.keys() {
+			if p.migrations.namesNode(key) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	defaults := p.defaults.demand("").without(hasKey(keys))
+	p.defaults.NodeSelector = defaults.selector
+	p.defaults.Required = defaults.terms
+	p.defaultsAsTerms = demand{selector: p.defaultsAsTerms}.without(hasKey(keys)).selector
 	return p.withoutLabels(keys).WithoutRemovalOf(NodeName)
 }
 
