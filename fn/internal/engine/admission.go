@@ -65,7 +65,7 @@ func findWorkloads(request Request, loaded *config.Config, inputs *workspace.Wor
 		// A name that is generated or templated is not that of the pods' owner.
 		isOwner := len(validation.IsDNS1123Subdomain(workload.Name)) == 0 && admission.IsOwner(loaded.Catalogue, workload.Kind)
 		// A Pod, or a pod template, that has the annotation shows it to the policy.
-		isOptedOut := strings.HasPrefix(row.Skipped, "it is annotated ") && row.Resource.Kind != "Pod"
+		isOptedOut := row.ResourceOptsOut && row.Resource.Kind != "Pod"
 		switch {
 		case isOwner && row.Cause.Code == finding.NodeLocalData:
 			known.WithData = append(known.WithData, workload)

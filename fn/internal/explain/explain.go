@@ -30,6 +30,8 @@ type Explanation struct {
 	Restart       Restart `json:"restart"`
 	// Skipped is why the pod was left out, if it was.
 	Skipped string `json:"skipped"`
+	// ResourceOptsOut is set if that is by an annotation on its resource, which the pods that run do not have.
+	ResourceOptsOut bool `json:"-"`
 	// Rules names the rules that matched.
 	Rules   []string          `json:"rules"`
 	Changes []schedule.Change `json:"changes"`

@@ -20,6 +20,7 @@ func (job *Job) account(pod *Pod, review *policy.Review) {
 		Resource: job.ID, Component: pod.Component, Release: pod.Release, Workload: pod.Owner.String(), Through: pod.ValuesFiles,
 		State: explain.Done, Restart: explain.None, Skipped: pod.Decision.Skipped, Rules: pod.Decision.Rules,
 	}
+	row.ResourceOptsOut = pod.ResourceOptsOut
 	pod.row = row
 	if pod.Release == "" {
 		pod.Owner, pod.Object = job.ID, job.Resource.Root

@@ -61,8 +61,9 @@ type Refusal struct {
 type Pod struct {
 	policy.Pod
 	Spot
-	// OptOut says how the pod opts out, if it does.
-	OptOut string
+	// OptOut says how the pod opts out, if it does. ResourceOptsOut is set unless only its template says so.
+	OptOut          string
+	ResourceOptsOut bool
 	// Levels returns the whole pod before and after the edits so far. It is nil unless several places make the pod up.
 	Levels func() (before, after schedule.Placement)
 	// FeatureFlags names, for a field, the operator's flag that must be on for it.

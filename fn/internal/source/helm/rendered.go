@@ -193,6 +193,7 @@ func (c *renderedPods) read(i int, input patchedPod) *place.Pod {
 	own := resource.Facts(input.Site)
 	pod.Facts = &renderedFacts{Facts: own, ofRelease: &facts{workload: c.workload, release: c.release, pod: described}, resource: resource}
 	pod.OptOut = cmp.Or(pod.OptOut, input.whyLeft, resource.OptOut(), own.OptOut())
+	pod.ResourceOptsOut = pod.ResourceOptsOut || resource.OptOut() != ""
 
 	var faults []target.Fault
 	pod.Input = c.placementOf(input.Pod)

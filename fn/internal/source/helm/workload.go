@@ -200,7 +200,7 @@ func (w *workload) ownGroupsOf(r *release, outermost *chartFolder, yield func(pl
 
 // newPod starts a pod of a release with as much as is known of it. The name tells it from the release's others.
 func (w *workload) newPod(r *release, name string, described *chart.Pod) *place.Pod {
-	pod := &place.Pod{OptOut: w.optOut}
+	pod := &place.Pod{OptOut: w.optOut, ResourceOptsOut: w.optOut != ""}
 	pod.Component = described.Component
 	pod.Owner = finding.Resource{APIVersion: described.APIVersion, Kind: described.Kind}
 	pod.Name = func() string { return r.at.String() + r.variant + " " + r.name + " " + name }

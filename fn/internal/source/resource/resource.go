@@ -137,6 +137,7 @@ func (w *workload) podAt(site sites.Site, siblings target.Siblings) (*sitePod, e
 		Path:      at.Path,
 	}
 	pod.OptOut = cmp.Or(w.resource.OptOut(), facts.OptOut())
+	pod.ResourceOptsOut = w.resource.OptOut() != ""
 	pod.FeatureFlags = site.Pod.FeatureFlags
 	pod.Facts = facts
 	pod.Abilities = at.Abilities(w.root)
