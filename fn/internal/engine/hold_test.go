@@ -67,6 +67,14 @@ func TestAPodStaysWithItsData(t *testing.T) {
 	})
 }
 
+func TestAPodThatGivesBothNamesOfItsNodeIsAlwaysJudgedAlike(t *testing.T) {
+	pod := deployment(mounting("hostPath: {path: /srv/db}", "") + "nodeSelector: {kubernetes.io/hostname: w2}, affinity: {nodeAffinity: " +
+		"{requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [w2.example.com]}]}]}}}")
+	for range 50 {
+		assert.Empty(t, run(t, "{"+toBlue+"}", pod).messages())
+	}
+}
+
 func TestDataBehindAClaim(t *testing.T) {
 	pod := deployment(mounting("persistentVolumeClaim: {claimName: db}", "") + "nodeSelector: {nodename: store2}")
 	set := "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {volumeClaimTemplates: [{metadata: {name: v}, spec: {storageClassName: a}}], " +

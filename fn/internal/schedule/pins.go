@@ -45,7 +45,9 @@ func (m Migrations) pinsIn(c conjunction) Pins {
 		if key == nodeNameField {
 			key = corev1.LabelHostname
 		}
-		pins[key] = except(onKey[listing].values, func(value string) bool { return !allHold(onKey, label{value, true}) })
+		allowed := except(onKey[listing].values, func(value string) bool { return !allHold(onKey, label{value, true}) })
+		// A node's name may differ from its hostname, and a pod may give both.
+		pins[key] = asSet(slices.Concat(pins[key], allowed))
 	}
 	return pins
 }
