@@ -12,15 +12,15 @@ import (
 // Validate reports what is wrong with the entry at a place in the config.
 func (e *Entry) Validate(at validate.Cursor) {
 	if e.Chart == "" {
-		at.Child("chart").Required("give the name in the chart's Chart.yaml")
+		at.Child("chart").Fault("is missing; give the name in the chart's Chart.yaml")
 	}
 	since, hasSince := validateVersion(at.Child("since"), e.Since)
 	before, hasBefore := validateVersion(at.Child("before"), e.Before)
 	if hasSince && hasBefore && !since.isBefore(before) {
-		at.Child("before").Invalid(e.Before, "must be later than since")
+		at.Child("before").Fault("%q must be later than since", e.Before)
 	}
 	if !e.Defaults.IsNull() && !e.Defaults.IsMapping() {
-		at.Child("defaults").Misshapen("must be a mapping, like values.yaml")
+		at.Child("defaults").Fault("must be a mapping, like values.yaml")
 	}
 	for i := range e.Pods {
 		e.Pods[i].validate(at.Child("pods").Item(i))
@@ -30,7 +30,7 @@ func (e *Entry) Validate(at validate.Cursor) {
 func validateVersion(at validate.Cursor, text string) (version, bool) {
 	parsed, isVersion := parseVersion(text)
 	if text != "" && !isVersion {
-		at.Invalid(text, "must be one version, such as 1.2.0")
+		at.Fault("%q must be one version, such as 1.2.0", text)
 	}
 	return parsed, isVersion
 }
@@ -39,7 +39,7 @@ func (t *Template) validate(at validate.Cursor) {
 	if t.Each != "" {
 		validatePath(at.Child("each"), t.Each, "")
 	} else if t.Component == "" {
-		at.Child("component").Required("give the pod a name for selectors and findings")
+		at.Child("component").Fault("is missing; give the pod a name for selectors and findings")
 	}
 	for _, path := range slices.Sorted(maps.Keys(t.Seed)) {
 		validatePath(at.Child("seed", path), path, t.Each)
@@ -48,7 +48,7 @@ func (t *Template) validate(at validate.Cursor) {
 	for i, variant := range t.Cases {
 		at := at.Child("cases").Item(i)
 		if len(variant.When) == 0 {
-			at.Child("when").Required("say when the case applies")
+			at.Child("when").Fault("is missing; say when the case applies")
 		}
 		t.validateCase(at, variant)
 	}
@@ -62,9 +62,9 @@ func (t *Template) validateCase(at validate.Cursor, variant Case) {
 	_, hasAffinity := variant.Fields[Affinity]
 	for _, name := range slices.Sorted(maps.Keys(variant.Fields)) {
 		switch at := at.Child("fields", name); {
-		case !at.CheckSupported(name, catalog.FieldNames):
+		case !at.CheckOneOf("scheduling field", name, catalog.FieldNames):
 		case hasAffinity && catalog.IsAffinityPart(name):
-			at.Forbidden("list either affinity or its parts")
+			at.Fault("list either affinity or its parts")
 		default:
 			variant.Fields[name].validate(at, name, t.Each)
 		}
@@ -76,16 +76,16 @@ func (s Source) validate(at validate.Cursor, name, each string) {
 		validatePath(at.Child("from").Item(i), path, each)
 	}
 	if s.AsText && name != NodeSelector && name != Tolerations {
-		at.Child("asText").Forbidden("only nodeSelector and tolerations can be text")
+		at.Child("asText").Fault("only nodeSelector and tolerations can be text")
 	}
 	for i, part := range s.Ignores {
 		if name != Affinity || !catalog.IsAffinityPart(part) {
-			at.Child("ignores").Item(i).Invalid(part, "must be a part of the field affinity: "+strings.Join(catalog.AffinityParts, ", "))
+			at.Child("ignores").Item(i).Fault("%q must be a part of the field affinity: %s", part, strings.Join(catalog.AffinityParts, ", "))
 		}
 	}
 	for _, key := range []string{"fixed", "implied"} {
 		if value := at.Child(key).Node(); !value.IsNull() && value.Type() != catalog.TypeOf(name) {
-			at.Child(key).Misshapen("must be " + string(catalog.TypeOf(name)) + ", as in a PodSpec")
+			at.Child(key).Fault("must be %s, as in a PodSpec", catalog.TypeOf(name))
 		}
 	}
 }
@@ -99,8 +99,8 @@ func validatePath(at validate.Cursor, path, each string) {
 	}
 	switch {
 	case slices.Contains(keys, "") || strings.ContainsAny(path, "[]! "):
-		at.Invalid(path, "must be keys joined by dots, such as controller.tolerations")
+		at.Fault("%q must be keys joined by dots, such as controller.tolerations", path)
 	case slices.Contains(keys, "*"):
-		at.Invalid(path, `may have a "*" only right after the path in each`)
+		at.Fault(`%q may have a "*" only right after the path in each`, path)
 	}
 }

@@ -16,16 +16,16 @@ import (
 // Validate reports what is wrong with the entry at a place in the config.
 func (e *Entry) Validate(at validate.Cursor) {
 	if e.Group != "" && len(validation.IsDNS1123Subdomain(e.Group)) > 0 {
-		at.Child("group").Invalid(e.Group, "must be an API group without a version, such as example.com")
+		at.Child("group").Fault("%q must be an API group without a version, such as example.com", e.Group)
 	}
 	if e.Kind == "" {
-		at.Child("kind").Required("name the kind")
+		at.Child("kind").Fault("is missing; name the kind")
 	} else if len(validation.IsDNS1035Label(strings.ToLower(e.Kind))) > 0 {
-		at.Child("kind").Invalid(e.Kind, "must be the exact name of one kind, such as Cluster")
+		at.Child("kind").Fault("%q must be the exact name of one kind, such as Cluster", e.Kind)
 	}
 	for i, version := range e.Versions {
 		if len(validation.IsDNS1035Label(version)) > 0 {
-			at.Child("versions").Item(i).Invalid(version, "must be a version without its group, such as v1")
+			at.Child("versions").Item(i).Fault("%q must be a version without its group, such as v1", version)
 		}
 	}
 	for i := range e.Pods {
@@ -85,7 +85,7 @@ func (p *PodEntry) validate(at validate.Cursor) {
 func keysOfMapping(at validate.Cursor) []string {
 	value := at.Node()
 	if !value.IsEmpty() && !value.IsMapping() {
-		at.Misshapen("must be a mapping, but is " + string(value.Type()))
+		at.Fault("must be a mapping, but is %s", value.Type())
 	}
 	return slices.Sorted(maps.Keys(value.Index()))
 }
@@ -93,12 +93,12 @@ func keysOfMapping(at validate.Cursor) []string {
 func (p *PodEntry) validateSeed(at validate.Cursor) {
 	keys := keysOfMapping(at)
 	if len(keys) > 0 && p.Create == "" && len(p.SeedFor) == 0 {
-		at.Forbidden("a seed is written when create is made; add create or seedFor, or remove the seed")
+		at.Fault("a seed is written when create is made; add create or seedFor, or remove the seed")
 		return
 	}
 	for _, key := range keys {
 		if slices.Contains(catalog.FieldNames, key) {
-			at.Child(key).Forbidden("the edit would overwrite it; move it to implied")
+			at.Child(key).Fault("the edit would overwrite it; move it to implied")
 		}
 	}
 }
@@ -118,9 +118,9 @@ func (p *PodEntry) validateFields(at validate.Cursor) {
 		switch {
 		case !checkFieldName(at.Item(i), name):
 		case slices.Contains(p.Fields[:i], name):
-			at.Item(i).Fault("Duplicate value: %q", name)
+			at.Item(i).Fault("%q is given twice; keep one", name)
 		case catalog.IsAffinityPart(name) && slices.Contains(p.Fields, "affinity"):
-			at.Item(i).Invalid(name, "is a part of affinity; list either that or its parts")
+			at.Item(i).Fault("%q is a part of affinity; list either that or its parts", name)
 		}
 	}
 }
@@ -133,7 +133,7 @@ func (p *PodEntry) checkOwnPlace(at validate.Cursor, name string) {
 			place = other
 		}
 		if other != name && place != "" && place == p.Moved[name] && p.lists(other) {
-			at.Invalid(place, "is also the place of "+other)
+			at.Fault("%q is also the place of %s; move one of them elsewhere", place, other)
 		}
 	}
 }
@@ -143,7 +143,7 @@ func (p *PodEntry) checkAsListed(at validate.Cursor, name string) {
 	isAffinity := name == "affinity" || catalog.IsAffinityPart(name)
 	asListed := slices.Contains(p.Fields, name) || name == "affinity" && len(p.Fields) == 0
 	if isAffinity && p.lists(name) && !asListed {
-		at.Forbidden("name affinity whole or by its parts, as fields does")
+		at.Fault("name affinity whole or by its parts, as fields does")
 	}
 }
 
@@ -153,23 +153,25 @@ func (p *PodEntry) validateLevels(at validate.Cursor) {
 	// Only of these fields is it known how two levels add up.
 	addable := []string{"nodeSelector", "tolerations", "nodeAffinity"}
 	for i, name := range p.Adds {
-		if at := at.Child("adds").Item(i); at.CheckSupported(name, addable) {
+		if at := at.Child("adds").Item(i); slices.Contains(addable, name) {
 			p.checkListed(at, name)
+		} else {
+			at.Fault("%q is no field that adds up; give one of %s", name, strings.Join(addable, ", "))
 		}
 	}
 	if len(p.Adds) > 0 && !p.Shadows && p.Inherits == "" && len(p.Fallbacks) == 0 {
-		at.Child("adds").Forbidden("there is no wider level to add to; add shadows, inherits or fallbacks")
+		at.Child("adds").Fault("there is no wider level to add to; add shadows, inherits or fallbacks")
 	}
 	if p.FirstTermsOnly && !slices.Contains(p.Adds, "nodeAffinity") {
-		at.Child("firstTermsOnly").Forbidden("needs nodeAffinity under adds")
+		at.Child("firstTermsOnly").Fault("needs nodeAffinity under adds")
 	}
 	for i, name := range p.Elsewhere {
 		if at := at.Child("elsewhere").Item(i); checkFieldName(at, name) && p.lists(name) {
-			at.Forbidden("the pod takes this field itself; leave it out of fields, or remove it here")
+			at.Fault("the pod takes this field itself; leave it out of fields, or remove it here")
 		}
 	}
 	if p.OutOfReach != "" && (p.Create != "" || p.Shadows || p.Partial) {
-		at.Child("outOfReach").Forbidden("such a pod is never edited; remove create, shadows and partial")
+		at.Child("outOfReach").Fault("such a pod is never edited; remove create, shadows and partial")
 	}
 }
 
@@ -177,11 +179,11 @@ func (p *PodEntry) checkPatches(at validate.Cursor, kind string) {
 	// These keep their pod at spec.template.spec.
 	patchable := []string{"Deployment", "StatefulSet", "DaemonSet"}
 	switch {
-	case !at.CheckSupported(kind, patchable):
+	case !at.CheckOneOf("kind that can be patched", kind, patchable):
 	case p.Create == "":
-		at.Forbidden("add create, with the path of the list of patches")
+		at.Fault("add create, with the path of the list of patches")
 	case p.IsLevel() || len(p.Moved) > 0 || p.Seed != nil || p.Alongside != nil || len(p.Cases) > 0:
-		at.Forbidden("cannot be combined with moved, seed, alongside, cases, or a key about other levels")
+		at.Fault("cannot be combined with moved, seed, alongside, cases, or a key about other levels")
 	}
 }
 
@@ -192,7 +194,7 @@ func (p *PodEntry) validateCase(at validate.Cursor, c *Case) {
 	p.validateImplied(at.Child("implied"))
 	// Only the keys of added are checked, as its values may hold paths.
 	for _, key := range keysOfMapping(at.Child("added")) {
-		if at.Child("added").CheckSupported(key, []string{"affinity", "topologySpreadConstraints"}) {
+		if at.Child("added").CheckOneOf("field that can be added", key, []string{"affinity", "topologySpreadConstraints"}) {
 			p.checkListed(at.Child("added", key), key)
 		}
 	}
@@ -204,7 +206,7 @@ func (p *PodEntry) validateCase(at validate.Cursor, c *Case) {
 
 func (p *PodEntry) validateBase(at validate.Cursor, base *Base) {
 	if base.What == "" {
-		at.Child("what").Required("say what findings are to call it")
+		at.Child("what").Fault("is missing; say what findings are to call it")
 	}
 	if len(base.Find) > 0 {
 		checkKeys(at.Child("at"), base.At)
@@ -213,10 +215,10 @@ func (p *PodEntry) validateBase(at validate.Cursor, base *Base) {
 	for i, step := range base.Find {
 		at := at.Child("find").Item(i)
 		if step.Kind == "" && step.GlobalKind == "" {
-			at.Child("kind").Required("give kind or globalKind")
+			at.Child("kind").Fault("is missing; give kind or globalKind")
 		}
 		if step.Name == "" && step.Key == "" {
-			at.Child("name").Required("give name or key")
+			at.Child("name").Fault("is missing; give name or key")
 		}
 		each(at, checkPattern, "name", "namespace", "key")
 	}
@@ -224,23 +226,19 @@ func (p *PodEntry) validateBase(at validate.Cursor, base *Base) {
 
 // checkFieldName reports whether a name is that of a constraint.
 func checkFieldName(at validate.Cursor, name string) bool {
-	known := slices.Contains(catalog.FieldNames, name)
-	if !known {
-		at.Invalid(name, "unknown field; "+decode.Suggest(name, catalog.FieldNames))
-	}
-	return known
+	return at.CheckOneOf("scheduling field", name, catalog.FieldNames)
 }
 
 // checkListed checks that a name is that of a field which the pod takes.
 func (p *PodEntry) checkListed(at validate.Cursor, name string) {
 	if checkFieldName(at, name) && !p.lists(name) {
-		at.Forbidden("the pod does not take this field; add it to fields, or remove it here")
+		at.Fault("the pod does not take this field; add it to fields, or remove it here")
 	}
 }
 
 func checkFlag(at validate.Cursor, flag string) {
 	if flag == "" {
-		at.Required("name the operator's flag")
+		at.Fault("is missing; name the operator's flag")
 	}
 }
 
@@ -248,9 +246,9 @@ func checkFlag(at validate.Cursor, flag string) {
 func checkPattern(at validate.Cursor, pattern string) {
 	isNoStep := func(step string) bool { return step != "[]" && step != "*" && !IsPathKey(step) }
 	if pattern == "" {
-		at.Required("give a dotted path, such as spec.template.spec")
+		at.Fault("is missing; give a dotted path, such as spec.template.spec")
 	} else if slices.ContainsFunc(stepsOf(pattern), isNoStep) {
-		at.Invalid(pattern, `must be keys joined by dots, with "[]" after a list and "*" for each value of a map, such as spec.workers[].pod`)
+		at.Fault(`%q must be keys joined by dots, with "[]" after a list and "*" for each value of a map, such as spec.workers[].pod`, pattern)
 	}
 }
 
@@ -263,6 +261,6 @@ func checkCondition(at validate.Cursor, condition string) {
 // checkKeys checks a dotted path that leads to one place.
 func checkKeys(at validate.Cursor, keys string) {
 	if slices.ContainsFunc(strings.Split(keys, "."), func(key string) bool { return !IsPathKey(key) }) {
-		at.Invalid(keys, `must be keys joined by dots, without "[]" or "*", such as template.spec`)
+		at.Fault(`%q must be keys joined by dots, without "[]" or "*", such as template.spec`, keys)
 	}
 }

@@ -17,7 +17,7 @@ func TestValidateListsEveryFaultOfAnEntry(t *testing.T) {
 		paths = append(paths, fault.Field)
 	}
 	assert.Equal(t, []string{"group", "kind", "versions[1]", "pods[1].path"}, paths)
-	assert.Contains(t, faultsOf(t, "[{}]")[0].Message, "kind: Required")
+	assert.Contains(t, faultsOf(t, "[{}]")[0].Message, "kind: is missing")
 }
 
 // faultsOf validates the first entry of a list.
@@ -54,7 +54,7 @@ func TestValidatePod(t *testing.T) {
 		{`path: spec, implied: {nodeSelector: {example.com/a: 1}}`, "implied.nodeSelector[example.com/a]", "string"},
 		{`path: spec, fields: [tolerations], implied: {schedulerName: a}`, "implied.schedulerName", "add it to fields"},
 		{`path: spec, fields: [toleration]`, "fields[0]", `did you mean "tolerations"`},
-		{`path: spec, fields: [affinity, affinity]`, "fields[1]", "Duplicate"},
+		{`path: spec, fields: [affinity, affinity]`, "fields[1]", "given twice"},
 		{`path: spec, fields: [podAffinity, affinity]`, "fields[0]", "either that or its parts"},
 		{`path: spec, moved: {priorityClass: class}`, "moved.priorityClass", `did you mean "priorityClassName"`},
 		{`path: spec, moved: {tolerations: ""}`, "moved.tolerations", "keys joined by dots"},
@@ -67,18 +67,18 @@ func TestValidatePod(t *testing.T) {
 		{`path: spec, alongside: [a]`, "alongside", "must be a mapping"},
 		{`path: spec, alongside: {"a[]": b}`, "alongside[a[]]", `without "[]"`},
 		{`path: spec, patches: Deployment`, "patches", "add create"},
-		{`path: spec, create: patches, patches: CronJob`, "patches", `"Deployment"`},
+		{`path: spec, create: patches, patches: CronJob`, "patches", "Deployment, StatefulSet, DaemonSet"},
 		{`path: spec, create: patches, patches: Deployment, shadows: true`, "patches", "cannot be combined"},
 		{`path: spec, fallbacks: {tolerations: "spec.*"}`, "fallbacks.tolerations", `without "[]"`},
 		{`path: spec, fallbacks: {nodeAffinity: spec.nodes}`, "fallbacks.nodeAffinity", "as fields does"},
 		{`path: spec, computed: {affinity: ""}`, "computed.affinity", "give a dotted path"},
 		{`path: spec, emptyCounts: [afinity]`, "emptyCounts[0]", `did you mean "affinity"`},
 		{`path: spec, fields: [affinity], emptyCounts: [tolerations]`, "emptyCounts[0]", "add it to fields"},
-		{`path: spec, shadows: true, adds: [podAffinity]`, "adds[0]", `"tolerations"`},
+		{`path: spec, shadows: true, adds: [podAffinity]`, "adds[0]", "nodeSelector, tolerations, nodeAffinity"},
 		{`path: spec, adds: [tolerations]`, "adds", "no wider level"},
 		{`path: spec, shadows: true, adds: [tolerations], firstTermsOnly: true`, "firstTermsOnly", "nodeAffinity"},
 		{`path: spec, elsewhere: [schedulerName]`, "elsewhere[0]", "takes this field itself"},
-		{`path: spec, fields: [affinity], elsewhere: [scheduler]`, "elsewhere[0]", "unknown field"},
+		{`path: spec, fields: [affinity], elsewhere: [scheduler]`, "elsewhere[0]", "no scheduling field; did you mean"},
 		{`path: spec, outOfReach: ask, create: pod`, "outOfReach", "never edited"},
 		{`path: spec, whenSet: [""]`, "whenSet[0]", "give a dotted path"},
 		{`path: spec, unlessSet: ["a b"]`, "unlessSet[0]", "keys joined by dots"},
@@ -89,8 +89,8 @@ func TestValidatePod(t *testing.T) {
 		{`path: spec, cases: [{when: ["Grid:"]}]`, "cases[0].when[0]", "give a dotted path"},
 		{`path: spec, cases: [{implied: {tolerations: a}}]`, "cases[0].implied.tolerations", "list"},
 		{`path: spec, cases: [{added: {tolerations: []}}]`, "cases[0].added", `"affinity"`},
-		{`path: spec, cases: [{unreached: {toleration: a}}]`, "cases[0].unreached.toleration", "unknown field"},
-		{`path: spec, cases: [{over: {}}]`, "cases[0].over.what", "Required"},
+		{`path: spec, cases: [{unreached: {toleration: a}}]`, "cases[0].unreached.toleration", "no scheduling field; did you mean"},
+		{`path: spec, cases: [{over: {}}]`, "cases[0].over.what", "is missing"},
 		{`path: spec, cases: [{over: {what: a, find: [{kind: Grid, name: spec.grid}]}}]`, "cases[0].over.at", "keys joined by dots"},
 		{`path: spec, cases: [{over: {what: a, at: spec, find: [{name: spec.grid}]}}]`, "cases[0].over.find[0].kind", "globalKind"},
 		{`path: spec, cases: [{over: {what: a, at: spec, find: [{kind: Grid}]}}]`, "cases[0].over.find[0].name", "name or key"},

@@ -76,26 +76,3 @@ func (c Cursor) CheckOneOf(what, value string, known []string) bool {
 	}
 	return false
 }
-
-// The faults of catalogue entries are in the API server's words.
-
-// Required reports a value that is missing.
-func (c Cursor) Required(advice string) { c.Fault("Required value: %s", advice) }
-
-// Forbidden reports a value that must not be there.
-func (c Cursor) Forbidden(advice string) { c.Fault("Forbidden: %s", advice) }
-
-// Invalid reports a text that is wrong.
-func (c Cursor) Invalid(text, advice string) { c.Fault("Invalid value: %q: %s", text, advice) }
-
-// Misshapen reports a value of the wrong type, which is too long to quote.
-func (c Cursor) Misshapen(advice string) { c.Fault("Invalid value: %s", advice) }
-
-// CheckSupported reports whether a text is one of the known ones.
-func (c Cursor) CheckSupported(text string, known []string) bool {
-	supported := slices.Contains(known, text)
-	if !supported {
-		c.Fault(`Unsupported value: %q: supported values: "%s"`, text, strings.Join(known, `", "`))
-	}
-	return supported
-}
