@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 const helmPage = "../../../docs/helm.md"
@@ -56,7 +57,7 @@ func chartRow(t *testing.T, name string) string {
 	for _, pod := range entries[0].Pods {
 		hasSelector := len(pod.Fields[NodeSelector].From) > 0 || pod.APIVersion != "" && len(pod.Fields[NodeAffinity].From) > 0
 		tolerations := pod.Fields[Tolerations]
-		hasTolerations := len(tolerations.From) > 0 || hasItem(tolerations.Fixed, node(t, "{operator: Exists}"))
+		hasTolerations := len(tolerations.From) > 0 || yamltree.Contains(tolerations.Fixed.Items(), node(t, "{operator: Exists}"))
 		label := "`" + pod.Component + "`"
 		if pod.Component == "" {
 			label = "each of `" + pod.Each + "`"

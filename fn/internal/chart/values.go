@@ -99,17 +99,13 @@ func Subtract(value, other *yamltree.Node) *yamltree.Node {
 	var rest []*yamltree.Node
 	switch {
 	case value.IsMapping():
-		own := value.Lookup()
-		for key, child := range value.Entries() {
-			if own.Get(key.Value) != child {
-				continue // Of two equal keys, the last counts.
-			}
+		for key, child := range value.UniqueEntries() {
 			if left := subtractEntry(child, other.Get(key.Value)); left != nil {
 				rest = append(rest, key, left)
 			}
 		}
 	case value.IsSequence():
-		rest = slices.DeleteFunc(slices.Clone(value.Content), func(item *yamltree.Node) bool { return hasItem(other, item) })
+		rest = slices.DeleteFunc(slices.Clone(value.Content), func(item *yamltree.Node) bool { return yamltree.Contains(other.Items(), item) })
 	case IsBlank(value) || yamltree.Equal(value, other):
 		return nil
 	default:
@@ -127,10 +123,6 @@ func subtractEntry(value, other *yamltree.Node) *yamltree.Node {
 		return value
 	}
 	return Subtract(value, other)
-}
-
-func hasItem(list, item *yamltree.Node) bool {
-	return slices.ContainsFunc(list.Items(), func(other *yamltree.Node) bool { return yamltree.Equal(item, other) })
 }
 
 // join merges two values of a field as charts do: lists are appended, and in maps the first wins.

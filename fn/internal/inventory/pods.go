@@ -97,7 +97,7 @@ func imagesOf(spec *yamltree.Node) []string {
 func appendSpec(key []byte, spec *yamltree.Node, isDaemon bool) []byte {
 	if isDaemon {
 		key = appendText(key, "daemon")
-		spec = withoutPin(spec)
+		spec = spec.With(pinPath, nil)
 	}
 	for _, name := range keysOfSpec {
 		key = appendNode(key, spec.Get(name))
@@ -134,15 +134,8 @@ func appendSpec(key []byte, spec *yamltree.Node, isDaemon bool) []byte {
 
 var keysOfSpec = append((schedule.AllFields &^ schedule.NodeName.Set()).Keys(), "os", "resources", "resourceClaims", "restartPolicy")
 
+// pinPath leads to what ties a DaemonSet's pod to its one node.
 var pinPath = yamltree.Path{}.Child(schedule.RequiredNodes.Path()...).Item(0).Child("matchFields")
-
-// withoutPin takes from the spec of a DaemonSet's pod what ties it to its one node.
-func withoutPin(spec *yamltree.Node) *yamltree.Node {
-	if spec.At(pinPath) == nil {
-		return spec
-	}
-	return spec.With(pinPath, nil)
-}
 
 func appendNode(key []byte, n *yamltree.Node) []byte {
 	if n == nil {

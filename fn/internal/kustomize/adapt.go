@@ -2,7 +2,6 @@ package kustomize
 
 import (
 	"math"
-	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -109,7 +108,7 @@ func closestPatch(written *yamltree.Node, steps []patch.Step) *yamltree.Node {
 			break
 		}
 		candidate := patch.ApplicableTo(step.Adapt(written), steps)
-		if slices.ContainsFunc(tried, func(other *yamltree.Node) bool { return yamltree.Equal(candidate, other) }) {
+		if yamltree.Contains(tried, candidate) {
 			continue
 		}
 		tried = append(tried, candidate)

@@ -120,19 +120,9 @@ func (e *edits) wanted(d *document) (*yamltree.Node, error) {
 		}
 	}
 	for _, path := range slices.Backward(e.dropped[d]) {
-		root = withoutItem(root, path)
+		root = root.WithoutItem(path)
 	}
 	return root, nil
-}
-
-func withoutItem(root *yamltree.Node, path yamltree.Path) *yamltree.Node {
-	list := path[:len(path)-1]
-	index := path[len(path)-1].Index
-	items := slices.Delete(slices.Clone(root.At(list).Items()), index, index+1)
-	if len(items) == 0 {
-		return root.With(list, nil)
-	}
-	return root.With(list, yamltree.NewSequence(items...))
 }
 
 // documentEdit returns the data that the i-th document of a text is to have.

@@ -77,11 +77,8 @@ func (c *comparison) compare(path yamltree.Path, before, after *yamltree.Node) {
 
 func (c *comparison) compareEntries(path yamltree.Path, before, after *yamltree.Node) {
 	old, edited := before.Index(), after.Index()
-	// Of a key that is given twice, only the last entry counts.
-	for key, value := range before.Entries() {
-		if old[key.Value] == value {
-			c.compare(path.Child(key.Value), value, edited[key.Value])
-		}
+	for key, value := range before.UniqueEntries() {
+		c.compare(path.Child(key.Value), value, edited[key.Value])
 	}
 	for key, value := range after.Entries() {
 		if old[key.Value] == nil {
@@ -102,7 +99,7 @@ func (c *comparison) compareItems(path yamltree.Path, before, after []*yamltree.
 
 func itemsOnlyIn(items, others []*yamltree.Node) *yamltree.Node {
 	only := slices.DeleteFunc(slices.Clone(items), func(item *yamltree.Node) bool {
-		return slices.ContainsFunc(others, func(other *yamltree.Node) bool { return yamltree.Equal(item, other) })
+		return yamltree.Contains(others, item)
 	})
 	if len(only) == 0 {
 		return nil

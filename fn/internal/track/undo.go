@@ -229,13 +229,13 @@ func restoreTerms(current, was, now []*yamltree.Node) []*yamltree.Node {
 	var restored []*yamltree.Node
 	for j, i := range yamltree.Align(now, current) {
 		term := current[j]
-		if moved := slices.IndexFunc(now, equalTo(term)); moved >= 0 {
+		if moved := slices.IndexFunc(now, func(n *yamltree.Node) bool { return yamltree.Equal(term, n) }); moved >= 0 {
 			i = moved
 		}
 		if i >= 0 && (likeness(now[i], term) > 0 || yamltree.Equal(now[i], term)) {
 			term = restoreTerm(term, originOf(now[i], was), now[i])
 		}
-		if term != nil && !slices.ContainsFunc(restored, equalTo(term)) {
+		if term != nil && !yamltree.Contains(restored, term) {
 			restored = append(restored, term)
 		}
 	}
@@ -246,15 +246,11 @@ func restoreTerms(current, was, now []*yamltree.Node) []*yamltree.Node {
 	// A term that the run dropped from among others comes back.
 	for _, term := range was {
 		cameFromTerm := func(n *yamltree.Node) bool { return yamltree.Equal(originOf(n, was), term) }
-		if !slices.ContainsFunc(now, cameFromTerm) && !slices.ContainsFunc(restored, equalTo(term)) {
+		if !slices.ContainsFunc(now, cameFromTerm) && !yamltree.Contains(restored, term) {
 			restored = append(restored, term)
 		}
 	}
 	return restored
-}
-
-func equalTo(a *yamltree.Node) func(*yamltree.Node) bool {
-	return func(b *yamltree.Node) bool { return yamltree.Equal(a, b) }
 }
 
 // likeness scores two terms: 2 for each requirement that both have, and 1 for each that has only its key in both.
@@ -264,7 +260,7 @@ func likeness(a, b *yamltree.Node) int {
 		others := b.Get(list).Items()
 		for _, r := range a.Get(list).Items() {
 			hasSameKey := func(other *yamltree.Node) bool { return yamltree.Equal(r.Get("key"), other.Get("key")) }
-			if slices.ContainsFunc(others, equalTo(r)) {
+			if yamltree.Contains(others, r) {
 				count += 2
 			} else if slices.ContainsFunc(others, hasSameKey) {
 				count++

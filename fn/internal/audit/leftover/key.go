@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
+	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
 // oldKey is the key of a label, of a taint, or of both, that is migrated.
@@ -88,15 +89,11 @@ func startsKey(before string) bool {
 		step := strings.ToLower(path[max(0, len(path)-len("annotations")):])
 		return strings.HasSuffix(step, "selector") || strings.HasSuffix(step, "labels") || step == "annotations"
 	}
-	return !isNameByte(before[last])
+	return !yamltree.IsNameByte(before[last])
 }
 
 // endsKey reports whether a key can end before a text. A dot ends it only as the end of a sentence.
 func endsKey(after string) bool {
 	after = strings.TrimPrefix(after, ".")
-	return after == "" || !isNameByte(after[0]) && after[0] != '/'
-}
-
-func isNameByte(b byte) bool {
-	return b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z' || b >= '0' && b <= '9' || b == '-' || b == '_'
+	return after == "" || !yamltree.IsNameByte(after[0]) && after[0] != '/'
 }

@@ -111,7 +111,7 @@ func (p *prober) settingsOf(t *toggle, values *yamltree.Node) []*yamltree.Node {
 	present := values.At(t.path)
 	settings := []*yamltree.Node{present}
 	for _, setting := range append(t.alternatives(present), p.defaults.At(t.path)) {
-		if !slices.ContainsFunc(settings, func(known *yamltree.Node) bool { return yamltree.Equal(known, setting) }) {
+		if !yamltree.Contains(settings, setting) {
 			settings = append(settings, setting)
 		}
 	}
@@ -159,7 +159,7 @@ func (t *toggle) condition(inside, outside []*yamltree.Node, byDefault *yamltree
 		return chart.Condition(path)
 	case !isChoice && !slices.ContainsFunc(inside, chart.IsTrue) && !slices.ContainsFunc(outside, isFalse):
 		return chart.Condition("!" + path)
-	case slices.ContainsFunc(inside, func(setting *yamltree.Node) bool { return yamltree.Equal(setting, byDefault) }):
+	case yamltree.Contains(inside, byDefault):
 		return chart.Condition(path + "!=" + joinTexts(outside))
 	default:
 		return chart.Condition(path + "=" + joinTexts(inside))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/gitops"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -88,22 +89,18 @@ func (s argoSource) get(names ...string) *yamltree.Node {
 	var value *yamltree.Node
 	for _, at := range s.paths {
 		value = cmp.Or(s.resource.Root.At(at).Get(names...), value)
-		if isSet(value) {
+		if !chart.IsBlank(value) {
 			break
 		}
 	}
 	return value
 }
 
-func isSet(n *yamltree.Node) bool {
-	return !n.IsEmpty() && (n.Kind != yamltree.Scalar || n.Value != "")
-}
-
 // ownerOfValues leads to the mapping whose inline values count. Without any, that is the ApplicationSet's own.
 func (s argoSource) ownerOfValues() yamltree.Path {
 	for _, field := range []string{"valuesObject", "values"} {
 		for _, at := range s.paths {
-			if value := s.resource.Root.At(at).Get("helm", field); value.IsMapping() || isSet(value) {
+			if value := s.resource.Root.At(at).Get("helm", field); value.IsMapping() || !chart.IsBlank(value) {
 				return at
 			}
 		}

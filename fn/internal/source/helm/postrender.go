@@ -164,11 +164,11 @@ func (p *postRenderers) withOwn(own []renderPatch) *yamltree.Node {
 	}
 	root := p.root
 	for _, old := range slices.Backward(p.own) {
-		root = withoutItem(root, old.At)
+		root = root.WithoutItem(old.At)
 		if len(old.At) > len(p.list)+1 {
 			// A post-renderer goes with its last patch.
 			if renderer := old.At[:len(p.list)+1]; root.At(renderer).Get("kustomize").IsEmpty() {
-				root = withoutItem(root, renderer)
+				root = root.WithoutItem(renderer)
 			}
 		}
 	}
@@ -194,14 +194,4 @@ func (p *postRenderers) endsWithOwn() bool {
 		return []int{entry.At[len(p.list)].Index, entry.At[len(entry.At)-1].Index}
 	}
 	return slices.Compare(position(p.users[len(p.users)-1]), position(p.own[0])) < 0
-}
-
-// withoutItem takes an item out of a list, and the list with its last item.
-func withoutItem(root *yamltree.Node, item yamltree.Path) *yamltree.Node {
-	list, index := item[:len(item)-1], item[len(item)-1].Index
-	items := slices.Delete(slices.Clone(root.At(list).Items()), index, index+1)
-	if len(items) == 0 {
-		return root.With(list, nil)
-	}
-	return root.With(list, yamltree.NewSequence(items...))
 }

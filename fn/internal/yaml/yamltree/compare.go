@@ -182,3 +182,8 @@ func Likeness(a, b *Node) int {
 	}
 	return score
 }
+
+// Contains reports whether one of the nodes is Equal to n.
+func Contains(nodes []*Node, n *Node) bool {
+	return slices.ContainsFunc(nodes, func(other *Node) bool { return Equal(n, other) })
+}

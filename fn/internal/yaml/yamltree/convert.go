@@ -316,13 +316,14 @@ func propertyEnd(text string, start int) int {
 		}
 		return end
 	}
-	for end < len(text) && isNameByte(text[end]) {
+	for end < len(text) && IsNameByte(text[end]) {
 		end++
 	}
 	return end
 }
 
-func isNameByte(c byte) bool {
+// IsNameByte reports whether a byte is an ASCII letter, a digit, "_" or "-".
+func IsNameByte(c byte) bool {
 	return c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c == '_' || c == '-'
 }
 

@@ -164,3 +164,14 @@ func (n *Node) Walk(path Path, visit func(n *Node, path Path) bool) {
 		}
 	}
 }
+
+// WithoutItem returns the tree without the list item at the path. The list goes with its last item.
+func (n *Node) WithoutItem(path Path) *Node {
+	list := path[:len(path)-1]
+	index := path[len(path)-1].Index
+	items := slices.Delete(slices.Clone(n.At(list).Items()), index, index+1)
+	if len(items) == 0 {
+		return n.With(list, nil)
+	}
+	return n.With(list, NewSequence(items...))
+}
