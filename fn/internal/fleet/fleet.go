@@ -11,6 +11,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/explain"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/live"
 	"github.com/setscheduling/set-scheduling/fn/internal/nodes"
 )
@@ -38,19 +39,14 @@ func Check(cluster *nodes.Cluster, rows []*explain.Explanation, owners []*live.O
 		return findings, nil
 	}
 	var loads []PoolLoad
-	// The rows of no environment are in each view, and one warning about them is enough.
-	isGiven := map[finding.Finding]bool{}
+	var ofViews []finding.Finding
 	for _, v := range viewsOf(cluster, rows, owners) {
 		before, after := v.usage(beforeEdit), v.usage(afterEdit)
-		for _, f := range slices.Concat(v.noRoom(before, after), v.blockedReplicas(), v.agentsLeftBehind()) {
-			if !isGiven[f] {
-				findings = append(findings, f)
-			}
-			isGiven[f] = true
-		}
+		ofViews = slices.Concat(ofViews, v.noRoom(before, after), v.blockedReplicas(), v.agentsLeftBehind())
 		loads = append(loads, v.loads(before, after)...)
 	}
-	return findings, loads
+	// The rows of no environment are in each view, and one warning about them is enough.
+	return append(findings, lists.Unique(ofViews)...), loads
 }
 
 // viewsOf has a view for each environment, as two of them are seldom in one cluster.
@@ -93,12 +89,8 @@ func hasAutoscaler(rows []*explain.Explanation, owners []*live.Owner) bool {
 // withoutNamesakes keeps the first of the rows that describe one workload, as a cluster can have it only once.
 func withoutNamesakes(rows []*explain.Explanation) []*explain.Explanation {
 	type identity struct{ namespace, name, field string }
-	isSeen := map[identity]bool{}
-	return slices.DeleteFunc(rows, func(row *explain.Explanation) bool {
-		id := identity{namespaceOf(row), row.Name(), row.Pods.Field}
-		wasSeen := isSeen[id]
-		isSeen[id] = true
-		return wasSeen
+	return lists.UniqueBy(rows, func(row *explain.Explanation) identity {
+		return identity{namespaceOf(row), row.Name(), row.Pods.Field}
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/secret"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
@@ -93,12 +94,9 @@ const maxTries = 3
 // addCorrections adds to the kustomizations' own patches what only a build could show, such as the labels that an
 // overlay gives a pod. It reports whether it added anything.
 func addCorrections(differences []difference) bool {
-	var correctable []difference
-	for _, d := range differences {
-		if d.pod != nil && d.got != nil && d.build.kustomization.takesPatches() && d.pod.tries < maxTries {
-			correctable = append(correctable, d)
-		}
-	}
+	correctable := lists.Filter(differences, func(d difference) bool {
+		return d.pod != nil && d.got != nil && d.build.kustomization.takesPatches() && d.pod.tries < maxTries
+	})
 	for _, d := range correctable {
 		// An overlay waits for the next check, as the correction of its base may be all that it needs.
 		if !slices.ContainsFunc(correctable, d.mayInherit) {

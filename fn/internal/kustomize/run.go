@@ -6,6 +6,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
 	"github.com/setscheduling/set-scheduling/fn/internal/kustomize/patch"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
@@ -94,16 +95,11 @@ func podsOf(differences []difference) []*builtPod {
 // listedFiles are those that kustomizations list as resources.
 func listedFiles(kustomizations []*kustomization) []*file {
 	var files []*file
-	seen := map[*file]bool{}
 	for _, k := range kustomizations {
-		for _, f := range k.resources {
-			if !seen[f] && f.documents == nil { // A file that has been parsed is a patch, or a plugin's config.
-				files = append(files, f)
-			}
-			seen[f] = true
-		}
+		files = append(files, k.resources...)
 	}
-	return files
+	// A file that has been parsed is a patch, or a plugin's config.
+	return lists.Filter(lists.Unique(files), func(f *file) bool { return f.documents == nil })
 }
 
 // findSources finds the workloads in the listed files.

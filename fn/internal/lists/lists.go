@@ -1,4 +1,4 @@
-// Package lists has two functions on slices that the standard library lacks.
+// Package lists has the functions on slices that the standard library lacks.
 package lists
 
 // Filter returns a new list of the wanted items. It is nil if there are none.
@@ -25,4 +25,18 @@ func GroupBy[T any, K comparable](items []T, keyOf func(T) K) [][]T {
 		groups[indexes[key]] = append(groups[indexes[key]], item)
 	}
 	return groups
+}
+
+// Unique returns a new list without repeats, in the order in which the items first appear.
+func Unique[T comparable](items []T) []T { return UniqueBy(items, func(item T) T { return item }) }
+
+// UniqueBy returns a new list with the first item for each key.
+func UniqueBy[T any, K comparable](items []T, keyOf func(T) K) []T {
+	seen := map[K]bool{}
+	return Filter(items, func(item T) bool {
+		key := keyOf(item)
+		isFirst := !seen[key]
+		seen[key] = true
+		return isFirst
+	})
 }

@@ -17,3 +17,10 @@ func TestGroupByKeepsTheOrder(t *testing.T) {
 	groups := GroupBy([]string{"bb", "a", "ccc", "dd", "e"}, func(word string) int { return len(word) })
 	assert.Equal(t, [][]string{{"bb", "dd"}, {"a", "e"}, {"ccc"}}, groups)
 }
+
+func TestUniqueKeepsTheFirstOfEach(t *testing.T) {
+	words := []string{"bb", "a", "bb", "dd", "a"}
+	assert.Equal(t, []string{"bb", "a", "dd"}, Unique(words))
+	assert.Equal(t, []string{"bb", "a"}, UniqueBy(words, func(word string) int { return len(word) }))
+	assert.Equal(t, []string{"bb", "a", "bb", "dd", "a"}, words)
+}

@@ -8,6 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 )
 
 // objectKey names a resource in one cluster.
@@ -56,13 +57,10 @@ func (d *Dump) Owners() []*Owner {
 		}
 	}
 
-	var owners []*Owner
-	for _, owner := range all {
-		if last := lastRuns[owner.ID]; len(owner.Nodes) > 0 || last != nil && last.Template == owner.Template {
-			owners = append(owners, owner)
-		}
-	}
-	return owners
+	return lists.Filter(all, func(owner *Owner) bool {
+		last := lastRuns[owner.ID]
+		return len(owner.Nodes) > 0 || last != nil && last.Template == owner.Template
+	})
 }
 
 // maxChain ends a circle of owners. A real chain has up to five links.

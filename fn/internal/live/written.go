@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
@@ -85,11 +86,6 @@ func withoutKeys(selector *metav1.LabelSelector, keys []string) *metav1.LabelSel
 	if selector == nil || len(keys) == 0 {
 		return selector
 	}
-	written := &metav1.LabelSelector{MatchLabels: selector.MatchLabels}
-	for _, requirement := range selector.MatchExpressions {
-		if !slices.Contains(keys, requirement.Key) {
-			written.MatchExpressions = append(written.MatchExpressions, requirement)
-		}
-	}
-	return written
+	isWritten := func(r metav1.LabelSelectorRequirement) bool { return !slices.Contains(keys, r.Key) }
+	return &metav1.LabelSelector{MatchLabels: selector.MatchLabels, MatchExpressions: lists.Filter(selector.MatchExpressions, isWritten)}
 }

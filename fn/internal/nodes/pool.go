@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
@@ -107,13 +108,9 @@ func (p *pool) listedValues(key string, more ...corev1.NodeSelectorRequirement) 
 	if list < 0 {
 		return nil
 	}
-	var values []string
-	for _, value := range all[list].Values {
-		if !slices.Contains(values, value) && schedule.Possible(append(all, expression(key, corev1.NodeSelectorOpIn, value))) {
-			values = append(values, value)
-		}
-	}
-	return values
+	return lists.Filter(lists.Unique(all[list].Values), func(value string) bool {
+		return schedule.Possible(append(all, expression(key, corev1.NodeSelectorOpIn, value)))
+	})
 }
 
 // on picks the requirements on one label, however they spell it.

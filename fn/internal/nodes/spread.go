@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
@@ -131,13 +132,9 @@ func (c *Cluster) domains(key string) []string {
 	return c.domainLists.Get(key, func() []string {
 		domains := slices.Clip(c.label(key).values)
 		for i := range c.pools.Members() {
-			for _, value := range c.nodes[i].pool.listedValues(key) {
-				if !slices.Contains(domains, value) {
-					domains = append(domains, value)
-				}
-			}
+			domains = append(domains, c.nodes[i].pool.listedValues(key)...)
 		}
-		return domains
+		return lists.Unique(domains)
 	})
 }
 

@@ -8,6 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 )
 
 // Migration moves a label or taint to another key. With neither Values nor Pattern it is a rename.
@@ -56,18 +58,14 @@ func (m Migration) Convert(value string) (string, bool) {
 
 // convertAll returns the new values without repeats, and the old ones that the migration does not cover.
 func (m Migration) convertAll(values []string) (converted, uncovered []string) {
-	seen := map[string]bool{}
 	for _, old := range values {
-		value, covered := m.Convert(old)
-		switch {
-		case !covered:
-			uncovered = append(uncovered, old)
-		case !seen[value]:
-			seen[value] = true
+		if value, covered := m.Convert(old); covered {
 			converted = append(converted, value)
+		} else {
+			uncovered = append(uncovered, old)
 		}
 	}
-	return converted, uncovered
+	return lists.Unique(converted), uncovered
 }
 
 // newValuesMeeting returns the new values of the listed old ones that meet a requirement.

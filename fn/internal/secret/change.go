@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
@@ -98,9 +99,7 @@ func (c *comparison) compareItems(path yamltree.Path, before, after []*yamltree.
 }
 
 func itemsOnlyIn(items, others []*yamltree.Node) *yamltree.Node {
-	only := slices.DeleteFunc(slices.Clone(items), func(item *yamltree.Node) bool {
-		return yamltree.Contains(others, item)
-	})
+	only := lists.Filter(items, func(item *yamltree.Node) bool { return !yamltree.Contains(others, item) })
 	if len(only) == 0 {
 		return nil
 	}

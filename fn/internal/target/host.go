@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
@@ -137,12 +138,9 @@ func (c Claim) HostMounts(inputs *workspace.Workspace) []schedule.HostMount {
 		if spec.Get("hostPath").IsNull() || !spec.Get("nodeAffinity").IsEmpty() || !c.mayBeBoundTo(volume.Root, inputs) {
 			continue
 		}
-		mount := HostMount("the PersistentVolume "+volume.ID().Name, spec.Get("hostPath"), volume.Template)
-		if !slices.Contains(mounts, mount) {
-			mounts = append(mounts, mount)
-		}
+		mounts = append(mounts, HostMount("the PersistentVolume "+volume.ID().Name, spec.Get("hostPath"), volume.Template))
 	}
-	return mounts
+	return lists.Unique(mounts)
 }
 
 func (c Claim) mayBeBoundTo(volume *yamltree.Node, inputs *workspace.Workspace) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -88,16 +89,12 @@ func (r reference) paths(m *chartUse, mappings []yamltree.Path, values *yamltree
 
 func mappingsAbove(candidates []*candidate) []yamltree.Path {
 	var mappings []yamltree.Path
-	seen := map[string]bool{}
 	for _, c := range candidates {
 		for length := range len(c.path) {
-			if mapping := c.path[:length]; !seen[mapping.String()] {
-				seen[mapping.String()] = true
-				mappings = append(mappings, mapping)
-			}
+			mappings = append(mappings, c.path[:length])
 		}
 	}
-	return mappings
+	return lists.UniqueBy(mappings, yamltree.Path.String)
 }
 
 func (p *prober) touchesCandidate(path yamltree.Path) bool {

@@ -6,6 +6,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
@@ -124,16 +125,10 @@ func (s *Source) agree(agreements []*agreement) {
 
 func usersOf(agreements []*agreement) []*deployer {
 	var users []*deployer
-	seen := map[*deployer]bool{}
 	for _, a := range agreements {
-		for _, d := range a.users {
-			if !seen[d] {
-				seen[d] = true
-				users = append(users, d)
-			}
-		}
+		users = append(users, a.users...)
 	}
-	return users
+	return lists.Unique(users)
 }
 
 // try places deployers on trial. One that has wanted no change is only asked again if its values have changed.
