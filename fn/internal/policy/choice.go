@@ -74,10 +74,10 @@ type rulePlan struct {
 }
 
 func (d *Decider) planFor(set layerSet) *rulePlan {
-	if known, isKnown := d.plans.Load(set); isKnown {
-		return known.(*rulePlan)
-	}
+	return d.plans.Get(set, func() *rulePlan { return d.fold(set) })
+}
 
+func (d *Decider) fold(set layerSet) *rulePlan {
 	var layers []schedule.Layer
 	if set[0] != 0 {
 		layers = append(layers, d.policy.Base)
@@ -90,9 +90,7 @@ func (d *Decider) planFor(set layerSet) *rulePlan {
 		}
 	}
 	plan, err := d.policy.Migrations.Fold(layers...)
-	folded := &rulePlan{plan: plan, ruleNames: slices.Clip(names), err: err}
-	d.plans.Store(set, folded)
-	return folded
+	return &rulePlan{plan: plan, ruleNames: slices.Clip(names), err: err}
 }
 
 // Choices has the choice for each pod of one resource, by a name that tells the pods apart.

@@ -16,7 +16,7 @@ type Acceptance struct {
 
 // Covers says whether the acceptance is for a subject.
 func (a *Acceptance) Covers(subject *Subject) Verdict {
-	verdict := verdictOf(len(a.Include) == 0)
+	verdict := VerdictOf(len(a.Include) == 0)
 	for i := range a.Include {
 		verdict = verdict.Or(a.Include[i].Match(subject))
 	}

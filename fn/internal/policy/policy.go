@@ -4,8 +4,8 @@ package policy
 
 import (
 	"slices"
-	"sync"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 )
 
@@ -53,8 +53,8 @@ type Decider struct {
 	top   watchedScope
 	rules []watchedScope
 
-	// plans has the *rulePlan for each layerSet, as most pods share a few.
-	plans sync.Map
+	// plans are folded only once, as most pods share a few.
+	plans parallel.Once[layerSet, *rulePlan]
 }
 
 // NewDecider prepares a run. The policy must not change afterwards.

@@ -55,9 +55,9 @@ func (s CountSelector) match(count Count) Verdict {
 	if count == UnknownCount {
 		return Maybe
 	}
-	verdict := verdictOf(count != NoCount)
+	verdict := VerdictOf(count != NoCount)
 	for _, c := range s {
-		verdict = verdict.And(verdictOf(c.holds(count, c.bound)))
+		verdict = verdict.And(VerdictOf(c.holds(count, c.bound)))
 	}
 	return verdict
 }

@@ -39,7 +39,7 @@ type scopeAnswer struct {
 }
 
 func (s *watchedScope) match(subject *Subject) scopeAnswer {
-	answer := scopeAnswer{verdict: verdictOf(len(s.Include) == 0)}
+	answer := scopeAnswer{verdict: VerdictOf(len(s.Include) == 0)}
 	for i := range s.Include {
 		included := answer.ask(&s.Include[i], subject)
 		answer.verdict = answer.verdict.Or(included)

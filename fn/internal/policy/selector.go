@@ -104,14 +104,14 @@ func (p *Pattern) match(value string) Verdict {
 	case value == Unknown:
 		return Maybe
 	case p.Compiled != nil:
-		return verdictOf(p.Compiled.MatchString(value))
+		return VerdictOf(p.Compiled.MatchString(value))
 	default:
-		return verdictOf(value == p.Text)
+		return VerdictOf(value == p.Text)
 	}
 }
 
 func (p *Pattern) matchAny(values []string) Verdict {
-	verdict := verdictOf(p == nil)
+	verdict := VerdictOf(p == nil)
 	for _, value := range values {
 		verdict = verdict.Or(p.match(value))
 	}
@@ -132,7 +132,8 @@ const (
 	Maybe
 )
 
-func verdictOf(matches bool) Verdict {
+// VerdictOf is Yes or No.
+func VerdictOf(matches bool) Verdict {
 	if matches {
 		return Yes
 	}

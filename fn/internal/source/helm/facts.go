@@ -96,7 +96,7 @@ func (f *facts) owns(mapping yamltree.Path) policy.Verdict {
 	member := f.pod.Member
 	isInSomeMember := member != nil && len(mapping) >= len(member) && chart.HasPrefix(mapping, member[:len(member)-1])
 	if isInSomeMember {
-		return verdictOf(chart.HasPrefix(mapping, member))
+		return policy.VerdictOf(chart.HasPrefix(mapping, member))
 	}
 	nearest := -1
 	for i := range f.allPods {
@@ -105,7 +105,7 @@ func (f *facts) owns(mapping yamltree.Path) policy.Verdict {
 	if nearest < 0 {
 		return policy.Maybe
 	}
-	return verdictOf(depthAbove(f.pod, mapping) == nearest)
+	return policy.VerdictOf(depthAbove(f.pod, mapping) == nearest)
 }
 
 // depthAbove is the length of the path to a pod's own values if a mapping lies within those, and else -1.
@@ -116,13 +116,6 @@ func depthAbove(pod *chart.Pod, mapping yamltree.Path) int {
 		return -1
 	}
 	return len(own)
-}
-
-func verdictOf(holds bool) policy.Verdict {
-	if holds {
-		return policy.Yes
-	}
-	return policy.No
 }
 
 // ownValuesOf is the mapping that holds a pod's own values.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/parallel"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -281,17 +281,14 @@ type structFields struct {
 	names   []string
 }
 
-var fieldCache sync.Map
+var fieldCache parallel.Once[reflect.Type, *structFields]
 
 func fieldsOf(structType reflect.Type) *structFields {
-	cached, _ := fieldCache.Load(structType)
-	if fields, found := cached.(*structFields); found {
+	return fieldCache.Get(structType, func() *structFields {
+		fields := &structFields{indexes: map[string][]int{}}
+		fields.collect(structType, nil)
 		return fields
-	}
-	fields := &structFields{indexes: map[string][]int{}}
-	fields.collect(structType, nil)
-	fieldCache.Store(structType, fields)
-	return fields
+	})
 }
 
 func (s *structFields) collect(structType reflect.Type, parent []int) {
