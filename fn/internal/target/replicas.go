@@ -132,6 +132,15 @@ func (s Surroundings) maximaOf(subject *policy.Subject) (maxima []policy.Count, 
 	return maxima, isScaled
 }
 
+// MostReplicas is the maximum of the first autoscaler among the Others that names the resource.
+func (r *Resource) MostReplicas() (maximum policy.Count, isScaled bool) {
+	scalers := autoscalersIn(r.Others)[scaleTarget{r.Header.Kind, r.textAt(metadataPath.Child("name"))}]
+	if len(scalers) == 0 {
+		return 0, false
+	}
+	return scalers[0].maximum, true
+}
+
 // mayScale compares namespaces. One that is missing is set when the two are deployed.
 func mayScale(scaler, workload *workspace.Resource) bool {
 	path := metadataPath.Child("namespace")

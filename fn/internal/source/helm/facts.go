@@ -254,16 +254,8 @@ func unlessUndecided(text string) string {
 
 // Replicas is the pod's count, or the maximum of an autoscaler that the chart renders for it.
 func (f *renderedFacts) Replicas() policy.Count {
-	name := f.resource.Input.Get("metadata", "name")
-	for _, scaler := range f.resource.Others.OfKind(policy.AutoscalerKind, policy.ScaledObjectKind) {
-		spec := scaler.Root.Get("spec")
-		if !yamltree.Equal(spec.Get("scaleTargetRef", "name"), name) {
-			continue
-		}
-		if maximum, isGiven := cmp.Or(spec.Get("maxReplicas"), spec.Get("maxReplicaCount")).Int(); isGiven {
-			return policy.Count(maximum)
-		}
-		return policy.UnknownCount
+	if maximum, isScaled := f.resource.MostReplicas(); isScaled {
+		return maximum
 	}
 	return f.Facts.Replicas()
 }

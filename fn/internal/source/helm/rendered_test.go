@@ -64,6 +64,14 @@ func TestARenderedChart(t *testing.T) {
 			want:  files{"c/values.yaml": "{at: {nodes: {os: linux, pool: a}, taints: [{key: a, operator: Exists}]}}"},
 		},
 		{
+			name: "an autoscaler counts only for the kind that it names", paths: everything, spec: "rules: [{include: [{replicas: '>1'}], nodeSelector: {pool: a}}]",
+			input: ownChart("{web: {}, job: {}}", deployment("web", fed("nodeSelector", ".Values.web"))+"---\n"+deployment("job", fed("nodeSelector", ".Values.job")), files{
+				"c/templates/web.yaml": "{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {scaleTargetRef: {kind: StatefulSet, name: web}, maxReplicas: 5}}",
+				"c/templates/job.yaml": "{apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {name: job}, spec: {scaleTargetRef: {name: job}}}",
+			}),
+			want: files{"c/values.yaml": "{web: {}, job: {pool: a}}"},
+		},
+		{
 			name: "a selector sees the image", paths: everything, spec: "rules: [{include: [{image: job}], nodeSelector: {pool: a}}]",
 			input: ownChart("{web: {}, job: {}}", deployment("web", fed("nodeSelector", ".Values.web"))+"---\n"+deployment("job", fed("nodeSelector", ".Values.job")), nil),
 			want:  files{"c/values.yaml": "{web: {}, job: {pool: a}}"},
