@@ -9,6 +9,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/function"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 )
 
 // Processor returns the function for the kpt functions SDK. It applies the list's FunctionConfig to
@@ -28,10 +29,7 @@ func process(list *sdk.ResourceList) (bool, error) {
 		}
 		config = document.data
 	}
-	items := make([]*yaml.RNode, len(list.Items))
-	for i, item := range list.Items {
-		items[i] = nodeOf(item)
-	}
+	items := lists.Map(list.Items, nodeOf)
 	findings, err := editItems(items, config)
 	for _, f := range findings {
 		var result sdk.Result

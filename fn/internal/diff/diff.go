@@ -11,6 +11,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/secret"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamledit"
 )
@@ -173,10 +174,7 @@ func (p printer) line(style, text string) {
 	if p.color {
 		// A file's own control characters must not steer the terminal.
 		cells := strings.Split(strings.TrimSuffix(text, "\r"), "\t")
-		for i, cell := range cells {
-			cells[i] = finding.Printable(cell)
-		}
-		text = strings.Join(cells, "\t")
+		text = strings.Join(lists.Map(cells, finding.Printable), "\t")
 	}
 	if p.color && style != plain {
 		text = style + text + reset

@@ -131,10 +131,7 @@ func (a agent) driverLostBy(row *explain.Explanation, agents []agent) string {
 }
 
 func (v *view) leftBehind(a agent, rows []*explain.Explanation, harm string) finding.Finding {
-	var names []string
-	for _, row := range rows {
-		names = append(names, row.Name())
-	}
+	names := lists.Map(rows, (*explain.Explanation).Name)
 	advice := "widen its node constraints to those nodes, or exclude those pods"
 	if taints := v.taintsInTheWay(a, rows[0]); len(taints) > 0 {
 		advice = "give it the toleration for " + aFew(taints) + " alone, without node constraints"

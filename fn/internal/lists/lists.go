@@ -12,6 +12,15 @@ func Filter[T any](items []T, isWanted func(T) bool) []T {
 	return wanted
 }
 
+// Map returns a new list of what convert makes of each item.
+func Map[T, Result any](items []T, convert func(T) Result) []Result {
+	results := make([]Result, len(items))
+	for i, item := range items {
+		results[i] = convert(item)
+	}
+	return results
+}
+
 // GroupBy puts the items with one key together. It keeps their order, and that in which the keys first appear.
 func GroupBy[T any, K comparable](items []T, keyOf func(T) K) [][]T {
 	var groups [][]T

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 )
 
 const (
@@ -41,10 +43,7 @@ func (r *relabelling) script(nodes []int) string {
 		named++
 	}
 
-	lines := make([]string, len(commands))
-	for i, c := range commands {
-		lines[i] = c.String()
-	}
+	lines := lists.Map(commands, command.String)
 	script := strings.Join(lines, " && ")
 	if omitted > 0 {
 		script += fmt.Sprintf(" # and likewise for %d more", omitted)

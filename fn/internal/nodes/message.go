@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 )
 
 // These bounds keep a message on a few lines of a terminal.
@@ -80,10 +82,7 @@ func (r requirement) String() string {
 func describeTerms(terms []corev1.NodeSelectorTerm) string {
 	var alternatives []string
 	for _, term := range terms {
-		var parts []string
-		for _, r := range requirementsOf(term) {
-			parts = append(parts, r.String())
-		}
+		parts := lists.Map(requirementsOf(term), requirement.String)
 		if len(parts) > 0 {
 			alternatives = append(alternatives, "("+strings.Join(parts, " and ")+")")
 		}

@@ -16,10 +16,7 @@ import (
 // fold makes one finding of those about one pod's fields, and then one of those that say the same of several pods.
 // Each error stays, but for pending changes. The other pods are named, unless the reader has just seen their names.
 func fold(findings []*finding.Finding, namesOthers bool) []finding.Finding {
-	var ofPods []*finding.Finding
-	for _, group := range lists.GroupBy(findings, podOf) {
-		ofPods = append(ofPods, joinFields(group))
-	}
+	ofPods := lists.Map(lists.GroupBy(findings, podOf), joinFields)
 	var folded []finding.Finding
 	for _, group := range lists.GroupBy(ofPods, likenessOf) {
 		first := *group[0]

@@ -8,6 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 )
 
 // entryKind is how the entries of one sort of list compare and read.
@@ -125,10 +127,7 @@ func TermIdentity(term corev1.NodeSelectorTerm) string {
 }
 
 func describeTerm(term corev1.NodeSelectorTerm) string {
-	var texts []string
-	for _, r := range slices.Concat(term.MatchExpressions, term.MatchFields) {
-		texts = append(texts, describeRequirement(r))
-	}
+	texts := lists.Map(slices.Concat(term.MatchExpressions, term.MatchFields), describeRequirement)
 	return cmp.Or(strings.Join(texts, " and "), "an empty term")
 }
 

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 )
 
 // Host is what a pod takes from its node.
@@ -65,10 +66,7 @@ func Harms(before, output *Placement, pod Traits, host func() Host) []Note {
 
 // access describes each way in which the pod can reach into its node.
 func (h Host) access() []string {
-	var ways []string
-	for _, mount := range h.Mounts {
-		ways = append(ways, mount.String())
-	}
+	ways := lists.Map(h.Mounts, HostMount.String)
 	return append(ways, h.Privileged...)
 }
 

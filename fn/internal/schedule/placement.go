@@ -10,6 +10,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 )
 
 // Placement is every field of a pod spec that a run may change.
@@ -208,11 +210,7 @@ func minus(entries, others []string) []string {
 }
 
 func (k entryKind[T]) describeAll(entries []T) []string {
-	texts := make([]string, len(entries))
-	for i, entry := range entries {
-		texts[i] = k.describe(entry)
-	}
-	return texts
+	return lists.Map(entries, k.describe)
 }
 
 // entries describes each entry of a field on one short line.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/finding"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
 	"github.com/setscheduling/set-scheduling/fn/internal/sites"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/mask"
@@ -193,9 +194,5 @@ func (s caseScope) namesAt(pattern string) []string {
 
 // Names are the texts at a dotted path. A template expression counts as written, so it matches only the same one.
 func Names(template *mask.Template, root *yamltree.Node, pattern string) []string {
-	var names []string
-	for _, name := range sites.NamesAt(root, pattern) {
-		names = append(names, template.TextOf(name))
-	}
-	return names
+	return lists.Map(sites.NamesAt(root, pattern), template.TextOf)
 }

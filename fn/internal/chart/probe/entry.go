@@ -7,6 +7,7 @@ import (
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -105,19 +106,19 @@ func generalise(template chart.Template, member yamltree.Path, component string)
 	template.Each = catalog.Dotted(member[:len(member)-1])
 	replacer := strings.NewReplacer(catalog.Dotted(member)+".", template.Each+".*.")
 	conditions := func(conditions []chart.Condition) []chart.Condition {
-		return mapSlice(conditions, func(c chart.Condition) chart.Condition { return chart.Condition(replacer.Replace(string(c))) })
+		return lists.Map(conditions, func(c chart.Condition) chart.Condition { return chart.Condition(replacer.Replace(string(c))) })
 	}
 	fields := func(sources map[string]chart.Source) map[string]chart.Source {
 		sources = maps.Clone(sources)
 		for name, source := range sources {
-			source.From = mapSlice(source.From, replacer.Replace)
+			source.From = lists.Map(source.From, replacer.Replace)
 			sources[name] = source
 		}
 		return sources
 	}
 	template.When = conditions(template.When)
 	template.Fields = fields(template.Fields)
-	template.Cases = mapSlice(template.Cases, func(variant chart.Case) chart.Case {
+	template.Cases = lists.Map(template.Cases, func(variant chart.Case) chart.Case {
 		return chart.Case{When: conditions(variant.When), Kind: variant.Kind, Fields: fields(variant.Fields)}
 	})
 	return template

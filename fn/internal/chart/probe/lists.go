@@ -12,14 +12,6 @@ func union[T comparable](items, more []T) []T {
 	return items
 }
 
-func mapSlice[T any](items []T, convert func(T) T) []T {
-	converted := make([]T, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
 // without returns the items that are not among the unwanted, and leaves its arguments as they are.
 func without[T comparable](items, unwanted []T) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return slices.Contains(unwanted, item) })

@@ -124,11 +124,7 @@ func (t *toggle) alternatives(present *yamltree.Node) []*yamltree.Node {
 	case present.IsMapping() || present.IsSequence():
 		return nil
 	case len(t.texts) > 0:
-		var alternatives []*yamltree.Node
-		for _, text := range t.texts {
-			alternatives = append(alternatives, yamltree.String(text))
-		}
-		return alternatives
+		return lists.Map(t.texts, yamltree.String)
 	case t.direct && present.Text() != "":
 		return []*yamltree.Node{yamltree.String("")}
 	case t.direct && present.Type() == yamltree.Text:

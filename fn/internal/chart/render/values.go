@@ -6,6 +6,7 @@ import (
 
 	helmchart "helm.sh/helm/v4/pkg/chart/v2"
 
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
 
@@ -36,11 +37,7 @@ func plain(n *yamltree.Node) any {
 	case n.IsMapping():
 		return plainMap(n)
 	case n.IsSequence():
-		items := make([]any, len(n.Items()))
-		for i, item := range n.Items() {
-			items[i] = plain(item)
-		}
-		return items
+		return lists.Map(n.Items(), plain)
 	case n.Type() == yamltree.Boolean:
 		return n.Bool()
 	}

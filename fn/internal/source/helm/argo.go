@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/catalog"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 	"github.com/setscheduling/set-scheduling/fn/internal/yaml/yamltree"
 )
@@ -59,10 +60,7 @@ var expression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 // valueFilesOf returns the valueFiles of each Application that a source stands for. Where one entry of an
 // ApplicationSet picks a file in the chart's folder, as values-{{env}}.yaml does, each file that fits is deployed.
 func (x *index) valueFilesOf(source argoSource, folder *chartFolder) [][]string {
-	var files []string
-	for _, file := range source.get("helm", "valueFiles").Items() {
-		files = append(files, source.resource.Template.TextOf(file))
-	}
+	files := lists.Map(source.get("helm", "valueFiles").Items(), source.resource.Template.TextOf)
 	picking := slices.IndexFunc(files, isPattern)
 	if picking < 0 || folder == nil || source.resource.Header.Kind != "ApplicationSet" || slices.ContainsFunc(files[picking+1:], isPattern) {
 		return [][]string{files}

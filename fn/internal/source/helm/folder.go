@@ -11,6 +11,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/store"
 	"github.com/setscheduling/set-scheduling/fn/internal/krm"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/workspace"
 )
 
@@ -95,11 +96,7 @@ func (x *index) namesIn(place string) []string {
 		return nil
 	}
 	entries, _ := os.ReadDir(filepath.FromSlash(place))
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names
+	return lists.Map(entries, os.DirEntry.Name)
 }
 
 func (x *index) hasKustomization(place string) bool {

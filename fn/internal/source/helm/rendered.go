@@ -9,6 +9,7 @@ import (
 	"github.com/setscheduling/set-scheduling/fn/internal/chart"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/probe"
 	"github.com/setscheduling/set-scheduling/fn/internal/chart/render"
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 	"github.com/setscheduling/set-scheduling/fn/internal/place"
 	"github.com/setscheduling/set-scheduling/fn/internal/policy"
 	"github.com/setscheduling/set-scheduling/fn/internal/schedule"
@@ -164,10 +165,7 @@ func (c *renderedPods) components() []string {
 // findValues finds out which values reach some fields of the pods. Each field makes the experiments slower.
 func (c *renderedPods) findValues(fields schedule.Fields) error {
 	c.surveyed |= fields | schedule.NodeSelector.Set() | schedule.Tolerations.Set()
-	var specKeys []string
-	for _, part := range c.surveyed.Parts() {
-		specKeys = append(specKeys, chart.SpecKey(part))
-	}
+	specKeys := lists.Map(c.surveyed.Parts(), chart.SpecKey)
 	found, err := c.withSubcharts.Survey(c.release.asItCame(), slices.Compact(specKeys))
 	if err != nil || found == c.survey {
 		return err

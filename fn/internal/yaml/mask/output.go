@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/setscheduling/set-scheduling/fn/internal/lists"
 )
 
 // form is the sort of text that an expression prints.
@@ -65,10 +67,7 @@ func (s scope) ofCommand(c command, piped []output) output {
 	if len(c) == 1 && piped == nil {
 		return s.ofTerm(c[0])
 	}
-	var inputs []output
-	for _, argument := range c[1:] {
-		inputs = append(inputs, s.ofTerm(argument))
-	}
+	inputs := lists.Map(c[1:], s.ofTerm)
 	inputs = append(inputs, piped...)
 	last := inputs[len(inputs)-1]
 
