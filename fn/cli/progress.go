@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/setscheduling/set-scheduling/fn/internal/report"
+	"github.com/setscheduling/set-scheduling/fn/internal/finding"
 )
 
 // A run shows progress once it has taken progressDelay, and then at most once in progressInterval.
@@ -38,7 +38,7 @@ func (p *progress) phaseOf(verb, noun string) func(done, total int) {
 	return func(done, total int) {
 		if now := time.Now(); !now.Before(p.next) {
 			p.next = now.Add(progressInterval)
-			line := fmt.Sprintf("%s: %d of %s", verb, done, report.Plural(total, noun))
+			line := fmt.Sprintf("%s: %d of %s", verb, done, finding.Plural(total, noun))
 			p.width = max(p.width, len(line))
 			_, _ = fmt.Fprintf(p.out, "\r%-*s", p.width, line)
 		}

@@ -127,3 +127,11 @@ func Printable(text string) string {
 }
 
 func unprintable(r rune) bool { return !unicode.IsGraphic(r) }
+
+// Plural is a count with its noun: "1 file", "2 files".
+func Plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}

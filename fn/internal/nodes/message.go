@@ -101,13 +101,6 @@ func listSome(names []string, limit int) string {
 	return clip(strings.Join(names, ", "))
 }
 
-func countPods(count int32) string {
-	if count == 1 {
-		return "1 pod"
-	}
-	return fmt.Sprintf("%d pods", count)
-}
-
 func clip(text string) string {
 	if len(text) <= maxTextLength {
 		return text

@@ -28,7 +28,7 @@ func (c *Cluster) blockedSpreads(before, after PodRequirements, migrations []sch
 		}
 		findings = append(findings, finding.New(finding.SpreadBlocked,
 			"the hard spread over %s counts %s, where the pod fits no node, so once each other domain has %s, later replicas stay pending; %s",
-			spread.TopologyKey, listSome(domains, maxDomains), countPods(spread.MaxSkew), c.spreadAdvice(after, spread)))
+			spread.TopologyKey, listSome(domains, maxDomains), finding.Plural(int(spread.MaxSkew), "pod"), c.spreadAdvice(after, spread)))
 	}
 	return findings
 }

@@ -89,7 +89,7 @@ func writeSummary(out *bufio.Writer, lines [][]string, leftOut int) {
 	}
 	writeTable(out, table)
 	if leftOut > 0 {
-		_, _ = fmt.Fprintln(out, "and "+Plural(leftOut, "emptier pool"))
+		_, _ = fmt.Fprintln(out, "and "+finding.Plural(leftOut, "emptier pool"))
 	}
 	_, _ = fmt.Fprintln(out)
 }
@@ -119,10 +119,10 @@ type Counts struct {
 
 func (c *Counts) String() string {
 	edited := c.editedOfAll()
-	where := fmt.Sprintf("%d of %s", c.ChangedFiles, Plural(c.Files, "file"))
+	where := fmt.Sprintf("%d of %s", c.ChangedFiles, finding.Plural(c.Files, "file"))
 	switch {
 	case c.ExitCode == finding.ExitBadInput:
-		return "failed after reading " + Plural(c.Files, "file")
+		return "failed after reading " + finding.Plural(c.Files, "file")
 	case c.Write && c.ExitCode == finding.ExitDone:
 		return edited + " changed, " + where + " written"
 	case c.Write:
@@ -136,8 +136,8 @@ func (c *Counts) String() string {
 
 // editedOfAll names Helm releases apart, as one of them may stand for many workloads.
 func (c *Counts) editedOfAll() string {
-	workloads := fmt.Sprintf("%d of %s", c.Edited-c.EditedReleases, Plural(c.Workloads-c.Releases, "workload"))
-	releases := fmt.Sprintf("%d of %s", c.EditedReleases, Plural(c.Releases, "Helm release"))
+	workloads := fmt.Sprintf("%d of %s", c.Edited-c.EditedReleases, finding.Plural(c.Workloads-c.Releases, "workload"))
+	releases := fmt.Sprintf("%d of %s", c.EditedReleases, finding.Plural(c.Releases, "Helm release"))
 	switch {
 	case c.Releases == 0:
 		return workloads
@@ -161,19 +161,11 @@ func countFindings(findings []finding.Finding) string {
 	var notes []string
 	for _, noun := range []string{string(finding.Error), string(finding.Warning), accepted} {
 		if tally[noun] > 0 {
-			notes = append(notes, Plural(tally[noun], noun))
+			notes = append(notes, finding.Plural(tally[noun], noun))
 		}
 	}
 	if len(notes) == 0 {
 		return ""
 	}
 	return "; " + strings.Join(notes, ", ")
-}
-
-// Plural is a count with its noun: "1 file", "2 files".
-func Plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
 }

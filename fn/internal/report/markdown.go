@@ -178,7 +178,7 @@ func addItems[T any](p *page, items []T, describe func(T) string) {
 
 func (p *page) addLeftOut(count int, noun string) {
 	if count > 0 {
-		p.printf("Left out for length: %s. `explain` and the JSON report have all.\n\n", Plural(count, noun))
+		p.printf("Left out for length: %s. `explain` and the JSON report have all.\n\n", finding.Plural(count, noun))
 	}
 }
 

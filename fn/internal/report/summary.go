@@ -120,5 +120,5 @@ func (r *Result) againstBaseline() string {
 	}
 	known := where(r.Findings, func(f *finding.Finding) bool { return f.IsKnown })
 	added := where(r.Findings, func(f *finding.Finding) bool { return f.Severity == finding.Warning && !f.IsKnown })
-	return fmt.Sprintf("against the baseline: %s, %d known, %d gone", Plural(len(added), "new warning"), len(known), r.Baseline.Gone(r.Findings))
+	return fmt.Sprintf("against the baseline: %s, %d known, %d gone", finding.Plural(len(added), "new warning"), len(known), r.Baseline.Gone(r.Findings))
 }
