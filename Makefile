@@ -10,7 +10,8 @@ TESTFLAGS ?=
 E2EFLAGS ?=
 
 TOOLS := $(CURDIR)/.tools
-LINT := "$(TOOLS)/lint/bin/golangci-lint" run --config "$(CURDIR)/.golangci.yml"
+# Its cache has the paths of the checkout that filled it, so a shared one would report on another's files.
+LINT := GOLANGCI_LINT_CACHE="$(TOOLS)/lint-cache" "$(TOOLS)/lint/bin/golangci-lint" run --config "$(CURDIR)/.golangci.yml"
 
 .PHONY: build test lint e2e image dist bench fuzz catalogue clean bin/set-scheduling
 
