@@ -29,6 +29,11 @@ var templates = sync.OnceValues(func() (*template.Template, error) {
 	return template.New("").Funcs(template.FuncMap{"cel": literal, "scalar": scalar}).ParseFS(files, "cel/*.cel", "policy.yaml")
 })
 
+// lazyPattern is compiled when it is first used, as few runs export a policy.
+func lazyPattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
+
 // Version is a version of the API group admissionregistration.k8s.io.
 type Version string
 
@@ -120,7 +125,7 @@ func execute(name string, data any) ([]byte, error) {
 	return text.Bytes(), err
 }
 
-var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
+var notInNames = lazyPattern(`[^a-z0-9]+`)
 
 // objectName is also a part of an annotation's key, so it has at most 63 characters. Where the config's name has to be
 // changed, a hash keeps it apart from others that would come out the same.
@@ -130,6 +135,6 @@ func objectName(configName string) string {
 		return name
 	}
 	hash := fmt.Sprintf("-%.4x", sha256.Sum256([]byte(configName)))
-	name = notInNames.ReplaceAllString(strings.ToLower(name), "-")
+	name = notInNames().ReplaceAllString(strings.ToLower(name), "-")
 	return strings.TrimSuffix(name[:min(len(name), validation.DNS1123LabelMaxLength-len(hash))], "-") + hash
 }

@@ -2,7 +2,6 @@ package admission
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -172,7 +171,7 @@ func (m *model) PinLabels() []string {
 	var labels []string
 	for _, migration := range m.Migrations.Labels {
 		for _, key := range []string{migration.From, migration.To} {
-			if m.isPin(key) && !hostLabel.MatchString(key) {
+			if m.isPin(key) && !hostLabel().MatchString(key) {
 				labels = append(labels, key)
 			}
 		}
@@ -180,10 +179,10 @@ func (m *model) PinLabels() []string {
 	return labels
 }
 
-var hostLabel = regexp.MustCompile(`(?i)(^|/)(host|node)name$`)
+var hostLabel = lazyPattern(`(?i)(^|/)(host|node)name$`)
 
 // PinPattern matches the labels whose names say that they tell single nodes apart, and the name field.
-func (*model) PinPattern() string { return hostLabel.String() + `|^[.]?metadata[.]name$` }
+func (*model) PinPattern() string { return hostLabel().String() + `|^[.]?metadata[.]name$` }
 
 // OtherPins are the labels beside the hostname by which the config names single nodes.
 func (m *model) OtherPins() []string {

@@ -3,7 +3,6 @@ package admission
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,24 +41,24 @@ type program struct {
 const stringLiteral = `'(?:\\.|[^'\\])*'`
 
 var (
-	token     = regexp.MustCompile(stringLiteral + `|(?:@|\.\??)?\w+|(?s:.)`)
-	statement = regexp.MustCompile(`(?m)^((?://.*\n)*)(def|let|section)\b ?(\w*)(?:\((.*?)\))?(?: = )?`)
+	token     = lazyPattern(stringLiteral + `|(?:@|\.\??)?\w+|(?s:.)`)
+	statement = lazyPattern(`(?m)^((?://.*\n)*)(def|let|section)\b ?(\w*)(?:\((.*?)\))?(?: = )?`)
 	// No string has an "@", as quote escapes it.
-	reference = regexp.MustCompile(`@\w+`)
-	trivial   = regexp.MustCompile(`^(@\d+(\.\w+)?|\[\]|true|false)$`)
+	reference = lazyPattern(`@\w+`)
+	trivial   = lazyPattern(`^(@\d+(\.\w+)?|\[\]|true|false)$`)
 )
 
 // assemble returns the variables that the last statement needs, and then that one.
 func assemble(source string) ([]variable, error) {
 	p := program{macros: map[string]macro{}, latest: map[string]string{}}
-	heads := statement.FindAllStringSubmatchIndex(source, -1)
+	heads := statement().FindAllStringSubmatchIndex(source, -1)
 	for i, head := range heads {
 		part := func(n int) string { return source[max(head[2*n], 0):max(head[2*n+1], 0)] }
 		end := len(source)
 		if i+1 < len(heads) {
 			end = heads[i+1][0]
 		}
-		name, body := part(3), token.FindAllString(strings.TrimSpace(source[head[1]:end]), -1)
+		name, body := part(3), token().FindAllString(strings.TrimSpace(source[head[1]:end]), -1)
 		switch part(2) {
 		case "section":
 			p.section = name
@@ -86,7 +85,7 @@ func (p *program) let(name, comment string, body []string) error {
 	}
 	name = p.inSection(name)
 	expression := strings.TrimSpace(strings.Join(tokens, ""))
-	if trivial.MatchString(expression) {
+	if trivial().MatchString(expression) {
 		p.latest[name] = expression
 		return nil
 	}
@@ -176,7 +175,7 @@ func layOut(expression string) string {
 		default:
 			lines[last] += " " + line
 		}
-		for _, text := range token.FindAllString(line, -1) {
+		for _, text := range token().FindAllString(line, -1) {
 			if nesting(text) > 0 {
 				open = append(open, len(lines))
 			} else if nesting(text) < 0 {
@@ -192,7 +191,7 @@ func (p *program) needed() []variable {
 	isNeeded := map[string]bool{"@" + strconv.Itoa(len(p.variables)-1): true}
 	for i, v := range slices.Backward(p.variables) {
 		if isNeeded["@"+strconv.Itoa(i)] {
-			for _, used := range reference.FindAllString(v.Expression, -1) {
+			for _, used := range reference().FindAllString(v.Expression, -1) {
 				isNeeded[used] = true
 			}
 		}
@@ -208,7 +207,7 @@ func (p *program) needed() []variable {
 			v.Name += strconv.Itoa(uses[v.Name])
 		}
 		names[index] = "variables." + v.Name
-		v.Expression = layOut(reference.ReplaceAllStringFunc(v.Expression, func(used string) string { return names[used] }))
+		v.Expression = layOut(reference().ReplaceAllStringFunc(v.Expression, func(used string) string { return names[used] }))
 		needed = append(needed, v)
 	}
 	return needed

@@ -1,7 +1,6 @@
 package admission
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/setscheduling/set-scheduling/fn/internal/config"
@@ -86,14 +85,14 @@ func IsOwner(catalogue *sites.Catalogue, kind string) bool {
 	return kind == "Rollout" || !isOperators && !slices.Contains(releaseKinds, kind)
 }
 
-var word = regexp.MustCompile(`\w+`)
+var word = lazyPattern(`\w+`)
 
 // hiddenKind returns a kind that a pattern spells out, and that is not IsOwner.
 func hiddenKind(catalogue *sites.Catalogue, pattern *policy.Pattern) string {
 	if pattern == nil {
 		return ""
 	}
-	for _, kind := range word.FindAllString(pattern.Text, -1) {
+	for _, kind := range word().FindAllString(pattern.Text, -1) {
 		if pattern.Matches(kind) && !IsOwner(catalogue, kind) {
 			return kind
 		}
