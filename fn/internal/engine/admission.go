@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -84,10 +83,8 @@ func findWorkloads(request Request, loaded *config.Config, inputs *workspace.Wor
 }
 
 func workloadOf(row *explain.Explanation) admission.Workload {
-	workload := admission.Workload{Namespace: row.Namespace, Kind: row.Resource.Kind, Name: row.Resource.Name}
-	if row.Release != "" {
-		workload.Kind, workload.Name, _ = strings.Cut(row.Workload, "/")
-	}
+	object := row.Object()
+	workload := admission.Workload{Namespace: object.Namespace, Kind: object.Kind, Name: object.Name}
 	if len(validation.IsDNS1123Label(workload.Namespace)) > 0 {
 		workload.Namespace = ""
 	}

@@ -88,6 +88,15 @@ func (e *Explanation) Name() string {
 	return name
 }
 
+// Object is the resource that has the pod in the cluster. Of one that a release renders, any part may be missing.
+func (e *Explanation) Object() finding.Resource {
+	if e.Release == "" {
+		return e.Resource
+	}
+	kind, name, _ := strings.Cut(e.Workload, "/")
+	return finding.Resource{Kind: kind, Name: name, Namespace: e.Namespace}
+}
+
 // Leave takes back what was to change. The pod is unreached if anything was.
 func (e *Explanation) Leave(why string, cause finding.Cause) {
 	if e.Restart != None {

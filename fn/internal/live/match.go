@@ -68,13 +68,9 @@ func indexInputs(rows []row) *inputs {
 	return in
 }
 
-// workloadOf is the resource that has a row's pod in the cluster. Of a release's, any part may be missing.
+// workloadOf is a row's Object, without a namespace that is not where it runs.
 func workloadOf(r row) finding.Resource {
-	workload := r.Resource
-	if r.Release != "" {
-		kind, name, _ := strings.Cut(r.Workload, "/")
-		workload = finding.Resource{Kind: kind, Name: name, Namespace: r.Namespace}
-	}
+	workload := r.Object()
 	if strings.HasPrefix(r.Resource.Kind, "Application") && workload.Namespace == r.Resource.Namespace {
 		workload.Namespace = "" // That is Argo CD's own, and the destination is not known.
 	}
